@@ -1,0 +1,1 @@
+"""The sample workbooks, shipped as `tcs.samples`."""

@@ -1,0 +1,42 @@
+"""Rebuild the sample workbooks: python sample_fleets/build.py [FOLDER]
+
+The fleets and the battle are in fleets.toml, by workbook label.
+"""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from tcs.files import write_atomically
+from tcs.legality.scenario import PRESETS
+from tcs.workbook import writing
+from tcs.workbook.compose import designs_from_cells, fleet_workbook
+from tcs.workbook.damage_writer import damage_workbook
+from tcs.workbook.entry import entry_from_bytes
+from tcs.workbook.hulls import HullNames
+
+HERE = Path(__file__).parent
+
+
+def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
+    about = sample["fleet"]
+    book = fleet_workbook(designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"])
+    made = {name: writing.to_bytes(book, "Ships")}
+    if "damage" in sample:
+        entry = entry_from_bytes(made[name], name)
+        rows = ((HullNames(entry.fleet)(hulls), cells) for hulls, cells in sample["damage"].items())
+        entries = {(ship.name, number): cells for (ship, numbers), cells in rows for number in numbers}
+        made[f"{name}-damage"] = damage_workbook(entry, entries)
+    return made
+
+
+def main(folder: Path) -> None:
+    for name, sample in tomllib.loads((HERE / "fleets.toml").read_text(encoding="utf-8")).items():
+        for stem, data in workbooks(name, sample).items():
+            write_atomically(folder / f"{stem}.xlsx", data)
+            print(folder / f"{stem}.xlsx")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else HERE)

@@ -1,0 +1,71 @@
+"""Read, check and score, from Python."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tcs.problems import refuse
+
+if TYPE_CHECKING:
+    from tcs.legality.scenario import Scenario
+    from tcs.legality.verdict import Verdict
+    from tcs.scoring.result import Result
+    from tcs.workbook.entry import Entry
+
+File = str | PathLike[str]
+Player = Literal["a", "b"]
+
+
+def read(file: File) -> Entry:
+    """Read a fleet's workbook. Raises InputError if it cannot be used."""
+    from tcs.workbook.entry import read_entry
+
+    return read_entry(Path(file))
+
+
+def check(fleet: Entry | File, *, scenario: File | None = None) -> Verdict:
+    """Judge a fleet, or the workbook at a path. `scenario` is a preset or a file, and beats the workbook's choice."""
+    return _entry(fleet).verdict(_scenario(scenario))
+
+
+def score(
+    a: Entry | File,
+    b: Entry | File | None = None,
+    *,
+    scenario: File | None = None,
+    automatic: Player | None = None,
+    conceded: Player | None = None,
+) -> Result:
+    """One fleet's losses, or a match. `automatic` names an automatic winner, and `conceded` who gave up."""
+    from tcs.workbook.battle import score_entries
+
+    return score_entries(
+        [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), decision(b is not None, automatic, conceded)
+    )
+
+
+def decision(is_match: bool, automatic: str | None, conceded: str | None) -> tuple[str, int] | None:
+    """The referee's outcome and its winner's place."""
+    if automatic is None and conceded is None:
+        return None
+    if automatic is not None and conceded is not None:
+        raise refuse("A match cannot be both won automatically and conceded.", "Give one of the two.")
+    if not is_match:
+        raise refuse("An automatic victory or a concession needs two fleets.", "Name both workbooks.")
+    if (player := automatic or conceded) not in ("a", "b"):
+        raise refuse(f'There is no player "{player}".', 'Use "a" for the first fleet or "b" for the second.')
+    return ("automatic", "ab".index(player)) if automatic else ("concession", "ba".index(player))
+
+
+def _entry(fleet: Entry | File) -> Entry:
+    return read(fleet) if isinstance(fleet, str | PathLike) else fleet
+
+
+def _scenario(choice: File | None) -> Scenario | None:
+    from tcs.legality import scenario_file
+
+    if choice is None:
+        return None
+    return scenario_file.load(Path(choice) if isinstance(choice, PathLike) else str(choice), "given by the caller")

@@ -1,0 +1,70 @@
+"""The commands. Each parses, calls and presents; each module is imported only when its command is run."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from tcs.problems import InputError, Problem
+
+UNUSABLE = 2
+# Each command's module, in the order of the help.
+COMMANDS = {
+    "demo": "demo",
+    "new": "new",
+    "check": "check",
+    "show": "show",
+    "print": "paper",
+    "damage": "damage",
+    "score": "score",
+    "scenario": "scenario",
+    "aids": "aids",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"tcs.cli.{COMMANDS[cmd_name]}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="tcs")
+def tcs() -> None:
+    """Check, score and print fleets for Trillion Credit Squadron. Start with "tcs demo" or "tcs new fleet.xlsx"."""
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    from tcs.cli import terminal
+
+    wants_json = "--json" in (sys.argv[1:] if arguments is None else arguments)
+    try:
+        status: Any = tcs.main(arguments, "tcs", standalone_mode=False)
+    except InputError as error:
+        terminal.report_error(error, as_json=wants_json)
+        return UNUSABLE
+    except click.ClickException as error:
+        if wants_json:
+            terminal.report_error(InputError(Problem(error.format_message(), 'See "tcs --help".')), as_json=True)
+        else:
+            error.show()
+        return UNUSABLE
+    except click.Abort:
+        return 130
+    return status or 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name that the console lacks must not stop a report
+    sys.exit(run())

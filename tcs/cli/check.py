@@ -1,0 +1,152 @@
+"""tcs check"""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from tcs.cli import UNUSABLE, reports, terminal
+from tcs.cli.options import PATH, force_option, json_option, require_suffix, scenario_option
+from tcs.cli.reports import Outcome
+from tcs.files import guard_output, read_bytes, write_atomically
+from tcs.legality.scenario import Scenario
+from tcs.legality.verdict import JSON_FORMAT, Verdict, unreadable_json
+from tcs.problems import InputError, refuse
+from tcs.workbook.entry import fleet_name, read_entry, workbooks_in
+
+ILLEGAL = 1
+POLL_SECONDS = 0.25
+
+
+@click.command("check")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@scenario_option
+@json_option
+@click.option("--watch", is_flag=True, help="Check again at each save, until Ctrl+C.")
+@click.option("--annotate", metavar="OUT.xlsx", type=PATH, help="Write a copy with the findings marked on their cells.")
+@force_option
+def command(
+    paths: tuple[Path, ...], scenario: Scenario | None, as_json: bool, watch: bool, annotate: Path | None, force: bool
+) -> int:
+    """Say whether fleets are legal.
+
+    PATH is a workbook, or a folder of them. The exit status is 0 if all are legal, 1 if one is illegal and 2 if one
+    cannot be read.
+    """
+    if annotate:
+        if len(paths) > 1 or paths[0].is_dir():
+            raise refuse("--annotate marks one workbook.", "Name one file.")
+        require_suffix(annotate, ".xlsx")
+        guard_output(annotate, force=force, inputs=paths)
+    if not watch:
+        return check(paths, scenario, as_json=as_json, annotate=annotate)
+    status = 0
+    try:
+        for _ in saves(paths):
+            if sys.stdout.isatty() and not as_json:
+                click.clear()
+            try:
+                status = check(paths, scenario, as_json=as_json, annotate=annotate)
+            except InputError as error:
+                terminal.report_error(error)
+            terminal.say(
+                (f"\nChecked at {time.strftime('%H:%M:%S')}. Waiting for the next save; Ctrl+C stops.", terminal.FAINT),
+                errors=as_json,
+            )
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        pass
+    return status
+
+
+def check(
+    paths: Sequence[Path], scenario: Scenario | None, *, as_json: bool = False, annotate: Path | None = None
+) -> int:
+    outcomes = list(_outcomes(paths, scenario, annotate))
+    if as_json:
+        fleets = [
+            outcome.as_json()
+            if isinstance(outcome, Verdict)
+            else unreadable_json(str(path), fleet_name(path.name), outcome)
+            for path, outcome in outcomes
+        ]
+        terminal.print_json({"format": JSON_FORMAT, "fleets": fleets})
+    else:
+        verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
+        if any(path.is_dir() for path in paths):
+            reports.print_summary(outcomes)
+        else:
+            for place, verdict in enumerate(verdicts):
+                if place:
+                    terminal.say("\n" + "-" * 78 + "\n")
+                reports.print_verdict(verdict)
+        sys.stdout.flush()
+        for _, outcome in outcomes:
+            if isinstance(outcome, InputError):
+                terminal.report_error(outcome)
+    if annotate and _can_be_marked(outcomes[0][1]):
+        terminal.say(f"Wrote the marked copy, {annotate}", errors=as_json)
+    return max(UNUSABLE if isinstance(o, InputError) else 0 if o.legal else ILLEGAL for _, o in outcomes)
+
+
+def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[Outcome]:
+    for path in paths:
+        try:
+            files = workbooks_in(path) if path.is_dir() else [path]
+        except InputError as error:
+            yield path, error
+            continue
+        for file in files:
+            yield file, _judge(file, scenario, annotate)
+
+
+def _can_be_marked(outcome: Verdict | InputError) -> bool:
+    return isinstance(outcome, Verdict) or any("!" in (problem.cell or "") for problem in outcome.problems)
+
+
+def _judge(file: Path, scenario: Scenario | None, annotate: Path | None) -> Verdict | InputError:
+    try:
+        entry = read_entry(file)
+        verdict = entry.verdict(scenario)
+    except InputError as error:
+        if annotate and _can_be_marked(error):
+            from tcs.workbook.annotate import annotated_unreadable
+            from tcs.workbook.formats import open_book
+
+            write_atomically(annotate, annotated_unreadable(open_book(read_bytes(file)), error))
+        return error
+    if annotate:
+        from tcs.workbook.annotate import annotated
+
+        write_atomically(annotate, annotated(entry, verdict))
+    return verdict
+
+
+def saves(paths: Sequence[Path]) -> Iterator[None]:
+    """Yields at once, and then whenever the files have changed and come to rest, so a save in progress is not read."""
+    checked = _state(paths)
+    yield
+    last = checked
+    while True:
+        time.sleep(POLL_SECONDS)
+        if (now := _state(paths)) == last != checked:
+            checked = now
+            yield
+        last = now
+
+
+def _state(paths: Sequence[Path]) -> list[object]:
+    """Scenario files beside a workbook count too."""
+    state: list[object] = []
+    for path in paths:
+        try:
+            folder, files = (path, workbooks_in(path)) if path.is_dir() else (path.parent, [path])
+            state += [
+                (file, (stat := file.stat()).st_mtime_ns, stat.st_size)
+                for file in (*files, *sorted(folder.glob("*.toml")))
+            ]
+        except (OSError, InputError):
+            state.append(None)
+    return state

@@ -1,0 +1,146 @@
+"""tcs print, and what every command that prints shares."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tcs.cli.options import PATH, scenario_option
+from tcs.cli.terminal import DOUBT, console, paragraph, say
+from tcs.figures import counted
+from tcs.legality.scenario import Scenario
+from tcs.printing.style import PAPERS, Style, read_logo
+from tcs.problems import refuse
+
+if TYPE_CHECKING:
+    from tcs.printing.render import Document, Written
+
+Command = Callable[..., Any]
+
+
+def _stacked(command: Command, *options: Callable[[Command], Command]) -> Command:
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def kit_options(command: Command) -> Command:
+    """Adds the options of every sheet, and passes them on as `style`."""
+
+    @functools.wraps(command)
+    def styled(
+        paper: str, ink_saving: bool, event_name: str, logo: Path | None, templates: Path | None, **others: Any
+    ) -> Any:
+        if templates and not templates.is_dir():
+            raise refuse("There is no such folder of templates.", "Check the name.", file=templates)
+        style = Style(paper, ink_saving, event_name, read_logo(logo) if logo else "", templates and templates.resolve())
+        return command(style=style, **others)
+
+    return _stacked(
+        styled,
+        click.option(
+            "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", help="The paper size (a4)."
+        ),
+        click.option("--ink-saving", is_flag=True, help="Leave out the solid colour."),
+        click.option("--event", "event_name", metavar="NAME", default="", help="An event's name for every sheet."),
+        click.option("--logo", metavar="FILE", type=PATH, help="A PNG, JPEG or SVG for every sheet."),
+        click.option(
+            "--templates", metavar="DIR", type=PATH, help="A folder of templates to use in place of tcs's own."
+        ),
+    )
+
+
+def counter_flags(command: Command) -> Command:
+    """Adds the options of counters, and passes them on as `options`."""
+
+    @functools.wraps(command)
+    def with_options(
+        size: str, backs: str | None, back_face: str | None, offset: str, decoys: int, **others: Any
+    ) -> Any:
+        from tcs.printing.counter_sheets import counter_options
+
+        return command(options=counter_options(size, backs, back_face, offset, decoys), **others)
+
+    return _stacked(
+        with_options,
+        click.option(
+            "--size",
+            metavar="SIZE",
+            default="3/4",
+            help="1/2, 5/8, 3/4 (the default) or 1 inch; a size such as 16mm; or card.",
+        ),
+        click.option("--backs", type=click.Choice(["none", "duplex", "fold"]), help="How counters get backs (none)."),
+        click.option(
+            "--back-face",
+            type=click.Choice(["crippled", "contact", "outline", "full"]),
+            help="What a back shows (crippled).",
+        ),
+        click.option("--offset", metavar="X,Y", default="0,0", help="Move duplex backs this many mm right and down."),
+        click.option("--decoys", metavar="N", type=click.IntRange(0), default=0, help="Add decoy counters."),
+    )
+
+
+folder_option = click.option(
+    "-o", "--output", metavar="DIR", type=PATH, default=Path("output"), help="The folder to write to (output)."
+)
+
+
+def print_all(jobs: Iterable[tuple[Document, Path]], *, errors: bool = False) -> list[Written]:
+    """Write each document at its path, saying so as each is done."""
+    from tcs.printing.render import save
+
+    written = []
+    for document, path in jobs:
+        with console(errors=True).status(f"Laying out {document.name}..."):
+            written.append(done := save(document, path))
+        say(
+            f"Wrote {done.path}" + (f" ({counted(done.pages, 'page')})" if done.pages else ""),
+            errors=errors,
+            flush=True,
+        )
+    return written
+
+
+def in_folder(documents: Iterable[Document], folder: Path) -> Iterable[tuple[Document, Path]]:
+    return ((document, folder / f"{document.name}.pdf") for document in documents)
+
+
+def explain_html(written: Sequence[Written], *, errors: bool = False) -> None:
+    if any(done.pages is None for done in written):
+        from tcs.printing.render import pango_cure
+
+        paragraph(
+            "PDFs need the Pango library, which was not found, so print-ready HTML was written in "
+            "their place. Open it in a "
+            f"browser and print at 100% scale. To get PDFs: {pango_cure()}",
+            style=DOUBT,
+            errors=errors,
+        )
+
+
+@click.command("print")
+@click.argument("file", type=PATH)
+@scenario_option
+@folder_option
+@counter_flags
+@kit_options
+def command(file: Path, scenario: Scenario | None, output: Path, options: Any, style: Style) -> None:
+    """Print a fleet's counters, records and roster.
+
+    If FILE has damage entered, the records show it crossed off.
+    """
+    from tcs.printing.documents import fleet_kit
+    from tcs.workbook.battle import read_side
+    from tcs.workbook.entry import read_entry
+
+    entry = read_entry(file)
+    side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
+    verdict = side.verdict
+    explain_html(print_all(in_folder(fleet_kit(verdict, entry.livery, style, options, side.damage), output)))
+    if not verdict.legal:
+        paragraph(
+            f'{entry.name} is ILLEGAL under {verdict.scenario.name}, and its papers say so. "tcs check" tells why.',
+            style=DOUBT,
+        )

@@ -1,0 +1,125 @@
+"""Verdicts as text."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from tcs.cli.terminal import BAD, DOUBT, FAINT, GOOD, STRONG, Piece, paragraph, say, table
+from tcs.figures import counted, fixed, listed, mcr, number
+from tcs.legality.findings import Finding
+from tcs.legality.scenario import Scenario
+from tcs.legality.verdict import Gauge, Verdict
+from tcs.problems import InputError
+from tcs.ships.usp import tank_profile, usp
+
+_BAR = 20
+Outcome = tuple[Path, Verdict | InputError]
+
+
+def verdict_word(verdict: Verdict) -> Piece:
+    return verdict.word, GOOD if verdict.legal else BAD
+
+
+def print_scenario(scenario: Scenario) -> None:
+    paragraph(f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}.")
+    if scenario.caveat:
+        paragraph(scenario.caveat, style=FAINT)
+
+
+def _bar(gauge: Gauge) -> Piece:
+    if gauge.share is None:
+        return ""
+    filled = int(min(gauge.share, Fraction(1)) * _BAR)
+    return f"[{'#' * filled}{'.' * (_BAR - filled)}{'!' if gauge.over else ']'}", BAD if gauge.over else ""
+
+
+def print_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        say()
+        say(
+            (finding.severity, BAD if finding.severity == "error" else DOUBT),
+            " ",
+            (finding.code, STRONG),
+            f"  {finding.place}".rstrip(),
+        )
+        paragraph(finding.message, 2)
+        paragraph(f"Cure: {finding.fix}", 2)
+
+
+def print_notes(notes: Sequence[str]) -> None:
+    if notes:
+        say()
+    for note in notes:
+        paragraph(f"Note: {note}", style=FAINT)
+
+
+def print_verdict(verdict: Verdict, *, errors_only: bool = False) -> None:
+    fleet = verdict.fleet
+    say(
+        verdict_word(verdict),
+        "  ",
+        (fleet.name, STRONG),
+        f" ({fleet.player})" * bool(fleet.player),
+        f": {verdict.tally}",
+    )
+    classes = counted(len(fleet.ships), "class", "classes")
+    say(f"{verdict.file}: {counted(fleet.hulls, 'hull')} in {classes}, fingerprint {fleet.fingerprint}")
+    print_scenario(verdict.scenario)
+    say()
+    rows: list[Sequence[Piece]] = [((gauge.name, STRONG), _bar(gauge), gauge.text) for gauge in verdict.gauges]
+    if fleet.claimed_cost is not None:
+        rows.insert(1, ("", "", f"{mcr(fleet.claimed_cost)} claimed, against {mcr(fleet.cost)} computed"))
+    table((), rows, "<<<")
+    print_findings(f for f in verdict.findings if f.severity == "error" or not errors_only)
+    say()
+    tanks = any(ship.design.drop_tanks for ship in fleet.classes)
+    table(
+        ("Class", "Hulls", "USP", "Each, MCr", "Class, MCr", "With tanks" * tanks),
+        (
+            (s.name, str(s.count or "parked"), usp(s), fixed(s.price, 3), fixed(s.cost, 3), tank_profile(s) or "")
+            for s in fleet.classes
+        ),
+        "<><>><",
+    )
+    print_notes(verdict.notes)
+
+
+def print_summary(outcomes: Sequence[Outcome], *, advice: bool = True) -> None:
+    """One line an entry, for a queue at the desk."""
+    rows: list[Sequence[Piece]] = []
+    for path, outcome in outcomes:
+        if isinstance(outcome, InputError):
+            rows.append((("NOT READ", BAD), path.name, *[""] * 5, "input"))
+            continue
+        fleet = outcome.fleet
+        codes = dict.fromkeys(finding.code for finding in outcome.audit.findings if finding.severity == "error")
+        asides = [counted(n, word) for n, word in ((outcome.warnings, "warning"), (len(outcome.notes), "note")) if n]
+        figures = (outcome.scenario.name, fixed(fleet.cost, 3), number(outcome.pilots))
+        rows.append(
+            (verdict_word(outcome), path.name, fleet.name, fleet.player, *figures, ", ".join([*codes, *asides]))
+        )
+    table(
+        ("Verdict", "File", "Fleet", "Player", "Scenario", "Cost, MCr", "Pilots", "Findings"),
+        rows,
+        "<<<<<>><",
+        indent=0,
+    )
+
+    if not advice:
+        return
+    verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
+    legal = sum(verdict.legal for verdict in verdicts)
+    say()
+    say(
+        f"{legal} legal, {len(verdicts) - legal} illegal, {len(outcomes) - len(verdicts)} not read. Check one "
+        "file alone for its findings and cures."
+    )
+    scenarios = dict.fromkeys(verdict.scenario for verdict in verdicts)
+    for scenario in scenarios:
+        print_scenario(scenario)
+    if len(scenarios) > 1:
+        names = listed(scenario.name for scenario in scenarios)
+        paragraph(
+            f"Warning: the entries name different scenarios ({names}). Judge them all by one with --scenario.",
+            style=DOUBT,
+        )

@@ -1,0 +1,44 @@
+"""tcs scenario"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from tcs.cli import reports
+from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli.terminal import FAINT, say, table
+from tcs.files import guard_output, write_atomically
+from tcs.legality import scenario_file
+from tcs.legality.scenario import PRESETS, SETTINGS
+
+
+@click.group("scenario")
+def command() -> None:
+    """Show the rules in force, or start a scenario file of your own."""
+
+
+@command.command("show")
+@click.argument("choice", metavar="S", default="1982")
+def show(choice: str) -> None:
+    """Show every rule of a preset or a scenario file."""
+    scenario = scenario_file.load(choice, "a preset" if scenario_file.preset(choice) else f"read from {choice}")
+    reports.print_scenario(scenario)
+    say()
+    rows = (
+        (key, scenario_file.value_text(scenario.value(key)), (setting.meaning, FAINT))
+        for key, setting in SETTINGS.items()
+    )
+    table(("Key", "Value", "Meaning"), rows, "<<<", indent=0)
+
+
+@command.command("new")
+@click.argument("file", type=PATH)
+@click.option("--from", "preset", type=click.Choice(list(PRESETS)), default="1982", help="The preset to start from.")
+@force_option
+def new(file: Path, preset: str, force: bool) -> None:
+    """Write a commented scenario file to edit."""
+    require_suffix(file, ".toml")
+    guard_output(file, force=force)
+    write_atomically(file, scenario_file.to_toml(replace(PRESETS[preset], name=file.stem)).encode("utf-8"))
+    say(f'Wrote {file}. Edit it in any text editor, and use it with --scenario "{file}".')

@@ -1,0 +1,74 @@
+"""Text on the terminal. Users' words go out as plain text, never as markup."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from tcs.problems import InputError
+
+GOOD, BAD, DOUBT, FAINT, STRONG = "bold green", "bold red", "yellow", "dim", "bold"
+Piece = str | tuple[str, str]
+
+
+def console(*, errors: bool = False) -> Console:
+    return Console(stderr=errors, highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+
+def say(*pieces: Piece, errors: bool = False, flush: bool = False) -> None:
+    """One line. A piece is text, or text and its style."""
+    stream = sys.stderr if errors else sys.stdout
+    if stream.isatty():
+        console(errors=errors).print(Text.assemble(*pieces))
+    else:
+        print("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces), file=stream, flush=flush)
+
+
+def paragraph(text: str, indent: int = 0, style: str = "", *, errors: bool = False) -> None:
+    """Wrapped on a terminal, and one line in a file, where it can be searched for."""
+    margin, stream = " " * indent, sys.stderr if errors else sys.stdout
+    lines = textwrap.wrap(text, max(40, min(console().width, 120) - indent - 1)) if stream.isatty() else [text]
+    for line in lines:
+        say((margin + line, style), errors=errors)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, indent: int = 2) -> None:
+    """`align` has < or > for each column. No figure is ever cut short to fit the window."""
+    body = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
+    lines = [[(heading, STRONG) for heading in header], *body] if any(header) else body
+    widths = [max(cell_len(line[column][0]) for line in lines) for column in range(len(align))]
+    for line in lines:
+        pieces: list[Piece] = [" " * indent]
+        last = max((column for column, (text, _) in enumerate(line) if text), default=0)
+        for column, (text, style) in enumerate(line[: last + 1]):
+            gap = " " * (widths[column] - cell_len(text))
+            pieces += [gap, (text, style)] if align[column] == ">" else [(text, style), gap * (column < last)]
+            pieces.append("  " * (column < last))
+        say(*pieces)
+
+
+def print_json(document: dict[str, Any]) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def report_error(error: InputError, *, as_json: bool = False) -> None:
+    if not as_json:
+        for problem in error.problems:
+            paragraph(f"Error: {problem}", errors=True)
+        return
+    from tcs.legality.verdict import JSON_FORMAT, unreadable_json
+    from tcs.workbook.entry import fleet_name
+
+    fleets = [
+        unreadable_json(
+            file, fleet_name(file) if file else None, InputError(*(p for p in error.problems if p.file == file))
+        )
+        for file in dict.fromkeys(problem.file for problem in error.problems)
+    ]
+    print_json({"format": JSON_FORMAT, "error": str(error), "fleets": fleets})

@@ -1,0 +1,1 @@
+"""The hit log, the odds, and ratings at other scales."""

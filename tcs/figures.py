@@ -1,0 +1,74 @@
+"""Exact figures as text. This is the only place where anything is rounded for show."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+Amount = Fraction | int
+
+
+def _scaled(value: Amount, places: int) -> int:
+    """The size of `value` in units of its last decimal place, halves rounded up."""
+    scale: int = 10**places
+    return (2 * abs(value.numerator) * scale + value.denominator) // (2 * value.denominator)
+
+
+def fixed(value: Amount, places: int) -> str:
+    """`1,234.50`: exactly `places` decimals."""
+    scaled = _scaled(value, places)
+    whole, rest = divmod(scaled, 10**places)
+    sign = "-" if value < 0 and scaled else ""
+    return f"{sign}{whole:,}.{rest:0{places}d}" if places else f"{sign}{whole:,}"
+
+
+def number(value: Amount, places: int = 3) -> str:
+    """`1,234.5`: at most `places` decimals, or as many more as keep a small amount from reading as 0."""
+    if value.denominator == 1:
+        return f"{value.numerator:,}"
+    while not _scaled(value, places):
+        places += 1
+    text = fixed(value, places)
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def mcr(value: Amount, places: int = 3) -> str:
+    return f"MCr{number(value, places)}"
+
+
+def tons(value: Amount) -> str:
+    return f"{number(value)} t"
+
+
+def percent(share: Amount, places: int = 2) -> str:
+    """A share of one as a percentage."""
+    return f"{number(share * 100, places)}%"
+
+
+def places_to_tell_apart(values: Iterable[Amount], least: int = 2) -> int:
+    """The fewest decimals at which unequal values print unequal."""
+    distinct = set(values)
+    places = least
+    while len({fixed(value, places) for value in distinct}) < len(distinct):
+        places += 1
+    return places
+
+
+def plain(value: Amount, places: int = 6) -> int | float:
+    """A number for JSON or a spreadsheet cell."""
+    rounded = Fraction(_scaled(value, places), 10**places) * (-1 if value < 0 else 1)
+    return rounded.numerator if rounded.denominator == 1 else float(rounded)
+
+
+def counted(count: Amount, one: str, many: str = "") -> str:
+    """`1 battery`, `2 batteries`."""
+    return f"{number(count)} {one if count == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def sentence(text: str) -> str:
+    """`text` with a capital first letter and the rest untouched."""
+    return text[:1].upper() + text[1:]

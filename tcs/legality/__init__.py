@@ -1,0 +1,1 @@
+"""Scenarios, findings and the checks."""

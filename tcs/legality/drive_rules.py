@@ -1,0 +1,123 @@
+"""The rules about one class's drives, plant, fuel and computer."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from tcs.figures import listed, number, tons
+from tcs.legality.findings import Finding, finding
+from tcs.legality.scenario import Scenario
+from tcs.ships import tables
+from tcs.ships.design import DRIVES, Computer, System
+from tcs.ships.digits import DIGITS
+from tcs.ships.ship import Ship
+from tcs.ships.systems import Unit, oversize_percent, usual_percent
+from tcs.ships.tanks import usable_jump
+
+
+def _letter_refused(ship: Ship, unit: Unit, scenario: Scenario) -> str | None:
+    if unit.letter is None:
+        return None
+    if not scenario.design.lettered_drives:
+        return "which this scenario does not allow"
+    if not tables.hull_takes_letter(unit.letter, ship.tons):
+        return f"which its {tons(ship.tons)} hull cannot take"
+    return None
+
+
+def drive_fault(ship: Ship, system: System, scenario: Scenario) -> bool:
+    """Whether this main unit has a `drive-limit` error, which then explains whatever follows from it."""
+    return system in ship.main and any(_drive_limits(ship, ship.main[system], scenario))
+
+
+def drive_limits(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    for unit in ship.units:
+        if unit.system in DRIVES:
+            yield from _drive_limits(ship, unit, scenario)
+
+
+def _drive_limits(ship: Ship, unit: Unit, scenario: Scenario) -> Iterator[Finding]:
+    label, name = unit.part.label, unit.part.name
+    if unit.system is System.JUMP and ship.design.small_craft:
+        fault = f"A jump drive needs a hull of {tons(tables.SMALL_CRAFT_UNDER)}, and this is {tons(ship.tons)}"
+        yield finding("drive-limit", ship, label, fault, "Take it out, and give the craft a berth on a carrier")
+    elif reason := _letter_refused(ship, unit, scenario):
+        assert unit.letter is not None
+        fix = "Type the drive's number instead"
+        if unit.system is System.POWER:
+            meant = DIGITS.index(unit.letter)
+            fix = f"Type the plant's number instead: for plant {meant} type {meant}, not {unit.letter}"
+        if tables.hull_takes_letter(unit.letter, ship.tons):
+            fix += f". By Book 2 it rates {unit.rating} in this hull"
+        rule = "" if scenario.design.lettered_drives else "1982 closing note 1"
+        yield finding("drive-limit", ship, label, f"{name} is a Book 2 lettered drive, {reason}", fix, rule=rule)
+    elif unit.system is not System.POWER and unit.rating > (top := tables.TOP_DRIVE_NUMBER):
+        sets = None if unit.spare else {label: Fraction(top)}
+        yield finding(
+            "drive-limit", ship, label, f"{name} is above the limit of {top}", f"Lower it to {top}", sets=sets
+        )
+    elif not unit.spare and (percent := oversize_percent(ship.design, unit.system)):
+        label, least = f"{unit.system} drive %", usual_percent(unit.system, unit.rating)
+        if percent < least or percent.denominator != 1:
+            whole = Fraction(max(least, -(-percent // 1)))
+            fault = f"{name} must be a whole percentage of the hull, {least}% or more, and it is {number(percent)}%"
+            yield finding(
+                "drive-limit", ship, label, fault, f"Make it {whole}%", rule="1982 closing note 1", sets={label: whole}
+            )
+
+
+def least_plant(ship: Ship) -> int:
+    return min(max(ship.jump, ship.maneuver), tables.TOP_DRIVE_NUMBER)
+
+
+def power_plant(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    """The plant's number is at least the jump and maneuver numbers, and whole unless 1982 rule 13 is in force."""
+    if ship.power < least_plant(ship) and not drive_fault(ship, System.POWER, scenario):
+        drive = f"jump {ship.jump}" if ship.jump >= ship.maneuver else f"maneuver {ship.maneuver}"
+        fault = f"Power plant {number(ship.power)} is below its {drive}"
+        yield finding("power-plant", ship, "Power plant", fault, f"Raise the plant to {least_plant(ship)}")
+        return
+    for unit in ship.units:
+        if unit.system is System.POWER and unit.rating.denominator != 1 and not scenario.design.fractional_power:
+            fault = f"{unit.part.name} is fractional, which this scenario does not allow"
+            yield finding("power-plant", ship, unit.part.label, fault, "Use a whole number")
+
+
+def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    if ship.ep_used > ship.ep_made and not drive_fault(ship, System.POWER, scenario):
+        short = number(ship.ep_used - ship.ep_made)
+        fault = f"It uses {number(ship.ep_used)} EP and its plant makes {number(ship.ep_made)}: {short} short"
+        effect = f"leaves {ship.name} {short} EP short"
+        yield finding("energy", ship, "Power plant", fault, "Raise the plant or fit less", effect=effect)
+
+
+def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    """The plant's four weeks must be inside the hull."""
+    if ship.fuel < ship.plant_fuel:
+        fault = f"It holds {tons(ship.fuel)} of fuel and its plant needs {tons(ship.plant_fuel)} for four weeks"
+        fix = "Clear Fuel, and it gets what the rules need"
+        yield finding("fuel", ship, "Fuel", fault, fix, sets={"Fuel": None})
+
+
+def computer(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    if fault := computer_fault(ship):
+        yield finding("computer", ship, "Computer", fault, "Fit a computer that meets this")
+    for unit in ship.spares:
+        if ship.design.small_craft and isinstance(unit.choice, Computer) and unit.choice.kind:
+            fault = f"{unit.part.name} is a kind that a small craft cannot have"
+            yield finding("computer", ship, "Spares", fault, "Make the spare a plain model")
+
+
+def computer_fault(ship: Ship) -> str | None:
+    design, fitted = ship.design, ship.design.computer
+    if design.small_craft:
+        if fitted and fitted.kind:
+            return f"A small craft cannot have a {fitted.kind} computer"
+        if fitted is None and (ship.batteries or not design.bridge):
+            return f"A small craft with {'weapons' if ship.batteries else 'no bridge'} needs a computer"
+        return None
+    needs = []
+    if (fitted.model if fitted else 0) < ship.size.least_computer:
+        needs.append(f"its {tons(ship.tons)} hull needs model {ship.size.least_computer}")
+    if (fitted.row.highest_jump if fitted else 0) < (jump := usable_jump(ship)):
+        needs.append(f"jump-{jump} needs model {jump}{f' or {jump - 1}bis' if jump in (2, 3) else ''}")
+    return f"It has {f'computer {fitted}' if fitted else 'no computer'}, and {listed(needs)}" if needs else None

@@ -1,0 +1,110 @@
+"""What a check reports."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from tcs.ships.ship import Ship
+
+Severity = Literal["error", "warning"]
+
+# Every code, in the order of a report, with the rule behind it. The three 1982 design rules lead.
+RULES = {
+    "input": "the workbook's format",
+    "magazine": "1982 rule 1",
+    "battery-turrets": "1982 rule 6B",
+    "tugs": "1982 rule 14",
+    "budget": "scenario",
+    "pilots": "scenario",
+    "scenario-tech-level": "scenario",
+    "drive-limit": "High Guard, drives",
+    "power-plant": "High Guard, power plants",
+    "tonnage": "High Guard, hulls",
+    "energy": "High Guard, energy points",
+    "hardpoints": "High Guard, hardpoints; 1982 rule 6A",
+    "tech-level": "High Guard, tech levels",
+    "computer": "High Guard, computers",
+    "fuel": "High Guard, fuel",
+    "configuration": "High Guard, configurations",
+    "weapon-mount": "High Guard, batteries",
+    "crew": "High Guard, crew",
+    "quarters": "High Guard, quarters",
+    "robots": "1982 rule 8",
+    "jump": "scenario",
+    "maneuver": "scenario",
+    "refuelling": "scenario",
+    "other-cost": "1982 step F",
+    "unarmed": "1982 rule 15B",
+    "claim": "audit of the player's figures",
+}
+
+
+class Proposal(NamedTuple):
+    """A change that may cure a finding: new values by class and label."""
+
+    text: str
+    changes: Mapping[str, Mapping[str, Any]]
+
+
+class Edit(NamedTuple):
+    """One cell of a cure. A value of None empties the cell."""
+
+    cell: str
+    value: str | int | float | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str
+    fix: str
+    rule: str = ""
+    class_name: str | None = None
+    cell: str | None = None
+    edits: tuple[Edit, ...] = ()
+    label: str | None = None
+    # How to speak of this finding as the price of another's cure: "puts you MCr5 over budget".
+    effect: str = field(default="", repr=False)
+    # The evident cure, where there is one. It is shown only once it has been checked.
+    proposal: Proposal | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def identity(self) -> tuple[str, str | None, str | None, str]:
+        """What stays the same while its figures change."""
+        return self.code, self.class_name, self.label, self.severity
+
+    @property
+    def place(self) -> str:
+        return ", ".join(part for part in (self.class_name, self.cell) if part)
+
+    def __str__(self) -> str:
+        return f"{self.place + ': ' if self.place else ''}{self.message} {self.fix}"
+
+
+def finding(
+    code: str,
+    ship: Ship | None,
+    label: str | None,
+    fault: str,
+    fix: str,
+    *,
+    severity: Severity = "error",
+    rule: str = "",
+    effect: str = "",
+    sets: Mapping[str, Any] | None = None,
+) -> Finding:
+    """`fault` and `fix` come without their full stops. `sets` gives the cells that `fix` would change."""
+    rule = rule or RULES[code]
+    return Finding(
+        code,
+        severity,
+        f"{fault} ({rule}).",
+        f"{fix}.",
+        rule,
+        ship.name if ship else None,
+        ship.design.cell(label) if ship and label else None,
+        label=label,
+        effect=effect,
+        proposal=Proposal(fix, {ship.name: sets}) if ship and sets else None,
+    )

@@ -1,0 +1,154 @@
+"""Scenarios as TOML: finding one by name, reading it, and writing it out."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from tcs.figures import listed, number
+from tcs.files import decode, read_bytes
+from tcs.legality.scenario import PRESETS, SETTINGS, Scenario, Setting
+from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
+
+
+def preset(name: str) -> Scenario | None:
+    return PRESETS.get(name.strip().casefold())
+
+
+def load(choice: str | Path, chosen_by: str) -> Scenario:
+    """A preset by its name, or a scenario file by its path."""
+    scenario = preset(choice) if isinstance(choice, str) else None
+    if scenario is None:
+        path = Path(choice)
+        if not path.suffix and not path.exists():
+            raise refuse(
+                f'There is no scenario called "{choice}".',
+                f"{did_you_mean(str(choice), PRESETS)}Use {listed(PRESETS, 'or')}, or the path of a scenario file.",
+            )
+        try:
+            scenario = parse(decode(read_bytes(path)), path.name)
+        except InputError as error:
+            raise error.in_file(path) from None
+    return replace(scenario, chosen_by=chosen_by)
+
+
+def parse(text: str, name: str) -> Scenario:
+    try:
+        document = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise refuse(
+            f"This is not a scenario file that can be read: {error}.",
+            "Write each line as key = value, with text in straight quotes, true or false in lower case, and numbers "
+            'without commas. "tcs scenario new" writes a file to start from.',
+        ) from None
+    return from_values(dict(_flatten(document)), name, text)
+
+
+def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenario:
+    """`values` has dotted keys. `text` is the file that they came from, for line numbers."""
+    problems = []
+    base = preset(str(values.get("extends", "1982")))
+    if base is None:
+        message = f'extends names "{values["extends"]}", which is not a preset.'
+        problems.append(Problem(message, f"Use {listed(PRESETS, 'or')}.", _line_of("extends", text)))
+    checked = {}
+    for key, value in values.items():
+        if key in ("extends", "name"):
+            continue
+        if key not in SETTINGS:
+            problems.append(Problem(f'"{key}" is not a scenario key.', _key_cure(key), _line_of(key, text)))
+        elif (accepted := _accept(SETTINGS[key], value)) is None:
+            message = f"{key} cannot be {value_text(value)}."
+            problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", _line_of(key, text)))
+        else:
+            checked[key] = accepted
+    raise_any(problems)
+    assert base is not None
+    return replace(base.changed(checked), name=" ".join(str(values.get("name", "")).split()) or name)
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _line_of(key: str, text: str) -> str | None:
+    found = re.search(rf"^[ \t]*(\w+\.)?{re.escape(key.rpartition('.')[2])}[ \t]*=", text, re.MULTILINE)
+    return f"line {text.count(chr(10), 0, found.start()) + 1}" if found else None
+
+
+def _key_cure(key: str) -> str:
+    name = key.rpartition(".")[2]
+    for known in (*SETTINGS, "extends", "name"):
+        table, _, last = known.rpartition(".")
+        if last == name:
+            return f"Move it under [{table}]." if table else "Move it above the first [table] heading."
+    return f'{did_you_mean(key, SETTINGS)}"tcs scenario show 1982" lists every key.'
+
+
+def _accept(setting: Setting, value: Any) -> Any:
+    """The value as the scenario holds it, or None."""
+    if setting.choices:
+        return value.casefold() if isinstance(value, str) and value.casefold() in setting.choices else None
+    if isinstance(setting.default, bool) or isinstance(value, bool):
+        return value if type(value) is type(setting.default) else None
+    if isinstance(value, Decimal) and not (value.is_finite() and abs(value.adjusted()) < 30):
+        return None
+    if not isinstance(value, int | Decimal | Fraction):
+        return None
+    exact, (least, most) = Fraction(value), setting.within
+    if exact < least or (most is not None and exact > most):
+        return None
+    if isinstance(setting.default, int):
+        return int(exact) if exact.denominator == 1 else None
+    return exact
+
+
+def allowed(setting: Setting) -> str:
+    if setting.choices:
+        return listed((f'"{choice}"' for choice in setting.choices), "or")
+    if isinstance(setting.default, bool):
+        return "true or false"
+    least, most = setting.within
+    kind = "a whole number" if isinstance(setting.default, int) else "a number"
+    return f"{kind}, {least} or more" if most is None else f"{kind} from {least} to {most}"
+
+
+def value_text(value: Any) -> str:
+    """As TOML writes it."""
+    if isinstance(value, Fraction):
+        return number(value, 30).replace(",", "")
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+
+
+def to_toml(scenario: Scenario) -> str:
+    """Every key, with its meaning. A value that lacks a source stays commented out, so reports still say so."""
+    lines = [
+        "# A tcs scenario. Change the values that you need; a key that you delete keeps its preset's value.",
+        "",
+        "# What reports call this scenario.",
+        f"name = {value_text(scenario.name)}",
+        "",
+        f"# The preset to start from: {listed(PRESETS, 'or')}.",
+        f"extends = {value_text(scenario.extends)}",
+    ]
+    table = ""
+    for key, setting in SETTINGS.items():
+        heading, _, name = key.rpartition(".")
+        if heading != table:
+            lines += ["", f"[{(table := heading)}]"]
+        lines += ["", f"# {setting.meaning}.", *([f"# One of {allowed(setting)}."] if setting.choices else [])]
+        line = f"{name} = {value_text(scenario.value(key))}"
+        if key in scenario.unsourced:
+            lines += ["# No source gives the 1982 value. Remove the # below to confirm or change it.", f"# {line}"]
+        else:
+            lines.append(line)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Page geometry, Jinja and WeasyPrint."""

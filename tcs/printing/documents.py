@@ -1,0 +1,150 @@
+"""The kit's documents: what each template is given."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tcs.combat import positions
+from tcs.legality.scenario import SETTINGS, Scenario
+from tcs.legality.scenario_file import value_text
+from tcs.legality.verdict import Verdict
+from tcs.livery import Livery, initials
+from tcs.printing import counter_sheets, tracks
+from tcs.printing.counter_sheets import CounterOptions
+from tcs.printing.drawing import fit
+from tcs.printing.faces import Paint, title_fits
+from tcs.printing.render import Document
+from tcs.printing.ship_faces import LEGEND, Piece, pieces, starts_safe
+from tcs.printing.style import Style
+from tcs.scoring import tables
+from tcs.scoring.damage import UNDAMAGED, Damage, FleetDamage
+from tcs.scoring.result import READINGS, Result, shown
+from tcs.ships.ship import Ship
+from tcs.ships.sums import facts, part_rows, total_rows
+from tcs.ships.usp import usp_block
+
+PAGE_MARGIN = 12.0
+
+
+def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
+    return {
+        "verdict": verdict,
+        "fleet": verdict.fleet,
+        "scenario": verdict.scenario,
+        "paint": Paint(livery.completed(verdict.fleet.name), style.ink_saving),
+        "tugs": {ship.name for ship in verdict.fleet.ships if starts_safe(ship, verdict)},
+    }
+
+
+def _counter_names(verdict: Verdict, options: CounterOptions) -> dict[str, str]:
+    """A name with no room even at 5 pt gets a short code, which the page explains."""
+    names = {}
+    for place, ship in enumerate(verdict.fleet.ships, 1):
+        title = f"{ship.name} {'T' * bool(ship.design.drop_tanks)}{ship.count}"
+        fits = (
+            title_fits(title, options.size, note=starts_safe(ship, verdict)) if options.size else fit(title, 39, 11, 0)
+        )
+        names[ship.name] = ship.name if fits else f"{initials(ship.name)}{place}"
+    return names
+
+
+def counter_document(
+    name: str, found: list[Piece], context: dict[str, Any], options: CounterOptions, style: Style
+) -> Document:
+    pages = list(counter_sheets.pages(found, context["paint"], options, style))
+    return Document(
+        name, "counters.html", {**context, "pages": pages, "options": options}, style, duplex=options.backs == "duplex"
+    )
+
+
+def counters(verdict: Verdict, livery: Livery, style: Style, options: CounterOptions) -> Document:
+    names = _counter_names(verdict, options)
+    codes = "".join(f" {code} is {name}." for name, code in names.items() if code != name)
+    context = _of_fleet(verdict, livery, style) | {"legend": LEGEND + codes}
+    return counter_document(
+        "counters", list(pieces(verdict, names, options.back_face, options.decoys)), context, options, style
+    )
+
+
+def _record(ship: Ship, verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
+    by_damage: dict[Damage, list[tracks.Track]] = {UNDAMAGED: tracks.tracks(ship, verdict, UNDAMAGED)}
+
+    def rows(band: tracks.Band) -> Iterator[list[Any]]:
+        for hull in range(1, ship.count + 1):
+            suffered = damage.get((ship.name, hull), UNDAMAGED)
+            if suffered not in by_damage:
+                by_damage[suffered] = tracks.tracks(ship, verdict, suffered)
+            yield list(tracks.hull_row(by_damage[suffered], band, ship.name, hull))
+
+    bands = [
+        {
+            "headings": list(tracks.headings(by_damage[UNDAMAGED], band)),
+            "heading_height": tracks.HEADER_HEIGHT,
+            "row_height": band.lines * tracks.BOX + tracks.ROW_GAP,
+            "rows": list(rows(band)),
+        }
+        for band in tracks.arrange(by_damage[UNDAMAGED], width)
+    ]
+    return {**class_sums(ship), "bands": bands}
+
+
+def class_sums(ship: Ship) -> dict[str, Any]:
+    return {
+        "ship": ship,
+        "block": usp_block(ship, titled=False),
+        "parts": part_rows(ship),
+        "totals": total_rows(ship),
+        "facts": list(facts(ship)),
+    }
+
+
+def records(verdict: Verdict, livery: Livery, style: Style, damage: FleetDamage | None = None) -> Document:
+    width = style.width - 2 * PAGE_MARGIN
+    found = [_record(ship, verdict, damage or {}, width - 0.2) for ship in verdict.fleet.ships]
+    return Document(
+        "records", "records.html", _of_fleet(verdict, livery, style) | {"records": found, "width": width}, style
+    )
+
+
+def roster(verdict: Verdict, livery: Livery, style: Style, waiver: str = "") -> Document:
+    return Document("roster", "roster.html", _of_fleet(verdict, livery, style) | {"waiver": waiver}, style)
+
+
+def fleet_kit(
+    verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, damage: FleetDamage | None = None
+) -> Iterator[Document]:
+    yield counters(verdict, livery, style, options)
+    yield records(verdict, livery, style, damage)
+    yield roster(verdict, livery, style)
+
+
+def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
+    """For each source of loss, each side's percentage points and its bar's length as a share of the longest."""
+    points = [{name: 100 * lost / s.ledger.spent for name, lost in s.ledger.sources.items()} for s in result.sides]
+    longest = max(value for side in points for value in side.values())
+    return [
+        (name, [(side[name], float(side[name] / longest)) for side in points])
+        for name in points[0]
+        if any(side[name] for side in points)
+    ]
+
+
+def result_sheet(result: Result, style: Style, occasion: str = "") -> Document:
+    context = {
+        "result": result,
+        "scenario": result.scenario,
+        "chart": loss_chart(result),
+        "shown": shown,
+        "occasion": occasion,
+    }
+    return Document("result", "result.html", context, style)
+
+
+def scenario_rows(scenario: Scenario) -> list[tuple[str, str, str]]:
+    return [(key, value_text(scenario.value(key)).strip('"'), setting.meaning) for key, setting in SETTINGS.items()]
+
+
+def table_aids(scenario: Scenario, style: Style) -> Iterator[Document]:
+    context = {"scenario": scenario, "positions": positions}
+    yield Document("board", "board.html", context, style)
+    in_force = [words[scenario.value(f"scoring.{switch}")] for switch, words in READINGS.items()]
+    yield Document("referee", "referee.html", context | {"tables": tables, "readings": in_force}, style)

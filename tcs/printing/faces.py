@@ -1,0 +1,236 @@
+"""What is drawn on one side of a counter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tcs.livery import COLOURS, Livery
+from tcs.printing.drawing import (
+    BLACK,
+    CAP_HEIGHT,
+    LINE_HEIGHT,
+    SMALLEST_TEXT,
+    WHITE,
+    Box,
+    Mark,
+    Strokes,
+    Text,
+    centred_art,
+    ems,
+    fit,
+    outline,
+    size_to_fit,
+)
+
+_DARK = ("blue", "vermilion", "green", "black")
+_LEAST_ART_HEIGHT = 1.5
+# Counters at least this wide, in mm, have room for a fourth figure, and for captions over the figures.
+FOUR_FIGURES_FROM, CAPTIONS_FROM = 18.0, 24.0
+
+
+class Figure(NamedTuple):
+    caption: str
+    value: str
+    prefix: str = ""  # a small letter before the value
+
+
+@dataclass(frozen=True)
+class Face:
+    title: str
+    art: str
+    corner: str = ""
+    figures: tuple[Figure, ...] = ()
+    band: str = ""  # words in place of the figures
+    note: str = ""
+    faded: bool = False
+    lines: tuple[str, ...] = ()  # on a card, the USP and its battery lines
+    details: tuple[str, ...] = ()  # on a card
+
+
+@dataclass(frozen=True)
+class Paint:
+    livery: Livery
+    ink_saving: bool = False
+
+    @property
+    def colour(self) -> str:
+        return COLOURS[self.livery.colour]
+
+    @property
+    def ground(self) -> str:
+        return WHITE if self.ink_saving else self.colour
+
+    @property
+    def ink(self) -> str:
+        return WHITE if self.livery.colour in _DARK and not self.ink_saving else BLACK
+
+    @property
+    def accent(self) -> str:
+        """For the border and the silhouette. Yellow on white would vanish in black and white."""
+        return self.colour if self.ink_saving and self.livery.colour != "yellow" else self.ink
+
+
+def _rim(size: float) -> float:
+    """The border runs this far inside the cut, and the contents begin at twice that."""
+    return min(0.25 + size * 0.03, 1.2)
+
+
+def border(paint: Paint, width: float, height: float) -> Iterator[Mark]:
+    rim = _rim(min(width, height))
+    pen, colour = rim * 0.55, paint.accent
+    frame = outline(rim, rim, width - 2 * rim, height - 2 * rim)
+    top, right, bottom, left = (frame[n : n + 2] for n in range(4))
+    unit = (min(width, height) - 2 * rim) / 16
+    match paint.livery.pattern:
+        case "dashed":
+            yield Strokes((top, right, bottom, left), pen, colour, (2.6 * unit, 1.87 * unit))
+        case "dotted":
+            yield Strokes((top, right, bottom, left), pen, colour, (pen, unit * 1.33 - pen))
+        case "teeth":
+            yield Strokes((frame,), pen * 0.4, colour)
+            yield Strokes((top, right, bottom, left), pen * 1.7, colour, (unit * 0.9, unit * 1.25))
+        case "double":
+            frames = tuple(outline(gap, gap, width - 2 * gap, height - 2 * gap) for gap in (rim * 0.7, rim * 1.35))
+            yield Strokes(frames, pen * 0.45, colour)
+        case "corners":
+            arm = 4 * unit
+            corners = tuple(
+                ((x, y + (arm if y == rim else -arm)), (x, y), (x + (arm if x == rim else -arm), y))
+                for x, y in frame[:4]
+            )
+            yield Strokes(corners, pen * 1.3, colour)
+        case "bars":
+            yield Strokes((top, bottom), pen * 1.5, colour)
+        case "sides":
+            yield Strokes((left, right), pen * 1.5, colour)
+        case _:
+            yield Strokes((frame,), pen, colour)
+
+
+def title_fits(title: str, size: float, *, note: bool) -> bool:
+    """Whether a counter has room for the whole title, with nothing else but its top line and any note."""
+    inner = size - 4 * _rim(size)
+    return fit(title, inner, inner - (1 + note) * SMALLEST_TEXT * LINE_HEIGHT, SMALLEST_TEXT) is not None
+
+
+def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> Iterator[Mark]:
+    """A long title takes the silhouette's room, and then the figures'. `widest_title` gives a class one type size."""
+    pad = 2 * _rim(size)
+    inner, middle = size - 2 * pad, size / 2
+    ink, accent = (BLACK, BLACK) if face.faded else (paint.ink, paint.accent)
+    small = max(SMALLEST_TEXT, inner * 0.135)
+    yield from border(paint, size, size)
+    if face.faded:
+        yield Box(pad * 0.8, pad * 0.8, size - 1.6 * pad, size - 1.6 * pad, WHITE)
+
+    captions = size >= CAPTIONS_FROM and bool(face.figures)
+    band = (inner * 0.27 + captions * SMALLEST_TEXT * 0.7) * bool(face.figures or face.band)
+    note = SMALLEST_TEXT * LINE_HEIGHT * bool(face.note)
+    title = widest_title or face.title
+    largest, room = inner * 0.22, inner - small * CAP_HEIGHT - note
+    fitted = None
+    for height in (largest * LINE_HEIGHT, inner * 0.33, room - band - 0.4):
+        fitted = fitted or fit(title, inner, min(height, room - band - 0.2), largest)
+    if fitted is None:
+        band, small, room = 0, SMALLEST_TEXT, inner - SMALLEST_TEXT * CAP_HEIGHT - note
+        fitted = fit(title, inner, room, SMALLEST_TEXT) or (SMALLEST_TEXT, [face.title])
+    type_size, lines = fit(face.title, inner, room, fitted[0]) or (fitted[0], []) if face.title else (0, [])
+
+    top = pad + small * CAP_HEIGHT
+    yield Text(pad, top, small, paint.livery.mark, ink, "start")
+    if face.corner:
+        yield Text(size - pad, top, small, face.corner, ink, "end", "regular")
+    foot = size - pad - band - note - 0.15
+    title_top = foot - len(lines) * type_size * LINE_HEIGHT
+    if (art := title_top - top - 0.3) >= _LEAST_ART_HEIGHT:
+        yield centred_art(face.art, pad, top + 0.25, inner, art, accent)
+    elif face.art and (gap := inner - small * (ems(paint.livery.mark) + ems(face.corner)) - 0.8) > 2:
+        yield centred_art(
+            face.art, pad + small * ems(paint.livery.mark) + 0.4, pad - 0.15, gap, small * CAP_HEIGHT + 0.3, accent
+        )
+    for n, line in enumerate(lines, 1):
+        yield Text(middle, title_top + (n * LINE_HEIGHT - 0.22) * type_size, type_size, line, ink)
+    if face.note:
+        yield Text(middle, foot + note * 0.82, SMALLEST_TEXT, face.note, ink, face="regular")
+    if band:
+        yield from _band(face, paint, Box(pad, size - pad - band, inner, band, WHITE), size, captions=captions)
+
+
+def _band(face: Face, paint: Paint, box: Box, size: float, *, captions: bool) -> Iterator[Mark]:
+    if face.faded:
+        yield box._replace(colour=BLACK) if not paint.ink_saving else Strokes((outline(*box[:4]),), 0.2)
+    elif paint.ink_saving:
+        yield Strokes((((box.x, box.y), (box.x + box.width, box.y)),), 0.15)
+    else:
+        yield box
+    if face.band:
+        type_size = size_to_fit(face.band, box.width - 0.5, box.height * 0.9)
+        baseline = box.y + (box.height + type_size * CAP_HEIGHT) / 2
+        yield Text(
+            box.x + box.width / 2,
+            baseline,
+            type_size,
+            face.band,
+            WHITE if face.faded and not paint.ink_saving else BLACK,
+        )
+    else:
+        yield from _figures(face.figures[: 4 if size >= FOUR_FIGURES_FROM else 3], box, captions=captions)
+
+
+def _figures(figures: Sequence[Figure], box: Box, *, captions: bool) -> Iterator[Mark]:
+    """Each gets a share of the band in proportion to its width."""
+    head = SMALLEST_TEXT * 0.95 * captions
+    weights = [ems(f.value) + 0.65 * ems(f.prefix) + 0.45 for f in figures]
+    type_size = max(SMALLEST_TEXT, min((box.height - head) * 1.02, box.width / sum(weights)))
+    prefix_size = max(SMALLEST_TEXT, 0.6 * type_size)
+    baseline = box.y + head + (box.height - head + type_size * CAP_HEIGHT) / 2
+    x, rules = box.x, []
+    for figure, weight in zip(figures, weights, strict=True):
+        width = box.width * weight / sum(weights)
+        start = x + (width + prefix_size * ems(figure.prefix) - type_size * ems(figure.value)) / 2
+        if figure.prefix:
+            yield Text(start, baseline, prefix_size, figure.prefix, anchor="end", face="regular")
+        yield Text(start, baseline, type_size, figure.value, anchor="start")
+        if captions:
+            yield Text(x + width / 2, box.y + head, SMALLEST_TEXT, figure.caption, face="regular")
+        if x > box.x:
+            rules.append(((x, box.y + 0.3), (x, box.y + box.height - 0.3)))
+        x += width
+    if rules:
+        yield Strokes(tuple(rules), 0.1, "#777777")
+
+
+def card(face: Face, paint: Paint, width: float, height: float, widest_title: str = "") -> Iterator[Mark]:
+    """The larger ship card, with the whole USP and the batteries."""
+    pad, head = 2.6, 12.0
+    inner = width - 2 * pad
+    yield from border(paint, width, height)
+    if not (face.lines or face.details or face.band or face.figures):
+        yield Text(pad, pad + 3, 4, paint.livery.mark, paint.ink, "start")
+        yield centred_art(face.art, pad, pad + 4, inner, height - 2 * pad - 12, paint.accent)
+        if face.title:
+            yield Text(width / 2, height - pad - 1, size_to_fit(face.title, inner, 6), face.title, paint.ink)
+        return
+    yield centred_art(face.art, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
+    yield Text(width - pad, pad + 2.2, 2.8, f"{face.corner}  {paint.livery.mark}".strip(), paint.ink, "end")
+    sized = fit(widest_title or face.title, inner - 18, head - 1, 6)
+    type_size, lines = (sized and fit(face.title, inner - 18, head - 1, sized[0])) or (SMALLEST_TEXT, [face.title])
+    top = pad + (head - 1 - len(lines) * type_size * LINE_HEIGHT) / 2
+    for n, line in enumerate(lines, 1):
+        yield Text(pad, top + (n * LINE_HEIGHT - 0.22) * type_size, type_size, line, paint.ink, "start")
+
+    panel = Box(pad, pad + head, inner, height - 2 * pad - head, WHITE)
+    yield Strokes((outline(*panel[:4]),), 0.15) if paint.ink_saving else panel
+    y = panel.y + 0.6
+    for line, caption in zip(face.lines, ("", "Bearing", "Batteries"), strict=False):
+        y += 3.5
+        yield Text(pad + 1.5, y, (inner - 3) / 25 / 0.6, line, anchor="start", face="mono")
+        if caption:
+            yield Text(pad + 1.5, y, 2.4, caption, anchor="start", face="regular")
+    y += 0.6
+    for line in (*face.details, face.note)[:4]:
+        if line:
+            y += 2.7
+            yield Text(pad + 1.5, y, size_to_fit(line, inner - 3, 2.4), line, anchor="start", face="regular")
+    foot = Box(pad + 1, panel.y + panel.height - 7.2, inner - 2, 6.6, WHITE)
+    yield from _band(face, paint, foot, width, captions=True)

@@ -1,0 +1,190 @@
+"""A document becomes a PDF, or print-ready HTML where WeasyPrint cannot run."""
+
+import contextlib
+import io
+import mimetypes
+import sys
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+
+from tcs import figures
+from tcs.files import read_bytes, write_atomically
+from tcs.printing.style import Style, data_url
+from tcs.problems import refuse
+from tcs.ships.usp import tank_profile, usp
+
+PIXELS_PER_MM = 96 / 25.4
+_SCHEME = "tcs:"
+# Pango and the shared fonts serve one document at a time.
+_RENDERING = threading.Lock()
+
+PANGO_CURES = {
+    "win32": (
+        'Install MSYS2 from msys2.org and run "pacman -S mingw-w64-ucrt-x86_64-pango" in its window. Then run '
+        r'"setx WEASYPRINT_DLL_DIRECTORIES C:\msys64\ucrt64\bin" and open a new terminal.'
+    ),
+    "darwin": (
+        'Run "brew install pango". If it is still not found, run '
+        '"export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib" before tcs.'
+    ),
+    "linux": (
+        'On Debian or Ubuntu run "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"; '
+        'on Fedora, "sudo dnf install pango".'
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str  # of its file, without the suffix
+    template: str
+    context: Mapping[str, Any]
+    style: Style
+    duplex: bool = False
+
+
+class Written(NamedTuple):
+    path: Path
+    pages: int | None  # None for HTML
+
+
+def pango_cure() -> str:
+    return PANGO_CURES.get(sys.platform, PANGO_CURES["linux"])
+
+
+@cache
+def _weasyprint() -> Any:
+    """The library, or None. Without Pango its import prints a banner and raises OSError."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            import weasyprint
+    except (OSError, ImportError):
+        return None
+    return weasyprint
+
+
+def can_make_pdf() -> bool:
+    return _weasyprint() is not None
+
+
+def asset_bytes(name: str, templates: Path | None = None) -> bytes:
+    """A file from the organiser's template folder, or else from tcs's own. Nothing outside them can be named."""
+    parts = jinja2.loaders.split_template_path(name)
+    if templates and templates.joinpath(*parts).is_file():
+        return read_bytes(templates.joinpath(*parts))
+    own = files("tcs.templates").joinpath(*parts)
+    if not own.is_file():
+        raise jinja2.TemplateNotFound(name)
+    return own.read_bytes()
+
+
+def _media_type(name: str) -> str:
+    return "font/woff" if name.endswith(".woff") else mimetypes.guess_type(name)[0] or "application/octet-stream"
+
+
+@cache
+def environment(templates: Path | None = None) -> jinja2.Environment:
+    def source(name: str) -> tuple[str, str, Any]:
+        own = templates is None or not (templates / name).is_file()
+        return (
+            asset_bytes(name, templates).decode("utf-8-sig"),
+            name if own else str(templates and templates / name),
+            lambda: templates is None,
+        )
+
+    made = jinja2.Environment(
+        loader=jinja2.FunctionLoader(source),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.filters |= {
+        f.__name__: f
+        for f in (figures.number, figures.fixed, figures.mcr, figures.tons, figures.counted, usp, tank_profile)
+    }
+    made.filters["px"] = lambda mm: f"{mm * PIXELS_PER_MM:.2f}"
+    return made
+
+
+def _inline_asset(name: str, templates: Path | None) -> str:
+    return data_url(asset_bytes(name, templates), _media_type(name))
+
+
+def html(document: Document, *, standalone: bool = True) -> str:
+    """A standalone page carries its fonts inside it."""
+    style = document.style
+    asset = partial(_inline_asset, templates=style.templates) if standalone else lambda name: _SCHEME + name
+    try:
+        template = environment(style.templates).get_template(document.template)
+        return template.render(document.context, style=style, asset=asset, standalone=standalone)
+    except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
+        if style.templates is None:
+            raise
+        file, line = _where(error, style.templates)
+        fault = f'there is no file "{error}"' if isinstance(error, jinja2.TemplateNotFound) else str(error)
+        raise refuse(
+            f"The template cannot be used: {fault}.", "Mend it, or take it out to use tcs's own.", cell=line, file=file
+        ) from None
+
+
+def _where(error: Exception, templates: Path) -> tuple[object, str | None]:
+    import traceback
+
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(templates)]
+    return (frames[-1].filename, f"line {frames[-1].lineno}") if frames else (templates, None)
+
+
+@cache
+def _fonts(templates: Path | None) -> Any:
+    from weasyprint.text.fonts import FontConfiguration
+
+    return FontConfiguration()
+
+
+def _fetcher(templates: Path | None) -> Any:
+    """It fetches the kit's own files and data: URLs, and nothing from the network or the rest of the disk."""
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if not url.startswith(_SCHEME):
+                return super().fetch(url, headers)
+            name = url.removeprefix(_SCHEME)
+            return URLFetcherResponse(url, asset_bytes(name, templates), {"Content-Type": _media_type(name)})
+
+    return Fetcher(allowed_protocols={"data"})
+
+
+def pdf(document: Document) -> tuple[bytes, int]:
+    """The file and its number of pages."""
+    weasyprint, templates = _weasyprint(), document.style.templates
+    import pydyf
+
+    def ask_for_true_size(_: Any, file: Any) -> None:
+        preferences = file.catalog.setdefault("ViewerPreferences", pydyf.Dictionary())
+        preferences["PrintScaling"] = "/None"
+        if document.duplex:
+            preferences["Duplex"] = "/DuplexFlipLongEdge"
+
+    source = html(document, standalone=False)
+    with _RENDERING:
+        laid_out = weasyprint.HTML(string=source, url_fetcher=_fetcher(templates)).render(font_config=_fonts(templates))
+        return laid_out.write_pdf(finisher=ask_for_true_size), len(laid_out.pages)
+
+
+def save(document: Document, path: Path) -> Written:
+    """Write the PDF at `path`, or HTML beside it where no PDF can be made."""
+    if can_make_pdf():
+        data, pages = pdf(document)
+        write_atomically(path, data)
+        return Written(path, pages)
+    write_atomically(path.with_suffix(".html"), html(document).encode("utf-8"))
+    return Written(path.with_suffix(".html"), None)

@@ -1,0 +1,94 @@
+"""The counters of a fleet: which there are, and what each side says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from tcs.figures import number, tons
+from tcs.legality.verdict import Verdict
+from tcs.printing.faces import Face, Figure
+from tcs.ships.design import System
+from tcs.ships.digits import digit
+from tcs.ships.ship import Ship
+from tcs.ships.usp import battery_lines, tank_profile, usp
+from tcs.ships.weapon_tables import Weapon
+
+BACK_FACES = ("crippled", "contact", "outline", "full")
+WEAPON_LETTERS = {Weapon.MISSILE: "M", Weapon.LASER: "L", Weapon.ENERGY: "E", Weapon.PARTICLE: "P", Weapon.MESON: "G"}
+LEGEND = (
+    "Figures: best weapon (M missile, L laser, E energy, P particle, G meson gun) and its factor, "
+    "armor, agility, and on "
+    "larger counters the computer. Top right: size code and configuration. T before a number marks "
+    "that hull's drop tanks."
+)
+_CONTACT = Face("", "contact")
+
+
+class Piece(NamedTuple):
+    front: Face
+    back: Face
+    widest_title: str = ""
+
+
+def starts_safe(ship: Ship, verdict: Verdict) -> bool:
+    return ship.design.role == "tug" and verdict.scenario.design.tugs
+
+
+def _ship_face(ship: Ship, verdict: Verdict) -> Face:
+    design = ship.design
+    best = max((g for g in ship.batteries if g.weapon.offensive), key=lambda g: (g.factor, g.count), default=None)
+    bearing, batteries, stand_ins = battery_lines(ship)
+    turns = verdict.missile_turns(ship)
+    extras = [f"{letter} = {count}" for count, letter in stand_ins.items()]
+    extras += [f"missiles for {turns:,} turns"] if turns else []
+    extras += [f"with tanks {tank_profile(ship)}"] if design.drop_tanks else []
+    basics = (
+        f"{tons(ship.tons)}, TL {design.tech_level}, crew {ship.crew.aboard:,}, emergency agility "
+        f"{ship.emergency_agility}"
+    )
+    return Face(
+        "",
+        str(design.configuration),
+        ship.size.code + str(design.configuration),
+        (
+            Figure("WPN", digit(best.factor), WEAPON_LETTERS[best.weapon]) if best else Figure("WPN", "-"),
+            Figure("ARM", number(ship.armor)),
+            Figure("AGL", number(ship.agility)),
+            Figure("CPU", number(max(0, ship.rating(System.COMPUTER) - ship.computer_penalty))),
+        ),
+        note="SAFE AREA" * starts_safe(ship, verdict),
+        lines=(usp(ship), bearing, batteries),
+        details=(basics, ", ".join(extras)),
+    )
+
+
+def _outline(ship: Ship) -> Face:
+    """Size and configuration, and nothing that tells one such ship from another."""
+    return Face(
+        f"Size {ship.size.code}", str(ship.design.configuration), ship.size.code + str(ship.design.configuration)
+    )
+
+
+def _back(front: Face, hidden_as: Face, kind: str, lost_word: str) -> Face:
+    if kind == "crippled":
+        return replace(front, figures=(), band=lost_word, note="", faded=True)
+    return {"contact": _CONTACT, "outline": hidden_as, "full": front}[kind]
+
+
+def pieces(verdict: Verdict, names: dict[str, str], back: str, decoys: int) -> Iterator[Piece]:
+    """One for each hull, each set of drop tanks and each decoy. `names` gives what to call each class."""
+    ships = verdict.fleet.ships
+    for ship in ships:
+        face, name = _ship_face(ship, verdict), names[ship.name]
+        for hull in range(1, ship.count + 1):
+            front = replace(face, title=f"{name} {hull}")
+            yield Piece(front, _back(front, _outline(ship), back, "CRIPPLED"), f"{name} {ship.count}")
+    for ship in ships:
+        name = names[ship.name]
+        for hull in range(1, ship.count + 1) if ship.design.drop_tanks else ():
+            front = Face(f"{name} T{hull}", "tanks", "TANKS", band=f"{number(ship.design.drop_tanks, 0)} t")
+            yield Piece(front, _back(front, Face("Tanks", "tanks"), back, "LOST"), f"{name} T{ship.count}")
+    for place, ship in enumerate(islice(cycle(ships), decoys), 1):
+        front = Face(f"Decoy {place}", "contact", faded=True)
+        yield Piece(front, _outline(ship) if back == "outline" else _CONTACT, f"Decoy {decoys}")

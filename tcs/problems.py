@@ -1,0 +1,69 @@
+"""Input that cannot be used, told so that its author can mend it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What is wrong, the cure, and as much of where as is known."""
+
+    message: str
+    fix: str
+    cell: str | None = None
+    class_name: str | None = None
+    file: str | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file, self.class_name, self.cell) if part)
+        return f"{place + ': ' if place else ''}{self.message} {self.fix}".strip()
+
+
+class InputError(Exception):
+    """A file or a request that cannot be used. `problems` holds every fault that was found."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(str(problem) for problem in self.problems)
+
+    def in_file(self, file: object) -> "InputError":
+        """The same error, with `file` named on each problem that names none."""
+        return InputError(*(replace(problem, file=problem.file or str(file)) for problem in self.problems))
+
+
+def refuse(message: str, fix: str, *, cell: str | None = None, file: object = None) -> InputError:
+    """An error with a single problem."""
+    return InputError(Problem(message, fix, cell, file=None if file is None else str(file)))
+
+
+def raise_any(problems: Iterable[Problem]) -> None:
+    if found := tuple(dict.fromkeys(problems)):
+        raise InputError(*found)
+
+
+def gather(work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
+    """Do the work on every item, so that one error tells of all their problems."""
+    done, problems = [], list[Problem]()
+    for item in items:
+        try:
+            done.append(work(item))
+        except InputError as error:
+            problems += error.problems
+    raise_any(problems)
+    return done
+
+
+def did_you_mean(text: str, choices: Iterable[str]) -> str:
+    """`Did you mean "Armor"? `, or nothing when no choice is close."""
+    from difflib import get_close_matches
+
+    by_case = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(text.casefold(), by_case, n=1, cutoff=0.6)
+    return f'Did you mean "{by_case[close[0]]}"? ' if close else ""

@@ -1,0 +1,1 @@
+"""Damage, the loss tables, fates and the result."""

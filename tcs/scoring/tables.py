@@ -1,0 +1,142 @@
+"""The 1982 loss tables, and how this project reads them where they stop short."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from tcs.figures import Amount, number
+from tcs.ships.design import System
+from tcs.ships.digits import DIGITS
+from tcs.ships.weapon_tables import Weapon
+
+TITLES = {
+    "1": "Maneuver drive",
+    "2": "Jump drive",
+    "3": "Power plant",
+    "4": "Armor",
+    "5": "Fuel",
+    "6": "Spinal mount",
+    "7": "Screens",
+    "8": "Turrets",
+    "9": "Bays",
+    "10": "Crew",
+    "11": "Computer",
+    "tanks": "Drop tanks",
+}
+MCR_PER_FUEL_TON = Fraction("0.025")
+MCR_PER_TURRET = 3
+MCR_PER_BAY = 50
+MCR_PER_CREW = 1
+DESTROYED = -1
+
+
+class Grid(NamedTuple):
+    """Percent kept: a column for each installed rating and a row for each rating now. None is a dash."""
+
+    installed: tuple[str, ...]
+    rows: dict[str, tuple[int | None, ...]]
+
+    def cell(self, installed: str, row: str) -> int | None:
+        if installed in self.installed and row in self.rows:
+            return self.rows[row][self.installed.index(installed)]
+        return None
+
+
+def _grid(text: str) -> Grid:
+    header, *rows = (line.split() for line in text.strip().splitlines())
+    return Grid(tuple(header[1:]), {row[0]: tuple(None if c == "-" else int(c) for c in row[1:]) for row in rows})
+
+
+MANEUVER = _grid("""
+    now   6   5   4   3   2   1   0
+     6  100   -   -   -   -   -   -
+     5   80 100   -   -   -   -   -
+     4   60  80 100   -   -   -   -
+     3   40  60  70 100   -   -   -
+     2   20  40  45  60 100   -   -
+     1   20  20  20  25  40 100   -
+     0    0   0   0   0   0  20 100
+    -1    -   -   -   -   -   0   0
+""")
+JUMP = _grid("""
+    now   4   3   2   1   0
+     4  100   -   -   -   -
+     3   80 100   -   -   -
+     2   60  75 100   -   -
+     1   40  50  60 100   -
+     0    0   0  10  20 100
+    -1    -   -   0   0   0
+""")
+PARTICLE = _grid("""
+    now   A   B   C   D   E   F   J   K   L   M   Q   R
+    A-C 100 100 100  50  50  50  25  25  20  25  20  10
+    D-F   -   -   - 100 100 100  50  50  50  50  40  40
+    J-L   -   -   -   -   -   - 100 100 100  75  60  60
+     M    -   -   -   -   -   -   -   -   - 100  75  80
+    Q-R   -   -   -   -   -   -   -   -   -   - 100 100
+""")
+MESON = _grid("""
+    now   A   B   C   D   E   F   K   L   P
+     P    -   -   -   -   -   -   -   -   -
+    K-L   -   -   -   -   -   - 100 100  75
+    D-F   -   -   - 100 100 100  70  70  50
+    A-C 100 100 100  50  50  50  40  40  25
+""")
+DAMPER = _grid("""
+    now   3   2   1
+     3  100   -   -
+     2   60 100   -
+     1   20  40 100
+""")
+SCREEN = _grid("""
+    now   3   2   1
+     3  100   -   -
+     2   50 100   -
+     1   20  50 100
+""")
+SPINAL = {Weapon.PARTICLE: PARTICLE, Weapon.MESON: MESON}
+_GRIDS = {System.MANEUVER: MANEUVER, System.JUMP: JUMP, System.DAMPER: DAMPER, System.SCREEN: SCREEN}
+
+
+class Kept(NamedTuple):
+    share: Fraction
+    text: str
+    extension: bool = False  # the project's reading, and no printed cell or formula
+
+
+def _percent(kept: int, *, extension: bool = False) -> Kept:
+    return Kept(Fraction(kept, 100), f"{kept}%", extension)
+
+
+def _ratio(top: Amount, bottom: Amount, *, extension: bool) -> Kept:
+    return Kept(Fraction(top, bottom), f"{number(top)}/{number(bottom)}", extension)
+
+
+def system_kept(system: System, installed: Amount, now: Amount) -> Kept:
+    """Tables 1, 2, 3 and 7."""
+    if system is System.POWER:
+        return _ratio(max(now, 0), installed, extension=False)
+    if system in _GRIDS and (printed := _GRIDS[system].cell(str(installed), str(now))) is not None:
+        return _percent(printed)
+    if now <= 0:
+        return _percent(0, extension=True)
+    if system is System.JUMP:
+        return _ratio(now + 1, installed + 1, extension=True)
+    return _ratio(now, installed, extension=True)
+
+
+def armor_kept(installed: int, now: int) -> Kept:
+    """Table 4, for damaged armor only."""
+    if now < 2:
+        return _percent(0, extension=True)
+    return Kept(Fraction(now - 2, installed), f"({now} - 2)/{installed}")
+
+
+def spinal_kept(weapon: Weapon, installed: int, now: int) -> Kept:
+    """Table 6. A letter that the table lacks is read as the nearest listed letter below it."""
+    if now <= 9:
+        return _percent(0, extension=True)
+    grid = SPINAL[weapon]
+    column, current = (max(letter for letter in grid.installed if letter <= DIGITS[n]) for n in (installed, now))
+    printed = grid.cell(column, next(row for row in grid.rows if row[0] <= current <= row[-1]))
+    as_printed = printed is not None and (column, current) == (DIGITS[installed], DIGITS[now])
+    return _percent(100 if printed is None else printed, extension=not as_printed)

@@ -1,0 +1,1 @@
+"""A design, High Guard's tables, and the arithmetic from design to ship and USP."""

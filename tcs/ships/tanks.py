@@ -1,0 +1,84 @@
+"""What a ship can do with drop tanks attached, or with a load in tow."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from tcs.figures import Amount
+from tcs.ships import tables
+from tcs.ships.design import System
+from tcs.ships.ship import Ship
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    tonnage: Fraction
+    jump_drive: int  # what each drive could do, given the power
+    maneuver_drive: int
+    power: int
+
+    @property
+    def jump(self) -> int:
+        return min(self.jump_drive, self.power)
+
+    @property
+    def maneuver(self) -> int:
+        return min(self.maneuver_drive, self.power)
+
+
+def loaded(ship: Ship, load: Amount) -> Loaded:
+    """The ratings with `load` tons outside the hull."""
+    tonnage = ship.tons + load
+    return Loaded(tonnage, *(_rating(ship, system, tonnage) for system in (System.JUMP, System.MANEUVER, System.POWER)))
+
+
+def with_tanks(ship: Ship) -> Loaded:
+    return loaded(ship, ship.design.drop_tanks)
+
+
+def _rating(ship: Ship, system: System, tonnage: Fraction) -> int:
+    unit = ship.main.get(system)
+    if unit is None or tonnage == ship.tons:
+        return int(ship.rating(system))
+    if unit.letter:
+        rating = tables.lettered_rating(unit.letter, tonnage)
+    elif system is System.POWER:
+        rating = unit.rating * ship.tons // tonnage
+    else:
+        percent = 100 * unit.part.tons / tonnage
+        rating = int(percent) - 1 if system is System.JUMP else (percent + 1) // 3
+    return max(0, min(rating, int(unit.rating)))
+
+
+def largest_load(ship: Ship, g: int) -> Fraction:
+    """The most tons outside the hull at which the maneuver and power numbers both stay at `g`."""
+    if min(ship.maneuver, ship.power) < g:
+        return Fraction(0)
+    most = min(_largest_tonnage(ship, system, g) for system in (System.MANEUVER, System.POWER))
+    return max(Fraction(0), most - ship.tons)
+
+
+def _largest_tonnage(ship: Ship, system: System, g: int) -> Amount:
+    unit = ship.main[system]
+    if unit.letter:
+        return max(hull for hull in tables.LETTERED_DRIVES if tables.lettered_rating(unit.letter, hull) >= g)
+    if system is System.POWER:
+        return unit.rating * ship.tons / g
+    return Fraction(100 * unit.part.tons, tables.maneuver_percent(g))
+
+
+def jump_is_oversize(ship: Ship) -> bool:
+    """Whether the jump number is above the tech level's limit only so as to carry the drop tanks."""
+    limit = tables.jump_limit(ship.design.tech_level)
+    return (
+        bool(ship.design.drop_tanks)
+        and not isinstance(ship.design.jump, str)
+        and 0 < limit < ship.jump
+        and with_tanks(ship).jump_drive <= limit
+    )
+
+
+def usable_jump(ship: Ship) -> int:
+    """The longest jump that the drive may make, which the computer must support."""
+    if jump_is_oversize(ship):
+        return tables.jump_limit(ship.design.tech_level)
+    return min(ship.jump, tables.TOP_DRIVE_NUMBER)

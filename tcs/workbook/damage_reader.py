@@ -1,0 +1,176 @@
+"""The Damage sheet becomes each hull's damage."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tcs.figures import Amount, listed
+from tcs.problems import raise_any, refuse
+from tcs.scoring.damage import ARMOR, RATED, SPINAL, UNDAMAGED, Damage, HullId, impossibilities
+from tcs.ships.design import System, attribute
+from tcs.ships.fleet import Fleet
+from tcs.ships.origin import Origin
+from tcs.ships.ship import Ship
+from tcs.ships.weapon_tables import Weapon
+from tcs.workbook import lists
+from tcs.workbook.damage_fields import DAMAGE, RatingNow, resolve
+from tcs.workbook.grid import Book, Sheet, Value, shown
+from tcs.workbook.hulls import HullNames
+from tcs.workbook.labels import Fields, is_note
+from tcs.workbook.numbers import BadValue, Context, folded
+from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
+
+
+class DamageRow(NamedTuple):
+    """A hull's filled cells, by label, with every rating as a number."""
+
+    ship: Ship
+    entries: Mapping[str, Any]
+    origin: Origin | None = None
+
+
+def looks_like_damage(sheet: Sheet) -> bool:
+    spot = locate(sheet.read(CELLS_TO_RECOGNISE), DAMAGE)
+    if spot is None:
+        return False
+    headers = (shown(value).casefold() for at, value in sheet.cells.items() if at[not spot.across] == spot.label_place)
+    return any(re.search(r"^status$|\b(now|lost)\b", header) for header in headers)
+
+
+def hull_table(book: Book, sheet: Sheet, fields: Fields, fleet: Fleet) -> Table | None:
+    """A table with a row for each mention of a hull; None for a sheet with nothing on it."""
+    if not sheet.read().cells:
+        return None
+    spot = locate(sheet, fields)
+    if spot is None:
+        message = f'The {sheet.name} sheet has no column headed "{fields.key}".'
+        raise refuse(message, '"tcs damage" writes a sheet to fill in.', cell=sheet.address(1, 1))
+    if len(spot.labels) == 1 and not spot.across:  # with one label known, take it for a header row
+        spot = spot._replace(across=True, label_place=spot.key_line, key_line=spot.label_place)
+    hulls = HullNames(fleet)
+
+    def is_row(record: Record, table: Table) -> bool:
+        if record.name is None or not is_note(record.name):
+            return True
+        try:
+            return bool(hulls(record.name))
+        except BadValue:
+            return False
+
+    return read_table(book, sheet, fields, spot, is_row)
+
+
+def named_hulls(record: Record, table: Table, hulls: HullNames) -> tuple[Ship, list[int]] | None:
+    key = table.fields.key
+    try:
+        if key not in record.cells:
+            table.fault(
+                record,
+                key,
+                f"This {table.layout.place_word} has entries and names no hull.",
+                'Name it, as in "Cairn 7".',
+            )
+        else:
+            return hulls(table.fields[key].value(record.cells[key], table.context))
+    except BadValue as error:
+        table.fault(record, key, table.fields[key].fault(record.cells[key], error), error.fix)
+    return None
+
+
+def read_rows(table: Table, fleet: Fleet) -> dict[HullId, DamageRow]:
+    """Raises InputError for any cell that cannot be read and any damage that is impossible."""
+    hulls, rows, seen = HullNames(fleet), {}, dict[HullId, Record]()
+    for record in table.records:
+        if (named := named_hulls(record, table, hulls)) is None:
+            continue
+        ship, numbers = named
+        cells = {label: cell for label, cell in record.cells.items() if label != DAMAGE.key}
+        entries, faults = read_entries(ship, cells, table.context)
+        for fault in faults:
+            table.fault(record, *fault)
+        row = DamageRow(ship, entries, record.origin)
+        for number in numbers:
+            if (hull := (ship.name, number)) in seen:
+                message = f"{ship.name} {number} is listed twice; it is also in {seen[hull].origin.cell('Ship')}."
+                table.fault(record, "Ship", message, "Put all of a hull's damage in one row.")
+                break
+            seen[hull] = record
+            if entries:
+                rows[hull] = row
+    raise_any(table.problems)
+    return rows
+
+
+def read_entries(
+    ship: Ship, cells: Mapping[str, Value], context: Context
+) -> tuple[dict[str, Any], list[tuple[str, str, str]]]:
+    """One hull's cells, and the label, fault and cure of each that is wrong."""
+    entries: dict[str, Any] = {}
+    faults = []
+    for label, cell in cells.items():
+        try:
+            entry = DAMAGE[label].value(cell, context)
+            if entry is None or entry == "":
+                continue
+            if label == "Spares":
+                entry = _spares(ship, cell, context)
+            elif label in RATED:
+                entry = resolve(entry, None if label in (ARMOR, SPINAL) else ship.main.get(System(label)), ship.tons)
+            entries[label] = entry
+        except BadValue as error:
+            faults.append((label, DAMAGE[label].fault(cell, error), error.fix))
+    return entries, faults + list(impossibilities(ship, with_entries(UNDAMAGED, entries)))
+
+
+class SparesNow(NamedTuple):
+    ratings: dict[int, Amount]
+    bridges_lost: int
+
+
+def _spares(ship: Ship, cell: Value, context: Context) -> SparesNow:
+    """One entry for each spare. Spare bridges may be left out, or given as 1 or 0."""
+    every = [unit for unit in ship.units if unit.spare]
+    items = lists.items(cell, r"[;\n/]|, " if len(every) == 1 or re.search(r"[;\n/]|, ", shown(cell)) else "[, ]")
+    units = every if len(items) == len(every) else list(ship.spares)
+    if not every:
+        raise BadValue("is for spares, and the class has none.", "Clear the cell.")
+    if len(items) != len(units):
+        order = listed(unit.part.name.removeprefix("Spare ") for unit in ship.spares or every)
+        raise BadValue(
+            "does not have one entry for each spare.",
+            f"Give the ratings now of {order}, with commas between; a dash is no change.",
+        )
+    ratings, bridges, place = {}, 0, 0
+    for unit, item in zip(units, items, strict=True):
+        typed = re.sub(rf"^(spare )?({lists.SYSTEM_NAMES[unit.system]}) ?", "", folded(item))
+        if unit.system is System.BRIDGE:
+            if typed not in ("", "-", "1", "0", "destroyed"):
+                raise BadValue(f'has "{item}" for a bridge.', "Give a spare bridge as 1, or 0 if it is lost.")
+            bridges += typed in ("0", "destroyed")
+            continue
+        if typed.strip("-"):
+            ratings[place] = resolve(RatingNow(unit.system)(typed, context), unit, ship.tons)
+        place += 1
+    return SparesNow(ratings, bridges)
+
+
+def with_entries(damage: Damage, entries: Mapping[str, Any]) -> Damage:
+    """`damage`, with a row's filled cells standing in place of whatever it had for them."""
+    if not entries:
+        return damage
+    now, lost, factors = dict(damage.now), dict(damage.batteries_lost), dict(damage.factors)
+    others: dict[str, Any] = {}
+    for label, entry in entries.items():
+        if label in RATED:
+            now[label] = entry
+        elif label.endswith(" batteries lost"):
+            lost[Weapon(label.split()[0])] = entry
+        elif label.endswith(" factor"):
+            factors[Weapon(label.split()[0])] = entry
+        elif label != "Spares":
+            others[attribute(label)] = entry
+    if spares := entries.get("Spares"):
+        others["spares"] = {**damage.spares, **spares.ratings}
+        others["bridges_lost"] = max(others.get("bridges_lost", damage.bridges_lost), spares.bridges_lost)
+    return replace(damage, now=now, batteries_lost=lost, factors=factors, **others)

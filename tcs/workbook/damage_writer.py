@@ -1,0 +1,98 @@
+"""A copy of a fleet with a Damage sheet to fill in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.worksheet.worksheet import Worksheet
+
+from tcs.figures import number, plain
+from tcs.scoring.damage import HullId
+from tcs.ships.design import System
+from tcs.ships.fleet import Fleet
+from tcs.ships.origin import column_letters
+from tcs.workbook import writing
+from tcs.workbook.battle import damage_sheet
+from tcs.workbook.copying import copy_book
+from tcs.workbook.damage_columns import Column, columns, header, labels_in_order
+from tcs.workbook.damage_fields import DAMAGE
+from tcs.workbook.entry import Entry
+from tcs.workbook.grid import Value
+from tcs.workbook.labels import BUILT
+from tcs.workbook.writing import put
+
+Entries = Mapping[HullId, Mapping[str, Value]]
+
+
+def damage_workbook(entry: Entry, entries: Entries | None = None) -> bytes:
+    """The entry's own sheets and a new Damage sheet, which takes the place of any record of an earlier battle."""
+    tables = (table for table in (entry.about.table, entry.ships) if table)
+    book, _ = copy_book(entry.book, tables, leave_out=(damage_sheet(entry),))
+    return writing.to_bytes(book, add_damage_sheet(book, entry.fleet, entries or {}).title)
+
+
+def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Worksheet:
+    sheet: Worksheet = book.create_sheet("Damage")
+    by_class = {ship.name: {column.label: column for column in columns(ship)} for ship in fleet.ships}
+    labels = labels_in_order(label for cells in (*by_class.values(), *entries.values()) for label in cells)
+    put(sheet, 1, 1, "Ship", writing.CORNER)
+    widths: list[float] = [max(len(ship.name) for ship in fleet.ships) + 8]
+    at: dict[str, int] = {}
+    beside = set()
+    for label in labels:
+        if built := max((len(known[label].built) for known in by_class.values() if label in known), default=0):
+            beside.add(label)
+            widths.append(min(max(6.5, built + 1), 40))
+            put(sheet, 1, len(widths), BUILT, writing.GIVEN)
+        widths.append(15 if label in ("Status", "Spares") else 11)
+        at[label] = len(widths)
+        put(sheet, 1, at[label], header(label), writing.HEADER)
+
+    guides: dict[tuple[str, Column | None], Any] = {}
+    top = 2
+    for ship in fleet.ships:
+        known = by_class[ship.name]
+        for row, hull in enumerate(range(1, ship.count + 1), top):
+            put(sheet, row, 1, f"{ship.name} {hull}", writing.LABEL).number_format = writing.TEXT_FORMAT
+            filled = entries.get((ship.name, hull), {})
+            for label in labels:
+                is_open = label in known or label in filled
+                if label in beside:
+                    built_text = known[label].built if label in known else None
+                    value = int(built_text) if built_text and built_text.isdecimal() else built_text
+                    put(sheet, row, at[label] - 1, value, writing.GIVEN if is_open else writing.CLOSED)
+                cell = put(sheet, row, at[label], filled.get(label), writing.ENTRY if is_open else writing.CLOSED)
+                if label == "Spares":
+                    cell.number_format = writing.TEXT_FORMAT
+        for label in labels:
+            if any(label in cells for cells in by_class.values()):
+                if (key := (label, known.get(label))) not in guides:
+                    guides[key] = _guide(book, sheet, *key)
+                letters = column_letters(at[label])
+                guides[key].add(f"{letters}{top}:{letters}{top + ship.count - 1}")
+        top += ship.count
+
+    writing.set_widths(sheet, widths)
+    sheet.row_dimensions[1].height = 48
+    sheet.freeze_panes = "B2"
+    sheet.print_title_rows = "1:1"
+    writing.fit_to_page(sheet)
+    return sheet
+
+
+def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) -> Any:
+    """Only what is possible for the class can be typed."""
+    rule: dict[str, Any] = {}
+    if column is None:
+        rule, error = {"type": "textLength", "operator": "equal", "formula1": "0"}, "This class has none."
+    elif column.choices:
+        rule, error = {"type": "list", "formula1": writing.list_source(book, column.choices)}, "Choose from the list."
+    elif column.most:
+        kind = "decimal" if label in (System.POWER, "Fuel lost %") else "whole"
+        rule = {"type": kind, "operator": "between", "formula1": "0", "formula2": str(plain(column.most))}
+        error = f"Enter 0 to {number(column.most)}."
+    if rule:
+        rule |= {"showErrorMessage": True, "errorTitle": header(label)[:32], "error": error}
+    return writing.validation(
+        sheet, header(label), f"{DAMAGE[label].help}. Blank is undamaged." if column else "", **rule
+    )

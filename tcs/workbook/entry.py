@@ -1,0 +1,136 @@
+"""A fleet's workbook, read."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from tcs.figures import listed
+from tcs.files import read_bytes
+from tcs.legality import scenario_file
+from tcs.legality.scenario import DEFAULT, PRESETS, Scenario
+from tcs.legality.verdict import Verdict
+from tcs.livery import Livery
+from tcs.problems import InputError, did_you_mean, refuse
+from tcs.ships.fleet import Fleet, assemble
+from tcs.workbook.fleet_sheet import FleetSheet, read_fleet_sheet
+from tcs.workbook.formats import SUFFIXES, open_book
+from tcs.workbook.grid import Book, Sheet, tidy
+from tcs.workbook.ships_sheet import find_ships, read_designs, ships_table
+from tcs.workbook.table import Table
+
+BLIND_NOTE = (
+    "This file could be read only by its values: an error cell or an uncalculated formula would read as blank, "
+    "and merged and hidden cells go unnoticed. Save it as an ordinary .xlsx to be sure."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One player's workbook."""
+
+    file: str
+    path: Path | None  # None for an upload
+    book: Book
+    fleet: Fleet
+    ships: Table
+    about: FleetSheet
+
+    @property
+    def name(self) -> str:
+        return self.fleet.name
+
+    @property
+    def livery(self) -> Livery:
+        values = self.about.values
+        return Livery(values.get("Mark", ""), values.get("Colour", ""), values.get("Pattern", ""))
+
+    @property
+    def other_sheets(self) -> list[Sheet]:
+        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None)
+        return [sheet for sheet in self.book.sheets if sheet not in used]
+
+    def notes(self, also_read: tuple[Sheet | None, ...] = ()) -> tuple[str, ...]:
+        """Whatever was ignored, or read in a way that the player might not expect."""
+        notes = [BLIND_NOTE] * self.book.blind + self.ships.notes + (self.about.table.notes if self.about.table else [])
+        known = (*also_read, self.book.named("Damage"), self.book.named("Hits"))
+        ignored = [f'"{s.name}"' for s in self.other_sheets if s not in known and s.read(1).cells and not s.is_own]
+        return (*notes, *[f"Ignored the sheet{'s' * (len(ignored) > 1)} {listed(ignored)}."] * bool(ignored))
+
+    def scenario(self) -> Scenario:
+        """The workbook's own choice: a preset, or a file beside it."""
+        name, cell = self.about.values.get("Scenario"), self.about.cell("Scenario")
+        if name is None:
+            return DEFAULT
+        chosen_by = f"named in {cell}"
+        if preset := scenario_file.preset(re.sub(r"^(\d)[,. ]?(\d{3})(\.0+)?$", r"\1\2", name)):
+            return replace(preset, chosen_by=chosen_by)
+        fix = f"{did_you_mean(name, PRESETS)}Use {listed(PRESETS, 'or')}"
+        if self.path is None:
+            message = f'Scenario "{name}" is not a preset, and an upload can name only a preset.'
+            raise refuse(message, f"{fix}, or choose the scenario yourself.", cell=cell, file=self.file)
+        if not re.search(r"[/\\:]", name) and len(name) < 200:
+            for beside in (self.path.parent / name, self.path.parent / f"{name}.toml"):
+                if beside.is_file():
+                    return scenario_file.load(beside, chosen_by)
+        message = f'Scenario "{name}" is neither a preset nor a file in the same folder as the workbook.'
+        raise refuse(message, f"{fix}, or put the scenario file beside it.", cell=cell, file=self.file)
+
+    def verdict(self, scenario: Scenario | None = None) -> Verdict:
+        try:
+            return Verdict(self.fleet, scenario or self.scenario(), self.file, self.notes())
+        except InputError as error:
+            raise error.in_file(self.file) from None
+
+
+def fleet_name(file: str) -> str:
+    """What a fleet is called when its workbook does not say."""
+    return tidy(PurePath(file).stem) or "Fleet"
+
+
+def read_entry(path: Path, *, allow_no_hulls: bool = False) -> Entry:
+    return entry_from_bytes(read_bytes(path), str(path), path, allow_no_hulls=allow_no_hulls)
+
+
+def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False) -> Entry:
+    try:
+        book = open_book(data)
+        sheet = find_ships(book)
+        problems = []
+        try:
+            about = read_fleet_sheet(book, [other for other in book.sheets if other is not sheet])
+        except InputError as error:
+            about, problems = FleetSheet(), list(error.problems)
+        table = ships_table(book, sheet)
+        table.problems[:0] = problems
+        designs = read_designs(table)
+        fleet = assemble(about.values.get("Name") or fleet_name(file), designs, about.values.get("Player", ""))
+        if not fleet.hulls and not (allow_no_hulls and designs):
+            layout = table.layout
+            if designs:
+                raise refuse(
+                    "The fleet has no hull: every Count is 0.",
+                    "Give at least one class a Count.",
+                    cell=designs[0].cell("Count"),
+                )
+            fix = f"Give each class a {layout.place_word} of its own, beside the labels."
+            raise refuse(
+                "The fleet has no class.", fix, cell=layout.cell(layout.lines["Class"], layout.label_place + 1)
+            )
+        return Entry(file, path, book, fleet, table, about)
+    except InputError as error:
+        raise error.in_file(file) from None
+
+
+def workbooks_in(folder: Path) -> list[Path]:
+    """By name, without Excel's owner files and hidden files."""
+    try:
+        found = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.is_dir()]
+    except OSError as error:
+        raise refuse(
+            f"The folder cannot be opened ({error.strerror}).", "Check that you may read it.", file=folder
+        ) from None
+    if not (found := [path for path in found if not path.name.startswith(("~$", "."))]):
+        raise refuse(
+            "The folder holds no workbook.", f"Put the entries in it as {listed(SUFFIXES, 'or')} files.", file=folder
+        )
+    return sorted(found, key=lambda path: (path.name.casefold(), path.name))

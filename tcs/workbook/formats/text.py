@@ -1,0 +1,33 @@
+"""CSV and TSV: the Ships sheet alone."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from tcs.files import decode
+from tcs.workbook.grid import Book, damaged_file, sheet_of
+
+_SEPARATORS = "\t;,|"
+
+
+def open_book(data: bytes) -> Book:
+    text = decode(data)
+    start = text[:65_536]
+    if len(re.findall("[\x00-\x08\x0e-\x19]", start)) * 50 > len(start) or start.lstrip().startswith(("%PDF", "<")):
+        raise damaged_file()
+    # Excel does not show a "sep=;" line, so it does not count as a row.
+    if declared := re.match(r'"?sep=(.)"?[ \t]*(\r\n?|\n)', text):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _rows_split_by(start, candidate))
+    return Book([sheet_of("Ships", _rows(text, separator))], separator)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _rows_split_by(text: str, separator: str) -> int:
+    return sum(len(row) > 1 for row in islice(_rows(text, separator), 200))

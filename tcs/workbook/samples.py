@@ -1,0 +1,22 @@
+"""The sample workbooks that ship with tcs."""
+
+from importlib.resources import files
+
+from tcs.workbook.entry import Entry, entry_from_bytes
+
+FLEETS = {
+    "eurisko": "Doug Lenat's 96-ship winner of 1981",
+    "granite": "Armored missile rocks with drop tanks and tugs, legal under 1982",
+    "rapier": "Fast meson riders on tenders, legal under 1982",
+    "billion": "A small squadron for the billion-credit game",
+    "mistakes": "An entry with the usual mistakes",
+}
+BATTLE = ("granite-damage", "rapier-damage")
+
+
+def data(name: str) -> bytes:
+    return files("tcs.samples").joinpath(f"{name}.xlsx").read_bytes()
+
+
+def read(name: str) -> Entry:
+    return entry_from_bytes(data(name), f"{name}.xlsx")

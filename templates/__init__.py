@@ -1,0 +1,1 @@
+"""The paper's templates and fonts, shipped as `tcs.templates`."""

@@ -1,0 +1,63 @@
+import itertools
+import json
+import logging
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import tcs
+from tcs.cli import run
+from tests.support import write_fleet, write_scenario
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def fleet_file(tmp_path):
+    numbers = itertools.count(1)
+    return lambda ships, *args, **kwargs: write_fleet(tmp_path / f"fleet{next(numbers)}.xlsx", ships, *args, **kwargs)
+
+
+@pytest.fixture
+def rules(tmp_path):
+    numbers = itertools.count(1)
+    return lambda **values: write_scenario(tmp_path / f"rules{next(numbers)}.toml", values)
+
+
+@pytest.fixture
+def built(fleet_file):
+    """The first of these classes, as the engine builds it."""
+    return lambda *ships: tcs.read(fleet_file(list(ships))).fleet.classes[0]
+
+
+@pytest.fixture(autouse=True)
+def no_logged_warning(caplog):
+    """WeasyPrint reports bad CSS, missing glyphs and failed fetches only through its log."""
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
