@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tcs.printing import faces
-from tcs.printing.drawing import SMALLEST_TEXT, Box, Mark, Strokes, Text, outline
+from tcs.printing.drawing import SMALLEST_TEXT, Box, Line, Mark, Strokes, Text, merged, moved, outline
 from tcs.printing.faces import Face, Paint
 from tcs.printing.ship_faces import BACK_FACES, Piece
 from tcs.printing.style import Style
@@ -94,9 +94,8 @@ class Placed(NamedTuple):
 class Page(NamedTuple):
     side: str  # "fronts", "backs" or "fold-over"
     sheet: int
-    grounds: list[Mark]
     counters: list[Placed]
-    guides: list[Mark]
+    marks: list[Mark]  # everything, but for the counters that are upside down
 
 
 def _grid(options: CounterOptions, style: Style) -> tuple[int, int]:
@@ -160,7 +159,10 @@ def _page(
                 Box(min(row) - BLEED, y - BLEED, len(row) * width + 2 * BLEED, height + 2 * BLEED, paint.ground)
             )
     guides = [mark for strip in strips for mark in _cutting_marks(strip, width, height, fold=side == "fold-over")]
-    return Page(side, sheet, grounds, counters, [*guides, *_ruler(SIDE_MARGIN, style.height - 15)])
+    grounds += (Box(c.x, c.y, width, height, paint.ground) for c in counters if not paint.ink_saving)
+    upright = (moved(mark, c.x, c.y) for c in counters if not c.upside_down for mark in c.marks)
+    marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, style.height - 15)), 2 * height + GUTTER)
+    return Page(side, sheet, counters, marks)
 
 
 def _cutting_marks(strip: Sequence[Placed], width: float, height: float, *, fold: bool) -> Iterator[Mark]:
@@ -168,7 +170,7 @@ def _cutting_marks(strip: Sequence[Placed], width: float, height: float, *, fold
     ys = sorted({round(y, 3) for counter in strip for y in (counter.y, counter.y + height)})
     near, far = BLEED + MARK_GAP, BLEED + MARK_GAP + MARK_LENGTH
 
-    def beside(y: float) -> tuple[tuple[tuple[float, float], ...], ...]:
+    def beside(y: float) -> tuple[Line, ...]:
         return ((xs[0] - far, y), (xs[0] - near, y)), ((xs[-1] + near, y), (xs[-1] + far, y))
 
     if fold:

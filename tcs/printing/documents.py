@@ -1,6 +1,7 @@
 """The kit's documents: what each template is given."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 from tcs.combat import positions
@@ -16,7 +17,7 @@ from tcs.printing.render import Document
 from tcs.printing.ship_faces import LEGEND, Piece, pieces, starts_safe
 from tcs.printing.style import Style
 from tcs.scoring import tables
-from tcs.scoring.damage import UNDAMAGED, Damage, FleetDamage
+from tcs.scoring.damage import UNDAMAGED, FleetDamage
 from tcs.scoring.result import READINGS, Result, shown
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
@@ -66,24 +67,16 @@ def counters(verdict: Verdict, livery: Livery, style: Style, options: CounterOpt
 
 
 def _record(ship: Ship, verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
-    by_damage: dict[Damage, list[tracks.Track]] = {UNDAMAGED: tracks.tracks(ship, verdict, UNDAMAGED)}
-
-    def rows(band: tracks.Band) -> Iterator[list[Any]]:
-        for hull in range(1, ship.count + 1):
-            suffered = damage.get((ship.name, hull), UNDAMAGED)
-            if suffered not in by_damage:
-                by_damage[suffered] = tracks.tracks(ship, verdict, suffered)
-            yield list(tracks.hull_row(by_damage[suffered], band, ship.name, hull))
-
-    bands = [
-        {
-            "headings": list(tracks.headings(by_damage[UNDAMAGED], band)),
-            "heading_height": tracks.HEADER_HEIGHT,
-            "row_height": band.lines * tracks.BOX + tracks.ROW_GAP,
-            "rows": list(rows(band)),
-        }
-        for band in tracks.arrange(by_damage[UNDAMAGED], width)
-    ]
+    tracks_for = cache(partial(tracks.tracks, ship, verdict))
+    hulls = [(hull, tracks_for(damage.get((ship.name, hull), UNDAMAGED))) for hull in range(1, ship.count + 1)]
+    bands = []
+    for band in tracks.arrange(hulls[0][1], width):
+        each = tracks.hulls_in_a_block(band)
+        blocks = [
+            (list(tracks.block(some, band, ship.name)), len(some) * band.lines * tracks.BOX)
+            for some in (hulls[start : start + each] for start in range(0, len(hulls), each))
+        ]
+        bands.append({"headings": (list(tracks.headings(hulls[0][1], band)), tracks.HEADER_HEIGHT), "blocks": blocks})
     return {**class_sums(ship), "bands": bands}
 
 

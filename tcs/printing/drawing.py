@@ -1,17 +1,18 @@
 """Things to draw, in mm from the top left, and fitting text to a box with the kit's own font."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 MM_PER_POINT = 25.4 / 72
 SMALLEST_TEXT = 5.05 * MM_PER_POINT  # 5 pt, and a hair for rounding
+_HALF_POINT = MM_PER_POINT / 2
 CAP_HEIGHT = 0.7
 LINE_HEIGHT = 1.04
-MONO_ADVANCE = 0.6
 BLACK, WHITE = "#000000", "#FFFFFF"
+_BASELINE_BELOW_MIDDLE = 0.375
 _UNKNOWN_ADVANCE = 1.3  # room for whatever font the system has for a character that ours lacks
 
 
@@ -23,7 +24,27 @@ class Text(NamedTuple):
     colour: str = BLACK
     anchor: str = "middle"
     face: str = "bold"  # "bold", "regular" or "mono"
-    upward: bool = False
+    upward: bool = False  # reading from bottom to top, from its start
+    spacing: float = 0  # added to each space
+    pitch: float = 0  # from each line to the next, if there are several
+
+    @property
+    def room(self) -> float:
+        """A width that holds it."""
+        return (max(map(ems, self.text.split("\n"))) + 1) * self.size if self.anchor != "start" else 1
+
+    @property
+    def left(self) -> float:
+        """Of its box in CSS, which with no line height lies along the middle of the font's own height."""
+        return self.x - self.room * {"start": 0, "middle": 0.5, "end": 1}[self.anchor] - self.upward * self._rise
+
+    @property
+    def top(self) -> float:
+        return self.y - (not self.upward) * self._rise
+
+    @property
+    def _rise(self) -> float:
+        return _BASELINE_BELOW_MIDDLE * self.size + self.pitch / 2
 
 
 class Box(NamedTuple):
@@ -34,10 +55,13 @@ class Box(NamedTuple):
     colour: str
 
 
+Line = tuple[tuple[float, float], ...]
+
+
 class Strokes(NamedTuple):
     """Polylines of one pen."""
 
-    lines: tuple[tuple[tuple[float, float], ...], ...]
+    lines: tuple[Line, ...]
     width: float
     colour: str = BLACK
     dashes: tuple[float, ...] = ()
@@ -56,8 +80,37 @@ class Art(NamedTuple):
 Mark = Text | Box | Strokes | Art
 
 
-def outline(x: float, y: float, width: float, height: float) -> tuple[tuple[float, float], ...]:
+def outline(x: float, y: float, width: float, height: float) -> Line:
     return (x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)
+
+
+def moved(mark: Mark, dx: float, dy: float) -> Mark:
+    if isinstance(mark, Strokes):
+        return mark._replace(lines=tuple(tuple((x + dx, y + dy) for x, y in line) for line in mark.lines))
+    return mark._replace(x=mark.x + dx, y=mark.y + dy)
+
+
+def merged(marks: Iterable[Mark], pitch: float) -> list[Mark]:
+    """The same picture in far fewer elements, for marks that lie in the order boxes, strokes, art, text.
+
+    Strokes of one pen become one, and like texts that stand `pitch` below each other become the lines of one.
+    """
+    boxes, arts, texts = list[Mark](), list[Mark](), list[Text]()
+    pens: dict[Strokes, list[Line]] = {}
+    awaited: dict[Text, int] = {}  # the next line that each text could take
+    for mark in marks:
+        if isinstance(mark, Strokes):
+            pens.setdefault(mark._replace(lines=()), []).extend(mark.lines)
+        elif isinstance(mark, Text):
+            alike = mark._replace(text="", x=round(mark.x, 2), y=round(mark.y, 2))
+            if (place := awaited.pop(alike, len(texts))) < len(texts):
+                texts[place] = texts[place]._replace(text=f"{texts[place].text}\n{mark.text}", pitch=pitch)
+            else:
+                texts.append(mark)
+            awaited[alike._replace(y=round(mark.y + pitch, 2))] = place
+        else:
+            (boxes if isinstance(mark, Box) else arts).append(mark)
+    return [*boxes, *(pen._replace(lines=tuple(lines)) for pen, lines in pens.items()), *arts, *texts]
 
 
 def centred_art(name: str, x: float, y: float, width: float, height: float, colour: str) -> Art:
@@ -81,8 +134,13 @@ def ems(text: str) -> float:
     return sum(advances.get(ord(character), _UNKNOWN_ADVANCE) for character in text)
 
 
+def type_size(most: float) -> float:
+    """Sizes go in half points, since every new size costs a search of the system's fonts."""
+    return max(SMALLEST_TEXT, (most + 1e-6) // _HALF_POINT * _HALF_POINT)
+
+
 def size_to_fit(text: str, width: float, largest: float) -> float:
-    return max(SMALLEST_TEXT, min(largest, width / max(ems(text), 0.1)))
+    return type_size(min(largest, width / max(ems(text), 0.1)))
 
 
 def wrap(text: str, width_in_ems: float, *, break_words: bool = True) -> list[str] | None:
@@ -114,7 +172,8 @@ def fit(text: str, width: float, height: float, largest: float) -> tuple[float, 
 
 
 def _sizes(largest: float) -> Iterator[float]:
-    while largest > SMALLEST_TEXT:
-        yield largest
-        largest *= 0.96
+    size = type_size(largest)
+    while size > SMALLEST_TEXT:
+        yield size
+        size -= _HALF_POINT
     yield SMALLEST_TEXT

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tcs.livery import COLOURS, Livery
@@ -20,6 +21,7 @@ from tcs.printing.drawing import (
     fit,
     outline,
     size_to_fit,
+    type_size,
 )
 
 _DARK = ("blue", "vermilion", "green", "black")
@@ -31,7 +33,6 @@ FOUR_FIGURES_FROM, CAPTIONS_FROM = 18.0, 24.0
 class Figure(NamedTuple):
     caption: str
     value: str
-    prefix: str = ""  # a small letter before the value
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     pad = 2 * _rim(size)
     inner, middle = size - 2 * pad, size / 2
     ink, accent = (BLACK, BLACK) if face.faded else (paint.ink, paint.accent)
-    small = max(SMALLEST_TEXT, inner * 0.135)
+    small = type_size(inner * 0.14)
     yield from border(paint, size, size)
     if face.faded:
         yield Box(pad * 0.8, pad * 0.8, size - 1.6 * pad, size - 1.6 * pad, WHITE)
@@ -134,14 +135,13 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     if fitted is None:
         band, small, room = 0, SMALLEST_TEXT, inner - SMALLEST_TEXT * CAP_HEIGHT - note
         fitted = fit(title, inner, room, SMALLEST_TEXT) or (SMALLEST_TEXT, [face.title])
-    type_size, lines = fit(face.title, inner, room, fitted[0]) or (fitted[0], []) if face.title else (0, [])
+    letters, lines = fit(face.title, inner, room, fitted[0]) or (fitted[0], []) if face.title else (0, [])
 
     top = pad + small * CAP_HEIGHT
-    yield Text(pad, top, small, paint.livery.mark, ink, "start")
-    if face.corner:
-        yield Text(size - pad, top, small, face.corner, ink, "end", "regular")
+    top_line = f"{paint.livery.mark} {face.corner}"
+    yield Text(pad, top, small, top_line.strip(), ink, "start", spacing=inner - small * ems(top_line))
     foot = size - pad - band - note - 0.15
-    title_top = foot - len(lines) * type_size * LINE_HEIGHT
+    title_top = foot - len(lines) * letters * LINE_HEIGHT
     if (art := title_top - top - 0.3) >= _LEAST_ART_HEIGHT:
         yield centred_art(face.art, pad, top + 0.25, inner, art, accent)
     elif face.art and (gap := inner - small * (ems(paint.livery.mark) + ems(face.corner)) - 0.8) > 2:
@@ -149,7 +149,7 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
             face.art, pad + small * ems(paint.livery.mark) + 0.4, pad - 0.15, gap, small * CAP_HEIGHT + 0.3, accent
         )
     for n, line in enumerate(lines, 1):
-        yield Text(middle, title_top + (n * LINE_HEIGHT - 0.22) * type_size, type_size, line, ink)
+        yield Text(middle, title_top + (n * LINE_HEIGHT - 0.22) * letters, letters, line, ink)
     if face.note:
         yield Text(middle, foot + note * 0.82, SMALLEST_TEXT, face.note, ink, face="regular")
     if band:
@@ -164,12 +164,12 @@ def _band(face: Face, paint: Paint, box: Box, size: float, *, captions: bool) ->
     else:
         yield box
     if face.band:
-        type_size = size_to_fit(face.band, box.width - 0.5, box.height * 0.9)
-        baseline = box.y + (box.height + type_size * CAP_HEIGHT) / 2
+        letters = size_to_fit(face.band, box.width - 0.5, box.height * 0.9)
+        baseline = box.y + (box.height + letters * CAP_HEIGHT) / 2
         yield Text(
             box.x + box.width / 2,
             baseline,
-            type_size,
+            letters,
             face.band,
             WHITE if face.faded and not paint.ink_saving else BLACK,
         )
@@ -178,26 +178,19 @@ def _band(face: Face, paint: Paint, box: Box, size: float, *, captions: bool) ->
 
 
 def _figures(figures: Sequence[Figure], box: Box, *, captions: bool) -> Iterator[Mark]:
-    """Each gets a share of the band in proportion to its width."""
+    """One run of text, spread over the band with a rule between each two figures."""
     head = SMALLEST_TEXT * 0.95 * captions
-    weights = [ems(f.value) + 0.65 * ems(f.prefix) + 0.45 for f in figures]
-    type_size = max(SMALLEST_TEXT, min((box.height - head) * 1.02, box.width / sum(weights)))
-    prefix_size = max(SMALLEST_TEXT, 0.6 * type_size)
-    baseline = box.y + head + (box.height - head + type_size * CAP_HEIGHT) / 2
-    x, rules = box.x, []
-    for figure, weight in zip(figures, weights, strict=True):
-        width = box.width * weight / sum(weights)
-        start = x + (width + prefix_size * ems(figure.prefix) - type_size * ems(figure.value)) / 2
-        if figure.prefix:
-            yield Text(start, baseline, prefix_size, figure.prefix, anchor="end", face="regular")
-        yield Text(start, baseline, type_size, figure.value, anchor="start")
-        if captions:
-            yield Text(x + width / 2, box.y + head, SMALLEST_TEXT, figure.caption, face="regular")
-        if x > box.x:
-            rules.append(((x, box.y + 0.3), (x, box.y + box.height - 0.3)))
-        x += width
-    if rules:
-        yield Strokes(tuple(rules), 0.1, "#777777")
+    widths = [ems(figure.value) for figure in figures]
+    letters = type_size(min((box.height - head) * 1.02, box.width / (sum(widths) + 0.33 * len(widths))))
+    gap = (box.width - letters * sum(widths)) / len(widths)
+    baseline = box.y + head + (box.height - head + letters * CAP_HEIGHT) / 2
+    run = " ".join(figure.value for figure in figures)
+    yield Text(box.x + gap / 2, baseline, letters, run, anchor="start", spacing=gap - letters * ems(" "))
+    edges = list(accumulate((letters * width + gap for width in widths), initial=box.x))
+    for figure, (left, right) in zip(figures, pairwise(edges), strict=True) if captions else ():
+        yield Text((left + right) / 2, box.y + head, SMALLEST_TEXT, figure.caption, face="regular")
+    if rules := tuple(((x, box.y + 0.3), (x, box.y + box.height - 0.3)) for x in edges[1:-1]):
+        yield Strokes(rules, 0.1, "#777777")
 
 
 def card(face: Face, paint: Paint, width: float, height: float, widest_title: str = "") -> Iterator[Mark]:
@@ -214,10 +207,10 @@ def card(face: Face, paint: Paint, width: float, height: float, widest_title: st
     yield centred_art(face.art, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
     yield Text(width - pad, pad + 2.2, 2.8, f"{face.corner}  {paint.livery.mark}".strip(), paint.ink, "end")
     sized = fit(widest_title or face.title, inner - 18, head - 1, 6)
-    type_size, lines = (sized and fit(face.title, inner - 18, head - 1, sized[0])) or (SMALLEST_TEXT, [face.title])
-    top = pad + (head - 1 - len(lines) * type_size * LINE_HEIGHT) / 2
+    letters, lines = (sized and fit(face.title, inner - 18, head - 1, sized[0])) or (SMALLEST_TEXT, [face.title])
+    top = pad + (head - 1 - len(lines) * letters * LINE_HEIGHT) / 2
     for n, line in enumerate(lines, 1):
-        yield Text(pad, top + (n * LINE_HEIGHT - 0.22) * type_size, type_size, line, paint.ink, "start")
+        yield Text(pad, top + (n * LINE_HEIGHT - 0.22) * letters, letters, line, paint.ink, "start")
 
     panel = Box(pad, pad + head, inner, height - 2 * pad - head, WHITE)
     yield Strokes((outline(*panel[:4]),), 0.15) if paint.ink_saving else panel

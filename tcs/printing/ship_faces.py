@@ -15,9 +15,9 @@ from tcs.ships.usp import battery_lines, tank_profile, usp
 from tcs.ships.weapon_tables import Weapon
 
 BACK_FACES = ("crippled", "contact", "outline", "full")
-WEAPON_LETTERS = {Weapon.MISSILE: "M", Weapon.LASER: "L", Weapon.ENERGY: "E", Weapon.PARTICLE: "P", Weapon.MESON: "G"}
+WEAPON_LETTERS = {Weapon.MISSILE: "m", Weapon.LASER: "l", Weapon.ENERGY: "e", Weapon.PARTICLE: "p", Weapon.MESON: "g"}
 LEGEND = (
-    "Figures: best weapon (M missile, L laser, E energy, P particle, G meson gun) and its factor, "
+    "Figures: main weapon (m missile, l laser, e energy, p particle, g meson gun) and its factor, "
     "armor, agility, and on "
     "larger counters the computer. Top right: size code and configuration. T before a number marks "
     "that hull's drop tanks."
@@ -37,7 +37,11 @@ def starts_safe(ship: Ship, verdict: Verdict) -> bool:
 
 def _ship_face(ship: Ship, verdict: Verdict) -> Face:
     design = ship.design
-    best = max((g for g in ship.batteries if g.weapon.offensive), key=lambda g: (g.factor, g.count), default=None)
+    best = max(
+        (g for g in ship.batteries if g.weapon.offensive),
+        key=lambda g: (g.housing == "spinal", g.factor * g.count),
+        default=None,
+    )
     bearing, batteries, stand_ins = battery_lines(ship)
     turns = verdict.missile_turns(ship)
     extras = [f"{letter} = {count}" for count, letter in stand_ins.items()]
@@ -52,10 +56,10 @@ def _ship_face(ship: Ship, verdict: Verdict) -> Face:
         str(design.configuration),
         ship.size.code + str(design.configuration),
         (
-            Figure("WPN", digit(best.factor), WEAPON_LETTERS[best.weapon]) if best else Figure("WPN", "-"),
-            Figure("ARM", number(ship.armor)),
-            Figure("AGL", number(ship.agility)),
-            Figure("CPU", number(max(0, ship.rating(System.COMPUTER) - ship.computer_penalty))),
+            Figure("wpn", WEAPON_LETTERS[best.weapon] + digit(best.factor)) if best else Figure("wpn", "-"),
+            Figure("arm", number(ship.armor)),
+            Figure("agl", number(ship.agility)),
+            Figure("cpu", number(max(0, ship.rating(System.COMPUTER) - ship.computer_penalty))),
         ),
         note="SAFE AREA" * starts_safe(ship, verdict),
         lines=(usp(ship), bearing, batteries),

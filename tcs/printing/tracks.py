@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
-from tcs.printing.drawing import BLACK, MONO_ADVANCE, SMALLEST_TEXT, Box, Mark, Strokes, Text, ems, outline, size_to_fit
+from tcs.printing.drawing import BLACK, SMALLEST_TEXT, WHITE, Box, Mark, Strokes, Text, ems, size_to_fit
 from tcs.scoring.damage import RATED, STATUSES, Damage, rating_now, rating_text
 from tcs.ships.design import System, attribute
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook.damage_columns import Column, columns, header
 
-CHARACTER = SMALLEST_TEXT * MONO_ADVANCE
-BOX = 3 * CHARACTER
-GAP = CHARACTER  # so that the boxes of every track keep to the pitch of one run of text
-NAME_WIDTH, ROW_GAP, HEADER_HEIGHT = 15.0, 1.4, 22.0
+_TYPE_SIZE = 6.75 * 25.4 / 96  # just over 5 pt, and exact in CSS pixels
+BOX = 3 * 0.6 * _TYPE_SIZE  # three monospaced characters
+_LINES_IN_A_BLOCK = 12
+_PEN, _RULE = 0.12, "#777777"
+NAME_WIDTH, HEADER_HEIGHT = 15.0, 22.0
 MOST_BOXES = 60
 SPINAL_HITS = range(11, 10_000, 20)
-_NO_BREAK_SPACE = "\u00a0"
 
 
 class Track(NamedTuple):
@@ -35,7 +35,8 @@ def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
     values = [top - step for step in range(ceil(top))] + [0] * (rated in (System.JUMP, System.MANEUVER))
     if len(values) > MOST_BOXES:
         return Track(f"{heading} ({number(top)})", (), written=number(now) * (now != top))
-    boxes = [text if len(text := rating_text(rated, value)) <= 3 else f"{int(value)}+"[:3] for value in values]
+    boxes = [rating_text(rated, int(value)) for value in values]
+    heading += f", + {number(top % 1)}" if top % 1 else ""
     return Track(heading, boxes, [place for place, value in enumerate(values) if value > now])
 
 
@@ -59,7 +60,9 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
             )
     elif label == "Fuel lost %":
         tens, units = divmod(int(damage.fuel_lost_percent), 10)
-        yield Track(label, [str(n) for n in (*range(1, 10), *range(10, 101, 10))], [*range(units), *range(9, 9 + tens)])
+        yield Track(
+            label, [str(n) for n in (*range(1, 10), *range(10, 100, 10), "00")], [*range(units), *range(9, 9 + tens)]
+        )
     elif label.endswith(" batteries lost"):
         yield _tally(label, int(column.most), damage.batteries_lost.get(Weapon(label.split()[0]), 0))
     elif column.choices:
@@ -72,19 +75,12 @@ def tracks(ship: Ship, verdict: Verdict, damage: Damage) -> list[Track]:
     found = [track for column in columns(ship) for track in _column_tracks(ship, column, damage)]
     scenario = verdict.scenario
     if turns := verdict.missile_turns(ship):
-        shown = range(turns, max(0, turns - min(scenario.turn_limit or MOST_BOXES, MOST_BOXES)), -1)
-        if turns < 1_000:
-            found.append(
-                Track("Missile turns left", [str(n) for n in shown], range(min(len(shown), damage.missile_turns_used)))
-            )
+        boxes = min(turns, scenario.turn_limit or MOST_BOXES, MOST_BOXES)
+        used = range(min(boxes, damage.missile_turns_used))
+        if turns < 100:
+            found.append(Track("Missile turns left", [str(turns - n) for n in range(boxes)], used))
         else:
-            found.append(
-                Track(
-                    "Missile turns used",
-                    (),
-                    written=number(damage.missile_turns_used) * bool(damage.missile_turns_used),
-                )
-            )
+            found.append(Track(f"Missile turns used, of {turns:,}", [str(n + 1) for n in range(boxes)], used))
     if ship.batteries:
         most = 51 if ship.design.spinal_mount else 31 if sum(group.count for group in ship.batteries) > 5 else 11
         marked = [n - 1 for n in range(1, most + 1) if n in SPINAL_HITS and scenario.combat.spinal_hit_schedule]
@@ -117,7 +113,7 @@ def arrange(found: Sequence[Track], width: float) -> list[Band]:
                 bands.append(Band(lines, []))
                 x = NAME_WIDTH
             bands[-1].places.append((index, x, across))
-            x += across * BOX + GAP
+            x += across * BOX
         if len(bands) == 1 and lines > 1:
             break
     return bands
@@ -128,52 +124,81 @@ def headings(found: Sequence[Track], band: Band) -> Iterator[Mark]:
     yield Text(0, base, size * 1.2, "Ship", anchor="start")
     for index, x, across in band.places:
         heading = found[index].heading
-        if ems(heading) * size <= across * BOX:
-            yield Text(x, base, size, heading, anchor="start")
+        if ems(heading) * size <= across * BOX - 1:
+            yield Text(x + 0.6, base, size, heading, anchor="start")
         else:
             middle = x + across * BOX / 2 + size * 0.35
             yield Text(middle, base, size_to_fit(heading, base, size), heading, anchor="start", upward=True)
 
 
-def hull_row(found: Sequence[Track], band: Band, name: str, hull: int) -> Iterator[Mark]:
-    """Each line of boxes is two runs of monospaced text: numbers of odd length, and those of even, set off by half."""
-    top, height = ROW_GAP / 2, band.lines * BOX
-    title = f"{name} {hull}" if ems(f"{name} {hull}") * SMALLEST_TEXT * 1.1 < NAME_WIDTH - 1 else str(hull)
-    yield Text(0, top + 2.6, size_to_fit(title, NAME_WIDTH - 1, 3), title, anchor="start")
-    grid, crosses = [], list[tuple[tuple[float, float], ...]]()
-    runs: dict[tuple[int, int], str] = {}
-    for index, x, across in band.places:
-        track = found[index]
-        if not track.boxes:
-            grid.append(outline(x, top, across * BOX, height))
-            if track.written:
-                yield Text(
-                    x + across * BOX / 2,
-                    top + height / 2 + 1,
-                    size_to_fit(track.written, across * BOX - 1, 3),
-                    track.written,
-                )
-            continue
-        corners = [(x + place % across * BOX, top + place // across * BOX) for place in range(len(track.boxes))]
-        yield from (Box(*corners[place], BOX, BOX, "#BBBBBB") for place in track.shaded)
-        grid += _grid(x, top, across, len(track.boxes))
-        for left, upper in (corners[place] for place in track.crossed):
-            crosses += [((left, upper), (left + BOX, upper + BOX)), ((left + BOX, upper), (left, upper + BOX))]
-        start = round((x - NAME_WIDTH) / CHARACTER)
-        for place, box in enumerate(track.boxes):
-            run = place // across, len(box) % 2
-            runs[run] = runs.get(run, "").ljust(start + place % across * 3 + (len(box) == 1), _NO_BREAK_SPACE) + box
-    for (line, odd), text in runs.items():
-        x, baseline = NAME_WIDTH + (not odd) * CHARACTER / 2, top + (line + 0.5) * BOX + SMALLEST_TEXT * 0.35
-        yield Text(x, baseline, SMALLEST_TEXT, text, "#333333", "start", "mono")
-    yield Strokes(tuple(grid), 0.12, "#555555")
-    if crosses:
-        yield Strokes(tuple(crosses), 0.35, BLACK)
+def hulls_in_a_block(band: Band) -> int:
+    """Rows are drawn some at a time, which is much quicker. A page breaks only between blocks."""
+    return max(1, _LINES_IN_A_BLOCK // band.lines)
 
 
-def _grid(x: float, top: float, across: int, boxes: int) -> Iterator[tuple[tuple[float, float], ...]]:
-    full, rest = divmod(boxes, across)
-    for line in range(full + 1 + bool(rest)):
-        yield (x, top + line * BOX), (x + (across if line <= full else rest) * BOX, top + line * BOX)
-    for column in range(across + 1):
-        yield (x + column * BOX, top), (x + column * BOX, top + (full + (0 < rest >= column)) * BOX)
+def block(hulls: Sequence[tuple[int, Sequence[Track]]], band: Band, name: str) -> Iterator[Mark]:
+    """The rows of these hulls, as one lattice of boxes with one run of text for each line of it."""
+    height = band.lines * BOX
+    top, bottom = 0.0, len(hulls) * height
+    left, right = NAME_WIDTH, band.places[-1][1] + band.places[-1][2] * BOX
+    cells = [
+        (x, top + row * height, across, found[index])
+        for row, (_, found) in enumerate(hulls)
+        for index, x, across in band.places
+    ]
+
+    def centre(x: float, y: float, across: int, box: int) -> tuple[float, float]:
+        return x + (box % across + 0.5) * BOX, y + (box // across + 0.5) * BOX
+
+    shaded = [centre(x, y, across, box) for x, y, across, track in cells for box in track.shaded]
+    crossed = [centre(x, y, across, box) for x, y, across, track in cells for box in track.crossed]
+    half, middle = BOX / 2, (top + bottom) / 2
+    yield Strokes(tuple(((x - half, y), (x + half, y)) for x, y in shaded), BOX, "#B0B0B0")
+    yield Strokes((((left - _PEN / 2, middle), (right, middle)),), bottom - top, _RULE, (_PEN, BOX - _PEN))
+    yield Strokes(
+        (((left / 2 + right / 2, top - _PEN / 2), (left / 2 + right / 2, bottom)),),
+        right - left,
+        _RULE,
+        (_PEN, BOX - _PEN),
+    )
+    yield from (
+        Box(x, top, across * BOX, bottom - top, WHITE) for x, y, across, track in cells if y == top and not track.boxes
+    )
+    unused = (
+        (
+            (x + max(0, len(track.boxes) - line * across) * BOX, y + line * BOX + half),
+            (x + across * BOX, y + line * BOX + half),
+        )
+        for x, y, across, track in cells
+        for line in range(len(track.boxes) // across, band.lines)
+        if track.boxes
+    )
+    yield Strokes(tuple(unused), BOX, "#E6E6E6")
+    rules = [((0.0, y), (right, y)) for y in (top + row * height for row in range(len(hulls) + 1))]
+    rules += [((x, top), (x, bottom)) for x in (*(x for _, x, _ in band.places), right)]
+    rules += [((x - half, y - d), (x + half, y + d)) for x, y in crossed for d in (half, -half)]
+    yield Strokes(tuple(rules), 0.3)
+
+    for x, y, across, track in cells:
+        if track.written:
+            yield Text(
+                x + across * half, y + height / 2 + 1, size_to_fit(track.written, across * BOX - 1, 3), track.written
+            )
+    named = ems(widest := f"{name} {hulls[-1][0]}") * SMALLEST_TEXT * 1.1 < NAME_WIDTH - 1
+    titles = "\n".join(f"{name} {hull}" if named else str(hull) for hull, _ in hulls)
+    yield Text(
+        0, top + 3.2, size_to_fit(widest if named else "0", NAME_WIDTH - 1, 2.8), titles, anchor="start", pitch=height
+    )
+    # A quarter of a character splits the difference between centring one digit and centring two.
+    numbers = "\n".join(_numbers(found, band, line) for _, found in hulls for line in range(band.lines))
+    yield Text(
+        left + BOX / 12, top + half + _TYPE_SIZE * 0.35, _TYPE_SIZE, numbers.rstrip(), BLACK, "start", "mono", pitch=BOX
+    )
+
+
+def _numbers(found: Sequence[Track], band: Band, line: int) -> str:
+    runs = (
+        "".join(f"{box:>2} " for box in found[index].boxes[line * across : (line + 1) * across]).ljust(3 * across)
+        for index, _, across in band.places
+    )
+    return "".join(runs).rstrip()

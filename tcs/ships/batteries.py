@@ -104,7 +104,7 @@ def _armament_part(weapon: Weapon, armament: Armament, tech_level: int) -> Part:
         f"each {tons(size)}, {mcr(price)}{f', {ep} EP' if ep else ''}; "
         f"{counted(count, 'battery', 'batteries')} of factor {factor_of(armament, tech_level)}"
     )
-    name = counted(mounts, mount.text(name_kind=True))
+    name = f"{mounts:,} x {mount.text(name_kind=True)}"
     return Part(name, f"{weapon} mount", working, mounts * size, mounts * price, mounts * ep, least)
 
 
