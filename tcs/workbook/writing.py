@@ -3,9 +3,11 @@
 import io
 from collections.abc import Iterable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.cell_style import StyleArray
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -16,6 +18,7 @@ TEXT_FORMAT = "@"
 _FACE = "Calibri"
 _RULE = Side(style="thin", color="D0D4D9")
 _LONGEST_INLINE_LIST = 255
+_STYLE_NUMBERS: WeakKeyDictionary[Workbook, dict[int, dict[str, int]]] = WeakKeyDictionary()
 
 
 def fill(colour: str) -> PatternFill:
@@ -68,8 +71,16 @@ def put(sheet: Worksheet, row: int, column: int, value: Value | None, style: dic
 
 
 def restyle(cell: Any, style: dict[str, Any]) -> None:
+    """openpyxl hashes a style anew for each cell, which is most of the time that a large sheet takes to write."""
+    known = _STYLE_NUMBERS.setdefault(cell.parent.parent, {})
+    if id(style) in known:
+        cell._style = cell._style or StyleArray()
+        for name, number in known[id(style)].items():
+            setattr(cell._style, name, number)
+        return
     for name, value in style.items():
         setattr(cell, name, value)
+    known[id(style)] = {f"{name}Id": getattr(cell._style, f"{name}Id") for name in style}
 
 
 def set_widths(sheet: Worksheet, widths: Iterable[float], first: int = 1) -> None:
