@@ -2,9 +2,15 @@
 
 import copy
 import json
+import shutil
+import subprocess
+import zipfile
 from pathlib import Path
 
+import pytest
 from openpyxl import Workbook
+
+from tcs import InputError
 
 CASES = Path(__file__).parent / "cases"
 SAMPLES = Path(__file__).parent.parent / "sample_fleets"
@@ -90,3 +96,32 @@ def bare(**cells):
         "Laser count": 1,
     }
     return ship | {label.replace("_", " ").replace("percent", "%"): value for label, value in cells.items()}
+
+
+def repacked(path, change):
+    """Rewrite the parts of a zipped workbook. `change` takes a part's name and text, and returns the new text."""
+    with zipfile.ZipFile(path) as source:
+        parts = {name: source.read(name).decode("utf-8") for name in source.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target:
+        for name, text in parts.items():
+            target.writestr(name, change(name, text))
+    return path
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def resaved(paths, suffix, folder):
+    """Copies as LibreOffice saves them."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", folder / suffix, *paths]
+    subprocess.run(command, check=True, capture_output=True)
+    return [folder / suffix / f"{path.stem}.{suffix}" for path in paths]
+
+
+def problems(action, *arguments, **options):
+    """The cell and the words of each problem that the action raises."""
+    with pytest.raises(InputError) as raised:
+        action(*arguments, **options)
+    return [(problem.cell, f"{problem.message} {problem.fix}") for problem in raised.value.problems]

@@ -15,6 +15,7 @@ UNUSABLE = 2
 COMMANDS = {
     "demo": "demo",
     "new": "new",
+    "import": "importer",
     "check": "check",
     "show": "show",
     "print": "paper",

@@ -122,7 +122,11 @@ def _plant_of(ship: Ship, rating: Fraction) -> Proposal:
 
 def _energy(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     step = Fraction(1, 100) if audit.scenario.design.fractional_power else Fraction(1)
-    yield _plant_of(ship, _round_up(max(ship.ep_used * 100 / ship.tons, Fraction(least_plant(ship))), step))
+    rating = _round_up(max(ship.ep_used * 100 / ship.tons, Fraction(least_plant(ship))), step)
+    if rating * tables.PLANT_PERCENT[ship.design.tech_level] < 100:  # or the plant alone would fill the hull
+        yield _plant_of(ship, rating)
+    elif spinal := ship.design.spinal_mount:
+        yield _set(ship, f"Take out the spinal {spinal}, which no plant in this hull can feed", {"Spinal mount": None})
     ep = {part.label: part.ep for part in ship.parts}
     freed = {w: Fraction(ep[f"{w} mount"], a.mounts) for w, a in ship.design.armament.items() if ep[f"{w} mount"]}
     yield from _fewer_weapons(ship, ship.ep_used - ship.ep_made, freed)

@@ -74,7 +74,7 @@ def weapon_parts(design: Design) -> Iterator[Part]:
         yield Part(f"Spinal {spinal}", "Spinal mount", "spinal mount table", row.tons, row.mcr, row.ep, row.tech_level)
     for weapon in Weapon:
         if armament := design.armament.get(weapon):
-            yield _armament_part(weapon, armament, design.tech_level)
+            yield armament_part(weapon, armament, design.tech_level)
     if design.mixed_turret:
         rows = [TURRETS[kind, "turret"] for kind in design.mixed_turret]
         count = design.mixed_turret_count
@@ -92,7 +92,7 @@ def weapon_parts(design: Design) -> Iterator[Part]:
         yield Part("Magazine", "Magazine", working, design.magazine)
 
 
-def _armament_part(weapon: Weapon, armament: Armament, tech_level: int) -> Part:
+def armament_part(weapon: Weapon, armament: Armament, tech_level: int) -> Part:
     mount, mounts, count = armament
     if mount.housing == "bay":
         bay = BAYS[mount.kind, mount.size]

@@ -98,4 +98,7 @@ def usp_block(ship: Ship, *, titled: bool = True) -> list[str]:
         )
     if ship.craft:
         lines.append("Craft: " + ", ".join(f"{c.number} x {number(c.tons)}T {c.name}" for c in ship.craft))
+    fittings = [name for name, fitted in (("scoops", design.scoops), ("purifier", design.purifier)) if fitted]
+    if fittings:
+        lines.append(f"Fuel treatment: {' and '.join(fittings)}")
     return lines

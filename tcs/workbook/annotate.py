@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from openpyxl import Workbook
-from openpyxl.comments import Comment
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.figures import Amount, plain
@@ -21,9 +20,7 @@ from tcs.workbook.entry import Entry
 from tcs.workbook.grid import Book, Sheet
 from tcs.workbook.ships_sheet import find_ships, ships_table
 from tcs.workbook.tables_sheet import add_tables
-from tcs.workbook.writing import put
-
-ERROR, WARNING = "F8C9C4", "FCE9B2"
+from tcs.workbook.writing import ERROR, WARNING, put
 
 
 def annotated(entry: Entry, verdict: Verdict) -> bytes:
@@ -57,17 +54,12 @@ def annotated_unreadable(source: Book, error: InputError) -> bytes:
 
 
 def mark(sheets: Mapping[Sheet, Worksheet], cell: str, is_error: bool, text: str) -> None:
-    """Colour a cell and add to its comment. An error's colour stays."""
     sheet_part, _, coordinate = cell.rpartition("!")
     for source, sheet in sheets.items():
         if address(source.name, 1, 1) == f"{sheet_part}!A1":
             merge = next((merge for merge in sheet.merged_cells.ranges if coordinate in merge), None)
             target = sheet.cell(merge.min_row, merge.min_col) if merge else sheet[coordinate]
-            if is_error or not target.comment:
-                target.fill = writing.fill(ERROR if is_error else WARNING)
-                target.font = writing.LABEL["font"]
-            said = f"{target.comment.text}\n\n{text}" if target.comment else text
-            target.comment = Comment(said, "tcs", width=380, height=40 + 20 * (len(said) // 48 + said.count("\n")))
+            writing.flag(target, text, is_error=is_error)
 
 
 def _report(book: Workbook, title: str) -> Worksheet:

@@ -110,13 +110,13 @@ def _dress(book: Workbook, target: Worksheet, table: Table) -> None:
             _guide(book, target, table.fields[labels[line]], [layout.position(line, place) for place in places])
 
     if not layout.across:
-        writing.set_widths(target, [24 if about_fleet else 29], layout.label_place)
+        writing.set_widths(target, [24 if about_fleet else 26], layout.label_place)
         for place in places:
-            writing.set_widths(target, [32 if about_fleet else 27], place)
+            writing.set_widths(target, [32 if about_fleet else 26], place)
         for place in asides:
             heading = cells.get(layout.position(key_line or 0, place))
             if about_fleet or heading in (UNIT, HELP):
-                writing.set_widths(target, [14 if heading == UNIT else 62], place)
+                writing.set_widths(target, [11 if heading == UNIT else 47], place)
     if key_line:
         row, column = layout.position(key_line + 1, layout.label_place + 1)
         target.freeze_panes = f"{column_letters(column)}{row if row < 8 else 1}"

@@ -31,7 +31,7 @@ class Context:
     class_names: Mapping[str, str] = field(default_factory=dict)  # by their case-folded form
 
 
-_DASHES = str.maketrans(
+DASHES = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-") | {"\u00d7": "x", "\u2019": "'"}
 )
 _DIGITS = r"\d[\d,.' ]*(?<![ ',])(?:e[-+]?\d{1,3})?|[.,]\d+"
@@ -45,7 +45,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 def folded(value: Value) -> str:
     """For comparing: lower case, plain dashes and digits, American spelling."""
-    text = unicodedata.normalize("NFKC", shown(value)).translate(_DASHES).casefold()
+    text = unicodedata.normalize("NFKC", shown(value)).translate(DASHES).casefold()
     return (
         re.sub(r"man(?:oe|\u0153|e)uv(?:re|er)", "maneuver", text).replace("armour", "armor").replace("colour", "color")
     )
@@ -59,10 +59,10 @@ def turned_into_date() -> BadValue:
 
 
 def _read(digits: str, decimal: str) -> Fraction | None:
-    """With this decimal mark. Groups of thousands must be regular."""
+    """With this decimal mark. Groups of thousands must be regular, have one separator and no exponent."""
     group = "[, ']" if decimal == "." else "[. ']"
     found = re.fullmatch(rf"(\d*|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)(?:[{decimal}](\d*))?(e[-+]?\d+)?", digits)
-    if not found or len(digits) > 60:
+    if not found or len(digits) > 60 or len(set(re.findall(group, found[1]))) > (not found[3]):
         return None
     return Fraction(f"0{re.sub(group, '', found[1])}.{found[2] or 0}{found[3] or ''}")
 

@@ -11,9 +11,9 @@ from tcs.ships.design import WEAPON_LABELS, Armament, Design, System, attribute
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook.fields import SHIPS
-from tcs.workbook.grid import MOST_DESIGN_CELLS, Book, Sheet, Unusable, shown
+from tcs.workbook.grid import MOST_DESIGN_CELLS, Book, Sheet, shown
 from tcs.workbook.labels import is_note
-from tcs.workbook.numbers import BadValue, folded
+from tcs.workbook.numbers import folded
 from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, choose_sheet, locate, read_table
 
 _REQUIRED = [field.label for field in SHIPS if field.required]
@@ -39,21 +39,13 @@ def find_ships(book: Book) -> Sheet:
     return sheet
 
 
-def _reads(label: str, record: Record, table: Table) -> bool:
-    cell = record.cells[label]
-    try:
-        return isinstance(cell, Unusable) or table.fields[label].value(cell, table.context) is not None
-    except BadValue:
-        return False
-
-
 def _is_class(record: Record, table: Table) -> bool:
     """A column with any design value is a class. One headed as notes or totals must look much more like one."""
     figures = [label for label in record.cells if not SHIPS[label].free_text]
     required = [label for label in figures if SHIPS[label].required]
     if record.name and (is_note(record.name) or _SUMMARY_HEADING.fullmatch(folded(record.name))):
-        return sum(_reads(label, record, table) for label in required) >= 2
-    return (len(required) == 3 and bool(record.name)) or any(_reads(label, record, table) for label in figures)
+        return sum(table.reads(record, label) for label in required) >= 2
+    return (len(required) == 3 and bool(record.name)) or any(table.reads(record, label) for label in figures)
 
 
 def ships_table(book: Book, sheet: Sheet) -> Table:

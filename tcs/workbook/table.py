@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tcs.figures import listed
 from tcs.problems import Problem, did_you_mean, refuse
 from tcs.ships.origin import Layout, Origin, column_letters
-from tcs.workbook.grid import Book, Sheet, Value, shown
+from tcs.workbook.grid import Book, Sheet, Unusable, Value, shown
 from tcs.workbook.labels import BUILT, Fields, is_help, is_note
 from tcs.workbook.numbers import BadValue, Context, decimal_marks
 
@@ -89,6 +89,16 @@ class Table:
                 self.fault(record, label, self.fields[label].fault(cell, error), error.fix)
         return found
 
+    def reads(self, record: Record, label: str) -> bool:
+        """Whether the record has a value there. A formula counts as one, whatever is wrong with it."""
+        cell = record.cells.get(label)
+        try:
+            return cell is not None and (
+                isinstance(cell, Unusable) or self.fields[label].value(cell, self.context) is not None
+            )
+        except BadValue:
+            return False
+
     def line_name(self, line: int) -> str:
         return f"column {column_letters(line)}" if self.layout.across else f"row {line}"
 
@@ -121,13 +131,18 @@ def read_table(
     places: dict[int, dict[str, Value]] = {}
     for label, line in labelled.items():
         for place, value in lines[line].items():
-            if place > spot.label_place:
+            if place > spot.label_place or (place < spot.label_place and not spot.across):
                 places.setdefault(place, {})[label] = value
     figures = (v for cells in places.values() for label, v in cells.items() if not fields[label].free_text)
     table = Table(sheet, fields, layout, Context(decimal_marks(figures), book.separator == ";", book.blind))
-    for place in sorted(places):
-        if is_record(record := Record(Origin(layout, place, spot.key), places[place]), table):
+    # What stands left of the labels is mostly headings or row numbers, so it comes last and must be complete.
+    required = [known.label for known in fields if known.required]
+    for place in sorted(places, key=lambda place: (place < spot.label_place, place)):
+        record = Record(Origin(layout, place, spot.key), places[place])
+        complete = place > spot.label_place or all(table.reads(record, label) for label in required)
+        if complete and is_record(record, table):
             table.records.append(record)
+    table.records.sort(key=lambda record: record.origin.place)
 
     _account_for_other_lines(table, lines, repeats)
     _account_for_other_places(table, lines, places)
@@ -206,7 +221,7 @@ def _share_merged_cells(table: Table) -> None:
         rows, columns = range(top, bottom + 1), range(left, right + 1)
         lines, places = (columns, rows) if layout.across else (rows, columns)
         value = table.sheet.cells.get((top, left))
-        if value is None or places[0] <= layout.label_place or lines[0] not in layout.lines.values():
+        if value is None or layout.label_place in places or lines[0] not in layout.lines.values():
             continue
         labels = [label for label, line in layout.lines.items() if line in lines]
         records = [by_place[place] for place in places[: last - places[0] + 1] if place in by_place]

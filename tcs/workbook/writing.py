@@ -6,6 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from openpyxl import Workbook
+from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.cell_style import StyleArray
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -15,6 +16,7 @@ from tcs.ships.origin import column_letters
 from tcs.workbook.grid import OWN_SHEET_MARK, Percent, Unusable, Value, tidy
 
 TEXT_FORMAT = "@"
+ERROR, WARNING = "F8C9C4", "FCE9B2"
 _FACE = "Calibri"
 _RULE = Side(style="thin", color="D0D4D9")
 _LONGEST_INLINE_LIST = 255
@@ -26,10 +28,10 @@ def fill(colour: str) -> PatternFill:
 
 
 def _style(
-    colour: str = "000000", back: str = "", *, bold: bool = False, ruled: bool = True, **alignment: Any
+    colour: str = "000000", back: str = "", *, size: int = 11, bold: bool = False, ruled: bool = True, **alignment: Any
 ) -> dict[str, Any]:
     return {
-        "font": Font(name=_FACE, size=11, bold=bold, color=colour),
+        "font": Font(name=_FACE, size=size, bold=bold, color=colour),
         "fill": fill(back) if back else PatternFill(),
         "border": Border(left=_RULE, right=_RULE, top=_RULE, bottom=_RULE) if ruled else Border(),
         "alignment": Alignment(vertical="center", **alignment),
@@ -40,7 +42,7 @@ HEADER = _style("FFFFFF", "1F3552", bold=True, horizontal="center", wrap_text=Tr
 CORNER = _style("FFFFFF", "1F3552", bold=True)
 GROUP = _style("1F3552", "D6DFEB", bold=True, ruled=False)
 LABEL = _style(back="F1F4F8", bold=True)
-ASIDE = _style("59636E", "F8F9FB")
+ASIDE = _style("59636E", "F8F9FB", size=9)
 GIVEN = _style("59636E", "EEF0F3", horizontal="center", wrap_text=True)
 ENTRY = _style(horizontal="center")
 CLOSED = _style(back="D9DCE0")
@@ -81,6 +83,14 @@ def restyle(cell: Any, style: dict[str, Any]) -> None:
     for name, value in style.items():
         setattr(cell, name, value)
     known[id(style)] = {f"{name}Id": getattr(cell._style, f"{name}Id") for name in style}
+
+
+def flag(cell: Any, text: str, *, is_error: bool) -> None:
+    """Colour a cell and add to its comment. An error's colour stays."""
+    if is_error or not cell.comment:
+        cell.fill, cell.font = fill(ERROR if is_error else WARNING), LABEL["font"]
+    said = f"{cell.comment.text}\n\n{text}" if cell.comment else text
+    cell.comment = Comment(said, "tcs", width=380, height=40 + 20 * (len(said) // 48 + said.count("\n")))
 
 
 def set_widths(sheet: Worksheet, widths: Iterable[float], first: int = 1) -> None:

@@ -200,4 +200,4 @@ def test_each_count_stands_under_its_factor(built):
     title, bear, count, *notes = usp_block(built(bare(Tons=30000, **cells)))
     laser, missile = title.index("-40003-") + 1, title.index("-40003-") + 5
     assert (bear[laser], count[laser], bear[missile], count[missile]) == ("B", "C", "Y", "Z")
-    assert notes[-1] == "Substitutions: Z = 40 Y = 36"
+    assert "Substitutions: Z = 40 Y = 36" in notes

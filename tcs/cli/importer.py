@@ -1,0 +1,41 @@
+"""tcs import"""
+
+from pathlib import Path
+
+import click
+
+from tcs.cli.new import chosen_scenario, design_for_option, remind_of_scenario_file
+from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli.terminal import FAINT, STRONG, paragraph, say
+from tcs.figures import counted, listed
+from tcs.files import decode, guard_output, read_bytes, write_atomically
+from tcs.problems import InputError
+from tcs.ships.reverse import rebuild
+from tcs.workbook.importing import imported_workbook
+from tcs.workbook.usp_text import read_profiles
+
+
+@click.command("import")
+@click.argument("file", type=PATH)
+@click.option("-o", "--output", metavar="OUT.xlsx", type=PATH, required=True, help="The workbook to write.")
+@design_for_option
+@force_option
+def command(file: Path, output: Path, choice: str | None, force: bool) -> None:
+    """Make a fleet workbook from ships written as USP text.
+
+    FILE holds classic USP blocks, or High Guard Shipyard's export. What a USP hides is guessed, and marked.
+    """
+    require_suffix(output, ".xlsx")
+    guard_output(output, force=force, inputs=[file])
+    scenario, named_as = chosen_scenario(choice)
+    try:
+        ships = rebuild(read_profiles(decode(read_bytes(file))))
+    except InputError as error:
+        raise error.in_file(file) from None
+    write_atomically(output, imported_workbook(ships, scenario, named_as))
+    for design, guesses, remarks in ships:
+        say((design.name, STRONG), f"  {design.claimed_usp}")
+        for line in (*[f"Guessed: {listed(guesses)}."] * bool(guesses), *remarks):
+            paragraph(line, 2, FAINT)
+    say(f"\nWrote {output}, with {counted(len(ships), 'class', 'classes')}. Its guessed cells are yellow.")
+    remind_of_scenario_file(named_as, output)

@@ -1,0 +1,207 @@
+"""From a USP back to a design. A USP hides some choices, so each is the cheapest that fits, and is called a guess."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from tcs.figures import counted, number, tons
+from tcs.problems import InputError, Problem, gather
+from tcs.ships import arming, tables
+from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
+from tcs.ships.design import SCREENS, Carried, Computer, Design, Drive, Spinal, System
+from tcs.ships.digits import digit
+from tcs.ships.fleet import assemble
+from tcs.ships.hangars import hangar_parts
+from tcs.ships.profile import Profile
+from tcs.ships.ship import Ship, build
+from tcs.ships.usp import crew_digit
+from tcs.ships.weapon_tables import SPINAL_MOUNTS
+
+_WHOLE = ("Count", "Crew", "Troops", "Low berths", "Claimed agility")
+_EXACT = ("Fuel", "Drop tanks", "Claimed cost")
+
+
+class Rebuilt(NamedTuple):
+    design: Design
+    guesses: dict[str, str]  # why, by label
+    remarks: list[str]
+
+
+def rebuild(profiles: Sequence[Profile]) -> list[Rebuilt]:
+    """The profiles' names must be distinct."""
+    names = {profile.name.casefold(): profile.name for profile in profiles}
+    drafts = gather(lambda profile: _draft(profile, names), profiles)
+    fleet = assemble("", [draft.design for draft in drafts])
+    berths = dict.fromkeys(fleet.by_name, 0)
+    for ship in fleet.classes:
+        for craft in ship.craft:
+            berths[craft.name] += craft.number * ship.count
+    return [
+        _settled(profile, draft.guesses, ship, berths[ship.name])
+        for profile, draft, ship in zip(profiles, drafts, fleet.classes, strict=True)
+    ]
+
+
+def _impossible(profile: Profile, message: str) -> InputError:
+    fix = "Check this line against its source, or take the ship out."
+    return InputError(Problem(message, fix, f"line {profile.line}", profile.name))
+
+
+def _draft(profile: Profile, names: Mapping[str, str]) -> Rebuilt:
+    guesses = dict(profile.doubts)
+    bare = _with_craft(_unarmed(profile, guesses), profile, names, guesses)
+    level = profile.stated.get("Tech level")
+    if level is not None and level not in tables.TECH_LEVELS:
+        raise _impossible(profile, f"Its tech level is {number(level)}, and High Guard designs at 7 to 15.")
+    wanted = {
+        weapon: (profile.factor(weapon), profile.batteries[weapon])
+        for weapon in profile.weapons
+        if not (bare.spinal_mount and bare.spinal_mount.weapon is weapon)
+    }
+    carried = [craft for craft in profile.craft if craft.name.casefold() in names]
+    options = [
+        (way, build(bare.edited({"Tech level": tech_level, **way.cells}), carried))
+        for tech_level in (tables.TECH_LEVELS if level is None else [int(level)])
+        for way in arming.ways(wanted, tech_level)
+    ]
+    if not options:
+        at = int(level or tables.TECH_LEVELS[-1])
+        lacking = [f"{w.lower()} factor {digit(f)}" for w, (f, n) in wanted.items() if not arming.ways_for(w, f, n, at)]
+        raise _impossible(profile, f"No mount gives {' or '.join(lacking)} at tech level {at}.")
+    way, ship = min(options, key=lambda option: _rank(profile, *option))
+    if level is None:
+        guesses["Tech level"] = "The text gives none. This is the lowest that fits."
+    for label in way.cells:
+        if not label.endswith(" batteries"):
+            guesses.setdefault(label, "A USP gives only the factor. This is the cheapest way to it that fits.")
+    return Rebuilt(ship.design, guesses, [])
+
+
+def _rank(profile: Profile, way: arming.Way, ship: Ship) -> tuple[Any, ...]:
+    design = ship.design
+    misfits = (hardpoints_used(design) > hardpoints_allowed(design), ship.cargo < 0, ship.ep_used > ship.ep_made)
+    too_early = sum(part.tech_level > design.tech_level for part in ship.parts)
+    wrong_agility = profile.stated.get("Claimed agility", ship.agility) != ship.agility
+    return sum(misfits) + too_early, way.outlay.split, wrong_agility, design.tech_level, ship.price
+
+
+def _unarmed(profile: Profile, guesses: dict[str, str]) -> Design:
+    """Everything but the turrets, the bays and the tech level."""
+    stated = profile.stated
+    size = next((size for size in tables.SIZES if size.code == profile.character("Size")), None)
+    computers = {row.code: Computer(int(name[0]), name[1:]) for name, row in tables.COMPUTERS.items()}
+    for position, known in (
+        ("Size", size),
+        ("Configuration", profile.factor("Configuration") in tables.CONFIGURATIONS),
+        (System.COMPUTER, profile.character(System.COMPUTER) in (*computers, "0")),
+        *((screen, profile.factor(screen) <= 9) for screen in SCREENS),
+    ):
+        if not known:
+            raise _impossible(profile, f'"{profile.character(position)}" is not a {position.lower()} code.')
+    assert size is not None
+    hull_tons = stated.get("Tons") or Fraction(size.from_tons or tables.SMALL_CRAFT_UNDER // 2)
+    if not stated.get("Tons"):
+        guesses["Tons"] = f"The text gives only the size code, {size.code}."
+    elif (actual := tables.size_of(hull_tons)) != size:
+        raise _impossible(profile, f"{tons(hull_tons)} is size {actual.code}, and its USP says {size.code}.")
+    design = Design(profile.name, tables.TECH_LEVELS[-1], hull_tons, profile.factor("Configuration"), profile.usp[:2])
+    if profile.factor("Armor") < design.hull.free_armor:
+        raise _impossible(profile, f"A {design.hull.name} has armor {design.hull.free_armor} at least.")
+
+    cells: dict[str, Any] = {
+        "Armor added": profile.factor("Armor") - design.hull.free_armor,
+        "Jump": _drive(profile, System.JUMP),
+        "Maneuver": _drive(profile, System.MANEUVER),
+        "Power plant": _plant(profile, hull_tons, guesses),
+        "Computer": computers.get(profile.character(System.COMPUTER)),
+        "Fighter squadrons": profile.factor("Fighter squadrons"),
+        "Claimed USP": profile.usp,
+        "Scoops": bool(stated.get("Scoops")),
+        "Purifier": "yes" if stated.get("Purifier") else None,
+        "Frozen watch": bool(stated.get("Frozen watch")),
+        "Bridge": design.small_craft and profile.character(System.COMPUTER) == "0",
+        **{screen: profile.factor(screen) for screen in SCREENS},
+        **{label: int(stated[label]) for label in _WHOLE if label in stated},
+        **{label: stated[label] for label in _EXACT if label in stated},
+    }
+    for weapon, mounts in SPINAL_MOUNTS.items():
+        if profile.character(weapon) in mounts:
+            cells.setdefault("Spinal mount", Spinal(weapon, profile.character(weapon)))
+    if design.small_craft:
+        guesses["Bridge"] = "A USP does not show whether a small craft has one."
+    elif design.hull.skims and "Scoops" not in stated:
+        guesses["Scoops"] = "A USP does not show scoops."
+    if "Fuel" not in stated:
+        guesses["Fuel"] = "The text gives none, so it has what the rules need."
+    return design.edited(cells)
+
+
+def _drive(profile: Profile, system: System) -> Drive:
+    character = profile.character(system)
+    return Fraction(character) if character.isdecimal() else character
+
+
+def _plant(profile: Profile, hull_tons: Fraction, guesses: dict[str, str]) -> Drive:
+    """A letter is a number over 9 or a Book 2 plant, and the digit hides any fraction. The EP tell which."""
+    character, whole = profile.character(System.POWER), Fraction(profile.factor(System.POWER))
+    may_be_lettered = character.isalpha() and tables.hull_takes_letter(character, hull_tons)
+    if (ep := profile.stated.get("EP")) is not None:
+        exact = ep * 100 / hull_tons
+        rating = next((r for places in range(5) if abs((r := round(exact, places)) - exact) * hull_tons < 0.1), exact)
+        if digit(int(rating)) == character:
+            return rating
+        if may_be_lettered and rating == tables.lettered_rating(character, hull_tons):
+            return character
+        guesses["Power plant"] = f"Its {number(ep)} EP would make it {number(rating)}, and the USP says {character}."
+    elif may_be_lettered:
+        guesses["Power plant"] = f"{character} may be plant {whole} or a Book 2 drive."
+    others_lettered = any(profile.character(system).isalpha() for system in (System.JUMP, System.MANEUVER))
+    return character if may_be_lettered and others_lettered else whole
+
+
+def _with_craft(design: Design, profile: Profile, names: Mapping[str, str], guesses: dict[str, str]) -> Design:
+    """A craft that the text does not describe cannot be a class, so only its room is kept."""
+    known = tuple(Carried(names[c.name.casefold()], c.number) for c in profile.craft if c.name.casefold() in names)
+    cells: dict[str, Any] = {"Carries": known}
+    if missing := [craft for craft in profile.craft if craft.name.casefold() not in names]:
+        room = list(hangar_parts(design, missing))
+        cells |= {"Other tons": Fraction(sum(p.tons for p in room)), "Other cost": Fraction(sum(p.mcr for p in room))}
+        what = ", ".join(f"{craft.number} {craft.name}" for craft in missing)
+        why = f"Room for {what}, which the text does not describe. Add the class, put it in Carries, and clear this."
+        guesses |= dict.fromkeys(("Other tons", "Other cost"), why)
+    return design.edited(cells)
+
+
+def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int) -> Rebuilt:
+    """With the crew's digit right, and without the cells that say only what the rules need anyway."""
+    design, crew, cells = ship.design, ship.crew, dict[str, Any]()
+    wanted = profile.factor("Crew")
+    if crew_digit(crew.aboard) != wanted:
+        if wanted > 7:
+            raise _impossible(profile, f'"{profile.character("Crew")}" is not a crew code.')
+        cells["Crew"] = 10**wanted - 1 if crew_digit(crew.aboard) > wanted else 10 ** (wanted - 1)
+        guesses["Crew"] = f"The nearest to {crew.aboard:,} that has the USP's crew code, {wanted}."
+    elif crew.aboard == crew.needed:
+        cells["Crew"] = None
+    if not design.low_berths:
+        cells["Low berths"] = None
+    if "Count" not in profile.stated:
+        cells["Count"] = berths or 1
+        guesses["Count"] = "The text does not say how many."
+    if ship.missiles:
+        guesses["Magazine"] = "A USP does not show a magazine."
+    if design.fuel == build(replace(design, fuel=None), ship.craft).fuel:
+        cells["Fuel"] = None
+    design = design.edited(cells)
+    return Rebuilt(design, guesses, list(_remarks(profile, build(design, ship.craft))))
+
+
+def _remarks(profile: Profile, ship: Ship) -> Iterator[str]:
+    if (cargo := profile.stated.get("Cargo")) is not None and abs(gap := ship.cargo - cargo) >= 1:
+        why = "Look for a magazine, a purifier, spares or quarters" if gap > 0 else "Look at the guessed cells"
+        yield f"The text leaves {tons(cargo)} for cargo and this design {tons(ship.cargo)}. {why}."
+    if passengers := profile.stated.get("Passengers"):
+        yield f"Its {counted(passengers, 'passenger')} have no staterooms yet."
+    if "Spares" in profile.stated:
+        yield "The text lists backups, which were not read. Enter them under Spares."

@@ -1,0 +1,102 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from openpyxl import load_workbook
+
+import tcs
+from tcs.ships.fleet import assemble
+from tcs.ships.reverse import rebuild
+from tcs.ships.usp import battery_lines, usp, usp_block
+from tcs.ships.weapon_tables import Weapon
+from tcs.workbook import samples
+from tcs.workbook.usp_text import read_profiles
+from tests.strategies import fleets
+from tests.support import CASES, SAMPLES, problems
+
+EURISKO = (
+    "BA-Eurisko BA-K952563-J41100-34003-0 MCr13,030.385 11,100 tons\nBearing 1 11 V crew=131\nBatteries 1 11 V TL=12"
+)
+
+
+def one(text):
+    (ship,) = rebuild(read_profiles(text))
+    return ship
+
+
+def shapes(fleet):
+    return [(ship.name, usp(ship), battery_lines(ship), ship.tons, ship.crew.aboard) for ship in fleet.classes]
+
+
+def test_the_three_layouts(cli):
+    assert cli("import", CASES / "usp-text.txt", "-o", "fleet.xlsx").status == 0
+    cairn, pike, halberd = ships = tcs.read("fleet.xlsx").fleet.classes
+    assert [(ship.name, ship.count, usp(ship), ship.design.claimed_cost * 100) for ship in ships] == [
+        ("Cairn", 1, "BM-K933572-J92200-00007-0", 1118011),
+        ("Pike", 4, "BH-K8327G3-803307-06R00-0", 1543231),
+        ("Halberd", 1, "CA-M1347G3-493300-900F8-0", 2732800),
+    ]
+    assert (cairn.price, cairn.design.drop_tanks, cairn.design.claimed_agility) == (cairn.design.claimed_cost, 3600, 3)
+    assert [(group.weapon, group.count) for group in pike.batteries] == [
+        ("Particle", 1),
+        ("Repulsor", 2),
+        ("Energy", 2),
+    ]
+    assert (halberd.tons, halberd.power, halberd.has_scoops, halberd.design.other_tons) == (30000, 7.5, True, 130)
+    sheet = load_workbook("fleet.xlsx")["Ships"]
+    assert [sheet.cell(cell.row, 1).value for cell in sheet["D"] if cell.comment] == [
+        *("Count", "Missile mount", "Missile count", "Magazine", "Sand mount", "Sand count")
+    ]
+
+
+@pytest.mark.parametrize("name", samples.FLEETS)
+def test_what_show_prints_imports_to_the_same_ships(cli, name):
+    Path("ships.txt").write_text(cli("show", SAMPLES / f"{name}.xlsx").out, encoding="utf-16")
+    assert cli("import", "ships.txt", "-o", "fleet.xlsx").status == 0
+    imported, original = tcs.read("fleet.xlsx").fleet, samples.read(name).fleet
+    assert (shapes(imported), imported.hulls) == (shapes(original), original.hulls)
+
+
+@given(ships=fleets())
+def test_any_block_imports_to_the_same_usp_however_it_is_spaced(fleet_file, ships):
+    fleet = tcs.read(fleet_file(ships)).fleet
+    text = "\n".join(" ".join(line.split()) for ship in fleet.classes for line in usp_block(ship))
+    assert shapes(assemble("", [ship.design for ship in rebuild(read_profiles(text))])) == shapes(fleet)
+
+
+def test_a_late_letter_is_a_guess_unless_the_text_explains_it():
+    guessed, explained = one(EURISKO), one(f"{EURISKO}\nSubstitutions: V = 54")
+    assert (guessed.design.value("Missile batteries"), "Missile batteries" in guessed.guesses) == (29, True)
+    assert (explained.design.value("Missile batteries"), "Missile batteries" in explained.guesses) == (54, False)
+
+
+def test_the_cheapest_mount_gives_way_to_one_that_fits():
+    """Thirty racks cost MCr22.5 at tech level 13, and a bay would give 8. At 12, a bay is the only way to 8."""
+    block = "X XX-B100010-000000-0000{}-0 2,000 tons TL={}\nBatteries 1"
+    assert str(one(block.format(7, 13)).design.armament[Weapon.MISSILE].mount) == "triple turret"
+    assert str(one(block.format(8, 12)).design.armament[Weapon.MISSILE].mount) == "50-ton bay"
+    lasers = "X XX-{}100310-000000-30000-0 TL=12\nBatteries 1"
+    assert str(one(lasers.format("A")).design.armament[Weapon.LASER].mount) == "triple beam turret"
+
+
+def test_a_bare_usp_is_enough():
+    design, guesses, _ = one("sc–1622341–000000–10000–0")
+    assert (design.tons, design.tech_level) == (100, 11)
+    assert {"Class", "Tons", "Tech level", "Laser batteries"} <= set(guesses)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "said"),
+    [
+        ("no ships here", None, "holds no USP"),
+        ("\nBA-K95256-J41100-34003-0", "line 2", "looks like a USP"),
+        (EURISKO.replace("1 11 V TL", "1 V TL"), "line 3", "is not 4 battery counts"),
+        (EURISKO.replace("11,100", "1,100"), "line 1", "is size A, and its USP says K"),
+        (EURISKO.replace("-34003", "-94003"), "line 1", "No mount gives laser factor 9 at tech level 12"),
+        (EURISKO.replace("K952", "KA52"), "line 1", "not a configuration code"),
+        (EURISKO.replace("TL=12", "TL=16"), "line 1", "designs at 7 to 15"),
+    ],
+)
+def test_text_that_cannot_be_a_ship_names_its_line(text, line, said):
+    ((cell, words),) = problems(one, text)
+    assert (cell, said in words) == (line, True)
