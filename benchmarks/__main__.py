@@ -1,0 +1,31 @@
+"""python -m benchmarks [NAME...] prints a Markdown table, and fails if a target is missed."""
+
+import compileall
+import sys
+import tempfile
+from pathlib import Path
+
+import tcs
+from benchmarks import printing, reading
+
+BENCHMARKS = {job.__name__: job for job in (reading.check, reading.scaling, reading.limits, printing.paper)}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BENCHMARKS)}.")
+    compileall.compile_dir(Path(tcs.__file__).parent, quiet=1)  # as pip does for tcs and for the baselines' libraries
+    print("| Timed / baseline | Seconds | Baseline | Ratio | Peak MB | Target |\n|---|--:|--:|--:|--:|---|")
+    missed = 0
+    for name in names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in BENCHMARKS[name](Path(folder)):
+                limits = ((row.most_ratio, "times"), (row.most_seconds, "s"), (row.most_megabytes, "MB"))
+                target = ", ".join(f"{limit} {unit}" for limit, unit in limits if limit) + " MISSED" * (not row.met)
+                figures = f"{row.subject.seconds:.3f} | {row.baseline.seconds:.3f} | {row.ratio:.2f}"
+                print(f"| {row.what} | {figures} | {round(row.subject.megabytes) or ''} | {target} |", flush=True)
+                missed += not row.met
+    return 1 if missed else 0
+
+
+sys.exit(main(sys.argv[1:]))

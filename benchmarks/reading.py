@@ -1,0 +1,63 @@
+"""Checking, scoring and refusing workbooks."""
+
+import shutil
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from openpyxl import Workbook, load_workbook
+
+import tcs as library
+from benchmarks.fleets import fleet
+from benchmarks.harness import SAMPLES, Row, call, python, race, tcs
+from tcs.workbook import samples
+from tcs.workbook.fields import SHIPS
+
+LOAD = "import sys, openpyxl\nfor file in sys.argv[1:]: openpyxl.load_workbook(file)"
+EURISKO = SAMPLES / "eurisko.xlsx"
+
+
+def check(folder: Path) -> Iterator[Row]:
+    times = race(tcs("check", EURISKO), python("-c", LOAD, EURISKO), 15)
+    yield Row("`tcs check` of the Eurisko fleet / a bare openpyxl load", *times, 1.6, 150)
+    (entries := folder / "entries").mkdir()
+    names = list(samples.FLEETS)
+    files = [shutil.copy(SAMPLES / f"{names[n % len(names)]}.xlsx", entries / f"{n}.xlsx") for n in range(64)]
+    times = race(tcs("check", entries, statuses=[1]), python("-c", LOAD, *files), 3)
+    yield Row("`tcs check` of 64 entries / loading them", *times, 2)
+
+
+def scaling(folder: Path) -> Iterator[Row]:
+    few, many = (fleet(folder / f"{n}.xlsx", n, 5) for n in (30, 300))
+    times = race(call(lambda: library.check(many).as_json()), call(lambda: library.check(few).as_json()))
+    yield Row("Checking 300 classes, with cures / 30, in process", *times, 12)
+    few, many = (fleet(folder / f"{n}.xlsx", 5, n, damaged=True) for n in (40, 400))
+    times = race(call(lambda: library.score(many).as_json()), call(lambda: library.score(few).as_json()))
+    yield Row("Scoring 2,000 damaged hulls / 200, in process", *times, 12)
+
+
+def limits(folder: Path) -> Iterator[Row]:
+    (folder / "21 MB.csv").write_bytes(b"Class,A\n" * (21 * 2**17))
+    with zipfile.ZipFile(folder / "201 MB unpacked.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", b" " * (201 * 2**20))
+    ship = {"Tech level": 13, "Tons": 100, "Configuration": 1}
+    for name, classes, count in (
+        ("1,001 classes", 1_001, 1),
+        ("16,000 classes", 16_000, 1),
+        ("100,002 hulls", 2, 50_001),
+    ):
+        book = Workbook(write_only=True)
+        sheet = book.create_sheet("Ships")
+        sheet.append(["Class", *(f"C{n}x" for n in range(classes))])
+        for field in list(SHIPS)[1:]:
+            full = (ship | {"Count": count}).get(field.label, "-")
+            sheet.append([field.label, *[full] * classes])
+        book.save(folder / f"{name}.xlsx")
+    for file in sorted(folder.iterdir()):
+        times = race(tcs("check", file, statuses=[2]), tcs("check", EURISKO), 3)
+        yield Row(f"Refusing {file.stem} / checking the Eurisko fleet", *times, None, 300, 2)
+    book = load_workbook(EURISKO)
+    book["Ships"]["XFD1048576"].number_format = "0.00"
+    book.save(far := folder / "far.xlsx")
+    times = race(tcs("check", far), tcs("check", EURISKO), 3)
+    yield Row("The Eurisko fleet with a formatted XFD1048576 / without", *times, None, 300, 2)

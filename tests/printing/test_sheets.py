@@ -1,0 +1,100 @@
+import io
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import tcs
+from tcs.legality.scenario import PRESETS
+from tcs.livery import Livery
+from tcs.printing import documents, tracks
+from tcs.printing.style import Style
+from tcs.scoring.damage import UNDAMAGED
+from tcs.workbook import samples
+from tcs.workbook.damage_columns import columns, header
+from tests import paper
+from tests.support import SAMPLES, bare, lantern, write_fleet
+
+pytestmark = paper.needs_pango
+
+
+def test_print_writes_the_kit_with_the_event_on_every_sheet(cli):
+    Image.new("RGB", (60, 30), "red").save("logo.png")
+    file = write_fleet(Path("fleet.xlsx"), [bare(Class="<b>Ægir", Robots=1), bare(Class="Заря")], Name="=Fury")
+    ran = cli("print", file, "-o", "kit", "--event", "Con & Co", "--logo", "logo.png", "--paper", "letter")
+    assert (ran.status, "ILLEGAL" in ran.out) == (0, True)
+    for name in ("counters", "records", "roster"):
+        pdf, pages = paper.opened(Path("kit", f"{name}.pdf")), paper.texts(Path("kit", f"{name}.pdf"))
+        assert all("CON & CO" in text and "ILLEGAL" in text and "=Fury" in text for text in pages)
+        assert all(page.images for page in pdf.pages)
+        assert ("<b>Ægir" in " ".join(pages), "Заря" in " ".join(pages)) == (True, True)
+        assert paper.smallest_type(pdf) >= 5
+
+
+@pytest.mark.parametrize("paper_size", ["a4", "letter"])
+def test_the_roster_is_one_page(fleet_file, paper_size):
+    crowd = tcs.check(fleet_file([bare(Class=f"Class {n}x", Robots=1) for n in range(30)]))
+    for verdict in (crowd, samples.read("eurisko").verdict(PRESETS["1982"])):
+        (text,) = paper.texts(documents.roster(verdict, Livery(), Style(paper_size)))
+        for expected in (verdict.fleet.fingerprint, "Checked by the referee", verdict.fleet.ships[-1].name):
+            assert expected in text
+
+
+def test_seventy_five_hulls_take_a_few_pages(fleet_file):
+    verdict = tcs.check(fleet_file([lantern(Cairn={"Count": 75})[1]]))
+    pages = paper.texts(documents.records(verdict, Livery(), Style()))
+    assert len(pages) <= 5
+    assert all(f"Cairn {number} " in " ".join(pages) for number in range(1, 76))
+
+
+def test_a_track_follows_the_damage_sheet_and_shows_its_damage(fleet_file):
+    row = {"Ship": "Halberd 1", "Maneuver": 2, "Spinal mount": "D", "Fuel lost %": 12, "Laser batteries lost": 1}
+    side = tcs.score(fleet_file(lantern(), [row | {"Weapon hits": 3, "Missile turns used": 2}])).sides[0]
+    ship = side.verdict.fleet.by_name["Halberd"]
+    found = tracks.tracks(ship, side.verdict, side.damage["Halberd", 1])
+    assert [track.heading.split(",")[0] for track in found[:-2]] == [header(column.label) for column in columns(ship)]
+    assert {track.heading: [track.boxes[n] for n in track.crossed] for track in found if track.crossed} == {
+        "Maneuver now": ["4", "3"],
+        "Spinal mount now": ["F", "E"],
+        "Fuel lost %": ["1", "2", "10"],
+        "Laser batteries lost": ["1"],
+        "Missile turns left": ["30", "29"],
+        "Weapon hits": ["1", "2", "3"],
+    }
+    hits = tracks.tracks(ship, side.verdict, UNDAMAGED)[-1]
+    assert [hits.boxes[n] for n in hits.shaded] == ["11", "31", "51"]
+
+
+@pytest.mark.parametrize("paper_size", ["a4", "letter"])
+def test_the_first_page_of_a_result_names_no_class(cli, paper_size):
+    files = [SAMPLES / f"{name}.xlsx" for name in samples.BATTLE]
+    assert cli("score", *files, "-o", "result.pdf", "--paper", paper_size, "--json").json["winner_index"] == 0
+    first, *ledger = paper.texts(Path("result.pdf"))
+    for expected in ("Granite Compact wins", "10.52%", "10.77%", "READINGS", "Referee"):
+        assert expected in first
+    names = [ship.name for file in files for ship in tcs.read(file).fleet.ships]
+    assert ([name for name in names if name in first], "Hull by hull" in ledger[0]) == ([], True)
+
+
+def test_the_table_aids(cli):
+    assert cli("aids", "-o", ".", "--scenario", "dundracon").status == 0
+    board, card = (" ".join(paper.texts(Path(f"{name}.pdf"))) for name in ("board", "referee"))
+    assert (board.upper().count("APPROACH 2"), " 40 " in board) == (2, True)
+    assert "2 20 40 45 60 100" in card
+
+
+def test_an_organiser_may_override_a_template(cli):
+    Path("mine").mkdir()
+    Path("mine", "roster.html").write_text("<p>Ours: {{ fleet.name }}</p>", encoding="utf-8")
+    file = write_fleet(Path("fleet.xlsx"), [bare()])
+    assert cli("print", file, "--templates", "mine").status == 0
+    assert paper.texts(Path("output", "roster.pdf")) == ["Ours: fleet"]
+    Path("mine", "roster.html").write_text("\n{{ flet.name }}", encoding="utf-8")
+    ran = cli("print", file, "--templates", "mine")
+    assert (ran.status, "roster.html, line 2" in ran.err) == (2, True)
+
+
+def test_a_logo_that_is_no_picture_is_refused(cli):
+    Image.new("RGB", (60, 30)).save(data := io.BytesIO(), "png")
+    Path("logo.png").write_bytes(data.getvalue()[:40])
+    assert "not a picture" in cli("aids", "--logo", "logo.png").err
