@@ -43,15 +43,15 @@ def limits(folder: Path) -> Iterator[Row]:
     ship = {"Tech level": 13, "Tons": 100, "Configuration": 1}
     for name, classes, count in (
         ("1,001 classes", 1_001, 1),
-        ("16,000 classes", 16_000, 1),
+        ("5,000 classes in rows", 5_000, 1),
         ("100,002 hulls", 2, 50_001),
     ):
         book = Workbook(write_only=True)
         sheet = book.create_sheet("Ships")
-        sheet.append(["Class", *(f"C{n}x" for n in range(classes))])
-        for field in list(SHIPS)[1:]:
-            full = (ship | {"Count": count}).get(field.label, "-")
-            sheet.append([field.label, *[full] * classes])
+        rows = [["Class", *(f"C{n}x" for n in range(classes))]]
+        rows += [[f.label, *[(ship | {"Count": count}).get(f.label, "-")] * classes] for f in list(SHIPS)[1:]]
+        for row in zip(*rows, strict=True) if "rows" in name else rows:
+            sheet.append(row)
         book.save(folder / f"{name}.xlsx")
     for file in sorted(folder.iterdir()):
         times = race(tcs("check", file, statuses=[2]), tcs("check", EURISKO), 3)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tcs.cli.options import PATH, scenario_option
-from tcs.cli.terminal import DOUBT, console, paragraph, say
+from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
 from tcs.legality.scenario import Scenario
 from tcs.printing.style import PAPERS, Style, read_logo
@@ -93,7 +93,7 @@ def print_all(jobs: Iterable[tuple[Document, Path]], *, errors: bool = False) ->
 
     written = []
     for document, path in jobs:
-        with console(errors=True).status(f"Laying out {document.name}..."):
+        with working(f"Laying out {path}..."):
             written.append(done := save(document, path))
         say(
             f"Wrote {done.path}" + (f" ({counted(done.pages, 'page')})" if done.pages else ""),

@@ -1,31 +1,52 @@
 """Text on the terminal. Users' words go out as plain text, never as markup."""
 
 import json
+import os
+import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import click
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from tcs.problems import InputError
 
-GOOD, BAD, DOUBT, FAINT, STRONG = "bold green", "bold red", "yellow", "dim", "bold"
+GOOD, BAD, DOUBT, FAINT, STRONG = "good", "bad", "doubt", "faint", "strong"
+_STYLES: dict[str, dict[str, Any]] = {
+    "": {},
+    GOOD: {"fg": "green", "bold": True},
+    BAD: {"fg": "red", "bold": True},
+    DOUBT: {"fg": "yellow"},
+    FAINT: {"dim": True},
+    STRONG: {"bold": True},
+}
 Piece = str | tuple[str, str]
 
 
-def console(*, errors: bool = False) -> Console:
-    return Console(stderr=errors, highlight=False, markup=False, emoji=False, soft_wrap=True)
+def working(text: str) -> AbstractContextManager[object]:
+    """A spinner while something slow is done. rich is imported only here and for wide letters, being slow to load."""
+    from rich.console import Console
+    from rich.text import Text
+
+    return Console(stderr=True).status(Text(text))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def say(*pieces: Piece, errors: bool = False, flush: bool = False) -> None:
     """One line. A piece is text, or text and its style."""
     stream = sys.stderr if errors else sys.stdout
     if stream.isatty():
-        console(errors=errors).print(Text.assemble(*pieces))
+        styled = (piece if isinstance(piece, str) else click.style(piece[0], **_STYLES[piece[1]]) for piece in pieces)
+        click.echo("".join(styled), err=errors, color=False if os.environ.get("NO_COLOR") else None)
     else:
         print("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces), file=stream, flush=flush)
 
@@ -33,7 +54,11 @@ def say(*pieces: Piece, errors: bool = False, flush: bool = False) -> None:
 def paragraph(text: str, indent: int = 0, style: str = "", *, errors: bool = False) -> None:
     """Wrapped on a terminal, and one line in a file, where it can be searched for."""
     margin, stream = " " * indent, sys.stderr if errors else sys.stdout
-    lines = textwrap.wrap(text, max(40, min(console().width, 120) - indent - 1)) if stream.isatty() else [text]
+    lines = (
+        textwrap.wrap(text, max(40, min(shutil.get_terminal_size().columns, 120) - indent - 1))
+        if stream.isatty()
+        else [text]
+    )
     for line in lines:
         say((margin + line, style), errors=errors)
 
@@ -42,12 +67,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, in
     """`align` has < or > for each column. No figure is ever cut short to fit the window."""
     body = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
     lines = [[(heading, STRONG) for heading in header], *body] if any(header) else body
-    widths = [max(cell_len(line[column][0]) for line in lines) for column in range(len(align))]
+    widths = [max(_width(line[column][0]) for line in lines) for column in range(len(align))]
     for line in lines:
         pieces: list[Piece] = [" " * indent]
         last = max((column for column, (text, _) in enumerate(line) if text), default=0)
         for column, (text, style) in enumerate(line[: last + 1]):
-            gap = " " * (widths[column] - cell_len(text))
+            gap = " " * (widths[column] - _width(text))
             pieces += [gap, (text, style)] if align[column] == ">" else [(text, style), gap * (column < last)]
             pieces.append("  " * (column < last))
         say(*pieces)

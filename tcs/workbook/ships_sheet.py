@@ -39,17 +39,33 @@ def find_ships(book: Book) -> Sheet:
     return sheet
 
 
+def _is_heading(name: str) -> bool:
+    return is_note(name) or bool(_SUMMARY_HEADING.fullmatch(folded(name)))
+
+
 def _is_class(record: Record, table: Table) -> bool:
     """A column with any design value is a class. One headed as notes or totals must look much more like one."""
     figures = [label for label in record.cells if not SHIPS[label].free_text]
     required = [label for label in figures if SHIPS[label].required]
-    if record.name and (is_note(record.name) or _SUMMARY_HEADING.fullmatch(folded(record.name))):
+    if record.name and _is_heading(record.name):
         return sum(table.reads(record, label) for label in required) >= 2
     return (len(required) == 3 and bool(record.name)) or any(table.reads(record, label) for label in figures)
 
 
+def _count_names(sheet: Sheet) -> int:
+    """Reads no further than it must, so that a sheet with too many classes is refused at once."""
+    if (spot := locate(sheet, SHIPS)) is None:
+        return 0
+    if spot.across:
+        sheet.read(MOST_DESIGN_CELLS + 1)
+    names = (shown(value) for at, value in sheet.cells.items() if at[spot.across] == spot.key_line)
+    return sum(not _is_heading(name) for name in names) - 1
+
+
 def ships_table(book: Book, sheet: Sheet) -> Table:
     too_many = f"over the limit of {MOST_CLASSES:,} classes"
+    if len(sheet.read(CELLS_TO_RECOGNISE).cells) >= CELLS_TO_RECOGNISE and _count_names(sheet) > MOST_CLASSES:
+        raise refuse(f'Sheet "{sheet.name}" is {too_many}.', "Delete some.")
     if len(sheet.read(MOST_DESIGN_CELLS + 1).cells) > MOST_DESIGN_CELLS:
         message = f'Sheet "{sheet.name}" has more than {MOST_DESIGN_CELLS:,} filled cells, which is {too_many}.'
         raise refuse(message, "Keep only the fleet's classes on it.")

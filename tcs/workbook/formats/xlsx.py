@@ -13,12 +13,11 @@ from functools import partial
 from typing import IO, Any
 from xml.etree.ElementTree import Element
 
-from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
 from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring, iterparse
 
@@ -28,6 +27,14 @@ from tcs.workbook.grid import Book, Cell, Percent, Sheet, Unusable, Value
 def shows_percent(number_format: str) -> bool:
     """A quoted or escaped % is only a label, and does not scale the number."""
     return "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
+
+
+_T, _RUN = f"{{{SHEET_MAIN_NS}}}t", f"{{{SHEET_MAIN_NS}}}r"
+
+
+def _text(node: Element) -> str:
+    """A string's runs, without any phonetic guide. openpyxl would build the runs' fonts too, at ten times the cost."""
+    return unescape("".join(part.findtext(_T) or "" for part in (node, *node.findall(_RUN))))
 
 
 class _Strings:
@@ -42,15 +49,18 @@ class _Strings:
     def __getitem__(self, index: int) -> str:
         while len(self._known) <= index:
             node = next(self._unread)
-            text: Any = Text.from_tree(node)
-            self._known.append(unescape(text.content))
+            self._known.append(_text(node))
             node.clear()
         return self._known[index]
 
 
 class _Parser(WorkSheetParser):
     def parse_cell(self, element: Any) -> dict[str, Any]:
+        if (inline := element.find(INLINE_STRING)) is not None:
+            element.remove(inline)
         cell = super().parse_cell(element)
+        if inline is not None:
+            cell["value"] = _text(inline)
         formula: Element | None = element.find(FORMULA_TAG)
         # A formula whose result is empty text is stored with the type "str" and no value.
         if formula is not None and cell["value"] is None and element.get("t") != "str":
