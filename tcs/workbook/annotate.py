@@ -15,7 +15,7 @@ from tcs.ships.origin import address
 from tcs.ships.ship import Ship
 from tcs.ships.usp import tank_profile, usp
 from tcs.workbook import writing
-from tcs.workbook.copying import copy_book
+from tcs.workbook.copying import copy_book, copy_entry
 from tcs.workbook.entry import Entry
 from tcs.workbook.grid import Book, Sheet
 from tcs.workbook.ships_sheet import find_ships, ships_table
@@ -24,7 +24,7 @@ from tcs.workbook.writing import ERROR, WARNING, put
 
 
 def annotated(entry: Entry, verdict: Verdict) -> bytes:
-    book, sheets = copy_book(entry.book, (table for table in (entry.about.table, entry.ships) if table))
+    book, sheets = copy_entry(entry)
     for finding in verdict.findings:
         # A finding about the whole fleet is marked where its cure would go.
         if cell := finding.cell or next((edit.cell for edit in reversed(finding.edits)), None):

@@ -4,18 +4,20 @@ Keeping the addresses keeps every report about the original true of the copy.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import count
 
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.ships.design import cell_value
-from tcs.ships.origin import column_letters
+from tcs.ships.origin import Layout, column_letters
 from tcs.workbook import writing
-from tcs.workbook.fields import FLEET
-from tcs.workbook.grid import Book, Sheet, shown
+from tcs.workbook.entry import Entry
+from tcs.workbook.fields import FLEET, FORMAT
+from tcs.workbook.grid import Book, Sheet, Value, shown
 from tcs.workbook.labels import HELP, UNIT, Field
 from tcs.workbook.numbers import BadValue
 from tcs.workbook.table import Table
@@ -54,6 +56,37 @@ def copy_book(
             if (bottom - top + 1) * (right - left + 1) <= _LARGEST_MERGE:
                 target.merge_cells(start_row=top, start_column=left, end_row=bottom, end_column=right)
     return copy, sheets
+
+
+def copy_entry(
+    entry: Entry, about: Mapping[str, Value] | None = None, leave_out: Collection[Sheet | None] = ()
+) -> tuple[Workbook, dict[Sheet, Worksheet]]:
+    """`about` sets cells of the Fleet sheet. A fleet that is named by its file keeps that name in the copy."""
+    book, sheets = copy_book(entry.book, filter(None, (entry.about.table, entry.ships)), leave_out)
+    if values := {**({} if entry.about.values.get("Name") else {"Name": entry.name}), **(about or {})}:
+        _set_about(book, sheets, entry, values)
+    return book, sheets
+
+
+def _set_about(book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, values: dict[str, Value]) -> None:
+    if table := entry.about.table:
+        layout, target = table.layout, sheets[table.sheet]
+        place = table.records[0].origin.place if table.records else layout.label_place + 1
+    else:
+        values["Format"] = FORMAT  # a second label, by which the sheet is known whatever its name
+        unlabelled = [sheets[s] for s in entry.other_sheets if s is entry.book.named("Fleet") and s in sheets]
+        target = unlabelled[0] if unlabelled else book.create_sheet("Fleet", 0)
+        layout, place = Layout(target.title, False, 1, {}, target.max_row * len(unlabelled)), 2
+        writing.set_widths(target, [24, 32])
+    added = count(layout.last_line + 1)
+    for label, value in values.items():
+        line = layout.lines.get(label) or next(added)
+        at = layout.position(line, place)
+        for merge in [merge for merge in target.merged_cells.ranges if at in merge.cells]:
+            target.unmerge_cells(merge.coord)
+        if label not in layout.lines:
+            put(target, *layout.position(line, layout.label_place), label, writing.LABEL)
+        put(target, *at, value, writing.ENTRY)
 
 
 def _copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:

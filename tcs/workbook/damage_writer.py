@@ -13,7 +13,7 @@ from tcs.ships.fleet import Fleet
 from tcs.ships.origin import column_letters
 from tcs.workbook import writing
 from tcs.workbook.battle import damage_sheet
-from tcs.workbook.copying import copy_book
+from tcs.workbook.copying import copy_entry
 from tcs.workbook.damage_columns import Column, columns, header, labels_in_order
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.entry import Entry
@@ -24,10 +24,9 @@ from tcs.workbook.writing import put
 Entries = Mapping[HullId, Mapping[str, Value]]
 
 
-def damage_workbook(entry: Entry, entries: Entries | None = None) -> bytes:
+def damage_workbook(entry: Entry, entries: Entries | None = None, about: Mapping[str, Value] | None = None) -> bytes:
     """The entry's own sheets and a new Damage sheet, which takes the place of any record of an earlier battle."""
-    tables = (table for table in (entry.about.table, entry.ships) if table)
-    book, _ = copy_book(entry.book, tables, leave_out=(damage_sheet(entry),))
+    book, _ = copy_entry(entry, about, leave_out=(damage_sheet(entry),))
     return writing.to_bytes(book, add_damage_sheet(book, entry.fleet, entries or {}).title)
 
 

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.workbook import samples
 from tcs.workbook.fields import SHIPS
-from tests.support import SAMPLES, bare, lantern
+from tests.support import SAMPLES, bare, lantern, ship_rows, write_sheets
 
 
 def cells(book):
@@ -110,3 +110,21 @@ def test_the_legal_samples_spend_their_budget(name):
     verdict = samples.read(name).verdict()
     assert (verdict.findings, verdict.notes) == ((), ())
     assert verdict.cost_mcr * 100 > 95 * verdict.scenario.budget_mcr
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {},
+        {"Fleet": [["Name", None], ["Player", "=Me"]]},
+        {"Fleet": [["Player", "Scenario"], ["=Me", "1982"]]},
+        {"Fleet": [["My notes"]]},
+    ],
+)
+@pytest.mark.parametrize("ships_sheet", ["Ships", "FLEET "])
+def test_a_fleet_named_by_its_file_keeps_its_name_in_copies(cli, tmp_path, others, ships_sheet):
+    write_sheets(tmp_path / "Red Fleet.xlsx", {**others, ships_sheet: ship_rows(lantern())})
+    cli("damage", "Red Fleet.xlsx", "-o", "after.xlsx")
+    cli("check", "Red Fleet.xlsx", "--annotate", "marked.xlsx")
+    fleets = cli("check", "Red Fleet.xlsx", "after.xlsx", "marked.xlsx", "--json").json["fleets"]
+    assert [(fleet["name"], fleet["player"]) for fleet in fleets] == [("Red Fleet", fleets[0]["player"])] * 3
