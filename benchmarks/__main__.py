@@ -6,9 +6,11 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import printing, reading
+from benchmarks import events, printing, reading
 
-BENCHMARKS = {job.__name__: job for job in (reading.check, reading.scaling, reading.limits, printing.paper)}
+BENCHMARKS = {
+    job.__name__: job for job in (reading.check, reading.scaling, reading.limits, printing.paper, events.pairing)
+}
 
 
 def main(names: list[str]) -> int:

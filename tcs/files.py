@@ -1,6 +1,7 @@
 """Reading and writing files, with the operating system's refusals put in plain words."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,12 +13,12 @@ MEGABYTE = 1024 * 1024
 MOST_BYTES = 20 * MEGABYTE
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, *, first: int = MOST_BYTES + 1) -> bytes:
     try:
         if path.is_dir():
             raise refuse("This is a folder.", "Name a file.", file=path)
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(first)
     except FileNotFoundError:
         raise refuse("There is no such file.", "Check the name and the folder.", file=path) from None
     except OSError as error:
@@ -48,6 +49,11 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252", errors="replace")
+
+
+def safe_name(text: str) -> str:
+    """For part of a file's name on any system. As only a part, it cannot make a name that Windows reserves."""
+    return "-".join(re.findall(r"[^\W_]+", text))[:40] or "x"
 
 
 def guard_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:

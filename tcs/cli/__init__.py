@@ -23,6 +23,7 @@ COMMANDS = {
     "score": "score",
     "scenario": "scenario",
     "aids": "aids",
+    "event": "event",
 }
 
 

@@ -1,11 +1,12 @@
 """tcs demo"""
 
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PurePath
 
 import click
 
 from tcs.cli import reports
-from tcs.cli.paper import explain_html, folder_option, in_folder, print_all
+from tcs.cli.paper import folder_option, print_all
 from tcs.cli.score import print_result
 from tcs.cli.terminal import STRONG, say
 from tcs.legality.scenario import DEFAULT
@@ -21,9 +22,14 @@ def heading(text: str) -> None:
 @click.command("demo")
 @folder_option
 def command(output: Path) -> None:
-    """Check the sample fleets, score a battle, and print everything."""
+    """Check the sample fleets, score a battle, play a small event, and print everything."""
+    from tcs.cli.event.views import print_standings
+    from tcs.event import store
+    from tcs.event.papers import Papers
+    from tcs.event.sample import play_sample_event
     from tcs.printing import documents
     from tcs.printing.counter_sheets import CounterOptions
+    from tcs.printing.render import File, as_files
 
     entries = {name: samples.read(name) for name in samples.FLEETS}
     verdicts = {name: entry.verdict() for name, entry in entries.items()}
@@ -37,14 +43,17 @@ def command(output: Path) -> None:
     result = score_entries([samples.read(name) for name in samples.BATTLE], None)
     print_result(result, ledgers=False)
 
+    heading("A small event, with made-up results but for that battle")
+    event = play_sample_event()
+    print_standings(event)
     heading("The paper")
-    style, written = Style(), []
-    for name, entry in entries.items():
-        written += print_all(
-            in_folder(documents.fleet_kit(verdicts[name], entry.livery, style, CounterOptions()), output / name)
-        )
-    written += print_all(
-        in_folder([documents.result_sheet(result, style), *documents.table_aids(DEFAULT, style)], output)
+    style, papers = Style(), Papers(event)
+    kits = (
+        as_files(documents.fleet_kit(verdicts[n], e.livery, style, CounterOptions()), n) for n, e in entries.items()
     )
-    explain_html(written)
+    others = as_files([documents.result_sheet(result, style), *documents.table_aids(DEFAULT, style)])
+    first = event.round(1)
+    sheets = (papers.pairings(first), papers.slips(first), papers.report())
+    of_event = (file._replace(path="demo-event" / file.path) for file in chain(*sheets))
+    print_all(chain(*kits, others, of_event, [File(PurePath("demo-event.tcs"), store.to_bytes(event))]), output)
     say('\nNext, "tcs new fleet.xlsx" starts a fleet of your own, or add "--from granite" to start from a sample.')

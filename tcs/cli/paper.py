@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,18 +12,34 @@ import click
 from tcs.cli.options import PATH, scenario_option
 from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
+from tcs.files import write_atomically
 from tcs.legality.scenario import Scenario
 from tcs.printing.style import PAPERS, Style, read_logo
 from tcs.problems import refuse
 
 if TYPE_CHECKING:
-    from tcs.printing.render import Document, Written
+    from tcs.printing.render import File
 
 Command = Callable[..., Any]
 
 
-def _stacked(command: Command, *options: Callable[[Command], Command]) -> Command:
+def stacked(command: Command, *options: Callable[[Command], Command]) -> Command:
     return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def _templates(context: click.Context, parameter: click.Parameter, folder: Path | None) -> Path | None:
+    if folder and not folder.is_dir():
+        raise refuse("There is no such folder of templates.", "Check the name.", file=folder)
+    return folder and folder.resolve()
+
+
+templates_option = click.option(
+    "--templates",
+    metavar="DIR",
+    type=PATH,
+    callback=_templates,
+    help="A folder of templates to use in place of tcs's own.",
+)
 
 
 def kit_options(command: Command) -> Command:
@@ -33,12 +49,10 @@ def kit_options(command: Command) -> Command:
     def styled(
         paper: str, ink_saving: bool, event_name: str, logo: Path | None, templates: Path | None, **others: Any
     ) -> Any:
-        if templates and not templates.is_dir():
-            raise refuse("There is no such folder of templates.", "Check the name.", file=templates)
-        style = Style(paper, ink_saving, event_name, read_logo(logo) if logo else "", templates and templates.resolve())
+        style = Style(paper, ink_saving, event_name, read_logo(logo) if logo else "", templates)
         return command(style=style, **others)
 
-    return _stacked(
+    return stacked(
         styled,
         click.option(
             "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", help="The paper size (a4)."
@@ -46,9 +60,7 @@ def kit_options(command: Command) -> Command:
         click.option("--ink-saving", is_flag=True, help="Leave out the solid colour."),
         click.option("--event", "event_name", metavar="NAME", default="", help="An event's name for every sheet."),
         click.option("--logo", metavar="FILE", type=PATH, help="A PNG, JPEG or SVG for every sheet."),
-        click.option(
-            "--templates", metavar="DIR", type=PATH, help="A folder of templates to use in place of tcs's own."
-        ),
+        templates_option,
     )
 
 
@@ -63,7 +75,7 @@ def counter_flags(command: Command) -> Command:
 
         return command(options=counter_options(size, backs, back_face, offset, decoys), **others)
 
-    return _stacked(
+    return stacked(
         with_options,
         click.option(
             "--size",
@@ -87,37 +99,30 @@ folder_option = click.option(
 )
 
 
-def print_all(jobs: Iterable[tuple[Document, Path]], *, errors: bool = False) -> list[Written]:
-    """Write each document at its path, saying so as each is done."""
-    from tcs.printing.render import save
+def make_all(files: Iterable[File]) -> Iterator[File]:
+    from tcs.printing.render import made
 
-    written = []
-    for document, path in jobs:
-        with working(f"Laying out {path}..."):
-            written.append(done := save(document, path))
-        say(
-            f"Wrote {done.path}" + (f" ({counted(done.pages, 'page')})" if done.pages else ""),
-            errors=errors,
-            flush=True,
-        )
-    return written
+    for file in files:
+        with working(f"Laying out {file.path}..."):
+            done = made(file)
+        yield done
 
 
-def in_folder(documents: Iterable[Document], folder: Path) -> Iterable[tuple[Document, Path]]:
-    return ((document, folder / f"{document.name}.pdf") for document in documents)
+def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, force: bool = False) -> None:
+    """Write each file, saying so as each is done. Someone may have filled in a workbook, so one that exists is kept."""
+    from tcs.printing.render import pango_cure
 
-
-def explain_html(written: Sequence[Written], *, errors: bool = False) -> None:
-    if any(done.pages is None for done in written):
-        from tcs.printing.render import pango_cure
-
-        paragraph(
-            "PDFs need the Pango library, which was not found, so print-ready HTML was written in "
-            "their place. Open it in a "
-            f"browser and print at 100% scale. To get PDFs: {pango_cure()}",
-            style=DOUBT,
-            errors=errors,
-        )
+    html = False
+    for file in make_all(files):
+        path = folder / file.path
+        if path.suffix == ".xlsx" and path.exists() and not force:
+            say((f"Kept {path}, which already exists; --force replaces it", DOUBT), errors=errors)
+            continue
+        write_atomically(path, file.data)
+        say(f"Wrote {path}" + (f" ({counted(file.pages, 'page')})" if file.pages else ""), errors=errors, flush=True)
+        html |= path.suffix == ".html"
+    if html:
+        paragraph(pango_cure(), style=DOUBT, errors=errors)
 
 
 @click.command("print")
@@ -132,13 +137,14 @@ def command(file: Path, scenario: Scenario | None, output: Path, options: Any, s
     If FILE has damage entered, the records show it crossed off.
     """
     from tcs.printing.documents import fleet_kit
+    from tcs.printing.render import as_files
     from tcs.workbook.battle import read_side
     from tcs.workbook.entry import read_entry
 
     entry = read_entry(file)
     side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
     verdict = side.verdict
-    explain_html(print_all(in_folder(fleet_kit(verdict, entry.livery, style, options, side.damage), output)))
+    print_all(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)), output)
     if not verdict.legal:
         paragraph(
             f'{entry.name} is ILLEGAL under {verdict.scenario.name}, and its papers say so. "tcs check" tells why.',

@@ -7,7 +7,7 @@ import click
 from tcs.api import decision
 from tcs.cli import reports, terminal
 from tcs.cli.options import PATH, json_option, require_suffix, scenario_option
-from tcs.cli.paper import explain_html, kit_options, print_all
+from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.figures import mcr, number
 from tcs.files import guard_output
@@ -54,8 +54,9 @@ def command(
         print_result(result)
     if output:
         from tcs.printing.documents import result_sheet
+        from tcs.printing.render import File
 
-        explain_html(print_all([(result_sheet(result, style), output)], errors=as_json), errors=as_json)
+        print_all([File(Path(output.name), result_sheet(result, style))], output.parent, errors=as_json)
     if as_json:
         terminal.print_json(result.as_json())
 

@@ -103,11 +103,16 @@ def roster(verdict: Verdict, livery: Livery, style: Style, waiver: str = "") -> 
 
 
 def fleet_kit(
-    verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, damage: FleetDamage | None = None
+    verdict: Verdict,
+    livery: Livery,
+    style: Style,
+    options: CounterOptions,
+    damage: FleetDamage | None = None,
+    waiver: str = "",
 ) -> Iterator[Document]:
     yield counters(verdict, livery, style, options)
     yield records(verdict, livery, style, damage)
-    yield roster(verdict, livery, style)
+    yield roster(verdict, livery, style, waiver)
 
 
 def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
@@ -121,13 +126,14 @@ def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
     ]
 
 
-def result_sheet(result: Result, style: Style, occasion: str = "") -> Document:
+def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bool = True) -> Document:
     context = {
         "result": result,
         "scenario": result.scenario,
         "chart": loss_chart(result),
         "shown": shown,
         "occasion": occasion,
+        "with_ledger": ledger,
     }
     return Document("result", "result.html", context, style)
 

@@ -5,17 +5,17 @@ import io
 import mimetypes
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import jinja2
 
 from tcs import figures
-from tcs.files import read_bytes, write_atomically
+from tcs.files import read_bytes
 from tcs.printing.style import Style, data_url
 from tcs.problems import refuse
 from tcs.ships.usp import tank_profile, usp
@@ -50,13 +50,25 @@ class Document:
     duplex: bool = False
 
 
-class Written(NamedTuple):
-    path: Path
-    pages: int | None  # None for HTML
+class File(NamedTuple):
+    """Something to write, by its path within a folder."""
+
+    path: PurePath
+    content: Document | bytes
+    pages: int | None = None  # of a PDF that has been made
+
+    @property
+    def data(self) -> bytes:
+        content = made(self).content
+        assert isinstance(content, bytes)
+        return content
 
 
 def pango_cure() -> str:
-    return PANGO_CURES.get(sys.platform, PANGO_CURES["linux"])
+    return (
+        "PDFs need the Pango library, which was not found, so you get print-ready HTML in their place. Open it in a "
+        f"browser and print at 100% scale. To get PDFs: {PANGO_CURES.get(sys.platform, PANGO_CURES['linux'])}"
+    )
 
 
 @cache
@@ -180,11 +192,26 @@ def pdf(document: Document) -> tuple[bytes, int]:
         return laid_out.write_pdf(finisher=ask_for_true_size), len(laid_out.pages)
 
 
-def save(document: Document, path: Path) -> Written:
-    """Write the PDF at `path`, or HTML beside it where no PDF can be made."""
+def made(file: File) -> File:
+    """With a document's bytes in its place: a PDF, or HTML where no PDF can be made."""
+    if isinstance(file.content, bytes):
+        return file
     if can_make_pdf():
-        data, pages = pdf(document)
-        write_atomically(path, data)
-        return Written(path, pages)
-    write_atomically(path.with_suffix(".html"), html(document).encode("utf-8"))
-    return Written(path.with_suffix(".html"), None)
+        return File(file.path, *pdf(file.content))
+    return File(file.path.with_suffix(".html"), html(file.content).encode("utf-8"))
+
+
+def as_files(documents: Iterable[Document], folder: str = "") -> Iterator[File]:
+    return (File(PurePath(folder, f"{document.name}.pdf"), document) for document in documents)
+
+
+def joined(pdfs: Sequence[bytes]) -> tuple[bytes, int]:
+    """One PDF of them all, which asks to be printed as the first does, and its number of pages."""
+    from pypdf import PdfWriter
+
+    writer, buffer = PdfWriter(clone_from=io.BytesIO(pdfs[0])), io.BytesIO()
+    for data in pdfs[1:]:
+        writer.append(io.BytesIO(data), import_outline=False)
+    writer.metadata = {"/Title": "Every entrant"}
+    writer.write(buffer)
+    return buffer.getvalue(), len(writer.pages)

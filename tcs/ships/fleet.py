@@ -50,8 +50,13 @@ class Fleet:
 
     @cached_property
     def fingerprint(self) -> str:
+        return fingerprint(ship.design for ship in self.fighting)
+
+    @property
+    def fighting(self) -> list[Ship]:
+        """The classes that were bought, and the parked ones that they have room for."""
         carried = {craft.name for ship in self.ships for craft in ship.craft}
-        return fingerprint(ship.design for ship in self.classes if ship.count or ship.name in carried)
+        return [ship for ship in self.classes if ship.count or ship.name in carried]
 
     def with_designs(self, changed: Sequence[Design]) -> "Fleet":
         """The fleet with some classes redesigned."""

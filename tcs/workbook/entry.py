@@ -121,15 +121,20 @@ def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_
         raise error.in_file(file) from None
 
 
-def workbooks_in(folder: Path) -> list[Path]:
-    """By name, without Excel's owner files and hidden files."""
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(("~$", ".")) for part in path.parts)
+
+
+def workbooks_in(folder: Path, *, deep: bool = False) -> list[Path]:
+    """By name, without Excel's owner files and hidden files. `deep` looks in its folders too."""
     try:
-        found = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.is_dir()]
+        every = folder.rglob("*") if deep else folder.iterdir()
+        found = [path for path in every if path.suffix.lower() in SUFFIXES and not path.is_dir()]
     except OSError as error:
         raise refuse(
             f"The folder cannot be opened ({error.strerror}).", "Check that you may read it.", file=folder
         ) from None
-    if not (found := [path for path in found if not path.name.startswith(("~$", "."))]):
+    if not (found := [path for path in found if not _is_hidden(path.relative_to(folder))]):
         raise refuse(
             "The folder holds no workbook.", f"Put the entries in it as {listed(SUFFIXES, 'or')} files.", file=folder
         )

@@ -230,5 +230,9 @@ FLEET = Fields(
             choices=PATTERNS,
         ),
         Field("Format", _format, "The version of this layout. Leave it as it is"),
+        replace(_NAME, label="Event", help="Stamped by an event, with its code", also=(), stamped=True),
+        Field("Round", Whole(), "Stamped by an event", stamped=True),
+        Field("Table", Whole(), "Stamped by an event", stamped=True),
+        replace(_NAME, label="Entrant", help="Stamped by an event", also=(), stamped=True),
     )
 )

@@ -42,6 +42,10 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
+def one_line(text: str) -> str:
+    return tidy(text).replace("\n", " ")
+
+
 def shown(value: Value) -> str:
     """Roughly what the player sees in the cell."""
     if isinstance(value, Unusable):

@@ -1,0 +1,113 @@
+"""tcs event: setting up, and entries."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tcs.cli.event.common import advise, event_argument, read_uploads, tell
+from tcs.cli.event.views import print_entries
+from tcs.cli.options import PATH, scenario_option
+from tcs.cli.paper import Command, stacked
+from tcs.cli.terminal import say
+from tcs.event import entries, settings, store
+from tcs.event.model import CRITERIA, FORMATS
+from tcs.printing.style import PAPERS, read_logo
+from tcs.problems import refuse
+
+
+def _settings_options(command: Command) -> Command:
+    return stacked(
+        command,
+        event_argument,
+        click.option("--name", help="The event's name, for every sheet."),
+        scenario_option,
+        click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="How it is paired (swiss)."),
+        click.option("--rounds", metavar="N", type=int, help="Rounds of Swiss (enough to leave one unbeaten)."),
+        click.option("--cut", metavar="N", type=int, help="After the Swiss, the top N play single elimination."),
+        click.option("--minutes", metavar="N", type=int, help="The length of a round (240)."),
+        click.option("--seed", metavar="N", type=int, help="The same seed and entrants give the same pairings."),
+        click.option(
+            "--order",
+            metavar="LIST",
+            callback=lambda _, __, text: None if text is None else settings.parse_order(text),
+            help=f"What ranks the standings ({','.join(CRITERIA)}).",
+        ),
+        click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), help="The paper size (a4)."),
+        click.option("--ink-saving/--full-colour", default=None, help="Leave out the solid colour."),
+        click.option(
+            "--logo",
+            metavar="FILE",
+            type=PATH,
+            callback=lambda _, __, path: path and read_logo(path),
+            help="A PNG, JPEG or SVG for every sheet.",
+        ),
+    )
+
+
+@click.command("new")
+@_settings_options
+def new(file: Path, name: str | None, **choices: Any) -> None:
+    """Start an event."""
+    store.create(file, event := settings.new_event(name or file.stem, **choices))
+    tell([f"Wrote {file}. {event.log[0].text}"])
+    advise(event, file, every=True)
+
+
+@click.command("set")
+@_settings_options
+def set_(file: Path, **choices: Any) -> None:
+    """Change how the event is run."""
+    with store.changing(file) as event:
+        told = settings.change(event, **choices)
+    tell([told])
+    advise(event, file)
+
+
+@click.command("enter")
+@event_argument
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("--as", "name", metavar="NAME", default="", help="The entrant (the workbook's Player, or else its Name).")
+def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
+    """Check and register workbooks, or a folder of them.
+
+    A second workbook from the same entrant is a correction, until that entrant's first game.
+    """
+    uploads, errors = read_uploads(paths)
+    if name and len(uploads) > 1:
+        raise refuse("--as names one entrant.", "Give one workbook.")
+    with store.changing(file) as event:
+        told = entries.enter(event, uploads, name)
+    status = tell([*told, *errors])
+    say()
+    print_entries(event)
+    advise(event, file)
+    return status
+
+
+@click.command("waive")
+@event_argument
+@click.argument("name")
+@click.option("--reason", metavar="TEXT", required=True, help="Why. It goes on the entrant's result sheets.")
+@click.option("--penalty", metavar="POINTS", default="0", help="Percentage points added to its losses in each game.")
+def waive(file: Path, name: str, reason: str, penalty: str) -> None:
+    """Let an illegal fleet play."""
+    with store.changing(file) as event:
+        told = entries.waive(event, event.entrant(name), reason, entries.percentage(penalty, "The penalty"))
+    tell([told])
+    advise(event, file)
+
+
+@click.command("drop")
+@event_argument
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Bring the entrant back.")
+def drop(file: Path, name: str, undo: bool) -> None:
+    """Leave an entrant out of later rounds."""
+    with store.changing(file) as event:
+        told = entries.drop(event, event.entrant(name), dropped=not undo)
+    tell([told])
+    advise(event, file)
+
+
+COMMANDS = (new, set_, enter, waive, drop)

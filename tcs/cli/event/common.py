@@ -1,0 +1,64 @@
+"""What the event commands share."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+
+from tcs.cli import UNUSABLE, terminal
+from tcs.cli.options import PATH
+from tcs.cli.terminal import STRONG, paragraph, say
+from tcs.event.advice import next_steps
+from tcs.event.entries import Upload
+from tcs.event.model import Event
+from tcs.event.store import with_suffix
+from tcs.files import read_bytes
+from tcs.problems import InputError
+from tcs.workbook.entry import workbooks_in
+
+event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))
+round_option = click.option("--round", "number", metavar="N", type=int, help="An earlier round than the latest.")
+output_option = click.option(
+    "-o", "--output", metavar="DIR", type=PATH, help="The folder to write to (the event's name, beside it)."
+)
+
+
+def folder_of(file: Path, output: Path | None) -> Path:
+    return output or (file.with_suffix("") if file.suffix else file.with_name(f"{file.name}-papers"))
+
+
+def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[InputError]]:
+    """Each file, or each workbook of each folder, once."""
+    uploads, errors = {}, []
+    for path in paths:
+        try:
+            files = workbooks_in(path, deep=deep) if path.is_dir() else [path]
+        except InputError as error:
+            files = []
+            errors.append(error)
+        for file in files:
+            try:
+                uploads[file.resolve()] = Upload(str(file), read_bytes(file))
+            except InputError as error:
+                errors.append(error)
+    return list(uploads.values()), errors
+
+
+def tell(told: Iterable[str | InputError]) -> int:
+    """Call this only once the change is saved. Returns the exit status."""
+    status = 0
+    for item in told:
+        if isinstance(item, InputError):
+            terminal.report_error(item)
+            status = UNUSABLE
+        else:
+            paragraph(item)
+    return status
+
+
+def advise(event: Event, file: Path, *, every: bool = False) -> None:
+    name = f'"{file}"' if " " in str(file) else file
+    say()
+    for place, step in enumerate(next_steps(event)[: None if every else 1]):
+        say(("Next: " * (not place), STRONG), step.text)
+        say(f"  tcs event {step.command} {name} {step.arguments}".rstrip())

@@ -1,0 +1,153 @@
+"""tcs event: rounds and results."""
+
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from tcs.cli.event.common import advise, event_argument, folder_of, output_option, read_uploads, round_option, tell
+from tcs.cli.event.views import print_round
+from tcs.cli.options import PATH, force_option
+from tcs.cli.paper import print_all, templates_option
+from tcs.event import results, rounds, store
+from tcs.event.entries import Upload
+from tcs.files import read_bytes
+from tcs.problems import gather, refuse
+
+_start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
+_correct_option = click.option("--correct", is_flag=True, help="Replace a result that is already filed.")
+
+
+@click.command("pair")
+@event_argument
+@click.option("--despite-missing", is_flag=True, help="Pair although results are missing.")
+@click.option("--allow-repeats", is_flag=True, help="Allow a rematch or second bye that cannot be avoided.")
+def pair(file: Path, despite_missing: bool, allow_repeats: bool) -> None:
+    """Draft the next round, to review before it is published."""
+    with store.changing(file) as event:
+        rounds.pair(event, despite_missing=despite_missing, allow_repeats=allow_repeats)
+    print_round(event, event.rounds[-1])
+    advise(event, file, every=True)
+
+
+@click.command("swap")
+@event_argument
+@click.argument("one", metavar="NAME")
+@click.argument("other", metavar="NAME")
+def swap(file: Path, one: str, other: str) -> None:
+    """Exchange two entrants' seats in the draft."""
+    with store.changing(file) as event:
+        rounds.swap(event, event.entrant(one), event.entrant(other))
+    print_round(event, event.rounds[-1])
+    advise(event, file)
+
+
+@click.command("publish")
+@event_argument
+@_start_option
+@click.option("--no-paper", is_flag=True, help='Write nothing now; "tcs event print" can later.')
+@output_option
+@templates_option
+@force_option
+def publish(file: Path, start: str, no_paper: bool, output: Path | None, templates: Path | None, force: bool) -> None:
+    """Fix the draft, and write its pairings and a pack for each table."""
+    with store.changing(file) as event:
+        told = rounds.publish(event, start)
+    tell([told])
+    if not no_paper:
+        from tcs.event.papers import Papers
+
+        papers, round_ = Papers(event, templates), event.round()
+        print_all(chain(papers.pairings(round_), papers.packs(round_)), folder_of(file, output), force=force)
+    advise(event, file, every=True)
+
+
+@click.command("unpair")
+@event_argument
+@click.option("--discard-results", is_flag=True, help="Even if it has results. They stay in the log.")
+def unpair(file: Path, discard_results: bool) -> None:
+    """Take back the last round, to pair it again."""
+    with store.changing(file) as event:
+        told = rounds.take_back(event, with_results=discard_results)
+    tell([told])
+    advise(event, file)
+
+
+@click.command("clock")
+@event_argument
+@_start_option
+@click.option("--minutes", metavar="N", type=int, help="How long this round lasts.")
+def clock(file: Path, start: str, minutes: int | None) -> None:
+    """Change the start or the length of the round in play."""
+    with store.changing(file) as event:
+        told = rounds.set_clock(event, start, minutes)
+    tell([told])
+
+
+@click.command("file")
+@event_argument
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@round_option
+@_correct_option
+def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool) -> int:
+    """Score and file returned damage workbooks, or a folder of them."""
+    uploads, errors = read_uploads(paths, deep=True)
+    with store.changing(file) as event:
+        told = results.file_workbooks(event, event.round(number), uploads, correct=correct)
+    status = tell([*told, *errors])
+    advise(event, file)
+    return status
+
+
+@click.command("result")
+@event_argument
+@click.argument("table", type=int)
+@click.option("--lost", metavar="A B", nargs=2, help="Each side's percentage lost, before any penalty, as on the slip.")
+@click.option("--workbooks", metavar="FILE FILE", nargs=2, type=PATH, help="The two damage workbooks.")
+@click.option("--automatic", metavar="NAME", default="", help="This entrant won automatically.")
+@click.option("--conceded", metavar="NAME", default="", help="This entrant gave up.")
+@click.option(
+    "--forfeited", metavar="NAME", multiple=True, help="This entrant did not play. Give it twice if neither did."
+)
+@round_option
+@_correct_option
+def result(
+    file: Path,
+    table: int,
+    lost: tuple[str, str] | None,
+    workbooks: tuple[Path, Path] | None,
+    automatic: str,
+    conceded: str,
+    forfeited: tuple[str, ...],
+    number: int | None,
+    correct: bool,
+) -> None:
+    """File or correct one table's result."""
+    if lost and workbooks:
+        raise refuse("The figures come from the workbooks or from paper.", "Give --lost or --workbooks, not both.")
+    uploads = gather(lambda path: Upload(str(path), read_bytes(path)), workbooks or ())
+    with store.changing(file) as event:
+        game = (round_ := event.round(number)).at_table(table)
+        ended = results.ruling(event, game, automatic, conceded, forfeited)
+        if uploads:
+            told = results.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+        else:
+            figures = results.paper_figures(event, lost) if lost else None
+            told = results.record(event, round_, game, figures, ended, correct=correct)
+    tell([told])
+    advise(event, file)
+
+
+@click.command("decide")
+@event_argument
+@click.argument("name")
+@round_option
+def decide(file: Path, name: str, number: int | None) -> None:
+    """Say who goes on from a drawn elimination game."""
+    with store.changing(file) as event:
+        told = results.decide(event, event.round(number), event.entrant(name))
+    tell([told])
+    advise(event, file)
+
+
+COMMANDS = (pair, swap, publish, unpair, clock, file_, result, decide)

@@ -1,0 +1,85 @@
+"""Standings and results as .xlsx and CSV."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from tcs.event.entries import registered
+from tcs.event.model import Event
+from tcs.event.standings import standings
+from tcs.figures import plain
+from tcs.ships.usp import usp
+from tcs.workbook import writing
+
+_STANDINGS = (
+    "Place",
+    "Entrant",
+    "Fleet",
+    "Points",
+    "Mean margin",
+    "Opponents' points",
+    "Won",
+    "Drawn",
+    "Lost",
+    "Byes",
+    "Dropped",
+)
+_RESULTS = ("Round", "Table", "A", "B", "Outcome", "Winner", "A lost %", "B lost %", "A penalty", "B penalty")
+_FLEETS = ("Entrant", "Fleet", "Class", "Hulls", "USP", "Tons", "Each, MCr", "Class, MCr")
+
+
+def _results(event: Event) -> Iterator[list[Any]]:
+    for round_ in event.published:
+        for game in round_.games:
+            a, b, *_ = *(entrant.name for entrant in game.entrants), None
+            row: list[Any] = [round_.number, game.table, a, b]
+            if outcome := game.outcome:
+                winner = game.goes_on.name if game.goes_on else None
+                lost = map(plain, outcome.lost) if outcome.lost else (None, None)
+                yield [*row, "draw" if outcome.drawn else outcome.kind, winner, *lost, *map(plain, outcome.penalties)]
+            else:
+                yield [*row, "bye" if game.is_bye else None, *[None] * 5]
+
+
+def _frames(event: Event) -> dict[str, pd.DataFrame]:
+    table = standings(event)
+    rows: dict[str, tuple[tuple[str, ...], list[list[Any]]]] = {
+        "Standings": (_STANDINGS, [list(standing.as_json().values()) for standing in table]),
+        "Results": (_RESULTS, list(_results(event))),
+    }
+    if event.settings.revealed:
+        ships = ((s.entrant, ship) for s in table for ship in registered(event, s.entrant).fleet.ships)
+        lists = [
+            [e.name, e.fleet, s.name, s.count, usp(s), plain(s.tons), plain(s.price), plain(s.cost)] for e, s in ships
+        ]
+        rows["Fleets"] = (_FLEETS, lists)
+    return {name: pd.DataFrame(body, columns=list(header), dtype=object) for name, (header, body) in rows.items()}
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run these as formulas, and a CSV file has no other way to say that they are text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+
+
+def exports(event: Event) -> Iterator[tuple[str, bytes]]:
+    frames, buffer = _frames(event), io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="openpyxl") as writer:
+        for name, frame in frames.items():
+            frame.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
+            sheet = writer.sheets[name]
+            for cell in (cell for row in sheet.iter_rows() for cell in row):
+                value, cell.value = cell.value, None
+                style = writing.HEADER if cell.row == 1 else writing.ENTRY
+                writing.put(sheet, cell.row, cell.column, None if value == "" else value, style)
+            writing.set_widths(sheet, (max(len(str(cell.value)) for cell in column) + 4 for column in sheet.columns))
+            writing.fit_to_page(sheet)
+    yield "standings.xlsx", buffer.getvalue()
+    for name, frame in frames.items():
+        yield (
+            f"{name.lower()}.csv",
+            frame.apply(lambda column: pd.Series(map(_inert, column), dtype=object))
+            .to_csv(index=False)
+            .encode("utf-8-sig"),
+        )

@@ -1,0 +1,275 @@
+"""An event as it stands. The other modules change one of these, and the store saves the difference."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from fractions import Fraction
+from typing import NamedTuple
+
+from tcs.figures import listed
+from tcs.legality.scenario import Scenario
+from tcs.livery import Livery
+from tcs.problems import did_you_mean, refuse
+from tcs.scoring.result import shown
+
+SWISS, ELIMINATION, ROUND_ROBIN = FORMATS = ("swiss", "elimination", "round-robin")
+CRITERIA = {
+    "points": "points (win 2, draw 1, bye 2)",
+    "margin": "mean margin in percentage lost",
+    "opponents": "opponents' points",
+    "head-to-head": "head to head",
+}
+ROUND_SHEETS = ("pairings", "slips", "packs", "results")
+SHEETS = ("entry-pack", *ROUND_SHEETS, "standings", "bracket", "report")
+Pair = tuple[Fraction, Fraction]
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str
+    code: str  # tells this event's workbooks from another's
+    scenario: Scenario
+    seed: int
+    format: str = SWISS
+    rounds: int = 0  # of Swiss; 0 until play starts means enough for the field
+    cut: int = 0  # how many go on from Swiss to elimination
+    minutes: int = 240
+    order: tuple[str, ...] = tuple(CRITERIA)
+    revealed: bool = False
+    paper: str = "a4"
+    ink_saving: bool = False
+    logo: str = ""  # a data: URL
+
+
+@dataclass(eq=False)
+class Entrant:
+    number: int
+    name: str
+    fleet: str
+    file: str
+    workbook: str  # a key of Event.workbooks
+    fingerprint: str
+    errors: int
+    livery: Livery
+    waiver: str = ""
+    penalty: Fraction = Fraction(0)
+    dropped: bool = False
+
+    @property
+    def plays(self) -> bool:
+        return not self.dropped and (not self.errors or bool(self.waiver))
+
+    @property
+    def state(self) -> str:
+        return "dropped" if self.dropped else "legal" if not self.errors else "waived" if self.waiver else "ILLEGAL"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One version of a game's result, with all that the standings need. Pairs are in the order of the table."""
+
+    kind: str  # "losses", "automatic", "concession" or "forfeit"
+    winner: int | None  # 0 or 1; None for a draw, or when both forfeit
+    lost: Pair | None = None  # percentages, before any penalty
+    penalties: Pair = (Fraction(0), Fraction(0))
+    waivers: tuple[str, str] = ("", "")
+    workbooks: tuple[str, str] | None = field(default=None, compare=False)
+    decided_for: int | None = None  # who goes on from a drawn elimination game
+    number: int = field(default=0, compare=False)
+
+    @property
+    def drawn(self) -> bool:
+        return self.winner is None and self.kind != "forfeit"
+
+    @property
+    def counted(self) -> Pair | None:
+        return self.lost and (self.lost[0] + self.penalties[0], self.lost[1] + self.penalties[1])
+
+
+@dataclass(eq=False)
+class Game:
+    slot: int  # its place in the round, and in a bracket, from 0
+    table: int | None  # None for a bye
+    entrants: tuple[Entrant, ...]
+    outcome: Outcome | None = None
+
+    @property
+    def is_bye(self) -> bool:
+        return self.table is None
+
+    @property
+    def is_open(self) -> bool:
+        return not self.is_bye and self.outcome is None
+
+    @property
+    def title(self) -> str:
+        return " against ".join(entrant.name for entrant in self.entrants)
+
+    @property
+    def goes_on(self) -> Entrant | None:
+        if self.is_bye:
+            return self.entrants[0]
+        if self.outcome is None:
+            return None
+        side = self.outcome.decided_for if self.outcome.drawn else self.outcome.winner
+        return None if side is None else self.entrants[side]
+
+    @property
+    def percents(self) -> list[str]:
+        """With any penalty added."""
+        return shown(self.outcome.counted) if self.outcome and self.outcome.counted else ["", ""]
+
+    @property
+    def headline(self) -> str:
+        if (outcome := self.outcome) is None:
+            return "Bye" if self.is_bye else ""
+        if outcome.drawn:
+            return "Draw" + (f"; {self.goes_on.name} goes on by the referee's decision" if self.goes_on else "")
+        if outcome.winner is None:
+            return "Both forfeit"
+        how = {"losses": "", "automatic": " by automatic victory"}.get(outcome.kind, f" by {outcome.kind}")
+        return f"{self.entrants[outcome.winner].name} wins{how}"
+
+    @property
+    def summary(self) -> str:
+        if not (self.outcome and self.outcome.lost):
+            return self.headline
+        sides = zip(self.entrants, self.percents, self.outcome.penalties, strict=True)
+        lost = (f"{entrant.name} {percent}{' with its penalty' * bool(penalty)}" for entrant, percent, penalty in sides)
+        return f"{self.headline} (lost: {', '.join(lost)})"
+
+
+@dataclass(eq=False)
+class Round:
+    number: int
+    stage: str  # one of FORMATS
+    field: list[Entrant]  # who could be paired when it was
+    games: list[Game]
+    minutes: int
+    started: datetime | None = None  # None until it is published
+
+    @property
+    def published(self) -> bool:
+        return self.started is not None
+
+    @property
+    def ends(self) -> datetime | None:
+        return self.started and self.started + timedelta(minutes=self.minutes)
+
+    @property
+    def hours(self) -> str:
+        return f"{self.started:%a %H:%M} to {self.ends:%H:%M}" if self.started else f"{self.minutes} minutes"
+
+    @property
+    def tables(self) -> list[Game]:
+        return [game for game in self.games if not game.is_bye]
+
+    @property
+    def resting(self) -> list[Entrant]:
+        """Those with neither a game nor a bye, which only an uneven round robin has."""
+        return [entrant for entrant in self.field if not self.game_of(entrant)]
+
+    @property
+    def undecided(self) -> list[Game]:
+        drawn = (game for game in self.games if game.outcome and game.outcome.drawn and not game.goes_on)
+        return list(drawn) if self.stage == ELIMINATION else []
+
+    def game_of(self, entrant: Entrant) -> Game | None:
+        return next((game for game in self.games if entrant in game.entrants), None)
+
+    def at_table(self, table: int) -> Game:
+        for game in self.tables:
+            if game.table == table:
+                return game
+        raise refuse(f"Round {self.number} has no table {table}.", f"Its tables are 1 to {len(self.tables)}.")
+
+
+class LogLine(NamedTuple):
+    at: datetime
+    text: str
+    result: int | None = None  # the number of the Outcome that it tells of
+
+
+@dataclass
+class Workbooks:
+    """Files by the hash of their content. One that is stored never changes, so it is fetched only when wanted."""
+
+    fetch: Callable[[str], bytes] | None = None
+    added: dict[str, bytes] = field(default_factory=dict)
+
+    def add(self, data: bytes) -> str:
+        self.added[key := hashlib.sha256(data).hexdigest()] = data
+        return key
+
+    def __getitem__(self, key: str) -> bytes:
+        return self.added[key] if key in self.added or self.fetch is None else self.fetch(key)
+
+
+@dataclass(eq=False)
+class Event:
+    settings: Settings
+    entrants: list[Entrant] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)  # only the last may be unpublished
+    outcomes: list[Outcome] = field(default_factory=list)  # every version of every result
+    log: list[LogLine] = field(default_factory=list)
+    workbooks: Workbooks = field(default_factory=Workbooks)
+
+    def note(self, text: str, result: int | None = None) -> str:
+        self.log.append(LogLine(now(), text, result))
+        return text
+
+    @property
+    def published(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.published]
+
+    @property
+    def draft(self) -> Round | None:
+        return self.rounds[-1] if self.rounds and not self.rounds[-1].published else None
+
+    @property
+    def players(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if entrant.plays]
+
+    def stage(self, stage: str) -> list[Round]:
+        return [round_ for round_ in self.published if round_.stage == stage]
+
+    def games(self) -> Iterator[Game]:
+        return (game for round_ in self.published for game in round_.games)
+
+    def has_played(self, entrant: Entrant) -> bool:
+        return any(entrant in game.entrants for game in self.games())
+
+    @property
+    def missing(self) -> str:
+        """The games that await a result, in words; empty when there are none."""
+        tables = {r.number: [game.table for game in r.games if game.is_open] for r in self.published}
+        return "; ".join(f"round {n}, table{'s' * (len(t) > 1)} {listed(t)}" for n, t in tables.items() if t)
+
+    def lot(self, *about: object) -> bytes:
+        """A sort key that looks random and is the same on every computer."""
+        return hashlib.sha256("\n".join(map(str, (self.settings.seed, *about))).encode("utf-8")).digest()
+
+    def named(self, name: str) -> Entrant | None:
+        wanted = " ".join(name.split()).casefold()
+        return next((entrant for entrant in self.entrants if entrant.name.casefold() == wanted), None)
+
+    def entrant(self, name: str) -> Entrant:
+        """By the entrant's name, or else by a fleet's name or mark that only one entrant has."""
+        others = [e for e in self.entrants if name.strip().casefold() in (e.fleet.casefold(), e.livery.mark.casefold())]
+        if found := self.named(name) or (others[0] if len(others) == 1 else None):
+            return found
+        guess = did_you_mean(name, (entrant.name for entrant in self.entrants))
+        raise refuse(f'No entrant is called "{name}".', f'{guess}"tcs event entries" lists them.')
+
+    def round(self, number: int | None = None) -> Round:
+        """A published round: the latest, unless one is named."""
+        if not (published := self.published):
+            raise refuse("No round has been published.", "Pair the first round, and publish it.")
+        if number is not None and not 1 <= number <= len(published):
+            raise refuse(f"Round {number} has not been published.", f"The latest is round {len(published)}.")
+        return published[(number or len(published)) - 1]

@@ -1,0 +1,184 @@
+"""Everything that an event prints, by its path within the event's folder.
+
+Only what lies under `kits` or a `table` folder names a class, until the lists are revealed.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path, PurePath
+from typing import Any
+
+from tcs.event import bracket, rounds
+from tcs.event.entries import registered
+from tcs.event.model import ELIMINATION, ROUND_SHEETS, Entrant, Event, Game, Round
+from tcs.event.results import rescored, stamp
+from tcs.event.settings import order_in_words, plan
+from tcs.event.standings import shown_margins, standings
+from tcs.figures import counted, listed
+from tcs.files import safe_name
+from tcs.legality import scenario_file
+from tcs.legality.scenario import PRESETS
+from tcs.printing import documents, render
+from tcs.printing.counter_sheets import CounterOptions
+from tcs.printing.render import Document, File
+from tcs.printing.style import Style
+from tcs.problems import refuse
+from tcs.ships.usp import usp_block
+from tcs.workbook.compose import blank_workbook
+from tcs.workbook.damage_writer import damage_workbook
+
+SCENARIO_FILE = "scenario.toml"
+
+
+class Papers:
+    def __init__(self, event: Event, templates: Path | None = None) -> None:
+        self.event, settings = event, event.settings
+        self.scenario = settings.scenario
+        self.style = Style(settings.paper, settings.ink_saving, settings.name, settings.logo, templates)
+        self._entry = cache(partial(registered, event))
+
+    def _document(self, template: str, **context: Any) -> Document:
+        about = {
+            "event": self.event,
+            "scenario": self.scenario,
+            "plan": plan(self.event),
+            "order": order_in_words(self.event),
+        }
+        return Document(template, f"event/{template}.html", about | context, self.style)
+
+    def _scenario_file(self, folder: str) -> File:
+        return File(PurePath(folder, SCENARIO_FILE), scenario_file.to_toml(self.scenario).encode("utf-8"))
+
+    def entry_pack(self) -> Iterator[File]:
+        rows = documents.scenario_rows(self.scenario)
+        yield File(PurePath("entry-pack", "rules.pdf"), self._document("rules", rows=rows, scenario_file=SCENARIO_FILE))
+        yield self._scenario_file("entry-pack")
+        yield File(PurePath("entry-pack", "fleet.xlsx"), blank_workbook(self.scenario, SCENARIO_FILE))
+
+    def kits(self, entrants: Sequence[Entrant], options: CounterOptions) -> Iterator[File]:
+        """For these entrants, or else for all who may play."""
+        if not (entrants or self.event.players):
+            raise refuse("No entrant may play yet, so there is no kit to print.", "Enter the fleets first.")
+        for entrant in entrants or self.event.players:
+            verdict = self._entry(entrant).verdict(self.scenario)
+            kit = documents.fleet_kit(verdict, entrant.livery, self.style, options, waiver=entrant.waiver)
+            yield from render.as_files(kit, f"kits/{entrant.number}-{safe_name(entrant.name)}")
+
+    def pairings(self, round_: Round) -> Iterator[File]:
+        seats = [(entrant, game) for game in round_.games for entrant in game.entrants]
+        seats.sort(key=lambda seat: seat[0].name.casefold())
+        yield File(
+            PurePath(f"round-{round_.number}", "pairings.pdf"), self._document("pairings", round=round_, seats=seats)
+        )
+
+    def _slips(self, round_: Round, games: Sequence[Game], *, filled: bool = False) -> Document:
+        spent = {entrant: self._entry(entrant).fleet.cost for game in games for entrant in game.entrants}
+        return self._document("slips", round=round_, games=games, filled=filled, spent=spent)
+
+    def slips(self, round_: Round) -> Iterator[File]:
+        yield File(PurePath(f"round-{round_.number}", "slips.pdf"), self._slips(round_, round_.tables))
+
+    def damage_workbook(self, round_: Round, game: Game, entrant: Entrant) -> File:
+        preset = next((name for name, scenario in PRESETS.items() if scenario == self.scenario), None)
+        about = {"Name": entrant.fleet, "Scenario": preset or SCENARIO_FILE, **stamp(self.event, round_, game, entrant)}
+        name = f"round-{round_.number}-table-{game.table}{'ab'[game.entrants.index(entrant)]}-{safe_name(entrant.name)}"
+        return File(_table_folder(round_, game) / f"{name}.xlsx", damage_workbook(self._entry(entrant), about=about))
+
+    def packs(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
+        for game in round_.tables if games is None else games:
+            folder = _table_folder(round_, game)
+            yield File(folder / "slip.pdf", self._slips(round_, [game]))
+            if self.scenario not in PRESETS.values():
+                yield self._scenario_file(str(folder))
+            for entrant in game.entrants:
+                yield (workbook := self.damage_workbook(round_, game, entrant))
+                verdict = self._entry(entrant).verdict(self.scenario)
+                occasion = replace(self.style, event=f"{self.style.event} · round {round_.number}, table {game.table}")
+                yield File(workbook.path.with_suffix(".pdf"), documents.records(verdict, entrant.livery, occasion))
+
+    def results(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
+        """A sheet for the wall for each table, and the whole ledger where there were workbooks."""
+        if not (finished := [game for game in games or round_.tables if game.outcome]):
+            raise refuse(f"Round {round_.number} has no result yet.", "File one first.")
+        for game in finished:
+            public = PurePath(f"round-{round_.number}", f"result-{game.table}.pdf")
+            result, occasion = rescored(self.event, game), f"Round {round_.number}, table {game.table}: {game.title}"
+            assert game.outcome is not None
+            agrees = result is not None and result.lost_percent == game.outcome.counted
+            if result and agrees and game.outcome.decided_for is None:
+                yield File(public, documents.result_sheet(result, self.style, occasion, ledger=False))
+            else:
+                yield File(public, self._slips(round_, [game], filled=True))
+            if result:
+                later = "" if agrees else f". This is a later tcs's working; the result stands as filed: {game.summary}"
+                yield File(
+                    _table_folder(round_, game) / "ledger.pdf",
+                    documents.result_sheet(result, self.style, occasion + later),
+                )
+
+    def standings(self) -> Iterator[File]:
+        yield File(PurePath("standings.pdf"), self._document("standings", **standings_context(self.event)))
+
+    def _bracket_pages(self) -> dict[str, Any]:
+        width, height = self.style.width - 2 * documents.PAGE_MARGIN, self.style.height - 62
+        pages = list(bracket.pages(self.event, width - 0.5, height - 4)) if self.event.stage(ELIMINATION) else []
+        return {"bracket": pages, "width": width, "height": height}
+
+    def bracket(self) -> Iterator[File]:
+        if not self.event.stage(ELIMINATION):
+            raise refuse("There is no bracket.", "It is drawn once an elimination round is published.")
+        yield File(PurePath("bracket.pdf"), self._document("bracket", **self._bracket_pages()))
+
+    def report(self) -> Iterator[File]:
+        context = standings_context(self.event)
+        entrants = [standing.entrant for standing, _ in context["table"]] * self.event.settings.revealed
+        fleets = [(entrant, self._entry(entrant).fleet) for entrant in entrants]
+        yield File(
+            PurePath("report.pdf"),
+            self._document("report", **context, **self._bracket_pages(), fleets=fleets, usp_block=usp_block),
+        )
+
+    def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
+        """One of SHEETS, for the latest round unless another is named."""
+        make: Callable[..., Iterator[File]] = getattr(self, sheet.replace("-", "_"))
+        return make(self.event.round(number)) if sheet in ROUND_SHEETS else make()
+
+
+def _table_folder(round_: Round, game: Game) -> PurePath:
+    return PurePath(f"round-{round_.number}", f"table-{game.table}")
+
+
+def standings_context(event: Event) -> dict[str, Any]:
+    table, played = standings(event), len(event.published)
+    if played and rounds.is_over(event):
+        title = "Final standings"
+    else:
+        title = f"Standings {'during' if event.missing else 'after'} round {played}" if played else "Entrants"
+    return {
+        "table": list(zip(table, shown_margins(table), strict=True)),
+        "title": title,
+        "order": order_in_words(event),
+    }
+
+
+def page_count(kits: Sequence[File]) -> str:
+    pages: Counter[str] = Counter()
+    for file in kits:
+        pages[file.path.stem.removesuffix("s")] += file.pages or 0
+    whose = counted(len({file.path.parent for file in kits}), "kit")
+    if not pages.total():
+        return f"{whose}. Without Pango, only the browser can count the pages."
+    return f"{counted(pages.total(), 'page')} for {whose}: {listed(f'{n:,} of {kind}s' for kind, n in pages.items())}."
+
+
+def bound_together(kits: Iterable[File]) -> Iterator[File]:
+    """All the counters in one PDF, all the records in another and all the rosters in a third."""
+    kinds: dict[str, list[bytes]] = {}
+    for file in kits:
+        if file.pages and isinstance(file.content, bytes):
+            kinds.setdefault(file.path.stem, []).append(file.content)
+    for kind, parts in kinds.items():
+        if len(parts) > 1:
+            yield File(PurePath("kits", f"all-{kind.removesuffix('s')}s.pdf"), *render.joined(parts))

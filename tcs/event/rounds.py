@@ -1,0 +1,246 @@
+"""Pairing a round, reviewing it, publishing it and taking it back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from tcs.event import pairing
+from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event, Game, Round, now
+from tcs.event.pairing import Edge
+from tcs.event.settings import MOST, swiss_rounds
+from tcs.event.standings import standings
+from tcs.figures import counted, listed
+from tcs.problems import refuse
+
+Seats = list[tuple[Entrant | None, Entrant | None]]
+
+
+def next_stage(event: Event) -> str | None:
+    """How the next round is paired; None when there is none to play."""
+    settings = event.settings
+    if knockouts := event.stage(ELIMINATION):
+        last = knockouts[-1]
+        alive = sum(
+            game.is_open or game in last.undecided or bool(game.goes_on and game.goes_on.plays) for game in last.games
+        )
+        return ELIMINATION if alive > 1 else None
+    players = event.players
+    if event.published and len(players) < 2:
+        return None
+    if settings.format == SWISS and len(event.stage(SWISS)) >= swiss_rounds(event):
+        return ELIMINATION if settings.cut else None
+    if settings.format == ROUND_ROBIN and event.published:
+        games = sum(b < len(players) for _, b in _history(event.published, players))
+        return ROUND_ROBIN if games < len(players) * (len(players) - 1) // 2 else None
+    return settings.format
+
+
+def is_over(event: Event) -> bool:
+    return next_stage(event) is None and not event.missing and not event.round().undecided
+
+
+def _history(rounds: Sequence[Round], players: Sequence[Entrant]) -> set[Edge]:
+    """The games that these players have had with each other, by their places. The place after the last is the bye."""
+    places = {entrant: place for place, entrant in enumerate(players)}
+    found = set()
+    for game in (game for round_ in rounds for game in round_.games):
+        if all(entrant in places for entrant in game.entrants):
+            a, b, *_ = *sorted(places[entrant] for entrant in game.entrants), len(players)
+            found.add((a, b))
+    return found
+
+
+def _field(event: Event, stage: str) -> list[Entrant]:
+    """Who is due to play in the next round; for the first of a bracket, by seed."""
+    if stage != ELIMINATION:
+        return event.players
+    if knockouts := event.stage(ELIMINATION):
+        return [game.goes_on for game in knockouts[-1].games if game.goes_on and game.goes_on.plays]
+    return [standing.entrant for standing in standings(event) if standing.entrant.plays][: event.settings.cut or None]
+
+
+def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = False) -> str:
+    """Draft the next round, in place of any earlier draft."""
+    stage, number = next_stage(event), len(event.published) + 1
+    if stage is None:
+        more = event.settings.format == SWISS and not event.settings.cut and len(event.players) > 1
+        fix = (
+            "To play another, raise the number of rounds."
+            if more
+            else "The standings are final once every result is in."
+        )
+        raise refuse("No round is left to play.", fix)
+    if event.missing and (not despite_missing or event.stage(ELIMINATION)):
+        fix = "File them first" + (
+            ", or pair without them (--despite-missing)." if not event.stage(ELIMINATION) else "."
+        )
+        raise refuse(f"Results are missing from {event.missing}.", fix)
+    if event.published and (drawn := event.published[-1].undecided):
+        raise refuse(f"{drawn[0].title} was drawn, and only one can go on.", 'The referee decides: "tcs event decide".')
+    if len(field := _field(event, stage)) < 2:
+        raise refuse(
+            f"A round needs two entrants who may play, and there {'is 1' if field else 'are none'}.",
+            "Enter more fleets. An illegal one needs a correction or a waiver.",
+        )
+    if stage == SWISS:
+        seats = _swiss(event, number, allow_repeats=allow_repeats)
+    else:
+        seats = _round_robin(event, number) if stage == ROUND_ROBIN else _elimination(event, field)
+    tables = iter(range(1, len(seats) + 1))
+    games = [
+        Game(slot, next(tables) if len(seated) == 2 else None, seated)
+        for slot, pair_ in enumerate(seats)
+        if (seated := tuple(entrant for entrant in pair_ if entrant))
+    ]
+    event.rounds = [*event.published, Round(number, stage, field, games, event.settings.minutes)]
+    return event.note(f"Paired round {number}{f', without {event.missing}' * bool(event.missing)}.")
+
+
+def swiss_field(event: Event, number: int) -> tuple[list[Entrant], list[int], list[int], set[Edge]]:
+    """The players in pairing order, and what `pairing.swiss` needs to know of them."""
+    table = [standing for standing in standings(event) if standing.entrant.plays]
+    ordered = sorted(table, key=lambda s: (-s.points, event.lot(number, s.entrant.name.casefold())))
+    players = [standing.entrant for standing in ordered]
+    # The lowest has the bye, unless that is a latecomer who has yet to play.
+    bye_order = [ordered.index(standing) for standing in sorted(table, key=lambda s: bool(s.games))][::-1]
+    return players, [standing.points for standing in ordered], bye_order, _history(event.published, players)
+
+
+def _swiss(event: Event, number: int, *, allow_repeats: bool) -> Seats:
+    players, points, bye_order, history = swiss_field(event, number)
+    edges = pairing.swiss(points, bye_order, history, swiss_rounds(event) - number)
+    seats: list[Entrant | None] = [*players, None]
+    if (repeats := [edge for edge in edges if edge in history]) and not allow_repeats:
+        needed = (
+            f"a second bye for {players[a].name}"
+            if b == len(players)
+            else f"{players[a].name} to meet {players[b].name} again"
+            for a, b in repeats
+        )
+        raise refuse(
+            f"Round {number} cannot be paired without a rematch or a second bye: the games not yet played cannot "
+            f"seat all {len(players)} entrants at once. The best pairing needs {listed(needed)}.",
+            f"Allow that (--allow-repeats), or end the Swiss here by setting the rounds to {number - 1}.",
+        )
+    return [(seats[a], seats[b]) for a, b in sorted(edges, key=lambda edge: edge[1] == len(players))]
+
+
+def _round_robin(event: Event, number: int) -> Seats:
+    """Only an entrant's first round without a game is a bye, so that an uneven schedule gives nobody two."""
+    players = sorted(event.players, key=lambda entrant: event.lot(entrant.name.casefold()))
+    history = _history(event.published, players)
+    edges = pairing.round_robin(len(players), history, number)
+    idle = sorted(set(range(len(players))).difference(*edges))
+    byes: Seats = [(players[place], None) for place in idle if (place, len(players)) not in history]
+    return [*((players[a], players[b]) for a, b in edges), *byes]
+
+
+def _elimination(event: Event, field: list[Entrant]) -> Seats:
+    if knockouts := event.stage(ELIMINATION):
+        through = {game.slot: game.goes_on for game in knockouts[-1].games if game.goes_on in field}
+        seats = [through.get(slot) for slot in range(max(through) // 2 * 2 + 2)]
+        while not any(a and b for a, b in zip(seats[::2], seats[1::2], strict=True)):  # drops left a round of byes
+            seats = [a or b for a, b in zip(seats[::2], seats[1::2], strict=True)]
+            seats += [None] * (len(seats) % 2)
+    else:
+        seats = [field[seed] if seed < len(field) else None for seed in pairing.bracket_seats(len(field))]
+    return list(zip(seats[::2], seats[1::2], strict=True))
+
+
+def _draft(event: Event) -> Round:
+    if event.draft is None:
+        raise refuse(
+            "No round is waiting to be published.", "Pair one first. A published round must be taken back to change it."
+        )
+    return event.draft
+
+
+def is_stale(event: Event) -> bool:
+    """Whether an entry, a drop or a correction has changed who should play since the draft was made."""
+    draft = _draft(event)
+    return draft.stage != next_stage(event) or set(draft.field) != set(_field(event, draft.stage))
+
+
+def doubts(event: Event) -> Iterator[str]:
+    """What the organiser should know before publishing the draft."""
+    draft = _draft(event)
+    if is_stale(event):
+        yield "Who should play has changed since this round was paired. Pair it again."
+    earlier = {frozenset(game.entrants) for game in event.games()}
+    for game in draft.games if draft.stage != ELIMINATION else ():
+        if frozenset(game.entrants) in earlier:
+            yield f"{game.title} has a second bye." if game.is_bye else f"{game.title} is a rematch."
+    if draft.stage == ELIMINATION and event.settings.cut and not event.stage(ELIMINATION):
+        table = [standing for standing in standings(event) if standing.entrant.plays]
+        places = {standing.place for standing in table if standing.entrant in draft.field}
+        if unlucky := [s.entrant.name for s in table if s.place in places and s.entrant not in draft.field]:
+            yield f"The last place in the cut was tied, and {listed(unlucky)} missed it by lot."
+    if barred := [entrant.name for entrant in event.entrants if not entrant.plays and not entrant.dropped]:
+        yield f"Left out, with an illegal fleet and no waiver: {listed(barred)}."
+
+
+def swap(event: Event, one: Entrant, other: Entrant) -> str:
+    draft = _draft(event)
+    for entrant in (one, other):
+        if entrant not in draft.field:
+            raise refuse(f"{entrant.name} is not in round {draft.number}.", "Name two entrants who are.")
+    if one is other:
+        raise refuse("A swap needs two entrants.", "Name two different ones.")
+    if draft.stage == ELIMINATION and event.stage(ELIMINATION):
+        raise refuse("The bracket decides this round.", "Only its first round can be swapped.")
+    for game in draft.games:
+        game.entrants = tuple({one: other, other: one}.get(entrant, entrant) for entrant in game.entrants)
+    return event.note(f"Swapped {one.name} and {other.name} in round {draft.number}.")
+
+
+def publish(event: Event, start: str = "") -> str:
+    draft = _draft(event)
+    if is_stale(event):
+        raise refuse(f"Who should play has changed since round {draft.number} was paired.", "Pair it again.")
+    if draft.stage == SWISS:  # a late entry or a drop must not change the length of the event
+        event.settings = replace(event.settings, rounds=swiss_rounds(event))
+    draft.started, draft.minutes = _time(start), event.settings.minutes
+    games = "; ".join(game.title + " (bye)" * game.is_bye for game in draft.games)
+    event.note(f"Published round {draft.number}, {draft.hours}: {games}.")
+    return f"Published round {draft.number}, {draft.hours}."
+
+
+def _time(typed: str) -> datetime:
+    """A time of day is the next such time, unless the last was under 12 hours ago."""
+    if (text := typed.strip().casefold()) in ("", "now"):
+        return now()
+    try:
+        if not (found := re.fullmatch(r"(\d\d?)[:.](\d\d)", text)):
+            if not re.match(r"20\d\d-", text):
+                raise ValueError
+            return datetime.fromisoformat(text.upper()).astimezone()
+        time = now().replace(hour=int(found[1]), minute=int(found[2]), second=0)
+    except ValueError:
+        raise refuse(
+            f'The time "{typed}" cannot be read.', 'Give it as "14:30", "2027-03-06 14:30" or "now".'
+        ) from None
+    return min((time + timedelta(days=days) for days in (-1, 0, 1)), key=lambda option: abs(option - now()))
+
+
+def set_clock(event: Event, start: str | None = None, minutes: int | None = None) -> str:
+    round_ = event.round()
+    if minutes is not None and not 1 <= minutes <= MOST["minutes"]:
+        raise refuse(f"A round cannot last {minutes:,} minutes.", f"Give 1 to {MOST['minutes']:,}.")
+    round_.started, round_.minutes = _time(start) if start else round_.started, minutes or round_.minutes
+    return event.note(f"Round {round_.number} runs {round_.hours}.")
+
+
+def take_back(event: Event, *, with_results: bool = False) -> str:
+    """Remove the last round, published or not. Its results stay in the log."""
+    if not event.rounds:
+        raise refuse("No round has been paired.", "There is nothing to take back.")
+    round_ = event.rounds[-1]
+    if (filed := sum(game.outcome is not None for game in round_.games)) and not with_results:
+        raise refuse(
+            f"Round {round_.number} has {counted(filed, 'result')}.",
+            "To take it back all the same, discard them (--discard-results). They stay in the log.",
+        )
+    event.rounds.pop()
+    discarded = f", and discarded {counted(filed, 'result')}" * bool(filed)
+    return event.note(f"Took back round {round_.number}{discarded}.")

@@ -1,0 +1,102 @@
+"""Starting an event, and changing how it is run."""
+
+import secrets
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from tcs.event.entries import registered
+from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SWISS, Event, Settings
+from tcs.figures import counted, listed
+from tcs.legality.scenario import DEFAULT
+from tcs.printing.style import PAPERS
+from tcs.problems import did_you_mean, refuse
+from tcs.workbook.grid import one_line
+
+MOST = {"rounds": 99, "cut": 128, "minutes": 10_000, "seed": 999_999_999}
+
+
+def new_event(name: str, **choices: Any) -> Event:
+    event = Event(Settings(one_line(name) or "Event", secrets.token_hex(4).upper(), DEFAULT, secrets.randbelow(10_000)))
+    change(event, **choices)
+    event.log.clear()
+    event.note(f"Started {event.settings.name}: {plan(event)}; scenario {event.settings.scenario.name}.")
+    return event
+
+
+def parse_order(text: str) -> tuple[str, ...]:
+    names = tuple("-".join(name.casefold().split()) for name in text.split(",") if name.strip())
+    for name in names or ("",):
+        if name not in CRITERIA or names.count(name) > 1:
+            fix = f"List any of {listed(CRITERIA)} once each, with commas between."
+            raise refuse(f'The order "{text}" cannot be used.', did_you_mean(name, set(CRITERIA) - set(names)) + fix)
+    return names
+
+
+def swiss_rounds(event: Event) -> int:
+    """As set, or enough to leave one entrant unbeaten."""
+    return event.settings.rounds or max(1, (len(event.players) - 1).bit_length())
+
+
+def plan(event: Event) -> str:
+    settings = event.settings
+    if settings.format != SWISS:
+        return "single elimination" if settings.format == ELIMINATION else "round robin"
+    known = settings.rounds or len(event.players) > 1
+    rounds = f"{counted(swiss_rounds(event), 'round')} of Swiss" if known else "Swiss, with rounds to suit the field"
+    return rounds + f", then the top {settings.cut} by single elimination" * bool(settings.cut)
+
+
+def order_in_words(event: Event) -> str:
+    criteria = ", then ".join(CRITERIA[name] for name in event.settings.order)
+    knockout = event.settings.format == ELIMINATION or event.settings.cut
+    return f"Ranked by {'the elimination round reached, then ' * bool(knockout)}{criteria}."
+
+
+def change(event: Event, **choices: Any) -> str:
+    """Set whatever is not None."""
+    old = event.settings
+    choices = {key: value for key, value in choices.items() if value is not None}
+    if "name" in choices:
+        choices["name"] = one_line(choices["name"]) or old.name
+    if choices.get("format", SWISS) != SWISS:
+        choices = {"rounds": 0, "cut": 0} | choices
+    new = replace(old, **choices)
+    _check(event, new)
+    event.settings = replace(new, scenario=replace(new.scenario, chosen_by="the event's"))
+    if new.scenario != old.scenario:
+        for entrant in event.entrants:
+            entrant.errors = registered(event, entrant).verdict(new.scenario).errors
+            entrant.waiver, entrant.penalty = "", Fraction(0)
+    if not (changed := [key for key in choices if getattr(new, key) != getattr(old, key)]):
+        return "Nothing was changed."
+    return event.note(f"Set {listed(_told(key, new) for key in changed)}.")
+
+
+def _told(key: str, settings: Settings) -> str:
+    value = getattr(settings, key)
+    if key == "scenario":
+        return f"the scenario to {value.name}, which cancels any waiver"
+    if key == "revealed":
+        return f"the fleet lists to {'public' if value else 'secret'}"
+    text = ", ".join(value) if key == "order" else {True: "on", False: "off"}[value] if key == "ink_saving" else value
+    return "the logo" if key == "logo" else f"{key.replace('_', ' ')} to {text}"
+
+
+def _check(event: Event, new: Settings) -> None:
+    old = event.settings
+    for key, most in MOST.items():
+        if not (least := int(key == "minutes")) <= getattr(new, key) <= most:
+            raise refuse(f"The {key} cannot be {getattr(new, key):,}.", f"Give {least} to {most:,}.")
+    if new.format not in FORMATS or new.paper not in PAPERS:
+        raise refuse("The format or paper is not known.", f"Use {listed(FORMATS, 'or')}, on {listed(PAPERS, 'or')}.")
+    if new.cut == 1:
+        raise refuse("A top cut of 1 has no game to play.", "Give 2 or more, or 0 for none.")
+    if new.format != SWISS and (new.cut or new.rounds):
+        raise refuse("Only a Swiss event has a set number of rounds or a top cut.", "Leave them out, or choose swiss.")
+    fixed = ("scenario", "format") * bool(event.published) + ("rounds", "cut") * bool(event.stage(ELIMINATION))
+    for key in fixed:
+        if getattr(new, key) != getattr(old, key):
+            raise refuse(f"It is too late to change the {key}.", "Take back the rounds that it would affect first.")
+    if new.rounds < (played := len(event.stage(SWISS))):
+        raise refuse(f"The event has already had {counted(played, 'round')} of Swiss.", f"Give {played} or more.")

@@ -1,0 +1,144 @@
+"""Who stands where, from the stored figures alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations, groupby
+from typing import Any, NamedTuple
+
+from tcs.event.model import ELIMINATION, Entrant, Event, Game
+from tcs.figures import fixed, places_to_tell_apart, plain
+
+WIN, DRAW, BYE = 2, 1, 2
+NO_FIGURES_MARGIN = Fraction(-100)
+
+
+class Played(NamedTuple):
+    round: int
+    opponent: Entrant | None
+    letter: str  # W, D, L or B
+    margin: Fraction | None
+
+
+@dataclass(eq=False)
+class Standing:
+    entrant: Entrant
+    games: list[Played] = field(default_factory=list)  # those that count for points
+    opponents: int = 0
+    reached: int = 0  # in elimination: twice the last round, and 1 more if it was not lost
+    place: int = 0
+    shared: bool = False
+
+    def count(self, letter: str) -> int:
+        return sum(game.letter == letter for game in self.games)
+
+    @property
+    def points(self) -> int:
+        return sum(map(_points, self.games))
+
+    @property
+    def margin(self) -> Fraction | None:
+        margins = [game.margin for game in self.games if game.margin is not None]
+        return sum(margins, Fraction(0)) / len(margins) if margins else None
+
+    @property
+    def rank(self) -> str:
+        return f"{'=' * self.shared}{self.place}"
+
+    @property
+    def record(self) -> str:
+        return "-".join(str(self.count(letter)) for letter in "WDL") + f" +{self.count('B')} bye" * bool(
+            self.count("B")
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        entrant, margin = self.entrant, self.margin
+        return {
+            "place": self.place,
+            "entrant": entrant.name,
+            "fleet": entrant.fleet,
+            "points": self.points,
+            "margin": None if margin is None else plain(margin),
+            "opponents_points": self.opponents,
+            **{key: self.count(key[0].upper()) for key in ("won", "drawn", "lost", "byes")},
+            "dropped": entrant.dropped,
+        }
+
+
+def _points(game: Played) -> int:
+    return {"W": WIN, "D": DRAW, "B": BYE, "L": 0}[game.letter]
+
+
+def played(number: int, game: Game, side: int) -> Played | None:
+    """A game as one entrant had it; None while it has no result."""
+    if game.is_bye:
+        return Played(number, None, "B", None)
+    if (outcome := game.outcome) is None:
+        return None
+    letter = "D" if outcome.drawn else "W" if outcome.winner == side else "L"
+    margin = None
+    if outcome.counted:
+        # Whoever concedes while ahead on the figures gains nothing by it, and costs the winner nothing.
+        margin = outcome.counted[1 - side] - outcome.counted[side]
+        margin = max(margin, Fraction(0)) if letter == "W" else min(margin, Fraction(0))
+    elif letter == "L" and outcome.kind != "forfeit":
+        margin = NO_FIGURES_MARGIN
+    return Played(number, game.entrants[1 - side], letter, margin)
+
+
+def standings(event: Event) -> list[Standing]:
+    """Entrants who share a place are in the order of the event's lot. A top cut's games add no points."""
+    found = {entrant: Standing(entrant) for entrant in event.entrants}
+    seated = set()
+    for round_ in event.published:
+        for game in round_.games:
+            for side, entrant in enumerate(game.entrants):
+                seated.add(entrant)
+                result = played(round_.number, game, side)
+                if round_.stage == ELIMINATION:
+                    still_in = game.goes_on is entrant or game.is_open or game in round_.undecided
+                    found[entrant].reached = 2 * round_.number + still_in
+                if result and round_.stage == event.settings.format:
+                    found[entrant].games.append(result)
+    points = {entrant: standing.points for entrant, standing in found.items()}
+    for standing in found.values():
+        standing.opponents = sum(points[game.opponent] for game in standing.games if game.opponent)
+    listed = [standing for entrant, standing in found.items() if entrant.plays or entrant in seated]
+    listed.sort(key=lambda standing: event.lot(standing.entrant.name.casefold()))
+    ranked: list[Standing] = []
+    for group in _ranked(listed, ("reached", *event.settings.order)):
+        for standing in group:
+            standing.place, standing.shared = len(ranked) + 1, len(group) > 1
+        ranked += group
+    return ranked
+
+
+def _ranked(group: list[Standing], criteria: Sequence[str]) -> Iterator[list[Standing]]:
+    if len(group) < 2 or not criteria:
+        yield group
+        return
+    if criteria[0] == "head-to-head":
+        values = _among_themselves(group)
+    else:
+        values = {standing: getattr(standing, criteria[0]) or 0 for standing in group}
+    for _, tied in groupby(sorted(group, key=values.__getitem__, reverse=True), values.__getitem__):
+        yield from _ranked(list(tied), criteria[1:])
+
+
+def _among_themselves(group: list[Standing]) -> dict[Standing, int]:
+    """Points from their games with each other, which decide only if they have all met."""
+    met = {standing: {game.opponent for game in standing.games} for standing in group}
+    if any(b.entrant not in met[a] for a, b in combinations(group, 2)):
+        return dict.fromkeys(group, 0)
+    tied = {standing.entrant for standing in group}
+    return {standing: sum(_points(game) for game in standing.games if game.opponent in tied) for standing in group}
+
+
+def shown_margins(table: Sequence[Standing]) -> list[str]:
+    """With enough decimals to show why one entrant stands above another on the same points."""
+    margins = [standing.margin for standing in table]
+    by_points: dict[int, list[Fraction]] = {}
+    for standing, margin in zip(table, margins, strict=True):
+        by_points.setdefault(standing.points, []).append(margin or Fraction(0))
+    places = max(map(places_to_tell_apart, by_points.values()), default=2)
+    return ["-" if margin is None else "+" * (margin > 0) + fixed(margin, places) for margin in margins]
