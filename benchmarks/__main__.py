@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import events, printing, reading
+from benchmarks import combat, events, printing, reading
 
 BENCHMARKS = {
-    job.__name__: job for job in (reading.check, reading.scaling, reading.limits, printing.paper, events.pairing)
+    job.__name__: job
+    for job in (reading.check, reading.scaling, reading.limits, printing.paper, events.pairing, combat.odds)
 }
 
 

@@ -16,6 +16,7 @@ from tcs.legality.scenario_file import value_text
 from tcs.workbook.damage_columns import header
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.fields import FLEET, GROUPS
+from tcs.workbook.hit_fields import HITS
 from tcs.workbook.labels import Field
 
 HERE = Path(__file__).parent
@@ -52,6 +53,10 @@ def fleet_fields() -> str:
 
 def damage_fields() -> str:
     return _table(("Column", "Meaning"), ((f"`{header(field.label)}`", _meaning(field)) for field in DAMAGE))
+
+
+def hit_fields() -> str:
+    return _table(("Column", "Meaning"), ((f"`{field.label}`", f"{field.help}.") for field in HITS))
 
 
 def scenario_keys() -> str:

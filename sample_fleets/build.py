@@ -3,10 +3,13 @@
 The fleets and the battle are in fleets.toml, by workbook label.
 """
 
+import io
 import sys
 import tomllib
 from pathlib import Path
 from typing import Any
+
+from openpyxl import load_workbook
 
 from tcs.files import write_atomically
 from tcs.legality.scenario import PRESETS
@@ -23,8 +26,15 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     about = sample["fleet"]
     book = fleet_workbook(designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"])
     made = {name: writing.to_bytes(book, "Ships")}
+    entry = entry_from_bytes(made[name], name)
+    if "hits" in sample:
+        logged = load_workbook(io.BytesIO(damage_workbook(entry)))
+        for row in sample["hits"]["rows"]:
+            logged["Hits"].append([cell or None for cell in row])
+        for cell in (*logged["Hits"]["A"], *logged["Hits"]["B"]):
+            cell.number_format = writing.TEXT_FORMAT
+        made[f"{name}-hits"] = writing.to_bytes(logged, "Hits")
     if "damage" in sample:
-        entry = entry_from_bytes(made[name], name)
         rows = ((HullNames(entry.fleet)(hulls), cells) for hulls, cells in sample["damage"].items())
         entries = {(ship.name, number): cells for (ship, numbers), cells in rows for number in numbers}
         made[f"{name}-damage"] = damage_workbook(entry, entries)

@@ -9,7 +9,7 @@ from tcs.cli.terminal import say
 from tcs.figures import counted
 from tcs.files import guard_output, write_atomically
 from tcs.legality.scenario_file import preset
-from tcs.workbook.battle import has_damage
+from tcs.workbook.battle import battle_sheets
 from tcs.workbook.damage_writer import damage_workbook
 from tcs.workbook.entry import read_entry
 
@@ -19,17 +19,17 @@ from tcs.workbook.entry import read_entry
 @click.option("-o", "--output", metavar="OUT.xlsx", type=PATH, required=True, help="The workbook to write.")
 @force_option
 def command(file: Path, output: Path, force: bool) -> None:
-    """Copy a fleet, with a Damage sheet to fill in after a battle."""
+    """Copy a fleet, with a Hits sheet to keep during a battle and a Damage sheet for after it."""
     require_suffix(output, ".xlsx")
     guard_output(output, force=force, inputs=[file])
     entry = read_entry(file)
     write_atomically(output, damage_workbook(entry))
     say(
         f"Wrote {output}, with a Damage sheet for {counted(entry.fleet.hulls, 'hull')}. Leave blank "
-        "whatever is undamaged."
+        "whatever is undamaged, or log each result on the Hits sheet."
     )
-    if has_damage(entry):
-        say(f"The new sheet is blank. The damage already entered stays in {file}.")
+    if any(battle_sheets(entry)):
+        say(f"The new sheets are blank. Any damage already entered stays in {file}.")
     named = entry.about.values.get("Scenario")
     if named and not preset(named) and output.parent.resolve() != file.parent.resolve():
         say(f'The workbook names the scenario file "{named}". Keep a copy of that beside it, or score with --scenario.')

@@ -129,14 +129,20 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, forc
 @click.argument("file", type=PATH)
 @scenario_option
 @folder_option
+@click.option(
+    "--scale",
+    type=click.Choice(["squadron", "task-force", "tradewar", "mayday"], case_sensitive=False),
+    help="Print only the counters for a game at this scale.",
+)
 @counter_flags
 @kit_options
-def command(file: Path, scenario: Scenario | None, output: Path, options: Any, style: Style) -> None:
+def command(file: Path, scenario: Scenario | None, output: Path, scale: str | None, options: Any, style: Style) -> None:
     """Print a fleet's counters, records and roster.
 
     If FILE has damage entered, the records show it crossed off.
     """
-    from tcs.printing.documents import fleet_kit
+    from tcs.combat.ratings import squadrons
+    from tcs.printing.documents import counters, fleet_kit
     from tcs.printing.render import as_files
     from tcs.workbook.battle import read_side
     from tcs.workbook.entry import read_entry
@@ -144,7 +150,13 @@ def command(file: Path, scenario: Scenario | None, output: Path, options: Any, s
     entry = read_entry(file)
     side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
     verdict = side.verdict
-    print_all(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)), output)
+    if scale:
+        print_all(as_files([counters(verdict, entry.livery, style, options, scale)]), output)
+        for squadron in squadrons(entry.fleet) if scale in ("squadron", "task-force") else ():
+            if squadron.unrated:
+                paragraph(f"{squadron.name} has no counter. {squadron.unrated}", style=DOUBT)
+    else:
+        print_all(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)), output)
     if not verdict.legal:
         paragraph(
             f'{entry.name} is ILLEGAL under {verdict.scenario.name}, and its papers say so. "tcs check" tells why.',

@@ -78,8 +78,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, in
         say(*pieces)
 
 
-def print_json(document: dict[str, Any]) -> None:
-    click.echo(json.dumps(document, indent=2))
+def print_json(document: dict[str, Any], *, compact: bool = False) -> None:
+    click.echo(json.dumps(document, indent=None if compact else 2))
 
 
 def report_error(error: InputError, *, as_json: bool = False) -> None:

@@ -41,9 +41,7 @@ FIRE = {
     "+": Fire("Any weapon"),
     "1": Fire("Missiles, lasers and particle accelerators only, at -2 to hit", _LONG_REACH, -2),
     "2": Fire("Any weapon, at -2 to hit", to_hit=-2),
-    "3": Fire(
-        "Any weapon; on a strafer that concentrates its fire, only its two neighbours fire", may_concentrate=True
-    ),
+    "3": Fire("Any weapon; if the strafer concentrates, only its two neighbours fire", may_concentrate=True),
     "4": Fire("Particle accelerators only", frozenset((Weapon.PARTICLE,))),
     "5": Fire("Missiles, lasers and particle accelerators only", _LONG_REACH),
 }

@@ -36,6 +36,7 @@ RULES = {
     "other-cost": "1982 step F",
     "unarmed": "1982 rule 15B",
     "claim": "audit of the player's figures",
+    "hit-log": "the rules of combat",
 }
 
 

@@ -99,6 +99,10 @@ class Scenario:
             scenario = replace(scenario, **change)
         return scenario
 
+    def starts_safe(self, role: str) -> bool:
+        """Whether a class with this Role starts in the safe area."""
+        return role == "tug" and self.design.tugs
+
     @property
     def limits(self) -> str:
         refuelling = "no refuelling rule" if self.refuelling == "none" else f"{self.refuelling} refuelling"

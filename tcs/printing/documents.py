@@ -5,16 +5,18 @@ from functools import cache, partial
 from typing import Any
 
 from tcs.combat import positions
+from tcs.combat import tables as combat_tables
+from tcs.combat.odds import Odds
 from tcs.legality.scenario import SETTINGS, Scenario
 from tcs.legality.scenario_file import value_text
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery, initials
 from tcs.printing import counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
-from tcs.printing.drawing import fit
 from tcs.printing.faces import Paint, title_fits
 from tcs.printing.render import Document
-from tcs.printing.ship_faces import LEGEND, Piece, pieces, starts_safe
+from tcs.printing.scale_faces import SCALES, scale_pieces
+from tcs.printing.ship_faces import LEGEND, pieces
 from tcs.printing.style import Style
 from tcs.scoring import tables
 from tcs.scoring.damage import UNDAMAGED, FleetDamage
@@ -32,38 +34,44 @@ def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
         "fleet": verdict.fleet,
         "scenario": verdict.scenario,
         "paint": Paint(livery.completed(verdict.fleet.name), style.ink_saving),
-        "tugs": {ship.name for ship in verdict.fleet.ships if starts_safe(ship, verdict)},
+        "tugs": {ship.name for ship in verdict.fleet.ships if verdict.scenario.starts_safe(ship.design.role)},
     }
 
 
-def _counter_names(verdict: Verdict, options: CounterOptions) -> dict[str, str]:
-    """A name with no room even at 5 pt gets a short code, which the page explains."""
-    names = {}
-    for place, ship in enumerate(verdict.fleet.ships, 1):
-        title = f"{ship.name} {'T' * bool(ship.design.drop_tanks)}{ship.count}"
-        fits = (
-            title_fits(title, options.size, note=starts_safe(ship, verdict)) if options.size else fit(title, 39, 11, 0)
-        )
-        names[ship.name] = ship.name if fits else f"{initials(ship.name)}{place}"
-    return names
-
-
-def counter_document(
-    name: str, found: list[Piece], context: dict[str, Any], options: CounterOptions, style: Style
+def counters(
+    verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, scale: str | None = None
 ) -> Document:
-    pages = list(counter_sheets.pages(found, context["paint"], options, style))
-    return Document(
-        name, "counters.html", {**context, "pages": pages, "options": options}, style, duplex=options.backs == "duplex"
-    )
+    """For High Guard, or for one of the other scales."""
+    codes = []
 
+    def short(name: str, title: str, place: int, *, note: bool = False) -> str:
+        """A name with no room even at 5 pt gets a code, which the page explains."""
+        if title_fits(title, options.size, note=note, band=bool(scale)):
+            return name
+        codes.append(f" {initials(name)}{place} is {name}.")
+        return f"{initials(name)}{place}"
 
-def counters(verdict: Verdict, livery: Livery, style: Style, options: CounterOptions) -> Document:
-    names = _counter_names(verdict, options)
-    codes = "".join(f" {code} is {name}." for name, code in names.items() if code != name)
-    context = _of_fleet(verdict, livery, style) | {"legend": LEGEND + codes}
-    return counter_document(
-        "counters", list(pieces(verdict, names, options.back_face, options.decoys)), context, options, style
-    )
+    if scale:
+        found = list(scale_pieces(verdict.fleet, scale, short, options.back_face, options.decoys))
+    else:
+        names = {
+            s.name: short(
+                s.name,
+                f"{s.name} {'T' * bool(s.design.drop_tanks)}{s.count}",
+                place,
+                note=verdict.scenario.starts_safe(s.design.role),
+            )
+            for place, s in enumerate(verdict.fleet.ships, 1)
+        }
+        found = list(pieces(verdict, names, options.back_face, options.decoys))
+    context = _of_fleet(verdict, livery, style)
+    context |= {
+        "legend": (f"Figures: {SCALES[scale][1]}." if scale else LEGEND) + "".join(codes),
+        "pages": list(counter_sheets.pages(found, context["paint"], options, style)),
+        "options": options,
+    }
+    name = f"counters-{scale}" if scale else "counters"
+    return Document(name, "counters.html", context, style, duplex=options.backs == "duplex")
 
 
 def _record(ship: Ship, verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
@@ -136,6 +144,10 @@ def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bo
         "with_ledger": ledger,
     }
     return Document("result", "result.html", context, style)
+
+
+def match_up_sheet(odds: Odds, style: Style) -> Document:
+    return Document("odds", "odds.html", {"odds": odds, "scenario": odds.scenario, "tables": combat_tables}, style)
 
 
 def scenario_rows(scenario: Scenario) -> list[tuple[str, str, str]]:

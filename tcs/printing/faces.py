@@ -108,10 +108,13 @@ def border(paint: Paint, width: float, height: float) -> Iterator[Mark]:
             yield Strokes((frame,), pen, colour)
 
 
-def title_fits(title: str, size: float, *, note: bool) -> bool:
-    """Whether a counter has room for the whole title, with nothing else but its top line and any note."""
+def title_fits(title: str, size: float | None, *, note: bool = False, band: bool = False) -> bool:
+    """Whether a counter, or a card, has room for the whole title, with its top line and any note or band."""
+    if size is None:
+        return fit(title, 39, 11, SMALLEST_TEXT) is not None
     inner = size - 4 * _rim(size)
-    return fit(title, inner, inner - (1 + note) * SMALLEST_TEXT * LINE_HEIGHT, SMALLEST_TEXT) is not None
+    room = inner - (1 + note) * SMALLEST_TEXT * LINE_HEIGHT - band * inner * 0.4
+    return fit(title, inner, room, SMALLEST_TEXT) is not None
 
 
 def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> Iterator[Mark]:

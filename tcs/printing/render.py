@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from tcs import figures
+from tcs.combat.odds import chance_text, needed_text
 from tcs.files import read_bytes
 from tcs.printing.style import Style, data_url
 from tcs.problems import refuse
@@ -120,7 +121,17 @@ def environment(templates: Path | None = None) -> jinja2.Environment:
     )
     made.filters |= {
         f.__name__: f
-        for f in (figures.number, figures.fixed, figures.mcr, figures.tons, figures.counted, usp, tank_profile)
+        for f in (
+            figures.number,
+            figures.fixed,
+            figures.mcr,
+            figures.tons,
+            figures.counted,
+            usp,
+            tank_profile,
+            chance_text,
+            needed_text,
+        )
     }
     made.filters["px"] = lambda mm: f"{mm * PIXELS_PER_MM:.2f}"
     return made

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tcs.figures import number, tons
 from tcs.legality.verdict import Verdict
 from tcs.printing.faces import Face, Figure
-from tcs.ships.design import System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
 from tcs.ships.usp import battery_lines, tank_profile, usp
@@ -29,10 +28,6 @@ class Piece(NamedTuple):
     front: Face
     back: Face
     widest_title: str = ""
-
-
-def starts_safe(ship: Ship, verdict: Verdict) -> bool:
-    return ship.design.role == "tug" and verdict.scenario.design.tugs
 
 
 def _ship_face(ship: Ship, verdict: Verdict) -> Face:
@@ -59,9 +54,9 @@ def _ship_face(ship: Ship, verdict: Verdict) -> Face:
             Figure("wpn", WEAPON_LETTERS[best.weapon] + digit(best.factor)) if best else Figure("wpn", "-"),
             Figure("arm", number(ship.armor)),
             Figure("agl", number(ship.agility)),
-            Figure("cpu", number(max(0, ship.rating(System.COMPUTER) - ship.computer_penalty))),
+            Figure("cpu", number(ship.fighting_computer)),
         ),
-        note="SAFE AREA" * starts_safe(ship, verdict),
+        note="SAFE AREA" * verdict.scenario.starts_safe(design.role),
         lines=(usp(ship), bearing, batteries),
         details=(basics, ", ".join(extras)),
     )
@@ -74,7 +69,7 @@ def _outline(ship: Ship) -> Face:
     )
 
 
-def _back(front: Face, hidden_as: Face, kind: str, lost_word: str) -> Face:
+def back_of(front: Face, hidden_as: Face, kind: str, lost_word: str) -> Face:
     if kind == "crippled":
         return replace(front, figures=(), band=lost_word, note="", faded=True)
     return {"contact": _CONTACT, "outline": hidden_as, "full": front}[kind]
@@ -87,12 +82,16 @@ def pieces(verdict: Verdict, names: dict[str, str], back: str, decoys: int) -> I
         face, name = _ship_face(ship, verdict), names[ship.name]
         for hull in range(1, ship.count + 1):
             front = replace(face, title=f"{name} {hull}")
-            yield Piece(front, _back(front, _outline(ship), back, "CRIPPLED"), f"{name} {ship.count}")
+            yield Piece(front, back_of(front, _outline(ship), back, "CRIPPLED"), f"{name} {ship.count}")
     for ship in ships:
         name = names[ship.name]
         for hull in range(1, ship.count + 1) if ship.design.drop_tanks else ():
             front = Face(f"{name} T{hull}", "tanks", "TANKS", band=f"{number(ship.design.drop_tanks, 0)} t")
-            yield Piece(front, _back(front, Face("Tanks", "tanks"), back, "LOST"), f"{name} T{ship.count}")
+            yield Piece(front, back_of(front, Face("Tanks", "tanks"), back, "LOST"), f"{name} T{ship.count}")
     for place, ship in enumerate(islice(cycle(ships), decoys), 1):
-        front = Face(f"Decoy {place}", "contact", faded=True)
-        yield Piece(front, _outline(ship) if back == "outline" else _CONTACT, f"Decoy {decoys}")
+        yield decoy(place, decoys, _outline(ship), back)
+
+
+def decoy(place: int, of: int, hidden_as: Face, back: str) -> Piece:
+    front = Face(f"Decoy {place}", "contact", faded=True)
+    return Piece(front, hidden_as if back == "outline" else _CONTACT, f"Decoy {of}")

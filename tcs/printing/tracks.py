@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from tcs.combat.tables import SPINAL_HITS
 from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
 from tcs.printing.drawing import BLACK, SMALLEST_TEXT, WHITE, Box, Mark, Strokes, Text, ems, size_to_fit
@@ -19,7 +20,6 @@ _LINES_IN_A_BLOCK = 12
 _PEN, _RULE = 0.12, "#777777"
 NAME_WIDTH, HEADER_HEIGHT = 15.0, 22.0
 MOST_BOXES = 60
-SPINAL_HITS = range(11, 10_000, 20)
 
 
 class Track(NamedTuple):

@@ -45,6 +45,7 @@ class Damage:
     # The state of play, which costs nothing.
     factors: Mapping[Weapon, int] = field(default_factory=dict)
     fire_control_out: bool = False
+    crew_hits: int | None = None  # None: as the head count shows
     weapon_hits: int = 0
     missile_turns_used: int = 0
 

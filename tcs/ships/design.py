@@ -152,6 +152,7 @@ class Design:
     cargo: Fraction = ZERO
     other_tons: Fraction = ZERO
     other_cost: Fraction = ZERO
+    squadron: str = ""
     claimed_cost: Fraction | None = None
     claimed_usp: str | None = None
     claimed_agility: int | None = None

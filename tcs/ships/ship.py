@@ -133,6 +133,10 @@ class Ship:
         """A small craft with no bridge fights one model lower."""
         return int(System.BRIDGE not in self.main)
 
+    @property
+    def fighting_computer(self) -> int:
+        return max(0, int(self.rating(System.COMPUTER)) - self.computer_penalty)
+
     def battery(self, weapon: Weapon) -> Batteries | None:
         """The batteries that the USP shows for a weapon type. Only an illegal ship has others."""
         return next((group for group in self.batteries if group.weapon is weapon), None)

@@ -55,4 +55,4 @@ def facts(ship: Ship) -> Iterator[tuple[str, str]]:
         ratings = f"jump {on.jump}, maneuver {on.maneuver}, plant {on.power}"
         yield "With tanks", f"{tank_profile(ship)}: {tons(on.tonnage)}, {ratings}"
     if design.computer and ship.computer_penalty:
-        yield "Computer", f"with no bridge, it fights as model {design.computer.model - ship.computer_penalty}"
+        yield "Computer", f"with no bridge, it fights as model {ship.fighting_computer}"

@@ -104,14 +104,15 @@ def _lettered_drive(system: System, letter: str) -> Part:
     return Part(f"{_DRIVE_NAMES[system]} {letter}", system, "Book 2 drive table", size, price, 0, tech_level)
 
 
+def screen_ep(hull_tons: Amount, system: System, factor: Amount) -> Amount:
+    if system is System.SCREEN:
+        return tables.MESON_SCREEN_EP_PER_FACTOR_AND_TON * factor * hull_tons
+    return tables.DAMPER_EP_PER_FACTOR * factor if system is System.DAMPER else 0
+
+
 def _screen(design: Design, system: System, factor: int) -> Part:
-    row = SCREEN_TABLES[system][factor]
-    ep: Amount = 0
-    working = "screen table"
-    if system is System.DAMPER:
-        ep = tables.DAMPER_EP_PER_FACTOR * factor
-    elif system is System.SCREEN:
-        per_ton = tables.MESON_SCREEN_EP_PER_FACTOR_AND_TON * factor
-        ep = per_ton * design.tons
-        working += f"; {number(per_ton * 100)} EP for each {tons(100)} of hull"
+    row, working = SCREEN_TABLES[system][factor], "screen table"
+    if system is System.SCREEN:
+        working += f"; {number(screen_ep(100, system, factor))} EP for each {tons(100)} of hull"
+    ep = screen_ep(design.tons, system, factor)
     return Part(f"{system} {factor}", system, working, row.tons, row.mcr, ep, row.tech_level)

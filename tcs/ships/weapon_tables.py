@@ -22,6 +22,8 @@ class Weapon(StrEnum):
         return self not in (Weapon.SAND, Weapon.REPULSOR)
 
 
+# As a workbook lists them.
+WEAPON_ORDER = tuple(map(Weapon, ("Missile", "Laser", "Energy", "Particle", "Meson", "Sand", "Repulsor")))
 # What can be mounted, and the type that each counts as.
 KINDS = {
     "sand": Weapon.SAND,

@@ -8,8 +8,9 @@ from tcs.figures import Amount, number, plain
 from tcs.scoring.damage import RATED, SPINAL, STATUSES, Damage, batteries_fitted, installed, rating_text
 from tcs.ships.design import Computer, System
 from tcs.ships.ship import Ship
+from tcs.ships.weapon_tables import WEAPON_ORDER
 from tcs.workbook.damage_fields import DAMAGE
-from tcs.workbook.fields import WEAPON_ORDER, YES_NO
+from tcs.workbook.fields import YES_NO
 
 
 class Column(NamedTuple):
@@ -70,5 +71,6 @@ def entries_of(ship: Ship, damage: Damage) -> dict[str, str | int | float]:
         "Missile turns used": damage.missile_turns_used,
     }
     cells |= {label: count or None for label, count in counts.items()}
+    cells["Crew hits"] = damage.crew_hits
     cells |= {f"{weapon} factor": factor for weapon, factor in damage.factors.items()}
     return {label: cell for label, cell in cells.items() if cell is not None}

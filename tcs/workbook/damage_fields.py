@@ -10,8 +10,9 @@ from tcs.ships import tables
 from tcs.ships.design import DRIVES, Computer, Drive, System
 from tcs.ships.digits import LETTERS, digit_value
 from tcs.ships.systems import Unit
+from tcs.ships.weapon_tables import WEAPON_ORDER
 from tcs.workbook import values
-from tcs.workbook.fields import SHIPS, WEAPON_ORDER, weapon_spellings, yes_no_field
+from tcs.workbook.fields import SHIPS, weapon_spellings, yes_no_field
 from tcs.workbook.grid import Value
 from tcs.workbook.labels import Field, Fields
 from tcs.workbook.numbers import PERCENT, BadValue, Context, Number, Whole, folded
@@ -127,6 +128,7 @@ DAMAGE = _fields(
         for w in WEAPON_ORDER
     ),
     yes_no_field("Fire control out", "Only the spinal mount can fire. It costs nothing"),
+    Field("Crew hits", Whole(), "Crew factors lost and not made good; any silences the ship. They cost nothing"),
     Field("Weapon hits", Whole(), "Weapon results taken so far. They cost nothing"),
     Field("Missile turns used", Whole(), "Turns of fire spent. They cost nothing"),
 )

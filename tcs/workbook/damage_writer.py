@@ -12,22 +12,29 @@ from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.ships.origin import column_letters
 from tcs.workbook import writing
-from tcs.workbook.battle import damage_sheet
+from tcs.workbook.battle import battle_sheets
 from tcs.workbook.copying import copy_entry
 from tcs.workbook.damage_columns import Column, columns, header, labels_in_order
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.entry import Entry
 from tcs.workbook.grid import Value
+from tcs.workbook.hit_writer import add_hits_sheet
 from tcs.workbook.labels import BUILT
 from tcs.workbook.writing import put
 
 Entries = Mapping[HullId, Mapping[str, Value]]
 
 
-def damage_workbook(entry: Entry, entries: Entries | None = None, about: Mapping[str, Value] | None = None) -> bytes:
-    """The entry's own sheets and a new Damage sheet, which takes the place of any record of an earlier battle."""
-    book, _ = copy_entry(entry, about, leave_out=(damage_sheet(entry),))
-    return writing.to_bytes(book, add_damage_sheet(book, entry.fleet, entries or {}).title)
+def damage_workbook(
+    entry: Entry, entries: Entries | None = None, about: Mapping[str, Value] | None = None, *, keep_log: bool = False
+) -> bytes:
+    """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle."""
+    damage, hits = battle_sheets(entry)
+    book, sheets = copy_entry(entry, about, leave_out=(damage, None if keep_log else hits))
+    title = add_damage_sheet(book, entry.fleet, entries or {}).title
+    if hits not in sheets:
+        add_hits_sheet(book, entry.fleet)
+    return writing.to_bytes(book, title)
 
 
 def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Worksheet:

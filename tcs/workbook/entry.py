@@ -1,6 +1,7 @@
 """A fleet's workbook, read."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -80,6 +81,20 @@ class Entry:
             return Verdict(self.fleet, scenario or self.scenario(), self.file, self.notes())
         except InputError as error:
             raise error.in_file(self.file) from None
+
+
+def agreed_scenario(entries: Sequence[Entry]) -> Scenario:
+    first, *others = (entry.scenario() for entry in entries)
+    for entry, other in zip(entries[1:], others, strict=True):
+        if other != first:
+            raise refuse(
+                f"Its scenario is {other.name} ({other.chosen_by}), and that of {entries[0].file} is {first.name} "
+                f"({first.chosen_by}); their rules differ.",
+                "Say which was played with --scenario.",
+                cell=entry.about.cell("Scenario"),
+                file=entry.file,
+            )
+    return first
 
 
 def fleet_name(file: str) -> str:

@@ -7,7 +7,7 @@ from tcs.legality.scenario import PRESETS
 from tcs.livery import COLOURS, PATTERNS
 from tcs.ships import tables
 from tcs.ships.design import System
-from tcs.ships.weapon_tables import Weapon
+from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
 from tcs.workbook import lists, values
 from tcs.workbook.grid import Value, shown
 from tcs.workbook.labels import Field, Fields
@@ -27,7 +27,6 @@ _WEAPON_NAMES = {
     Weapon.SAND: ("Sand", "Sandcaster", "Sandcasters"),
     Weapon.REPULSOR: ("Repulsor", "Repulsors"),
 }
-WEAPON_ORDER = tuple(_WEAPON_NAMES)
 
 
 def weapon_spellings(weapon: Weapon, *endings: str) -> tuple[str, ...]:
@@ -172,6 +171,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
         Field("Cargo", TONS, "Tons that must stay free. Blank: whatever is left", unit="tons", also=("Cargo tons",)),
         Field("Other tons", TONS, "Vehicles, collapsible tanks and anything else aboard", unit="tons"),
         Field("Other cost", MONEY, "What those cost on one hull", unit="MCr"),
+        Field("Squadron", values.text, 'Any name. It groups classes for "tcs ratings" only', free_text=True),
     ),
     "Your own figures, to be audited": (
         Field("Claimed cost", MONEY, "One hull's list price, without fee or discount",

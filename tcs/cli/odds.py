@@ -1,0 +1,154 @@
+"""tcs odds"""
+
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from tcs.cli import reports, terminal
+from tcs.cli.options import PATH, json_option, require_suffix, scenario_option
+from tcs.cli.paper import kit_options, print_all
+from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
+from tcs.combat import abstract
+from tcs.combat.abstract import Blow, Combatant
+from tcs.combat.odds import MatchUp, Odds, Situation, chance_text, needed_text
+from tcs.combat.ratings import squadrons
+from tcs.figures import counted, listed, number
+from tcs.files import guard_output
+from tcs.legality.scenario import Scenario
+from tcs.legality.verdict import JSON_FORMAT
+from tcs.printing.style import Style
+from tcs.problems import did_you_mean, gather, refuse
+from tcs.workbook.entry import agreed_scenario, read_entry
+
+_NOT_ABSTRACT = ("scenario", "output", "defended", "emergency", "positions", "concentrated")
+
+
+@click.command("odds")
+@click.argument("a")
+@click.argument("b")
+@scenario_option
+@json_option
+@click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the match-up sheet here.")
+@click.option("--defended", is_flag=True, help="One battery of each active defence opposes every hit.")
+@click.option("--emergency", metavar="WHO", multiple=True, help="a, b or a class uses emergency agility. Repeatable.")
+@click.option(
+    "--positions", metavar="A B", nargs=2, type=int, default=Situation.positions, help="Rule 15's 0 to 7 (5 5)."
+)
+@click.option("--concentrated", is_flag=True, help="The strafer in position 7 concentrates its fire.")
+@click.option("--abstract", "is_abstract", is_flag=True, help="Use the abstract combat table, for two units.")
+@click.option(
+    "--encounter", type=click.Choice(list(abstract.ENCOUNTERS)), help="With --abstract, what A is (attacking)."
+)
+@kit_options
+def command(
+    a: str,
+    b: str,
+    scenario: Scenario | None,
+    as_json: bool,
+    output: Path | None,
+    defended: bool,
+    emergency: tuple[str, ...],
+    positions: tuple[int, int],
+    concentrated: bool,
+    is_abstract: bool,
+    encounter: str | None,
+    style: Style,
+) -> None:
+    """Give the exact odds of each battery against each enemy class.
+
+    A and B are workbooks. With --abstract each is a unit, as in "squadron 6-1-7", "task-force 4-0-8", "escorts 4-4",
+    "ship 6-6" or "auxiliary 4-4"; or a workbook's squadron, as in "fleet.xlsx:First".
+    """
+    source = click.get_current_context().get_parameter_source
+    for name in _NOT_ABSTRACT if is_abstract else ("encounter",):
+        if source(name) is ParameterSource.COMMANDLINE:
+            raise refuse(f"--{name} {'does not go' if is_abstract else 'goes only'} with --abstract.", "Leave it out.")
+    if is_abstract:
+        attacker, defender = gather(_unit, (a, b))
+        _print_abstract(Blow(attacker, defender, encounter or "attacking"), as_json=as_json)
+        return
+    if output:
+        require_suffix(output, ".pdf")
+        guard_output(output, force=True, inputs=(Path(a), Path(b)))
+    entries = gather(read_entry, (Path(a), Path(b)))
+    situation = Situation(positions, concentrated, defended, emergency)
+    odds = Odds([entry.fleet for entry in entries], scenario or agreed_scenario(entries), situation)
+    if output:
+        from tcs.printing.documents import match_up_sheet
+        from tcs.printing.render import File
+
+        print_all([File(Path(output.name), match_up_sheet(odds, style))], output.parent, errors=as_json)
+    if as_json:
+        terminal.print_json(odds.as_json(), compact=True)
+    elif not output:
+        _print_odds(odds)
+
+
+def _print_odds(odds: Odds) -> None:
+    reports.print_scenario(odds.scenario)
+    for line in ("Each throw is what the bare dice must show.", *odds.conditions):
+        paragraph(line)
+    for fleet, side in zip(odds.fleets, odds.sides, strict=True):
+        say(("\n== " + fleet.name + " fires ==", STRONG))
+        for match in side:
+            _print_match_up(match)
+    say(("\n== One damage throw ==\n", STRONG))
+    table((), odds.damage_throws(), "<<")
+
+
+def _print_match_up(match: MatchUp) -> None:
+    say()
+    if match.batteries:
+        say(
+            (f"{match.firer.name} against {match.target.name}", STRONG),
+            f", {counted(match.firer.count, 'hull')} firing",
+        )
+    if match.warning:
+        paragraph(match.warning, 2 * bool(match.batteries), DOUBT)
+    for battery in match.batteries:
+        say(f"  {battery.bearing} x {battery.gun}", (f"; a hit throws {battery.effect_text}", FAINT))
+        for throw in battery.defences:
+            say(f"    {'':6}  through {throw.against} on {needed_text(throw)}", (f" ({throw.working})", FAINT))
+        for range_, shot in battery.by_range:
+            if shot is None:
+                say(f"    {range_:6}  may not fire")
+                continue
+            chance = f"; in all {shot.chance} = {chance_text(shot.chance)}"
+            say(f"    {range_:6}  hits on {needed_text(shot.hit)}", (f" ({shot.hit.working})", FAINT), chance)
+            paragraph(f"volley: {battery.volley_text(shot)}", 12)
+
+
+def _unit(text: str) -> Combatant:
+    if unit := abstract.typed_unit(text):
+        return unit
+    file, _, name = (text, "", "") if Path(text).is_file() else text.rpartition(":")
+    if not Path(file).is_file():
+        fix = f'Give {listed(abstract.KINDS, "or")} and its ratings, as in "squadron 6-1-7"; or "fleet.xlsx:Squadron".'
+        raise refuse(f'"{text}" is neither a unit nor a workbook.', fix)
+    every = squadrons(read_entry(Path(file)).fleet)
+    found = [squadron for squadron in every if name.strip().casefold() in ("", squadron.name.casefold())]
+    if len(found) != 1:
+        names = [squadron.name for squadron in every]
+        fix = f'{did_you_mean(name, names)}Name {listed(names, "or")}, as in "{file}:{names[0]}".'
+        raise refuse("It is not clear which squadron is meant.", fix, file=file)
+    if (rating := found[0].rating) is None:
+        raise refuse(
+            f"{found[0].name} is unrated. {found[0].unrated}", 'Give it ratings, as in "escorts 4-4".', file=file
+        )
+    return Combatant(f"{found[0].name} {rating}", "squadron", rating.factors[0].value, rating.factors[2].value)
+
+
+def _print_abstract(blow: Blow, *, as_json: bool) -> None:
+    if as_json:
+        terminal.print_json({"format": JSON_FORMAT, "attack": blow.as_json(), "reaction": blow.reaction.as_json()})
+        return
+    for each, does, harm in ((blow, "attacks", "destroyed"), (blow.reaction, "reacts against", "crippled")):
+        say((f"{each.attacker.name} {does} {each.defender.name}", STRONG))
+        paragraph(f"One die {each.dm:+}: {', '.join(f'{why} {dm:+}' for why, dm in each.modifiers.items())}.", 2, FAINT)
+        table(
+            (),
+            ((f"{damage}% {harm}", str(chance), chance_text(chance)) for damage, chance in each.chances.items()),
+            ">>>",
+        )
+        say(f"  On average {number(each.mean, 2)}%.")
