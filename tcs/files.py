@@ -72,7 +72,7 @@ def _is_open_in_a_spreadsheet(path: Path) -> bool:
     return path.exists() and any(path.with_name(owner).exists() for owner in owners)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> None:
     """Afterwards `path` holds either all of `data` or whatever it held before."""
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
@@ -89,6 +89,9 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if executable:
+            with suppress(OSError):  # a stick's file system may have no such mark
+                draft.chmod(0o755)
         draft.replace(path)
     except PermissionError:
         raise refuse(

@@ -33,6 +33,10 @@ class InputError(Exception):
     def __str__(self) -> str:
         return "\n".join(str(problem) for problem in self.problems)
 
+    @property
+    def names_a_cell(self) -> bool:
+        return any("!" in (problem.cell or "") for problem in self.problems)
+
     def in_file(self, file: object) -> "InputError":
         """The same error, with `file` named on each problem that names none."""
         return InputError(*(replace(problem, file=problem.file or str(file)) for problem in self.problems))

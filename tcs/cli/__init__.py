@@ -27,6 +27,8 @@ COMMANDS = {
     "scenario": "scenario",
     "aids": "aids",
     "event": "event",
+    "serve": "serve",
+    "shortcut": "shortcut",
 }
 
 
@@ -44,7 +46,10 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="tcs")
 def tcs() -> None:
-    """Check, score and print fleets for Trillion Credit Squadron. Start with "tcs demo" or "tcs new fleet.xlsx"."""
+    """Check, score and print fleets for Trillion Credit Squadron.
+
+    Start with "tcs demo" or "tcs new fleet.xlsx", or use a browser with "tcs serve".
+    """
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -86,7 +86,7 @@ def check(
         for _, outcome in outcomes:
             if isinstance(outcome, InputError):
                 terminal.report_error(outcome)
-    if annotate and _can_be_marked(outcomes[0][1]):
+    if annotate and (isinstance(first := outcomes[0][1], Verdict) or first.names_a_cell):
         terminal.say(f"Wrote the marked copy, {annotate}", errors=as_json)
     return max(UNUSABLE if isinstance(o, InputError) else 0 if o.legal else ILLEGAL for _, o in outcomes)
 
@@ -102,16 +102,12 @@ def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path |
             yield file, _judge(file, scenario, annotate)
 
 
-def _can_be_marked(outcome: Verdict | InputError) -> bool:
-    return isinstance(outcome, Verdict) or any("!" in (problem.cell or "") for problem in outcome.problems)
-
-
 def _judge(file: Path, scenario: Scenario | None, annotate: Path | None) -> Verdict | InputError:
     try:
         entry = read_entry(file)
         verdict = entry.verdict(scenario)
     except InputError as error:
-        if annotate and _can_be_marked(error):
+        if annotate and error.names_a_cell:
             from tcs.workbook.annotate import annotated_unreadable
             from tcs.workbook.formats import open_book
 

@@ -1,7 +1,7 @@
 """Who is in the event, with which fleet, and on what terms."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -40,8 +40,10 @@ def registered(event: Event, entrant: Entrant) -> Entry:
     return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file), entrant)
 
 
-def enter(event: Event, uploads: Iterable[Upload], name: str = "") -> list[str | InputError]:
+def enter(event: Event, uploads: Sequence[Upload], name: str = "") -> list[str | InputError]:
     """What became of each file. One that is refused does not stop the others."""
+    if name and len(uploads) > 1:
+        raise refuse("A name is for one entrant.", "Give one workbook with it.")
     told: list[str | InputError] = []
     seen: dict[str, str] = {}
     for upload in uploads:

@@ -22,6 +22,7 @@ CRITERIA = {
 }
 ROUND_SHEETS = ("pairings", "slips", "packs", "results")
 SHEETS = ("entry-pack", *ROUND_SHEETS, "standings", "bracket", "report")
+CHOSEN_BY = "the event's"
 Pair = tuple[Fraction, Fraction]
 
 

@@ -19,7 +19,6 @@ from tcs.event.standings import shown_margins, standings
 from tcs.figures import counted, listed
 from tcs.files import safe_name
 from tcs.legality import scenario_file
-from tcs.legality.scenario import PRESETS
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.render import Document, File
@@ -81,7 +80,7 @@ class Papers:
         yield File(PurePath(f"round-{round_.number}", "slips.pdf"), self._slips(round_, round_.tables))
 
     def damage_workbook(self, round_: Round, game: Game, entrant: Entrant) -> File:
-        preset = next((name for name, scenario in PRESETS.items() if scenario == self.scenario), None)
+        preset = scenario_file.preset_name(self.scenario)
         about = {"Name": entrant.fleet, "Scenario": preset or SCENARIO_FILE, **stamp(self.event, round_, game, entrant)}
         name = f"round-{round_.number}-table-{game.table}{'ab'[game.entrants.index(entrant)]}-{safe_name(entrant.name)}"
         return File(_table_folder(round_, game) / f"{name}.xlsx", damage_workbook(self._entry(entrant), about=about))
@@ -90,7 +89,7 @@ class Papers:
         for game in round_.tables if games is None else games:
             folder = _table_folder(round_, game)
             yield File(folder / "slip.pdf", self._slips(round_, [game]))
-            if self.scenario not in PRESETS.values():
+            if not scenario_file.preset_name(self.scenario):
                 yield self._scenario_file(str(folder))
             for entrant in game.entrants:
                 yield (workbook := self.damage_workbook(round_, game, entrant))

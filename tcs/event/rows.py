@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import astuple, fields, replace
+from dataclasses import astuple, fields
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from tcs.event.model import Entrant, Event, Game, LogLine, Outcome, Round, Settings
+from tcs.event.model import CHOSEN_BY, Entrant, Event, Game, LogLine, Outcome, Round, Settings
 from tcs.legality import scenario_file
-from tcs.legality.scenario import SETTINGS, Scenario
 from tcs.livery import Livery
 
 VERSION = 1
@@ -40,18 +39,6 @@ KEYS = {"setting": "key", "entrant": "number", "result": "number", "round": "num
 Row = tuple[Any, ...]
 
 
-def _scenario_json(scenario: Scenario) -> dict[str, Any]:
-    """Every key, so that a change to a preset cannot reach an event."""
-    values = {key: scenario.value(key) for key in SETTINGS} | {"budget_mcr": str(scenario.budget_mcr)}
-    return {"name": scenario.name, "extends": scenario.extends, "unsourced": scenario.unsourced, **values}
-
-
-def _scenario(stored: dict[str, Any]) -> Scenario:
-    unsourced = tuple(stored.pop("unsourced"))
-    scenario = scenario_file.from_values(stored | {"budget_mcr": Fraction(stored["budget_mcr"])}, "")
-    return replace(scenario, unsourced=unsourced, chosen_by="the event's")
-
-
 def _entrant_row(e: Entrant) -> Row:
     about = (e.number, e.name, e.fleet, e.file, e.workbook, e.fingerprint, e.errors)
     return (*about, *astuple(e.livery), e.waiver, str(e.penalty), int(e.dropped))
@@ -70,7 +57,7 @@ def _game_row(round_: Round, game: Game) -> Row:
 
 def to_rows(event: Event) -> dict[str, set[Row]]:
     settings = {field.name: getattr(event.settings, field.name) for field in fields(Settings)}
-    settings["scenario"] = _scenario_json(event.settings.scenario)
+    settings["scenario"] = scenario_file.to_json(event.settings.scenario)
     return {
         "setting": {(key, json.dumps(value)) for key, value in settings.items()},
         "entrant": set(map(_entrant_row, event.entrants)),
@@ -102,7 +89,7 @@ def _entrant(row: Row) -> Entrant:
 def from_rows(rows: Mapping[str, list[Row]]) -> Event:
     """Each table's rows are in the order of its key."""
     stored = {key: json.loads(text) for key, text in rows["setting"]}
-    stored.update(scenario=_scenario(stored["scenario"]), order=tuple(stored["order"]))
+    stored.update(scenario=scenario_file.from_json(stored["scenario"], CHOSEN_BY), order=tuple(stored["order"]))
     settings = Settings(**stored)
     entrants = {row[0]: _entrant(row) for row in rows["entrant"]}
     outcomes = {row[0]: _outcome(row) for row in rows["result"]}

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from tcs.event.entries import registered
-from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SWISS, Event, Settings
+from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, SWISS, Event, Settings
 from tcs.figures import counted, listed
 from tcs.legality.scenario import DEFAULT
 from tcs.printing.style import PAPERS
@@ -63,7 +63,7 @@ def change(event: Event, **choices: Any) -> str:
         choices = {"rounds": 0, "cut": 0} | choices
     new = replace(old, **choices)
     _check(event, new)
-    event.settings = replace(new, scenario=replace(new.scenario, chosen_by="the event's"))
+    event.settings = replace(new, scenario=replace(new.scenario, chosen_by=CHOSEN_BY))
     if new.scenario != old.scenario:
         for entrant in event.entrants:
             entrant.errors = registered(event, entrant).verdict(new.scenario).errors

@@ -115,6 +115,12 @@ def load(path: Path) -> Event:
         return _load(database, path)
 
 
+def snapshot(path: Path) -> bytes:
+    """The whole file, as it is between two changes."""
+    with _transaction(path, "DEFERRED") as database:
+        return database.serialize()
+
+
 @contextmanager
 def changing(path: Path) -> Iterator[Event]:
     """The event, with other writers kept waiting. All of the block's changes are on the disk when it ends, or none."""

@@ -11,13 +11,22 @@ from pathlib import Path
 from typing import Any
 
 from tcs.figures import listed, number
-from tcs.files import decode, read_bytes
+from tcs.files import decode, read_bytes, safe_name
 from tcs.legality.scenario import PRESETS, SETTINGS, Scenario, Setting
 from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
 
 
 def preset(name: str) -> Scenario | None:
     return PRESETS.get(name.strip().casefold())
+
+
+def preset_name(scenario: Scenario) -> str | None:
+    """Of the preset with the same rules."""
+    return next((name for name, known in PRESETS.items() if known == scenario), None)
+
+
+def file_name(scenario: Scenario) -> str:
+    return f"{safe_name(scenario.name)}-rules.toml"
 
 
 def load(choice: str | Path, chosen_by: str) -> Scenario:
@@ -152,3 +161,15 @@ def to_toml(scenario: Scenario) -> str:
         else:
             lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def to_json(scenario: Scenario) -> dict[str, Any]:
+    """Every key, so that no change to a preset can reach what is stored."""
+    values = {key: scenario.value(key) for key in SETTINGS} | {"budget_mcr": str(scenario.budget_mcr)}
+    return {"name": scenario.name, "extends": scenario.extends, "unsourced": scenario.unsourced, **values}
+
+
+def from_json(stored: Mapping[str, Any], chosen_by: str) -> Scenario:
+    values = {**stored, "budget_mcr": Fraction(stored["budget_mcr"])}
+    unsourced = tuple(values.pop("unsourced"))
+    return replace(from_values(values, ""), unsourced=unsourced, chosen_by=chosen_by)

@@ -110,19 +110,30 @@ def per_sheet(options: CounterOptions, style: Style) -> int:
     return columns * strips * (1 if options.backs == "fold" else 2)
 
 
+def _drawn(face: Face, piece: Piece, paint: Paint, options: CounterOptions) -> list[Mark]:
+    widest, (width, height) = piece.widest_title if face.title == piece.front.title else "", options.shape
+    return list(
+        faces.card(face, paint, width, height, widest)
+        if options.size is None
+        else faces.counter(face, paint, width, widest)
+    )
+
+
+def alone(piece: Piece, paint: Paint, options: CounterOptions) -> list[list[Mark]]:
+    """The front, and the back if there is one, each as it looks once cut out."""
+    sides = (piece.front, piece.back)[: 1 if options.backs == "none" else 2]
+    return [
+        merged([Box(0, 0, *options.shape, paint.ground), *_drawn(face, piece, paint, options)], 1_000) for face in sides
+    ]
+
+
 def pages(pieces: Sequence[Piece], paint: Paint, options: CounterOptions, style: Style) -> Iterator[Page]:
     width, height = options.shape
     columns, _ = _grid(options, style)
     left, each = (style.width - columns * width) / 2, per_sheet(options, style)
 
     def placed(x: float, y: float, face: Face, piece: Piece, *, upside_down: bool = False) -> Placed:
-        widest = piece.widest_title if face.title == piece.front.title else ""
-        marks = (
-            faces.card(face, paint, width, height, widest)
-            if options.size is None
-            else faces.counter(face, paint, width, widest)
-        )
-        return Placed(x, y, face, list(marks), upside_down)
+        return Placed(x, y, face, _drawn(face, piece, paint, options), upside_down)
 
     for sheet, start in enumerate(range(0, len(pieces), each), 1):
         fronts: dict[int, list[Placed]] = {}

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import groupby
+from math import ceil
 from typing import Any
 
 from tcs.combat import positions
@@ -16,7 +18,7 @@ from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
 from tcs.printing.render import Document
 from tcs.printing.scale_faces import SCALES, scale_pieces
-from tcs.printing.ship_faces import LEGEND, pieces
+from tcs.printing.ship_faces import LEGEND, Piece, pieces
 from tcs.printing.style import Style
 from tcs.scoring import tables
 from tcs.scoring.damage import UNDAMAGED, FleetDamage
@@ -38,10 +40,8 @@ def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
     }
 
 
-def counters(
-    verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, scale: str | None = None
-) -> Document:
-    """For High Guard, or for one of the other scales."""
+def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None) -> tuple[list[Piece], str]:
+    """The counters, and their legend."""
     codes = []
 
     def short(name: str, title: str, place: int, *, note: bool = False) -> str:
@@ -64,12 +64,25 @@ def counters(
             for place, s in enumerate(verdict.fleet.ships, 1)
         }
         found = list(pieces(verdict, names, options.back_face, options.decoys))
-    context = _of_fleet(verdict, livery, style)
-    context |= {
-        "legend": (f"Figures: {SCALES[scale][1]}." if scale else LEGEND) + "".join(codes),
-        "pages": list(counter_sheets.pages(found, context["paint"], options, style)),
-        "options": options,
-    }
+    return found, (f"Figures: {SCALES[scale][1]}." if scale else LEGEND) + "".join(codes)
+
+
+def counter_preview(verdict: Verdict, livery: Livery, style: Style, options: CounterOptions) -> dict[str, Any]:
+    """The first counter of each kind."""
+    (found, legend), paint = _pieces(verdict, options), _of_fleet(verdict, livery, style)["paint"]
+    firsts = [next(alike) for _, alike in groupby(found, lambda piece: piece.widest_title)]
+    faces = [(piece.front.title, counter_sheets.alone(piece, paint, options)) for piece in firsts]
+    sheets = ceil(len(found) / counter_sheets.per_sheet(options, style))
+    return {"faces": faces, "shape": options.shape, "legend": legend, "counters": len(found), "sheets": sheets}
+
+
+def counters(
+    verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, scale: str | None = None
+) -> Document:
+    """For High Guard, or for one of the other scales."""
+    (found, legend), context = _pieces(verdict, options, scale), _of_fleet(verdict, livery, style)
+    pages = list(counter_sheets.pages(found, context["paint"], options, style))
+    context |= {"legend": legend, "pages": pages, "options": options}
     name = f"counters-{scale}" if scale else "counters"
     return Document(name, "counters.html", context, style, duplex=options.backs == "duplex")
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.figures import Amount, plain
-from tcs.legality.findings import Finding
+from tcs.legality.findings import Edit, Finding
+from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import Verdict, input_findings
 from tcs.problems import InputError
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
@@ -53,13 +55,35 @@ def annotated_unreadable(source: Book, error: InputError) -> bytes:
     return writing.to_bytes(book, sheets[tables[0].sheet].title if tables else sheet.title)
 
 
-def mark(sheets: Mapping[Sheet, Worksheet], cell: str, is_error: bool, text: str) -> None:
+def cured(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
+    """A copy with a cure's cells changed. A merged cell is split first, so that no other class changes with it."""
+    book, sheets = copy_entry(entry)
+    for cell, value in edits:
+        sheet, coordinate = _find(sheets, cell)
+        for merge in [merge for merge in sheet.merged_cells.ranges if coordinate in merge]:
+            shared = sheet.cell(merge.min_row, merge.min_col).value
+            sheet.unmerge_cells(merge.coord)
+            for row, column in merge.cells:
+                put(sheet, row, column, shared)
+        target = sheet[coordinate]
+        target.value = None
+        put(sheet, target.row, target.column, value)
+    add_tables(book, scenario)
+    return writing.to_bytes(book, sheets[entry.ships.sheet].title)
+
+
+def _find(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
+    """The copy's sheet for an address, or None, and the place on it."""
     sheet_part, _, coordinate = cell.rpartition("!")
-    for source, sheet in sheets.items():
-        if address(source.name, 1, 1) == f"{sheet_part}!A1":
-            merge = next((merge for merge in sheet.merged_cells.ranges if coordinate in merge), None)
-            target = sheet.cell(merge.min_row, merge.min_col) if merge else sheet[coordinate]
-            writing.flag(target, text, is_error=is_error)
+    return next((copy for s, copy in sheets.items() if address(s.name, 1, 1) == f"{sheet_part}!A1"), None), coordinate
+
+
+def mark(sheets: Mapping[Sheet, Worksheet], cell: str, is_error: bool, text: str) -> None:
+    sheet, coordinate = _find(sheets, cell)
+    if sheet is not None:
+        merge = next((merge for merge in sheet.merged_cells.ranges if coordinate in merge), None)
+        target = sheet.cell(merge.min_row, merge.min_col) if merge else sheet[coordinate]
+        writing.flag(target, text, is_error=is_error)
 
 
 def _report(book: Workbook, title: str) -> Worksheet:

@@ -1,16 +1,17 @@
 """The damage columns that a class has. The Damage sheet and the paper records both follow this one list."""
 
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from tcs.figures import Amount, number, plain
-from tcs.scoring.damage import RATED, SPINAL, STATUSES, Damage, batteries_fitted, installed, rating_text
-from tcs.ships.design import Computer, System
+from tcs.scoring.damage import RATED, SPINAL, STATUSES, UNDAMAGED, Damage, batteries_fitted, installed, rating_text
+from tcs.ships.design import Computer, System, attribute, cell_value
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import WEAPON_ORDER
 from tcs.workbook.damage_fields import DAMAGE
+from tcs.workbook.damage_reader import SparesNow
 from tcs.workbook.fields import YES_NO
+from tcs.workbook.grid import Value
 
 
 class Column(NamedTuple):
@@ -50,27 +51,30 @@ def labels_in_order(labels: Iterable[str]) -> list[str]:
     return [field.label for field in DAMAGE if field.label in wanted]
 
 
-def entries_of(ship: Ship, damage: Damage) -> dict[str, str | int | float]:
+def cells_of(ship: Ship, entries: Mapping[str, Any]) -> dict[str, Value]:
+    """The cells that would be read as a row's entries."""
+    cells: dict[str, Value] = {}
+    for label, entry in entries.items():
+        if label == "Spares":
+            ratings = (str(plain(entry.ratings[n], 8)) if n in entry.ratings else "-" for n in range(len(ship.spares)))
+            cells[label] = ", ".join(ratings)
+        elif label in RATED and (entry < 0 or (label == SPINAL and entry > 9)):
+            cells[label] = rating_text(label, entry)
+        else:
+            cells[label] = entry if isinstance(entry, str) else cell_value(entry) or 0
+    if "Spares" in entries and (bridges := entries["Spares"].bridges_lost):
+        cells["Bridges lost"] = max(bridges, entries.get("Bridges lost", 0))
+    return {label: cell for label, cell in cells.items() if cell != ""}
+
+
+def entries_of(ship: Ship, damage: Damage) -> dict[str, Value]:
     """The cells that say this damage, by label."""
-    cells: dict[str, str | int | float | None] = {"Status": damage.status}
-    for rated, now in damage.now.items():
-        if now != installed(ship, rated):
-            cells[rated] = rating_text(rated, now) if now < 0 or (rated == SPINAL and now > 9) else plain(now)
+    said: dict[str, Any] = {rated: now for rated, now in damage.now.items() if now != installed(ship, rated)}
     if damage.spares:
-        ratings = (damage.spares.get(place, unit.rating) for place, unit in enumerate(ship.spares))
-        cells["Spares"] = ", ".join(str(plain(Fraction(now))) for now in ratings)
-    counts: dict[str, str | int | float] = {
-        "Fuel lost %": plain(damage.fuel_lost_percent),
-        "Crew lost": damage.crew_lost,
-        "Bridges lost": damage.bridges_lost,
-        **{f"{weapon} batteries lost": lost for weapon, lost in damage.batteries_lost.items()},
-        "Tanks lost": "yes" * damage.tanks_lost,
-        "Hangars lost": "yes" * damage.hangars_lost,
-        "Fire control out": "yes" * damage.fire_control_out,
-        "Weapon hits": damage.weapon_hits,
-        "Missile turns used": damage.missile_turns_used,
-    }
-    cells |= {label: count or None for label, count in counts.items()}
-    cells["Crew hits"] = damage.crew_hits
-    cells |= {f"{weapon} factor": factor for weapon, factor in damage.factors.items()}
-    return {label: cell for label, cell in cells.items() if cell is not None}
+        said["Spares"] = SparesNow({n: damage.spares.get(n, unit.rating) for n, unit in enumerate(ship.spares)}, 0)
+    said |= {f"{weapon} factor": factor for weapon, factor in damage.factors.items()}
+    said |= {f"{weapon} batteries lost": lost for weapon, lost in damage.batteries_lost.items() if lost}
+    for label in DAMAGE.by_label.keys() - {"Spares"}:
+        if (entry := getattr(damage, attribute(label), None)) != getattr(UNDAMAGED, attribute(label), None):
+            said[label] = entry
+    return cells_of(ship, said)

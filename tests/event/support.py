@@ -1,6 +1,7 @@
 """Events played in memory, with entrants that need no workbook."""
 
 from fractions import Fraction
+from pathlib import Path
 
 from tcs.event import results, rounds
 from tcs.event.model import Entrant
@@ -9,6 +10,8 @@ from tcs.event.settings import new_event
 from tcs.event.standings import standings
 from tcs.livery import Livery
 from tests.support import bare, write_fleet
+
+VERSION_1 = Path(__file__).parent / "version-1.tcs"
 
 
 def join(event, name, errors=0):

@@ -13,10 +13,9 @@ import pytest
 
 from tcs.event import results, rounds, settings, store
 from tcs.legality.scenario import PRESETS
-from tests.event.support import event_of, ranking, report
+from tests.event.support import VERSION_1, event_of, ranking, report
 from tests.support import SAMPLES, problems
 
-VERSION_1 = Path(__file__).parent / "version-1.tcs"
 # Files the tables given, each with a large workbook so that a write is long, and says when each is saved.
 WRITER = """
 import os, sys

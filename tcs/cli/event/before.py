@@ -13,7 +13,6 @@ from tcs.cli.terminal import say
 from tcs.event import entries, settings, store
 from tcs.event.model import CRITERIA, FORMATS
 from tcs.printing.style import PAPERS, read_logo
-from tcs.problems import refuse
 
 
 def _settings_options(command: Command) -> Command:
@@ -74,8 +73,6 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
     A second workbook from the same entrant is a correction, until that entrant's first game.
     """
     uploads, errors = read_uploads(paths)
-    if name and len(uploads) > 1:
-        raise refuse("--as names one entrant.", "Give one workbook.")
     with store.changing(file) as event:
         told = entries.enter(event, uploads, name)
     status = tell([*told, *errors])

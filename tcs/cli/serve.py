@@ -1,0 +1,46 @@
+"""tcs serve"""
+
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+from tcs.cli.options import PATH
+from tcs.cli.terminal import STRONG, say
+from tcs.event import store
+
+event_argument = click.argument("event", type=PATH, required=False, callback=lambda _, __, path: _opened(path))
+desk_folder_option = click.option(
+    "--folder", metavar="DIR", type=PATH, help="Where the desk keeps its work (tcs-desk, in your home folder)."
+)
+
+
+def _opened(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    store.load(path := store.with_suffix(path))
+    return path.resolve()
+
+
+@click.command("serve")
+@event_argument
+@desk_folder_option
+@click.option("--port", metavar="N", type=click.IntRange(0, 65_535), default=8282, help="The first port to try (8282).")
+@click.option("--no-browser", is_flag=True, help="Do not open the browser.")
+def command(event: Path | None, folder: Path | None, port: int, no_browser: bool) -> None:
+    """Open the desk: check, score and run an event in a browser."""
+    from tcs.web.app import create_app
+    from tcs.web.server import HOST, listen
+
+    folder = (folder or Path.home() / "tcs-desk").resolve()
+    app = create_app(folder, event)
+    server, found = listen(app, port)
+    url = f"http://{HOST}:{found}/" + (f"event/{app.extensions['desk'].event_key(event)}" if event else "")
+    if port not in (0, found):
+        say(f"Port {port} is in use, so the desk is on {found}.")
+    say("The desk is at ", (url, STRONG))
+    say(f"It keeps its work in {folder}. Leave this window open; Ctrl+C stops it.", flush=True)
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    server.run()

@@ -1,0 +1,30 @@
+"""tcs shortcut"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from tcs.cli.options import PATH, force_option
+from tcs.cli.serve import desk_folder_option, event_argument
+from tcs.cli.terminal import say
+from tcs.files import guard_output, write_atomically
+from tcs.web.launcher import launcher
+
+
+@click.command("shortcut")
+@event_argument
+@desk_folder_option
+@click.option("-o", "--output", metavar="DIR", type=PATH, help="Where to put it (your desktop, or else this folder).")
+@force_option
+def command(event: Path | None, folder: Path | None, output: Path | None, force: bool) -> None:
+    """Make a launcher to double-click, which opens the desk."""
+    arguments = [*([str(event)] if event else []), *(["--folder", str(folder.resolve())] if folder else [])]
+    name, data = launcher([sys.executable, "-m", "tcs", "serve", *arguments], sys.platform)
+    desktops = (Path.home() / "OneDrive" / "Desktop", Path.home() / "Desktop")
+    path = (output or next((desktop for desktop in desktops if desktop.is_dir()), Path())) / name
+    guard_output(path, force=force)
+    write_atomically(path, data, executable=True)
+    say(f"Wrote {path}. Double-click it to open the desk.")
+    if path.suffix == ".desktop":
+        say('If your desktop asks, choose "Allow Launching".')

@@ -1,0 +1,1 @@
+"""The desk: the same checks, scores and events, in a browser on this computer."""

@@ -1,0 +1,141 @@
+"""The Flask application, and what guards it."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import jinja2
+from flask import Flask, Response, abort, g, jsonify, redirect, render_template, request, url_for
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from tcs.files import MEGABYTE, MOST_BYTES
+from tcs.printing import render
+from tcs.printing.style import Style
+from tcs.problems import InputError, refuse
+from tcs.web import check, event_actions, event_pages, forms, scenarios, score
+from tcs.web.desk import TURN, Desk, desk
+
+MOST_REQUEST_BYTES = 10 * MOST_BYTES
+_LOOPBACK = ("127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+_ASSETS = {".js": "text/javascript", ".woff": "font/woff", ".svg": "image/svg+xml"}
+
+
+def create_app(folder: Path, event: Path | None = None) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.extensions["desk"] = the_desk = Desk(folder, event)
+    app.config.update(
+        SECRET_KEY=the_desk.secret(),
+        SESSION_COOKIE_NAME="tcs_desk",
+        SESSION_COOKIE_SAMESITE="Strict",
+        MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES,
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    kit = render.environment()
+    app.jinja_options = {
+        "loader": kit.loader,
+        "undefined": jinja2.StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.jinja_env.filters |= kit.filters
+    app.jinja_env.globals |= {
+        "zip": zip,
+        "desk": desk,
+        "notice": forms.notice,
+        "kept": forms.kept,
+        "can_make_pdf": render.can_make_pdf,
+        "pango_cure": render.pango_cure,
+    }
+    app.before_request(_refuse_strangers)
+    CSRFProtect(app)
+    app.before_request(_take_turn)
+    app.teardown_request(_end_turn)
+    app.after_request(_add_headers)
+    app.register_error_handler(InputError, _input_error)
+    app.register_error_handler(HTTPException, _http_error)
+    app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
+    app.add_url_rule("/assets/<path:name>", "asset", _asset)
+    for module in (check, scenarios, score, event_pages, event_actions):
+        app.register_blueprint(module.pages)
+    return app
+
+
+def _refuse_strangers() -> Response | None:
+    """A page from anywhere else can neither post here nor, by pointing its own name at this computer, read."""
+    host = request.headers.get("Host", "")
+    if host.lower().partition(":")[0] in _LOOPBACK and request.headers.get("Origin") in (None, f"http://{host}"):
+        return None
+    return Response("The tcs desk answers only its own pages, on this computer.", 403, mimetype="text/plain")
+
+
+def _take_turn() -> None:
+    if request.blueprint in (check.pages.name, score.pages.name):
+        g.has_turn = TURN.acquire()
+
+
+def _end_turn(_: BaseException | None) -> None:
+    if g.pop("has_turn", False):
+        TURN.release()
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers["Cache-Control"] = "max-age=3600" if response.mimetype == _ASSETS[".woff"] else "no-store"
+    return response
+
+
+def _input_error(error: InputError, status: int = 400, *, has_form: bool = True) -> Any:
+    """A failed form goes back to its page, with what was typed."""
+    if request.is_json:
+        return jsonify(error=str(error)), status
+    back = urlsplit(request.referrer or "")
+    if request.method == "POST" and back.netloc == request.host:
+        forms.tell([error], request.form.to_dict() if has_form else None)
+        return redirect(request.referrer, 303)
+    return render_template("desk/error.html", problems=error.problems), status
+
+
+def _http_error(error: HTTPException) -> Any:
+    if isinstance(error, RequestEntityTooLarge):
+        message = (
+            f"The upload is over the limit of {MOST_BYTES // MEGABYTE} MB a file, or {MOST_REQUEST_BYTES // MEGABYTE} "
+            "MB in all."
+        )
+        return _input_error(refuse(message, "Send fewer or smaller files."), 413, has_form=False)
+    if isinstance(error, CSRFError):
+        problem = refuse("The form is not one of this desk's, or is too old. Nothing was changed.", "Reload the page.")
+    elif error.code == 500:
+        problem = refuse(
+            "tcs has met a fault of its own.", "What you had entered is safe. The desk's window has the details."
+        )
+    else:
+        problem = refuse("The desk has nothing at that address.", "Start again from one of its pages.")
+    body = (
+        jsonify(error=str(problem))
+        if request.is_json
+        else render_template("desk/error.html", problems=problem.problems)
+    )
+    return body, error.code
+
+
+def _stylesheet() -> Response:
+    sheet = render_template(
+        "desk/desk.css", style=Style(), standalone=False, asset=lambda name: url_for("asset", name=name)
+    )
+    return Response(sheet, mimetype="text/css")
+
+
+def _asset(name: str) -> Response:
+    try:
+        return Response(render.asset_bytes(name), mimetype=_ASSETS[Path(name).suffix])
+    except (jinja2.TemplateNotFound, KeyError):
+        abort(404)

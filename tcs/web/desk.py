@@ -1,0 +1,143 @@
+"""The desk's folder. Everything that is uploaded or typed is kept there, so a restart loses nothing."""
+
+import hashlib
+import json
+import re
+import secrets
+import threading
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from flask import current_app
+
+from tcs.event import store
+from tcs.event.entries import Upload
+from tcs.files import check_size, decode, read_bytes, safe_name, write_atomically
+from tcs.legality import scenario_file
+from tcs.legality.scenario import PRESETS, Scenario
+from tcs.problems import InputError, refuse
+from tcs.workbook.entry import Entry, entry_from_bytes
+
+FORMAT = 1
+RECENT = 40
+# A workbook is read as it is wanted, and a match is read, changed and written back, so those requests take turns.
+TURN = threading.RLock()
+
+
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode("utf-8")).hexdigest()[:16]
+
+
+class Desk:
+    def __init__(self, folder: Path, event: Path | None = None) -> None:
+        self.folder, self.event = folder, event
+        self.entry = lru_cache(maxsize=8)(self._entry)
+
+    def secret(self) -> bytes:
+        """Kept, so that a page left open still works after a restart."""
+        if not (path := self.folder / ".secret").exists():
+            write_atomically(path, secrets.token_bytes(32))
+        return read_bytes(path)
+
+    def _path(self, kind: str, key: str, suffix: str = ".json") -> Path:
+        path = self.folder / kind / f"{key}{suffix}"
+        if not re.fullmatch(r"[0-9a-f]{16}", key):
+            raise refuse("The desk has nothing at that address.", "Start again from one of its pages.")
+        return path
+
+    def has(self, kind: str, key: str) -> bool:
+        return self._path(kind, key).exists()
+
+    def read(self, kind: str, key: str) -> dict[str, Any]:
+        path = self._path(kind, key)
+        try:
+            record: dict[str, Any] = json.loads(read_bytes(path))
+            is_later = record["format"] > FORMAT
+        except (ValueError, LookupError, TypeError):
+            raise refuse("This file of the desk's is damaged.", "Upload the workbooks again.", file=path) from None
+        if is_later:
+            raise refuse("This is from a later tcs than this one.", "Upgrade tcs.", file=path)
+        return record
+
+    def write(self, kind: str, key: str, record: dict[str, Any]) -> None:
+        write_atomically(self._path(kind, key), json.dumps({"format": FORMAT, **record}).encode("utf-8"))
+
+    def recent(self, kind: str) -> list[tuple[str, datetime, dict[str, Any]]]:
+        """The latest first."""
+        found = []
+        for changed, path in sorted(
+            ((p.stat().st_mtime, p) for p in (self.folder / kind).glob("*.json")), reverse=True
+        )[:RECENT]:
+            try:
+                found.append((path.stem, datetime.fromtimestamp(changed), self.read(kind, path.stem)))
+            except InputError:
+                continue
+        return found
+
+    def keep(self, upload: Upload, *, listed: bool = True) -> str:
+        """Store a workbook, and return its key."""
+        check_size(upload.data, upload.file)
+        key = key_of(upload.file, hashlib.sha256(upload.data).hexdigest())
+        write_atomically(self._path("workbooks", key, ".data"), upload.data)
+        self.write("workbooks", key, {"file": upload.file, "listed": listed})
+        return key
+
+    def upload(self, key: str) -> Upload:
+        return Upload(self.read("workbooks", key)["file"], read_bytes(self._path("workbooks", key, ".data")))
+
+    def _entry(self, key: str) -> Entry:
+        file, data = self.upload(key)
+        return entry_from_bytes(data, file)
+
+    def workbooks(self) -> list[tuple[str, datetime, str]]:
+        return [(key, at, record["file"]) for key, at, record in self.recent("workbooks") if record["listed"]]
+
+    def scenarios(self) -> list[str]:
+        """The presets, and the files of those made here."""
+        return [*PRESETS, *sorted(path.name for path in (self.folder / "scenarios").glob("*.toml"))]
+
+    def scenario(self, choice: str | None) -> Scenario | None:
+        if not choice:
+            return None
+        if choice not in self.scenarios():
+            raise refuse(f'The desk has no scenario called "{choice}".', "Choose one from the list.")
+        if choice in PRESETS:
+            return scenario_file.load(choice, "chosen at the desk")
+        path = self.folder / "scenarios" / choice
+        try:
+            return replace(scenario_file.parse(decode(read_bytes(path)), choice), chosen_by="chosen at the desk")
+        except InputError as error:
+            raise error.in_file(path) from None
+
+    def keep_scenario(self, scenario: Scenario) -> str:
+        if (preset := scenario_file.preset(scenario.name)) and preset != scenario:
+            raise refuse(f"{scenario.name} is the name of a preset with other rules.", "Give yours a name of its own.")
+        name = scenario_file.file_name(scenario)
+        write_atomically(self.folder / "scenarios" / name, scenario_file.to_toml(scenario).encode("utf-8"))
+        return name
+
+    def events(self) -> dict[str, Path]:
+        """By their keys: the one that the desk was started with, and those in its folder."""
+        paths = (*filter(None, [self.event]), *sorted(self.folder.glob(f"*{store.SUFFIX}")))
+        return {self.event_key(path): path for path in paths}
+
+    def event_key(self, path: Path) -> str:
+        return key_of(str(path.resolve()))
+
+    def event_path(self, key: str) -> Path:
+        if key not in (events := self.events()):
+            raise refuse("The desk has no such event.", "Open it from the Event page.")
+        return events[key]
+
+    def new_event_path(self, name: str) -> Path:
+        stem = f"{safe_name(name).removesuffix('-event')}-event"
+        paths = (self.folder / f"{stem}{f'-{n}' * (n > 1)}{store.SUFFIX}" for n in range(1, 10_000))
+        return next(path for path in paths if not path.exists())
+
+
+def desk() -> Desk:
+    found: Desk = current_app.extensions["desk"]
+    return found

@@ -1,0 +1,108 @@
+"""What every page shares: reading a form, telling the outcome on the next page, and sending files."""
+
+import io
+import re
+import secrets
+import zipfile
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import Response, g, request, send_file, session
+
+from tcs.event.entries import Upload
+from tcs.files import MOST_BYTES
+from tcs.printing.counter_sheets import CounterOptions, counter_options
+from tcs.printing.render import File, made
+from tcs.printing.style import PAPERS, Style
+from tcs.problems import InputError, refuse
+from tcs.workbook.grid import one_line
+
+_MOST_WAITING = 100
+
+
+@dataclass
+class Notice:
+    """What a form did, and if it failed, what was typed in it. It is too long for a cookie, so it waits here."""
+
+    said: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    typed: dict[str, str] = field(default_factory=dict)
+
+
+_WAITING: OrderedDict[str, Notice] = OrderedDict()
+
+
+def tell(told: Iterable[str | InputError], typed: dict[str, str] | None = None) -> None:
+    notice = Notice()
+    for item in told:
+        if isinstance(item, InputError):
+            notice.errors += map(str, item.problems)
+            notice.typed = typed or {}
+        else:
+            notice.said.append(item)
+    _WAITING[key := secrets.token_hex(8)] = notice
+    session["notice"] = key
+    while len(_WAITING) > _MOST_WAITING:
+        _WAITING.popitem(last=False)
+
+
+def notice() -> Notice:
+    if "notice" not in g:
+        g.notice = _WAITING.pop(session.pop("notice", ""), None) or Notice()
+    found: Notice = g.notice
+    return found
+
+
+def kept(form: str, name: str, otherwise: Any = "") -> Any:
+    """What was typed in a field of the form that has just failed."""
+    typed = notice().typed
+    return typed.get(name, "") if typed.get("form") == form else otherwise
+
+
+def uploads(name: str) -> list[Upload]:
+    """One byte over the limit is enough for the usual refusal."""
+    files = (file for file in request.files.getlist(name) if file.filename)
+    return [
+        Upload(one_line(re.split(r"[/\\]", file.filename or "")[-1]) or "file", file.read(MOST_BYTES + 1))
+        for file in files
+    ]
+
+
+def required_uploads(name: str) -> list[Upload]:
+    if not (found := uploads(name)):
+        raise refuse("No file was chosen.", "Choose one, or drop it on the box.")
+    return found
+
+
+def whole(name: str) -> int | None:
+    if not (typed := request.values.get(name, "").strip()):
+        return None
+    if not re.fullmatch(r"[0-9]{1,12}", typed):
+        raise refuse(f'{name.capitalize()} "{typed}" is not a whole number.', "Type one, or leave it blank.")
+    return int(typed)
+
+
+def chosen_style() -> Style:
+    paper = request.values.get("paper", "a4")
+    return Style(paper if paper in PAPERS else "a4", "ink_saving" in request.values)
+
+
+def chosen_counters() -> CounterOptions:
+    get = request.values.get
+    backs = get("backs", "none")
+    face = get("back_face") if backs != "none" else None
+    return counter_options(get("size", "3/4"), backs, face, get("offset") or "0,0", whole("decoys") or 0)
+
+
+def send(files: Iterable[File], zip_name: str = "papers") -> Response:
+    """One file as it is, or several as a zip. Print-ready HTML opens in the browser."""
+    done = [made(file) for file in files]
+    if len(done) == 1:
+        name = done[0].path.name
+        return send_file(io.BytesIO(done[0].data), download_name=name, as_attachment=not name.endswith(".html"))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in done:
+            archive.writestr(file.path.as_posix(), file.data)
+    return send_file(io.BytesIO(buffer.getvalue()), download_name=f"{zip_name}.zip", as_attachment=True)
