@@ -6,11 +6,19 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import combat, events, printing, reading
+from benchmarks import combat, desk, events, printing, reading
 
 BENCHMARKS = {
     job.__name__: job
-    for job in (reading.check, reading.scaling, reading.limits, printing.paper, events.pairing, combat.odds)
+    for job in (
+        reading.check,
+        reading.scaling,
+        reading.limits,
+        printing.paper,
+        events.pairing,
+        combat.odds,
+        desk.rescoring,
+    )
 }
 
 

@@ -5,6 +5,7 @@ import re
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from tcs.problems import refuse
@@ -64,6 +65,18 @@ def guard_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
         raise refuse("This is an input file, and tcs never changes one.", "Choose another name.", file=path)
     if not force:
         raise refuse("This file already exists.", "Choose another name, or add --force to replace it.", file=path)
+
+
+def set_aside(folder: Path) -> Path | None:
+    """Rename a folder that is in the way, and return its new path."""
+    if not folder.is_dir():
+        return None
+    names = (folder.with_name(f"{folder.name}-earlier-{number}") for number in count(1))
+    try:
+        return folder.rename(next(path for path in names if not path.exists()))
+    except OSError:
+        fix = "Close its files and move it away, and then print them again."
+        raise refuse("This folder holds old papers, and cannot be moved.", fix, file=folder) from None
 
 
 def _is_open_in_a_spreadsheet(path: Path) -> bool:

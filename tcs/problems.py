@@ -64,10 +64,10 @@ def gather(work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
     return done
 
 
-def did_you_mean(text: str, choices: Iterable[str]) -> str:
+def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
     """`Did you mean "Armor"? `, or nothing when no choice is close."""
     from difflib import get_close_matches
 
     by_case = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(text.casefold(), by_case, n=1, cutoff=0.6)
+    close = get_close_matches(text.casefold(), by_case, n=1, cutoff=cutoff)
     return f'Did you mean "{by_case[close[0]]}"? ' if close else ""

@@ -116,7 +116,10 @@ def _effect(gun: Gun, size: int, armor: int, fib: bool, rethrows: bool, rule_9: 
         by_table = {SURFACE: dm - 6 * gun.nuclear, RADIATION: dm}
     else:
         by_table = {SURFACE: dm - 2 * (gun.kind == "pulse")}
-    throws = tuple(DamageThrow(table, counted_armor, other, rethrows) for table, other in by_table.items())
+    throws = tuple(
+        DamageThrow(table, counted_armor, other, rethrows, fib and table == RADIATION)
+        for table, other in by_table.items()
+    )
     each = max(1, gun.factor - 8 - counted_armor) if spinal else 1
     criticals = max(0, gun.factor - size - counted_armor // 2)
     chips_armor = rule_9 and gun.major and armor > 0
@@ -124,9 +127,9 @@ def _effect(gun: Gun, size: int, armor: int, fib: bool, rethrows: bool, rule_9: 
     expected = {CRITICAL: Fraction(criticals)} if criticals else {}
     harmless = []
     for throw in throws:
-        for result, chance in (harm := dice.harm(throw, fib=fib)).items():
+        for result, chance in (harm := dice.harm(throw)).items():
             expected[result] = expected.get(result, 0) + each * chance
-        harmless.append(_harmless_but_for_a_2(throw, fib) if chips_armor else 1 - sum(harm.values(), Fraction(0)))
+        harmless.append(_harmless_but_for_a_2(throw) if chips_armor else 1 - sum(harm.values(), Fraction(0)))
     if chips_armor:
         expected[ARMOR_LOST] = 1 - (1 - dice.TWO_DICE[2]) ** (each * len(throws))
     return Effect(
@@ -134,6 +137,6 @@ def _effect(gun: Gun, size: int, armor: int, fib: bool, rethrows: bool, rule_9: 
     )
 
 
-def _harmless_but_for_a_2(throw: DamageThrow, fib: bool) -> Fraction:
-    totals = (total for total in range(3, 13) if dice.is_harmless(throw.result(total), throw.table, fib=fib))
+def _harmless_but_for_a_2(throw: DamageThrow) -> Fraction:
+    totals = (total for total in range(3, 13) if throw.result(total) == tables.NOTHING)
     return sum(map(dice.TWO_DICE.__getitem__, totals), Fraction(0))

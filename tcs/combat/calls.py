@@ -1,5 +1,6 @@
 """What a hit log records."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tcs.combat import tables
@@ -23,15 +24,25 @@ class Call(NamedTuple):
     size: int = 0
     critical: tuple[str, ...] = ()  # a row of tables.CRITICALS, or one half of it
     table: str = ""  # the damage table, where it was said
+    system: str | None = None  # and these, where the result itself gives them
+    times: int = 1
 
 
 class LogRow(NamedTuple):
-    turns: range
+    turns: Sequence[int]
     call: Call
     system: str | None
     times: int
     killed: int | None
     origin: Origin
+
+
+class Impossible(Exception):
+    """Damage that the hull could not have taken. The message follows the hull's name."""
+
+    def __init__(self, row: LogRow, label: str, message: str, fix: str) -> None:
+        super().__init__(message)
+        self.row, self.label, self.message, self.fix = row, label, message, fix
 
 
 def every_call() -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from tcs.combat import tables
-from tcs.combat.tables import INTERIOR, INTERIOR_EXPLOSION, NOTHING, RADIATION
+from tcs.combat.tables import INTERIOR, INTERIOR_EXPLOSION, NOTHING
 
 TWO_DICE = {total: Fraction(6 - abs(total - 7), 36) for total in range(2, 13)}
 RETHROW_STEP = 6
@@ -26,16 +26,18 @@ class DamageThrow(NamedTuple):
     armor: int  # the part of the modifier that a rethrow can lessen
     other: int
     rethrows: bool
+    fib: bool = False  # the Computer results do nothing
 
     @property
     def dm(self) -> int:
         return self.armor + self.other
 
     def __str__(self) -> str:
-        return f"{self.table} {self.dm:+}"
+        return f"{self.table} {self.dm:+}" + " on fib" * self.fib
 
     def result(self, dice: int) -> str:
-        return tables.DAMAGE_TABLES[self.table].get(max(2, dice + self.dm), NOTHING)
+        result = tables.DAMAGE_TABLES[self.table].get(max(2, dice + self.dm), NOTHING)
+        return NOTHING if self.fib and result.startswith("Computer") else result
 
     @property
     def rethrown(self) -> "DamageThrow | None":
@@ -56,16 +58,12 @@ def distribution(throw: DamageThrow) -> Chances:
     return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
-def is_harmless(result: str, table: str, *, fib: bool) -> bool:
-    return result == NOTHING or (fib and table == RADIATION and result.startswith("Computer"))
-
-
 @cache
-def harm(throw: DamageThrow, *, fib: bool) -> Chances:
+def harm(throw: DamageThrow) -> Chances:
     """The results that take effect, with each interior explosion thrown in its turn."""
     found: dict[str, Fraction] = {}
     for result, chance in distribution(throw).items():
-        if not is_harmless(result, throw.table, fib=fib):
+        if result != NOTHING:
             inside = result == INTERIOR_EXPLOSION
             for final, share in (distribution(DamageThrow(INTERIOR, 0, 0, False)) if inside else {result: 1}).items():
                 found[final] = found.get(final, 0) + chance * share

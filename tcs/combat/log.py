@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tcs.combat.calls import LogRow
-from tcs.combat.replay import Impossible, Replay
+from tcs.combat.calls import Impossible, LogRow
+from tcs.combat.replay import Replay
 from tcs.figures import listed
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.scenario import Scenario

@@ -12,7 +12,7 @@ from tcs.combat.attack import Effect, Gun, Target, Throw
 from tcs.combat.dice import DamageThrow
 from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE
 from tcs.combat.tables import RANGES, size_dm
-from tcs.figures import counted, fixed, listed, number, plain
+from tcs.figures import counted, fixed, listed, number
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.problems import did_you_mean, refuse
@@ -148,8 +148,11 @@ class Odds:
             raise refuse(
                 f"Scenario {scenario.name} has only the reserve and the battle line.", "Use positions 4 and 5."
             )
-        if situation.concentrated and ENEMY_REAR not in situation.positions:
-            raise refuse("Only a strafer in the enemy's rear can concentrate its fire.", "Put one side in position 7.")
+        if situation.concentrated and (ENEMY_REAR not in situation.positions or min(situation.positions) < RESERVE):
+            raise refuse(
+                "Only a strafer in the enemy's rear can concentrate its fire.",
+                "Put one side in position 7, and the other in 4 to 7.",
+            )
         self._dodging = [set[str](), set[str]()]
         for name in situation.emergency:
             self._declare_emergency(name)
@@ -194,7 +197,7 @@ class Odds:
 
     def _batteries(self, side: int, ship: Ship, target: Target) -> Iterator[Battery]:
         rules, fire, dodging = self.scenario.combat, self.fire(side), ship.name in self._dodging[side]
-        close = self.situation.concentrated and (fire.may_concentrate or self.situation.positions[side] == ENEMY_REAR)
+        close = self.situation.concentrated
         others = {
             "position": fire.to_hit,
             "emergency agility": EMERGENCY_DM * (dodging and rules.emergency_agility_penalty),
@@ -260,7 +263,7 @@ class Odds:
         """Each damage throw that occurs, and the chance of each of its results."""
         throws = {t for side in self.sides for match in side for b in match.batteries for t in b.effect.throws}
         rows: dict[tuple[str, str], list[DamageThrow]] = {}
-        for throw in sorted(throws, key=lambda t: (t.table, t.dm, t.armor)):
+        for throw in sorted(throws, key=lambda t: (t.table, t.fib, t.dm, t.armor)):
             text = ", ".join(f"{result} {chance_text(chance)}" for result, chance in dice.distribution(throw).items())
             rows.setdefault((str(throw), text), []).append(throw)
         names = [name for name, _ in rows]
@@ -298,7 +301,7 @@ def _battery_json(battery: Battery) -> dict[str, Any]:
             "hit": _throw_json(shot.hit),
             "chance": str(shot.chance),
             "chance_to_hurt": str(shot.hurts),
-            "volley": {result: plain(mean) for result, mean in battery.expected(shot).items()},
+            "volley": {result: str(mean) for result, mean in battery.expected(shot).items()},
         }
         for range_, shot in battery.shots.items()
     }

@@ -28,7 +28,8 @@ class Working(NamedTuple):
     factor: int
     bearing: int
     spinal: bool
-    ep: Amount
+    ep: Amount  # of them all
+    ep_each: Amount
 
     def __str__(self) -> str:
         return f"{'spinal' if self.spinal else f'{self.bearing} x'} {self.weapon.lower()} {digit(self.factor)}"
@@ -70,6 +71,7 @@ def _batteries_left(ship: Ship, damage: Damage) -> Iterator[Working]:
                 min(left, group.bearing),
                 group.housing == "spinal",
                 Fraction(ep * left, group.count),
+                Fraction(ep, group.count),
             )
 
 
@@ -92,9 +94,11 @@ def _usp(ship: Ship, damage: Damage, left: list[Working]) -> str:
 
 
 def _crew_factor(ship: Ship, damage: Damage) -> int:
-    if damage.crew_hits is None or not damage.crew_lost:
-        return crew_digit(ship.crew.aboard - damage.crew_lost)
-    return max(0, crew_digit(ship.crew.aboard) - damage.crew_hits)
+    """With no crew hit standing, a frozen watch has made good the dead."""
+    full, by_heads = crew_digit(ship.crew.aboard), crew_digit(ship.crew.aboard - damage.crew_lost)
+    if damage.crew_hits is None:
+        return by_heads
+    return max(0, min(by_heads, full - damage.crew_hits)) if damage.crew_hits else full
 
 
 def hull_now(ship: Ship, damage: Damage, scenario: Scenario) -> HullNow:
@@ -103,7 +107,8 @@ def hull_now(ship: Ship, damage: Damage, scenario: Scenario) -> HullNow:
     usp = _usp(ship, damage, left)
     if damage.status:
         return HullNow(ship, usp, state, False, 0, (), None, ())
-    power = best_now(ship, damage, System.POWER) * (damage.fuel_lost_percent < 100)
+    power = best_now(ship, damage, System.POWER) * (not state)
+    output = Fraction(ship.tons * power, 100)
     no_bridge = 0 < ship.bridges <= damage.bridges_lost
     maneuver = 0 if no_bridge else int(min(best_now(ship, damage, System.MANEUVER), power))
     agility = max(0, min(maneuver, ship.agility - max(0, ceil(ship.power - power))))
@@ -116,17 +121,18 @@ def hull_now(ship: Ship, damage: Damage, scenario: Scenario) -> HullNow:
         for group in left
         if not silenced
         and (group.spinal or not damage.fire_control_out)
-        and (power or not group.ep)
+        and group.ep_each <= output
         and (group.weapon is not Weapon.MISSILE or turns != 0)
     )
     computer_ep = computer.row.ep if computer else 0
     screens_ep = sum(screen_ep(ship.tons, system, best_now(ship, damage, system)) for system in SCREENS)
-    short = sum(group.ep for group in fires) + computer_ep + screens_ep - Fraction(ship.tons * power, 100)
+    short = sum(group.ep for group in fires) + computer_ep + screens_ep - output
     remarks = {
         "silenced by crew losses": silenced,
         "fire control out": damage.fire_control_out,
         f"no bridge, so its computer counts as {computer.model // 2 if computer else 0}": no_bridge,
         "nothing that needs energy works": not power and bool(ship.power),
+        "too little power for some batteries at all": power and any(group.ep_each > output for group in left),
         f"{number(short)} EP short: its owner chooses what to switch off": power and short > 0,
         f"{number(damage.fuel_lost_percent)}% of fuel lost": 0 < damage.fuel_lost_percent < 100,
         "hangars lost": damage.hangars_lost,

@@ -16,12 +16,12 @@ class Step(NamedTuple):
 
 def next_steps(event: Event) -> list[Step]:
     """The first is the thing to do; any others are choices. There is always one."""
+    if event.published and (drawn := event.published[-1].undecided):
+        return [Step(f"Decide who goes on from the draw of {drawn[0].title}.", "decide", "NAME")]
     if draft := event.draft:
         if not rounds.is_stale(event):
-            return [
-                Step(f"Review round {draft.number}, and publish it.", "publish"),
-                Step("Or first swap two entrants.", "swap", "NAME NAME"),
-            ]
+            swap = [Step("Or first swap two entrants.", "swap", "NAME NAME")] * (not event.stage(ELIMINATION))
+            return [Step(f"Review round {draft.number}, and publish it.", "publish"), *swap]
         if rounds.next_stage(event) and len(event.players) > 1:
             return [Step(f"Who should play has changed: pair round {draft.number} again.", "pair")]
         return [Step(f"Round {draft.number} can no longer be played: take it back.", "unpair")]
@@ -32,11 +32,14 @@ def next_steps(event: Event) -> list[Step]:
             Step(f"File the results of {event.missing}.", "file", f"FOLDER{which}"),
             Step("For one worked out on paper:", "result", f"TABLE --lost A B{which}"),
         ]
-    if event.published and (drawn := event.published[-1].undecided):
-        return [Step(f"Decide who goes on from the draw of {drawn[0].title}.", "decide", "NAME")]
+    if event.caveats and rounds.is_over(event):
+        stand = Step(f"{event.caveats[0]} To let that stand, print the final report.", "print", "report")
+        return [stand, Step("Or take back the last round, to play it again.", "unpair", "--discard-results")]
     if rounds.is_over(event):
         winners = [standing.entrant.name for standing in standings(event) if standing.place == 1]
         won = f"{listed(winners)} {'wins' if len(winners) == 1 else 'share first place'}"
+        if event.stage(ELIMINATION) and not any(game.goes_on for game in event.round().games):
+            won += " on the tie-breaks, since the last round had no winner"
         steps = [Step(f"The event is over: {won}. Print the final report.", "print", "report")]
         return steps + [Step("To put the fleet lists in it, reveal them first.", "reveal")] * (
             not event.settings.revealed

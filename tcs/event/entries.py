@@ -50,19 +50,40 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "") -> list[str |
         try:
             entry = entry_from_bytes(upload.data, upload.file)
             who = one_line(name) or entry.fleet.player or entry.name
+            old, key = event.named(who), event.workbooks.key(upload.data)
+            if len(uploads) > 1 and old and old.workbook != key and key in event.workbooks:
+                told.append(
+                    f"Skipped {upload.file}, which {old.name} has since replaced. Enter it alone to go back to it."
+                )
+                continue
+            if not name:
+                _refuse_if_unclear(event, who, entry)
             if who.casefold() in seen:
                 message = f"This and {seen[who.casefold()]} are both the entry of {who}."
                 raise refuse(
                     message, "Enter it alone if it is a correction, or under another name (--as) if it is not."
                 )
-            told.append(_enter(event, who, entry, upload, sure=bool(name or entry.fleet.player)))
+            told.append(_enter(event, who, entry, upload))
             seen[who.casefold()] = upload.file
         except InputError as error:
             told.append(error.in_file(upload.file))
     return told
 
 
-def _enter(event: Event, who: str, entry: Entry, upload: Upload, *, sure: bool) -> str:
+def _refuse_if_unclear(event: Event, who: str, entry: Entry) -> None:
+    """A workbook with no Player is known only by its fleet's name, which two players may share."""
+    old, player = event.named(who), entry.fleet.player
+    other = event.named(entry.name) if player and not old else old if not player else None
+    if other is None or event.has_played(other):
+        return
+    alike = bool(registered(event, other).fleet.by_name.keys() & entry.fleet.by_name)
+    if alike == bool(player):
+        how = "a like fleet and no Player" if player else "a wholly different fleet, and this one names no Player"
+        fix = f"Say whose it is (--as): {other.name} if it is a correction, or another name."
+        raise refuse(f"{other.name} is already entered, with {how}.", fix)
+
+
+def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     old, fleet = event.named(who), entry.fleet
     same_designs = old is not None and old.fingerprint == fleet.fingerprint
     if old and same_designs and (event.has_played(old) or event.workbooks[old.workbook] == upload.data):
@@ -71,28 +92,20 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload, *, sure: bool) 
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
     if event.stage(ELIMINATION):
         raise refuse("The elimination rounds have begun, and the bracket has no seat left.", "Take them back first.")
-    if old and not sure and not registered(event, old).fleet.by_name.keys() & fleet.by_name:
-        raise refuse(
-            f"{old.name} is already entered with a wholly different fleet, and this one names no Player.",
-            f"Say whose it is (--as): {old.name} if it is a correction, or another name.",
-        )
     verdict = entry.verdict(event.settings.scenario)
     others = [entrant for entrant in event.entrants if entrant is not old]
     livery = _own_livery(entry, old, [entrant.livery for entrant in others])
     about = (entry.name, one_line(PurePath(upload.file).name), event.workbooks.add(upload.data), fleet.fingerprint)
-    if old:
-        said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with"
-        old.fleet, old.file, old.workbook, old.fingerprint = about
-        old.errors, old.livery, old.dropped = verdict.errors, livery, False
-        if not same_designs:
-            old.waiver, old.penalty = "", Fraction(0)
-    else:
-        said = f"Entered {who} with"
+    now = f"{entry.name}, {fleet.fingerprint}: {verdict.word}, {verdict.tally}."
+    if old is None:
         event.entrants.append(Entrant(len(event.entrants) + 1, who, *about, verdict.errors, livery))
-    twins = "".join(
-        f" {e.name} has a fleet of the same name." for e in others if e.fleet == entry.name and not e.dropped
-    )
-    return event.note(f"{said} {entry.name}, {fleet.fingerprint}: {verdict.word}, {verdict.tally}.{twins}")
+        return event.note(f"Entered {f'{who} with ' * (who != entry.name)}{now}")
+    said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with {now}"
+    old.fleet, old.file, old.workbook, old.fingerprint = about
+    old.errors, old.livery = verdict.errors, livery
+    if old.waiver and not same_designs:
+        old.waiver, old.penalty, said = "", Fraction(0), f"{said} The waiver is cancelled."
+    return event.note(said + f" {old.name} is still dropped." * old.dropped)
 
 
 def _own_livery(entry: Entry, old: Entrant | None, taken: list[Livery]) -> Livery:
@@ -121,15 +134,15 @@ def _marks(liked: str, name: str) -> Iterator[str]:
     yield from map("".join, product(liked[0] + ascii_uppercase, ascii_uppercase + digits))
 
 
-def waive(event: Event, entrant: Entrant, reason: str, penalty: Fraction) -> str:
-    """Results that are already filed keep the penalty that they were filed with."""
+def waive(event: Event, entrant: Entrant, reason: str, penalty: Fraction | None) -> str:
+    """Results that are already filed keep the penalty that they were filed with. None keeps the entrant's."""
     if not entrant.errors:
         raise refuse(f"The fleet of {entrant.name} is legal.", "It needs no waiver.")
     if not (reason := one_line(reason)):
         raise refuse("A waiver needs a reason.", "Say why the fleet may play. The reason goes on its result sheets.")
-    entrant.waiver, entrant.penalty = reason, penalty
+    entrant.waiver, entrant.penalty = reason, entrant.penalty if penalty is None else penalty
     return event.note(
-        f"{entrant.name} plays on a waiver, with a penalty of {counted(penalty, 'percentage point')}: {reason}"
+        f"{entrant.name} plays on a waiver, with a penalty of {counted(entrant.penalty, 'percentage point')}: {reason}"
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from tcs.figures import listed
@@ -37,7 +38,7 @@ class Settings:
     scenario: Scenario
     seed: int
     format: str = SWISS
-    rounds: int = 0  # of Swiss; 0 until play starts means enough for the field
+    rounds: int = 0  # of Swiss; 0 is enough for the starting field
     cut: int = 0  # how many go on from Swiss to elimination
     minutes: int = 240
     order: tuple[str, ...] = tuple(CRITERIA)
@@ -152,6 +153,7 @@ class Round:
     field: list[Entrant]  # who could be paired when it was
     games: list[Game]
     minutes: int
+    results_seen: int  # how many results had been filed when it was paired
     started: datetime | None = None  # None until it is published
 
     @property
@@ -201,11 +203,19 @@ class Workbooks:
     """Files by the hash of their content. One that is stored never changes, so it is fetched only when wanted."""
 
     fetch: Callable[[str], bytes] | None = None
+    stored: frozenset[str] = frozenset()
     added: dict[str, bytes] = field(default_factory=dict)
 
+    @staticmethod
+    def key(data: bytes) -> str:
+        return hashlib.sha256(data).hexdigest()
+
     def add(self, data: bytes) -> str:
-        self.added[key := hashlib.sha256(data).hexdigest()] = data
+        self.added[key := self.key(data)] = data
         return key
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.stored or key in self.added
 
     def __getitem__(self, key: str) -> bytes:
         return self.added[key] if key in self.added or self.fetch is None else self.fetch(key)
@@ -250,6 +260,17 @@ class Event:
         """The games that await a result, in words; empty when there are none."""
         tables = {r.number: [game.table for game in r.games if game.is_open] for r in self.published}
         return "; ".join(f"round {n}, table{'s' * (len(t) > 1)} {listed(t)}" for n, t in tables.items() if t)
+
+    @property
+    def caveats(self) -> list[str]:
+        """Where a correction has left the bracket at odds with the results."""
+        return [
+            f"{entrant.name} is in round {later.number}, but by the corrected result did not go on from round "
+            f"{earlier.number}."
+            for earlier, later in pairwise(self.stage(ELIMINATION))
+            for entrant in later.field
+            if all(game.goes_on is not entrant for game in earlier.games)
+        ]
 
     def lot(self, *about: object) -> bytes:
         """A sort key that looks random and is the same on every computer."""

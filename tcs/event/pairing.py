@@ -47,10 +47,15 @@ def swiss_costs(points: Sequence[int], bye_order: Sequence[int], repeats: Collec
 def swiss(points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge], rounds_after: int) -> list[Edge]:
     """A small field also gets a pairing that leaves the later rounds possible, where there is one."""
     costs = swiss_costs(points, bye_order, repeats)
-    best, seats = cheapest(costs), len(points) + len(points) % 2
+    unplayed = {edge: cost for edge, cost in costs.items() if edge not in repeats}
+    return _looking_ahead(cheapest(costs), unplayed, len(points) + len(points) % 2, rounds_after)
+
+
+def _looking_ahead(best: list[Edge], costs: dict[Edge, int], seats: int, rounds_after: int) -> list[Edge]:
+    """`best`, unless another pairing of these unplayed games leaves more full rounds possible."""
     if seats > MOST_SEATS_TO_LOOK_AHEAD:
         return best
-    unplayed = frozenset(costs.keys() - set(repeats))
+    unplayed = frozenset(costs)
 
     @cache
     def can_play(edges: frozenset[Edge], rounds: int) -> bool:
@@ -82,7 +87,14 @@ def round_robin(size: int, played: Collection[Edge], number: int) -> list[Edge]:
     circle = {(min(pair), max(pair)) for pair in zip(ring, reversed(ring), strict=True)}
     unplayed = [edge for edge in combinations(range(size), 2) if edge not in played]
     had = [size - sum(player in edge for edge in unplayed) for player in range(size)]
-    return cheapest({(a, b): (had[a] + had[b]) * size + ((a, b) not in circle) for a, b in unplayed})
+    costs = {(a, b): (had[a] + had[b]) * size + ((a, b) not in circle) for a, b in unplayed}
+    best = cheapest(costs)
+    costs |= {(player, size): 0 for player in range(size * (size % 2)) if (player, size) not in played}
+    games_left = {sum(seat in edge for edge in costs) for seat in range(seats)}
+    if len(games_left) == 1:  # everyone is level, so every round could be full
+        bye = [(player, size) for player in set(range(size * (size % 2))).difference(*best)]
+        best = _looking_ahead(best + bye, costs, seats, games_left.pop() - 1)
+    return [edge for edge in best if edge[1] < size]
 
 
 def bracket_seats(size: int) -> list[int]:

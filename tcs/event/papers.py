@@ -13,7 +13,7 @@ from typing import Any
 from tcs.event import bracket, rounds
 from tcs.event.entries import registered
 from tcs.event.model import ELIMINATION, ROUND_SHEETS, Entrant, Event, Game, Round
-from tcs.event.results import rescored, stamp
+from tcs.event.returns import rescored, stamp
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import shown_margins, standings
 from tcs.figures import counted, listed
@@ -142,6 +142,8 @@ class Papers:
     def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
         """One of SHEETS, for the latest round unless another is named."""
         make: Callable[..., Iterator[File]] = getattr(self, sheet.replace("-", "_"))
+        if number is not None and sheet not in ROUND_SHEETS:
+            raise refuse(f"The {sheet} is not printed by round.", "Leave the round out.")
         return make(self.event.round(number)) if sheet in ROUND_SHEETS else make()
 
 

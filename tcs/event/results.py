@@ -1,21 +1,14 @@
 """Filing and correcting results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.event.entries import Upload, as_entrant, percentage, registered
+from tcs.event.entries import percentage
 from tcs.event.model import ELIMINATION, Entrant, Event, Game, Outcome, Pair, Round
-from tcs.problems import InputError, Problem, gather, raise_any, refuse
-from tcs.scoring.result import Result, Side, lower
-from tcs.ships.design import cell_value
-from tcs.ships.fingerprint import choices
-from tcs.ships.fleet import Fleet
-from tcs.workbook.battle import read_side
-from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fields import SHIPS
-
-_MOST_DIFFERENCES = 10
+from tcs.figures import number
+from tcs.problems import gather, refuse
+from tcs.scoring.result import lower
 
 
 class Ruling(NamedTuple):
@@ -85,6 +78,9 @@ def record(
     if workbooks:
         outcome = replace(outcome, workbooks=(event.workbooks.add(workbooks[0]), event.workbooks.add(workbooks[1])))
     told = _set(event, round_, game, outcome)
+    for entrant, was in zip(game.entrants, old.penalties, strict=True) if old else ():
+        if was != entrant.penalty:
+            told += f" The penalty of {entrant.name} is now {number(entrant.penalty)}, where it was {number(was)}."
     if game in round_.undecided:
         told += " The referee must decide who goes on."
     return told
@@ -95,7 +91,7 @@ def _set(event: Event, round_: Round, game: Game, outcome: Outcome) -> str:
     game.outcome = replace(outcome, number=len(event.outcomes) + 1)
     event.outcomes.append(game.outcome)
     told = event.note(f"Round {round_.number}, table {game.table}: {game.summary}.{was}", game.outcome.number)
-    later = f" Round {round_.number + 1} stays as it was paired, unless you take it back and pair it again."
+    later = f" Round {round_.number + 1} stays as it was paired, unless you pair it again."
     return told + later * (round_ is not event.rounds[-1])
 
 
@@ -106,182 +102,3 @@ def decide(event: Event, round_: Round, entrant: Entrant) -> str:
             f"{entrant.name} has no drawn elimination game in round {round_.number}.", "There is nothing to decide."
         )
     return _set(event, round_, game, replace(game.outcome, decided_for=game.entrants.index(entrant)))
-
-
-def stamp(event: Event, round_: Round, game: Game, entrant: Entrant) -> dict[str, str | int]:
-    """What a damage workbook's Fleet sheet says of its game."""
-    assert game.table is not None
-    title = f"{event.settings.name} [{event.settings.code}]"
-    return {"Event": title, "Round": round_.number, "Table": game.table, "Entrant": entrant.name}
-
-
-def _stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
-    """Whose workbook this is. Raises InputError if it is for another game."""
-    about = entry.about.values
-
-    def wrong(label: str, message: str, fix: str) -> InputError:
-        return refuse(message, fix, cell=entry.about.cell(label), file=entry.file)
-
-    if not about.keys() & {"Event", "Round", "Table", "Entrant"}:
-        return None
-    if event.settings.code not in about.get("Event", ""):
-        raise wrong("Event", f'The workbook is from another event, "{about.get("Event", "")}".', "Use the table's own.")
-    if about.get("Round") != round_.number:
-        fix = "If it is a late result or a correction, name its round (--round)."
-        raise wrong(
-            "Round", f"The workbook is from round {about.get('Round', 0)}, and this is round {round_.number}.", fix
-        )
-    entrant = event.named(about.get("Entrant", ""))
-    game = round_.game_of(entrant) if entrant else None
-    if game is None or game.is_bye or game.table != about.get("Table"):
-        message = f'"{about.get("Entrant", "")}" is not at table {about.get("Table", 0)} in round {round_.number}.'
-        raise wrong("Table", message, "If the round was paired again, use the workbook from the new pack.")
-    return entrant
-
-
-def differences(accepted: Fleet, returned: Fleet) -> Iterator[Problem]:
-    fix = "Put back the registered design, or enter the damage in a fresh workbook from the table's pack."
-    old, new = ({ship.name.casefold(): ship.design for ship in f.fighting} for f in (accepted, returned))
-    for name in sorted(old.keys() | new.keys()):
-        if name not in new:
-            yield Problem(f"The registered class {old[name].name} is missing.", fix)
-        elif name not in old:
-            yield Problem("This class was not registered.", fix, new[name].cell("Class"), new[name].name)
-        else:
-            for label in (field.label for field in SHIPS):
-                was, is_now = old[name].value(label), new[name].value(label)
-                if was != is_now and choices(old[name].edited({label: is_now})) != choices(old[name]):
-                    before, after = ("blank" if (cell := cell_value(v)) is None else cell for v in (was, is_now))
-                    yield Problem(
-                        f"{label} is {after}, and was registered as {before}.",
-                        fix,
-                        new[name].cell(label),
-                        new[name].name,
-                    )
-
-
-def side_of(event: Event, entrant: Entrant, entry: Entry) -> Side:
-    """Refused unless the workbook's designs are the registered ones."""
-    accepted = registered(event, entrant).fleet
-    if accepted.fingerprint != entry.fleet.fingerprint:
-        found = list(differences(accepted, entry.fleet))
-        heading = Problem(f"The designs are not those that {entrant.name} registered.", "")
-        raise InputError(heading, *found[:_MOST_DIFFERENCES]).in_file(entry.file)
-    side = read_side(as_entrant(entry, entrant), event.settings.scenario)
-    return replace(side, penalty=entrant.penalty, waiver=entrant.waiver)
-
-
-class Returned(NamedTuple):
-    upload: Upload
-    side: Side
-
-
-def _record_sides(
-    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ruling | None, correct: bool
-) -> str:
-    a, b = both
-    lost = (a.side.ledger.percent, b.side.ledger.percent)
-    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=correct)
-    result = Result([a.side, b.side])
-    if not ended and any(reading.changes_winner for reading in result.readings):
-        told += f" {result.readings_summary}"
-    if doubts := sum(len(each.side.warnings) for each in both):
-        told += f" Warnings about the hit logs: {doubts}; the ledger lists them."
-    return told
-
-
-def record_workbooks(
-    event: Event,
-    round_: Round,
-    game: Game,
-    uploads: Sequence[Upload],
-    ended: Ruling | None = None,
-    *,
-    correct: bool = False,
-) -> str:
-    """Two workbooks for one table, in either order. They need no stamp."""
-    entries = gather(lambda upload: entry_from_bytes(upload.data, upload.file), uploads)
-    owners = gather(lambda entry: _stamped_for(event, round_, entry), entries)
-    for entry, owner in zip(entries, owners, strict=True):
-        if owner and (owner not in game.entrants or owners.count(owner) > 1):
-            message = f"The workbook is that of {owner.name}, and table {game.table} is {game.title}."
-            raise refuse(message, "Give one workbook for each of those two.", file=entry.file)
-
-    def fit(order: tuple[int, int]) -> tuple[int, int]:
-        seated = list(zip(game.entrants, order, strict=True))
-        return sum(owners[n] is e for e, n in seated), sum(
-            entries[n].fleet.fingerprint == e.fingerprint for e, n in seated
-        )
-
-    seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
-    both = gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-    return _record_sides(event, round_, game, both, ended, correct)
-
-
-def file_workbooks(
-    event: Event, round_: Round, uploads: Iterable[Upload], *, correct: bool = False
-) -> list[str | InputError]:
-    """File every table whose two stamped workbooks are here. One that is refused does not stop the others."""
-    told: list[str | InputError] = []
-    returned: dict[Entrant, list[Returned]] = {}
-    refused = set()
-    for upload in uploads:
-        entrant = None
-        try:
-            entry = entry_from_bytes(upload.data, upload.file)
-            if (entrant := _stamped_for(event, round_, entry)) is None:
-                raise refuse("The workbook has no stamp to say which game it is from.", _ONE_TABLE)
-            returned.setdefault(entrant, []).append(Returned(upload, side_of(event, entrant, entry)))
-        except InputError as error:
-            told.append(error.in_file(upload.file))
-            refused.add(entrant)
-    for game in round_.tables:
-        if any(returned.get(entrant) for entrant in game.entrants) and refused.isdisjoint(game.entrants):
-            try:
-                told.append(_file_table(event, round_, game, returned, correct))
-            except InputError as error:
-                told.append(error)
-    return told
-
-
-_ONE_TABLE = 'File that table by itself: "tcs event result" with --workbooks.'
-
-
-def _file_table(event: Event, round_: Round, game: Game, returned: dict[Entrant, list[Returned]], correct: bool) -> str:
-    """A blank workbook is never filed in a batch: it is far more often unreturned than unhurt."""
-    both = []
-    for entrant in game.entrants:
-        filled = list({each.upload.data: each for each in returned.get(entrant, ()) if each.side.damage}.values())
-        if not filled:
-            why = f"has no damage entered. If that is right: {_ONE_TABLE}" if returned.get(entrant) else "is not here."
-            return f"Table {game.table} was not filed: the workbook of {entrant.name} {why}"
-        raise_any(
-            Problem(
-                f"This and {filled[0].upload.file} are both from {entrant.name}.", "Keep one.", file=each.upload.file
-            )
-            for each in filled[1:]
-        )
-        both.append(filled[0])
-    old = game.outcome
-    ended = Ruling(old.kind, old.winner) if old and old.kind in ("automatic", "concession") else None
-    return _record_sides(event, round_, game, both, ended, correct)
-
-
-def rescored(event: Event, game: Game) -> Result | None:
-    """The working behind a result that came from workbooks."""
-    outcome = game.outcome
-    if not (outcome and outcome.workbooks):
-        return None
-    sides = [
-        replace(
-            read_side(
-                as_entrant(entry_from_bytes(event.workbooks[key], entrant.file), entrant), event.settings.scenario
-            ),
-            penalty=penalty,
-            waiver=waiver,
-        )
-        for entrant, key, penalty, waiver in zip(
-            game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True
-        )
-    ]
-    return Result(sides, None if outcome.kind == "losses" or outcome.winner is None else (outcome.kind, outcome.winner))

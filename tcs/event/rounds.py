@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tcs.event import pairing
@@ -93,7 +92,7 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
         for slot, pair_ in enumerate(seats)
         if (seated := tuple(entrant for entrant in pair_ if entrant))
     ]
-    event.rounds = [*event.published, Round(number, stage, field, games, event.settings.minutes)]
+    event.rounds = [*event.published, Round(number, stage, field, games, event.settings.minutes, len(event.outcomes))]
     return event.note(f"Paired round {number}{f', without {event.missing}' * bool(event.missing)}.")
 
 
@@ -167,6 +166,8 @@ def doubts(event: Event) -> Iterator[str]:
     draft = _draft(event)
     if is_stale(event):
         yield "Who should play has changed since this round was paired. Pair it again."
+    elif draft.results_seen != len(event.outcomes) and draft.stage != ROUND_ROBIN and not event.stage(ELIMINATION):
+        yield "A result has been filed or corrected since this round was paired. Pair it again to follow the standings."
     earlier = {frozenset(game.entrants) for game in event.games()}
     for game in draft.games if draft.stage != ELIMINATION else ():
         if frozenset(game.entrants) in earlier:
@@ -191,15 +192,14 @@ def swap(event: Event, one: Entrant, other: Entrant) -> str:
         raise refuse("The bracket decides this round.", "Only its first round can be swapped.")
     for game in draft.games:
         game.entrants = tuple({one: other, other: one}.get(entrant, entrant) for entrant in game.entrants)
-    return event.note(f"Swapped {one.name} and {other.name} in round {draft.number}.")
+    told = event.note(f"Swapped {one.name} and {other.name} in round {draft.number}.")
+    return told + " That can make a round robin a round longer." * (draft.stage == ROUND_ROBIN)
 
 
 def publish(event: Event, start: str = "") -> str:
     draft = _draft(event)
     if is_stale(event):
         raise refuse(f"Who should play has changed since round {draft.number} was paired.", "Pair it again.")
-    if draft.stage == SWISS:  # a late entry or a drop must not change the length of the event
-        event.settings = replace(event.settings, rounds=swiss_rounds(event))
     draft.started, draft.minutes = _time(start), event.settings.minutes
     games = "; ".join(game.title + " (bye)" * game.is_bye for game in draft.games)
     event.note(f"Published round {draft.number}, {draft.hours}: {games}.")

@@ -26,7 +26,8 @@ CREATE TABLE result (
     workbook_a TEXT, workbook_b TEXT
 );
 CREATE TABLE round (
-    number INTEGER PRIMARY KEY, stage TEXT NOT NULL, field TEXT NOT NULL, minutes INTEGER NOT NULL, started TEXT
+    number INTEGER PRIMARY KEY, stage TEXT NOT NULL, field TEXT NOT NULL, minutes INTEGER NOT NULL,
+    results_seen INTEGER NOT NULL, started TEXT
 );
 CREATE TABLE game (
     key TEXT PRIMARY KEY, round INTEGER NOT NULL, slot INTEGER NOT NULL, table_number INTEGER,
@@ -63,7 +64,14 @@ def to_rows(event: Event) -> dict[str, set[Row]]:
         "entrant": set(map(_entrant_row, event.entrants)),
         "result": set(map(_result_row, event.outcomes)),
         "round": {
-            (r.number, r.stage, json.dumps([e.number for e in r.field]), r.minutes, r.started and r.started.isoformat())
+            (
+                r.number,
+                r.stage,
+                json.dumps([e.number for e in r.field]),
+                r.minutes,
+                r.results_seen,
+                r.started and r.started.isoformat(),
+            )
             for r in event.rounds
         },
         "game": {_game_row(round_, game) for round_ in event.rounds for game in round_.games},
@@ -94,8 +102,10 @@ def from_rows(rows: Mapping[str, list[Row]]) -> Event:
     entrants = {row[0]: _entrant(row) for row in rows["entrant"]}
     outcomes = {row[0]: _outcome(row) for row in rows["result"]}
     rounds = {
-        n: Round(n, stage, [entrants[e] for e in json.loads(field)], [], minutes, at and datetime.fromisoformat(at))
-        for n, stage, field, minutes, at in rows["round"]
+        n: Round(
+            n, stage, [entrants[e] for e in json.loads(field)], [], minutes, seen, at and datetime.fromisoformat(at)
+        )
+        for n, stage, field, minutes, seen, at in rows["round"]
     }
     for _, number, slot, table, a, b, result in sorted(rows["game"], key=lambda row: row[1:3]):
         seated = tuple(entrants[seat] for seat in (a, b) if seat is not None)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tcs.event import entries, results, rounds
+from tcs.event import entries, results, returns, rounds
 from tcs.event.entries import Upload
 from tcs.event.model import Event
 from tcs.event.settings import new_event
@@ -27,7 +27,7 @@ def play_sample_event() -> Event:
         for game in round_.tables:
             a, b = (sample[entrant] for entrant in game.entrants)
             if {f"{a}-damage", f"{b}-damage"} == set(samples.BATTLE):
-                results.record_workbooks(event, round_, game, [Upload(n, samples.data(n)) for n in samples.BATTLE])
+                returns.record_workbooks(event, round_, game, [Upload(n, samples.data(n)) for n in samples.BATTLE])
             else:
                 later = Fraction(round_.number - 1)
                 results.record(event, round_, game, (_LOSSES[a] + later, _LOSSES[b] + later))

@@ -34,15 +34,16 @@ def parse_order(text: str) -> tuple[str, ...]:
 
 
 def swiss_rounds(event: Event) -> int:
-    """As set, or enough to leave one entrant unbeaten."""
-    return event.settings.rounds or max(1, (len(event.players) - 1).bit_length())
+    """As set, or enough to leave one of the starting field unbeaten."""
+    field = event.published[0].field if event.published else event.players
+    return event.settings.rounds or max(1, (len(field) - 1).bit_length())
 
 
 def plan(event: Event) -> str:
     settings = event.settings
     if settings.format != SWISS:
         return "single elimination" if settings.format == ELIMINATION else "round robin"
-    known = settings.rounds or len(event.players) > 1
+    known = settings.rounds or event.published or len(event.players) > 1
     rounds = f"{counted(swiss_rounds(event), 'round')} of Swiss" if known else "Swiss, with rounds to suit the field"
     return rounds + f", then the top {settings.cut} by single elimination" * bool(settings.cut)
 
@@ -98,5 +99,5 @@ def _check(event: Event, new: Settings) -> None:
     for key in fixed:
         if getattr(new, key) != getattr(old, key):
             raise refuse(f"It is too late to change the {key}.", "Take back the rounds that it would affect first.")
-    if new.rounds < (played := len(event.stage(SWISS))):
+    if 0 < new.rounds < (played := len(event.stage(SWISS))):
         raise refuse(f"The event has already had {counted(played, 'round')} of Swiss.", f"Give {played} or more.")

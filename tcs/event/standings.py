@@ -25,7 +25,7 @@ class Standing:
     entrant: Entrant
     games: list[Played] = field(default_factory=list)  # those that count for points
     opponents: int = 0
-    reached: int = 0  # in elimination: twice the last round, and 1 more if it was not lost
+    reached: int = 0  # in elimination: three times the last round; 1 more if it was not lost, or 2 if still in
     place: int = 0
     shared: bool = False
 
@@ -97,7 +97,7 @@ def standings(event: Event) -> list[Standing]:
                 result = played(round_.number, game, side)
                 if round_.stage == ELIMINATION:
                     still_in = game.goes_on is entrant or game.is_open or game in round_.undecided
-                    found[entrant].reached = 2 * round_.number + still_in
+                    found[entrant].reached = 3 * round_.number + still_in * (1 + entrant.plays)
                 if result and round_.stage == event.settings.format:
                     found[entrant].games.append(result)
     points = {entrant: standing.points for entrant, standing in found.items()}

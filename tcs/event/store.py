@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from tcs.event.model import Event
+from tcs.event.model import Event, Workbooks
 from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
 from tcs.files import read_bytes, write_atomically
 from tcs.problems import InputError, refuse
@@ -30,7 +30,9 @@ _DAMAGED = ("The event file is damaged.", "Use your latest copy of it.")
 
 def with_suffix(path: Path) -> Path:
     """An event may be named without its suffix."""
-    return path if path.suffix or path.is_file() or not path.name else path.with_suffix(SUFFIX)
+    return (
+        path if path.suffix.lower() == SUFFIX or path.is_file() or not path.name else path.with_name(path.name + SUFFIX)
+    )
 
 
 def create(path: Path, event: Event) -> None:
@@ -98,7 +100,8 @@ def _load(database: sqlite3.Connection, path: Path) -> Event:
         event = from_rows(rows)
     except (InputError, ArithmeticError, LookupError, TypeError, ValueError):
         raise refuse(*_DAMAGED, file=path) from None
-    event.workbooks.fetch = partial(_workbook, path)
+    stored = frozenset(key for (key,) in database.execute("SELECT hash FROM workbook"))
+    event.workbooks = Workbooks(partial(_workbook, path), stored)
     return event
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 
-from tcs.event import entries, results, rounds, settings, store
+from tcs.event import entries, results, returns, rounds, settings, store
 from tcs.event.entries import Upload
 from tcs.event.model import SWISS, Event, Game, Round
 from tcs.event.papers import Papers
@@ -98,7 +98,7 @@ def _result(event: Event) -> Told:
             raise refuse(
                 "The figures come from two workbooks or from paper.", "Give both workbooks, or both percentages."
             )
-        return results.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+        return returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
     return results.record(
         event, round_, game, results.paper_figures(event, typed) if any(typed) else None, ended, correct=correct
     )
@@ -127,7 +127,7 @@ _ACTIONS: dict[str, Callable[[Event], Told]] = {
     "publish": lambda event: rounds.publish(event, _field("start")),
     "unpair": _unpair,
     "clock": lambda event: rounds.set_clock(event, _field("start"), forms.whole("minutes")),
-    "file": lambda event: results.file_workbooks(
+    "file": lambda event: returns.file_workbooks(
         event, event.round(forms.whole("round")), forms.required_uploads("files"), correct="correct" in request.form
     ),
     "result": _result,
@@ -185,7 +185,7 @@ def file_grid(key: str) -> Any:
         uploads = [Upload(grid.entry.file, grid.workbook()) for grid in match.grids]
     with store.changing(desk().event_path(about["key"])) as event:
         round_, game = _game(event, about["round"], about["table"], about["game"])
-        told = results.record_workbooks(
+        told = returns.record_workbooks(
             event, round_, game, uploads, decision and Ruling(*decision), correct="correct" in request.form
         )
     forms.tell([told])

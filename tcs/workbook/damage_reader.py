@@ -170,6 +170,8 @@ def with_entries(damage: Damage, entries: Mapping[str, Any]) -> Damage:
             factors[Weapon(label.split()[0])] = entry
         elif label != "Spares":
             others[attribute(label)] = entry
+    if entries.get("Crew lost") == 0:
+        others.setdefault("crew_hits", None)
     if spares := entries.get("Spares"):
         others["spares"] = {**damage.spares, **spares.ratings}
         others["bridges_lost"] = max(others.get("bridges_lost", damage.bridges_lost), spares.bridges_lost)

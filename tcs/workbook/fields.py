@@ -234,5 +234,6 @@ FLEET = Fields(
         Field("Round", Whole(), "Stamped by an event", stamped=True),
         Field("Table", Whole(), "Stamped by an event", stamped=True),
         replace(_NAME, label="Entrant", help="Stamped by an event", also=(), stamped=True),
+        replace(_NAME, label="Opponent", help="Stamped by an event", also=(), stamped=True),
     )
 )

@@ -4,7 +4,9 @@ import re
 
 from tcs.combat import calls, tables
 from tcs.combat.calls import Call
-from tcs.combat.replay import WEAPON_SLOTS
+from tcs.combat.spread import WEAPON_SLOTS
+from tcs.figures import listed
+from tcs.problems import did_you_mean
 from tcs.scoring.damage import SPINAL
 from tcs.ships.design import DRIVES, SCREENS, System
 from tcs.ships.weapon_tables import KINDS, Weapon
@@ -18,9 +20,12 @@ from tcs.workbook.values import OneOf
 
 MOST_TURNS = MOST_TIMES = 1_000
 REPAIRABLE = (*WEAPON_SLOTS, *SCREENS, *DRIVES, System.COMPUTER)
+_EVERY_CRITICAL = [name for names in tables.CRITICALS.values() for name in names]
+CRITICAL_CURE = f'Type it as in "Critical: bridge", with {listed(_EVERY_CRITICAL, "or")}.'
 _NUMBERED = {kind.lower(): kind for kind in calls.NUMBERED} | {
     "weapons": "Weapon",
     "wpn": "Weapon",
+    **{kind[0].lower(): kind for kind in ("Weapon", "Fuel", "Jump", "Power")},
     "screens": "Screen",
     "mdrive": "Maneuver",
     "maneuverdrive": "Maneuver",
@@ -37,70 +42,97 @@ _OTHERS = {
     r"(frozen)?watch(woken|awake|awakened|revived)|wake(the)?(frozen)?watch": calls.WOKEN,
     r"abandon(ed)?(ship)?": calls.ABANDONED,
     r"repair(ed)?": calls.REPAIR,
+    r"noeffect|nothing|miss(ed)?": tables.NOTHING,
 }
 _CRITICALS = {
-    r"(ship)?vapori[sz]ed": 2,
-    r"bridge": 3,
-    r"computer": 4,
-    r"maneuver(drive)?|mdrive": 5,
-    r"(one|1)?screen": 6,
-    r"jump(drive)?|jdrive": 7,
-    r"hangars?(boatdeck)?|boatdeck": 8,
-    r"power(plant)?|pp": 9,
-    r"crew1?": 10,
-    r"spinal(mount)?firecontrol": 11,
-    r"frozenwatch(ships)?troops": 12,
+    r"(ship)?vapori[sz]ed": ("vaporized",),
+    r"bridge": ("bridge",),
+    r"computer": ("computer",),
+    r"maneuver(drive)?|mdrive": ("maneuver",),
+    r"(one|1)?screen": ("screen",),
+    r"jump(drive)?|jdrive": ("jump",),
+    r"hangars?(boatdeck)?|boatdeck": ("hangars",),
+    r"power(plant)?|pp": ("power plant",),
+    r"crew1?": ("crew",),
+    r"spinal(mount)?": ("spinal mount",),
+    r"firecontrol": ("fire control",),
+    r"spinal(mount)?firecontrol": tables.CRITICALS[11],
+    r"frozenwatch": ("frozen watch",),
+    r"(ships)?troops": ("troops",),
+    r"frozenwatch(ships)?troops": tables.CRITICALS[12],
 }
-_HALVES = {
-    r"spinal(mount)?": "spinal mount",
-    "firecontrol": "fire control",
-    "frozenwatch": "frozen watch",
-    "(ships)?troops": "troops",
-}
-_BROKEN = "(destroyed|disabled|out|dead)"
 _TABLE = r"\b(radiation|rad|surface|interior)\b( explosion)?"
 
 
+def critical(what: str) -> Call | None:
+    """From what it broke, as in "power plant" or "damper"."""
+    bare = "".join(values.words(what))
+    for pattern, names in _CRITICALS.items():
+        if re.fullmatch(pattern, bare):
+            return Call(tables.CRITICAL, critical=names)
+    return Call(tables.CRITICAL, critical=("screen",), system=_SYSTEMS[bare]) if _SYSTEMS.get(bare) in SCREENS else None
+
+
+def _numbered(bare: str) -> Call | None:
+    """`Weapon-2`, and with its system, `Weapon-2 missile` or `Missile-2`."""
+    if found := re.fullmatch(r"([a-z]+)([1-9])(?:on)?([a-z]*)", bare):
+        name, size, system = found.groups()
+        if name in _NUMBERED and (not system or system in _SYSTEMS):
+            return Call(_NUMBERED[name], int(size), system=_SYSTEMS.get(system))
+        if not system and _SYSTEMS.get(name) in (*WEAPON_SLOTS, *SCREENS):
+            return Call("Screen" if _SYSTEMS[name] in SCREENS else "Weapon", int(size), system=_SYSTEMS[name])
+    return None
+
+
 def _call(value: Value, context: Context) -> Call:
-    text = folded(value)
+    text, *repeat = re.split(r" ?\bx ?([1-9]\d{0,2})$", folded(value))
     said = re.search(_TABLE, text)
     table = said[1].replace("radiation", "rad").replace("rad", tables.RADIATION) if said else ""
     bare = "".join(values.words(re.sub(_TABLE, "", text)))
-    if (found := re.fullmatch(r"([a-z]+)([1-9])", bare)) and found[1] in _NUMBERED:
-        return Call(_NUMBERED[found[1]], int(found[2]), table=table)
-    for pattern, kind in _OTHERS.items():
-        if re.fullmatch(pattern, bare):
-            return Call(kind)
+    call = _numbered(bare) or next(
+        (Call(kind) for pattern, kind in _OTHERS.items() if re.fullmatch(pattern, bare)), None
+    )
     # "Bridge destroyed" can only be a critical, and so needs no more; a bare "Computer" might not be one.
-    start, what, end = re.fullmatch(rf"(crit(?:ical)?(?:hit)?)?(.*?){_BROKEN}?", bare, re.DOTALL).groups()  # type: ignore[union-attr]
-    if start or end or "vapori" in what:
-        for pattern, dice in _CRITICALS.items():
-            if re.fullmatch(f"{pattern}|{dice}", what):
-                return Call(tables.CRITICAL, critical=tables.CRITICALS[dice])
-        for pattern, half in _HALVES.items():
-            if re.fullmatch(pattern, what):
-                return Call(tables.CRITICAL, critical=(half,))
-    if not what and (start or table):
-        raise BadValue("calls for another throw.", 'Enter what that throw gave, as in "Critical: bridge" or "Power-1".')
-    raise values.unknown(value, calls.every_call(), 'Type it as in "Weapon-2", "Critical: power plant" or "In line".')
+    what = re.sub(r"^crit(ical)?(hit)?|(destroyed|disabled|out|dead)$", "", bare)
+    if call is None and (what != bare or "vapori" in what):
+        call = critical(what) if what else Call(tables.CRITICAL) if bare.startswith("crit") else None
+    if call:
+        return call._replace(table=table, times=int(repeat[0]) if repeat else 1)
+    if "crit" in bare or (table and not bare):
+        fix = CRITICAL_CURE if bare else 'Enter what that gave, as in "Power-1".'
+        raise BadValue("does not say what was hit." if bare else "calls for another throw.", fix)
+    # A looser guess than this could name another result altogether.
+    guess = did_you_mean(text, calls.every_call(), cutoff=0.8)
+    raise BadValue("is not known.", f'{guess}Type it as in "Weapon-2", "Critical: power plant" or "In line".')
 
 
-def _turns(value: Value, context: Context) -> range:
+def _turns(value: Value, context: Context) -> tuple[int, ...]:
     found = ranges(re.sub(r"^t(urns?)? ?|[.,]0+$", "", folded(value)))
-    if not found or len(found) > 1 or not 1 <= found[0].start < found[0].stop <= MOST_TURNS + 1:
-        raise BadValue("is not a turn.", f'Type 1 to {MOST_TURNS:,}, or a run of turns as in "3 to 7".')
-    return found[0]
+    if not found or not all(1 <= run.start < run.stop <= MOST_TURNS + 1 for run in found):
+        raise BadValue("is not a turn.", f'Type 1 to {MOST_TURNS:,}, or several as in "3 to 7".')
+    return tuple(sorted(set().union(*found)))
 
 
 def _spellings() -> dict[str, str]:
     names: dict[str, str] = dict(KINDS)
     names |= {name: weapon for weapon in Weapon for name in weapon_spellings(weapon, "", "turret", "bay", "battery")}
     names |= {name: system for system in REPAIRABLE if system in SHIPS.by_label for name in SHIPS[system].also}
-    names |= {"screen": System.SCREEN, "spinal meson": SPINAL, "spinal particle": SPINAL}
+    names |= {
+        "beam laser": Weapon.LASER,
+        "pulse laser": Weapon.LASER,
+        "plasma gun": Weapon.ENERGY,
+        "fusion gun": Weapon.ENERGY,
+        **{name: name for name in REPAIRABLE},
+        "screen": System.SCREEN,
+        "spinal meson": SPINAL,
+        "spinal particle": SPINAL,
+    }
     return {"".join(values.words(name)): str(system) for name, system in names.items()}
 
 
-_HALF_NAMES = tuple(half.capitalize() for half in _HALVES.values() if half != SPINAL.lower())
+_SYSTEMS = _spellings()
+# A System cell may also say what a critical hit.
+_CRITICAL_NAMES = tuple(name.capitalize() for name in _EVERY_CRITICAL if "".join(name.split()) not in _SYSTEMS)
 _TABLES = tuple(tables.DAMAGE_TABLES)
 HITS = Fields(
     (
@@ -115,7 +147,7 @@ HITS = Fields(
         Field(
             "Turn",
             _turns,
-            'A turn, or each of several, as in "3-7". Blank: as in the row above',
+            'A turn, or each of several, as in "3-7". Blank: the last turn of the row above',
             also=("Turns", "Round"),
             zero_matters=True,
         ),
@@ -129,7 +161,7 @@ HITS = Fields(
         ),
         Field(
             "System",
-            OneOf((*map(str, REPAIRABLE), *_HALF_NAMES), _spellings()),
+            OneOf((*map(str, REPAIRABLE), *_CRITICAL_NAMES), _SYSTEMS),
             "The weapon or screen that the firer chose. Blank: the level spread chooses",
             also=("Choice", "Chosen", "System chosen", "Weapon"),
             choices=tuple(system.lower() for system in (*WEAPON_SLOTS, *SCREENS)),

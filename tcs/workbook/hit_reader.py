@@ -1,19 +1,19 @@
 """The Hits sheet becomes a log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tcs.combat import calls, tables
 from tcs.combat.calls import Call, LogRow
 from tcs.combat.log import Logged
-from tcs.combat.replay import WEAPON_SLOTS
+from tcs.combat.spread import WEAPON_SLOTS
 from tcs.figures import listed
 from tcs.problems import raise_any
 from tcs.ships.design import SCREENS, System
 from tcs.ships.fleet import Fleet
 from tcs.workbook.damage_reader import named_hulls
 from tcs.workbook.grid import Sheet
-from tcs.workbook.hit_fields import HITS, REPAIRABLE
+from tcs.workbook.hit_fields import CRITICAL_CURE, HITS, REPAIRABLE, critical
 from tcs.workbook.hulls import HullNames
 from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, locate
 
@@ -25,57 +25,70 @@ def looks_like_hits(sheet: Sheet) -> bool:
 
 def read_log(table: Table, fleet: Fleet) -> list[Logged]:
     """Raises InputError for any cell that cannot be read."""
-    hulls, log, turns = HullNames(fleet), [], range(1, 2)
+    hulls, log = HullNames(fleet), []
+    above: Sequence[int] = (1,)
     for record in table.records:
         before = len(table.problems)
         found = table.values(record)
-        turns = found.get("Turn", turns)
+        above = found.get("Turn", above)
         if record.cells.keys() <= {"Turn"}:
             continue
         named = named_hulls(record, table, hulls)
         if "Result" not in found and ("Result" not in record.cells or len(table.problems) == before):
-            table.fault(
-                record, "Result", f"This {table.layout.place_word} has no result.", "Fill it in, or clear the rest."
-            )
-        if named and len(table.problems) == before:
-            row = _row(record, found, turns)
-            for fault in _faults(row, found):
+            message = f"This {table.layout.place_word} has no result."
+            table.fault(record, "Result", message, "Fill it in, or clear the rest.")
+        if named and len(table.problems) == before and found["Result"].kind != tables.NOTHING:
+            row = _row(record, found, above)
+            for fault in (*_contradictions(found), *_faults(row)):
                 table.fault(record, *fault)
             log.append(Logged(*named, row))
     raise_any(table.problems)
     return log
 
 
-def _row(record: Record, found: dict[str, Any], turns: range) -> LogRow:
-    call: Call = found["Result"]._replace(table=found.get("Table") or found["Result"].table)
-    system, times = found.get("System"), found.get("Times", 1)
-    if system and system.lower() in call.critical:
-        call, system = call._replace(critical=(system.lower(),)), None
+def _row(record: Record, found: dict[str, Any], turns: Sequence[int]) -> LogRow:
+    call: Call = found["Result"]
+    system, table, times = found.get("System"), found.get("Table", call.table), found.get("Times", call.times)
+    said = critical(system) if system and call.kind == tables.CRITICAL and len(call.critical) != 1 else None
+    if said and (not call.critical or said.critical[0] in call.critical):
+        call, system = said, None
+    system = system or call.system
     if system == "Meson" and (call.kind == "Screen" or call.critical == ("screen",)):
         system = System.SCREEN
+    if call.kind != calls.IN_LINE and "Turn" not in found:  # a run of turns above must not multiply a hit
+        turns = turns[-1:]
     if call.kind == calls.IN_LINE and len(turns) == 1:  # so many turns from this one on
-        turns, times = range(turns.start, turns.start + times), 1
-    return LogRow(turns, call, system, times, found.get("Crew killed"), record.origin)
+        turns, times = range(turns[0], turns[0] + times), 1
+    return LogRow(turns, call._replace(table=table), system, times, found.get("Crew killed"), record.origin)
 
 
-def _faults(row: LogRow, found: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+def _contradictions(found: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    call: Call = found["Result"]
+    for label, said in (("System", call.system), ("Table", call.table), ("Times", call.times * (call.times > 1))):
+        if said and found.get(label, said) != said:
+            yield label, f"The result itself says {str(said).lower()}.", "Clear one of the two."
+
+
+def _faults(row: LogRow) -> Iterator[tuple[str, str, str]]:
     call = row.call
-    if len(call.critical) > 1:
-        yield (
-            "System",
-            "One die decides this critical, and the row does not say how it fell.",
-            f"Enter {listed(call.critical, 'or')}.",
-        )
+    if call.kind == tables.CRITICAL and len(call.critical) != 1:
+        fix = f"One die decides; enter {listed(call.critical, 'or')} under System." if call.critical else CRITICAL_CURE
+        yield "Result", "The row does not say what the critical hit.", fix
         return
     what = call.critical[0].capitalize() if call.kind == tables.CRITICAL else call.kind
     choices: tuple[str, ...] = {"Weapon": WEAPON_SLOTS, "Screen": SCREENS, calls.REPAIR: REPAIRABLE}.get(what, ())
-    repeats_result = row.system is not None and row.system.startswith(what)
-    if (row.system or what == calls.REPAIR) and row.system not in choices and not repeats_result:
-        fix = f"Choose {listed((choice.lower() for choice in choices), 'or')}." if choices else "Clear the cell."
-        yield "System", f"This result cannot fall on {(row.system or 'nothing').lower()}.", fix
+    fix = f"Choose {listed((choice.lower() for choice in choices), 'or')}." if choices else "Clear the cell."
+    if row.system is None and what == calls.REPAIR:
+        yield "System", "The row does not say what was repaired.", fix
+    if row.system and row.system not in choices and not row.system.startswith(what):
+        yield "System", f"This result cannot fall on {row.system.lower()}.", fix
     if row.killed is not None and what != "Crew":
         yield "Crew killed", "Only a Crew result kills crew.", "Clear the cell."
     if call.kind == calls.IN_LINE and row.times > 1:
         yield "Times", "A hull is in the line once a turn, and this row has several turns.", "Clear the cell."
-    if found["Result"].table not in ("", call.table):
-        yield "Table", f"The result names the {found['Result'].table} table.", "Clear one of the two."
+    if (
+        call.kind == "Computer"
+        and call.table
+        and f"Computer-{call.size}" not in tables.DAMAGE_TABLES[call.table].values()
+    ):
+        yield "Result", f"Computer-{call.size} is not on the {call.table} table.", "Check the result and its table."

@@ -128,13 +128,13 @@ def test_a_last_battery(replayed, changes, scenario, after):
         (["Computer-2", "Interior explosion: Computer-1"], {"Computer": 4}),
         (["Critical: computer"], {"Computer": 0, "Armor": 1}),
         (
-            ["Critical: power plant", "crit 5", "Jump drive disabled"],
+            ["Critical: power plant", "crit maneuver", "Jump drive disabled"],
             {"Power plant": 0, "Maneuver": 0, "Jump": 0, "Armor": 0},
         ),
         (["Critical: hangars", "Critical: troops"], {"Armor": 0}),
         (["Critical: bridge", "Bridge destroyed"], {"Bridges lost": 1, "Armor": 0}),
         (
-            ["Critical: spinal mount", "Critical 11/fire control"],
+            ["Critical: spinal mount", "Critical: spinal mount, fire control/fire control"],
             {"Spinal mount": 0, "Fire control out": "yes", "Armor": 0},
         ),
         (["Natural 2"], {"Armor": 1}),
@@ -180,7 +180,7 @@ def test_ranges_of_hulls_and_turns_and_times_multiply(replayed):
     side = replayed(
         {"Ship": "Skiff 1-2", "Turn": "2 to 4", "Result": "Fuel-1", "Times": 5}, {"Ship": "Skiff 2", "Result": "Fuel-2"}
     )
-    assert [cells(side, number).get("Fuel lost %") for number in (1, 2, 3)] == [15, 21, None]
+    assert [cells(side, number).get("Fuel lost %") for number in (1, 2, 3)] == [15, 17, None]
 
 
 def test_rows_are_replayed_by_turn_whatever_their_order(replayed):
@@ -230,10 +230,16 @@ def test_a_damage_rows_filled_cells_stand(replayed):
     [
         ("Wepon-2", "B2", 'Did you mean "Weapon-2"'),
         ("Weapon", "B2", "is not known"),
-        ("Critical", "B2", "calls for another throw"),
+        ("Critical", "B2", "does not say what the critical hit"),
+        ("Critical-2", "B2", "does not say what was hit"),
+        ("2 criticals", "B2", "does not say what was hit"),
+        ("Computer-4 interior", "B2", "not on the interior table"),
+        ("Weapon-1 laser/sand", "C2", "The result itself says laser"),
+        ("Screen-1/damper", "C2", "has no nuclear damper"),
+        ("Repair", "A2", "does not say what was repaired"),
         ("Interior explosion", "B2", "calls for another throw"),
-        ("Critical 11", "A2", "Enter spinal mount or fire control"),
-        ("Weapon-1/missile", "C2", "has no missile left to hit on turn 1. Choose laser or sand"),
+        ("Critical: spinal mount, fire control", "B2", "enter spinal mount or fire control"),
+        ("Weapon-1/missile", "C2", "has no missile. Check the hull, or choose laser or sand"),
         ("Weapon-1/damper", "C2", "cannot fall on nuclear damper"),
         ("Fuel-1/laser", "C2", "Clear the cell"),
         ("Drop tanks lost", "B2", "has no drop tanks"),
@@ -291,7 +297,12 @@ def test_losses_come_first_from_batteries_that_do_not_bear_and_a_weak_plant_is_r
     ship = CRUISER | {"Laser count": 20}
     bearing = [hull(replayed(times(n, "Weapon-1") | {"System": "laser"}, ship=ship)).fires[1].bearing for n in (2, 3)]
     assert bearing == [18, 17]
-    assert "116 EP short: its owner chooses what to switch off" in hull(replayed("Power-2", "Power-2")).remarks
+    assert (
+        "26 EP short: its owner chooses what to switch off"
+        in hull(replayed("Power-3", ship=ship | {"Laser count": 73})).remarks
+    )
+    assert [str(group) for group in hull(replayed("Power-2", "Power-2")).fires] == ["3 x laser 4", "1 x sand 5"]
+    assert not hull(replayed(times(7, "Power-1"), ship=CRUISER | {"Power plant": 7.5})).offensive
 
 
 def test_the_fleets_agility_leaves_out_what_cannot_move(replayed):
@@ -320,3 +331,53 @@ def test_any_log_scores_as_the_damage_sheet_that_says_the_same(tmp_path_factory,
     assert [(h.usp, h.agility, h.fires) for h in Status(typed).hulls] == [
         (h.usp, h.agility, h.fires) for h in Status(side).hulls
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "plainly"),
+    [
+        ("W-2 x3", times(3, "Weapon-2")),
+        ("Weapon-2 on sand", "Weapon-2/sand"),
+        ("Sandcaster-2", "Weapon-2/sand"),
+        ("Weapon-1/beam laser", "Weapon-1/laser"),
+        ("Damper-1", "Screen-1/nuclear damper"),
+        ("Critical: damper", "Critical: screen/nuclear damper"),
+        ("Critical/nuclear damper", "Critical: screen/nuclear damper"),
+        ("Critical/power plant", "Critical: power plant"),
+        ("Critical/bridge", "Critical: bridge"),
+        ("No effect", times(0, "Fuel-1")),
+        ({"Turn": "1, 3,5", "Result": "Fuel-1"}, times(3, "Fuel-1")),
+    ],
+)
+def test_other_ways_to_say_a_result(replayed, typed, plainly):
+    ship = CRUISER | {"Meson screen": 3, "Nuclear damper": 3}
+    assert cells(replayed(typed, ship=ship)) == cells(replayed(plainly, ship=ship))
+
+
+def test_a_blank_choice_spares_what_a_later_row_needs(replayed):
+    screened = CRUISER | {"Meson screen": 3, "Nuclear damper": 3}
+    later = {"Turn": 9, "Result": "Screen-1", "System": "meson screen"}
+    assert cells(replayed("Screen-3", later, ship=screened)) == {"Meson screen": 2, "Nuclear damper": 0}
+    side = replayed(times(2, "Weapon-1"), {"Turn": 5, "Result": "Weapon-1", "System": "sand"})
+    assert cells(side) == {"Laser batteries lost": 2, "Sand batteries lost": 1, "Weapon hits": 3}
+    assert "only sand, which a later row needs" in side.warnings[0].message
+
+
+def test_a_turn_may_be_tallied_in_any_order(replayed):
+    ship, tally = (
+        CRUISER | {"Sand batteries": 2},
+        [times(2, "Weapon-1") | {"System": name} for name in ("laser", "sand")],
+    )
+    assert not replayed(*tally, ship=ship).warnings
+    assert len(replayed(tally[0], tally[1] | {"Turn": 2}, ship=ship).warnings) == 1
+
+
+def test_more_that_is_played_but_not_allowed(replayed):
+    assert "cannot be repaired" in replayed("Critical: jump", "Repair/jump", scenario="1981").warnings[0].message
+    assert "a game lasts 30" in replayed({"Turn": 31, "Result": "Fuel-1"}).warnings[0].message
+
+
+def test_deaths_in_a_woken_watch_are_possible_and_not_scored(replayed):
+    again = {"Turn": 5, "Result": "Crew-1", "Crew killed": 60}
+    side = replayed("Crew-1", "Frozen watch woken", again, ship=CRUISER | {"Frozen watch": "yes", "Crew": 200})
+    assert cells(side) == {"Crew lost": 200, "Crew hits": 1} and "not scored" in side.notes[0]

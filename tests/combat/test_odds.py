@@ -104,7 +104,7 @@ def test_posted_automatic_criticals_on_small_craft(factor, armor, criticals):
 def test_posted_interior_explosions(gun, armor, ways, shattered):
     assert results_of(gun, armor, "surface").get("Interior explosion", 0) == F(ways, 36)
     surface = attack.effect(gun, Target(K, armor=armor), BOOK).throws[0]
-    assert round(100 * float(dice.harm(surface, fib=False).get(tables.SHATTERED, 0)), 1) == shattered
+    assert round(100 * float(dice.harm(surface).get(tables.SHATTERED, 0)), 1) == shattered
 
 
 def test_posted_meson_hits():
@@ -174,6 +174,11 @@ def test_active_defences_and_the_floor_at_0():
     assert throws(Gun("fusion", 4), Target(K))[0] is None
 
 
+def test_a_natural_2_that_a_fib_computer_would_ignore_is_thrown_again():
+    radiation = attack.effect(NUKE, Target(K, armor=3, fib=True), NEW).throws[1]
+    assert sum(chance for result, chance in dice.distribution(radiation).items() if "Weapon" in result) == F(991, 1296)
+
+
 def test_a_natural_12():
     assert [dice.reaching(need, rethrows=True) for need in (12, 13, 18, 19)] == [
         F(1, 36),
@@ -190,6 +195,10 @@ def simulate(gun, target, needs, rules, roll):
 
     def passes(need):
         return (total := roll()) >= need or (rules.rethrows and total == 12 and passes(need - 6))
+
+    def look_up(table, total):
+        result = tables.DAMAGE_TABLES[table].get(total, "")
+        return "" if target.fib and table == "radiation" and result.startswith("Computer") else result
 
     results = Counter()
     if not all(passes(need) for need in needs):
@@ -208,13 +217,11 @@ def simulate(gun, target, needs, rules, roll):
         total, left = roll(), armor
         if total == 2 and gun.major and target.armor and rules.armor_on_natural_2:
             results["Armor lost"] = 1
-        while rules.rethrows and total == 2 and total + left + dm > 21:
+        while rules.rethrows and left and total == 2 and not look_up(table, total + left + dm):
             total, left = roll(), max(0, left - 6)
-        result = tables.DAMAGE_TABLES[table].get(total + left + dm)
+        result = look_up(table, total + left + dm)
         if result == "Interior explosion":
             result = tables.DAMAGE_TABLES["interior"][roll()]
-        elif result and target.fib and table == "radiation" and result.startswith("Computer"):
-            result = None
         results[result] += bool(result)
     return +results
 

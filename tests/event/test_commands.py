@@ -97,7 +97,9 @@ def test_a_fleet_can_be_corrected_until_its_first_game(event, tmp_path):
     event("pair")
     event("publish", "--no-paper")
     ran = event("enter", "entries")
-    assert ran.status == 2 and "Play has started for Заря" in ran.err and ran.out.count("already entered") == 3
+    assert "which Заря has since replaced" in ran.out and ran.out.count("already entered") == 3
+    assert "Play has started for Заря" in event("enter", "entries/entry4.xlsx").err
+    event("waive", "заря", "--reason", "A mascot")
     assert "2.5 points penalty: A mascot" in event("entries").out
 
 
@@ -234,3 +236,36 @@ def test_the_demo_checks_scores_prints_and_plays_an_event(cli, monkeypatch):
     assert ran.out.count("To get PDFs") == 1
     assert {path.name for path in Path("output/eurisko").iterdir()} == {"counters.html", "records.html", "roster.html"}
     assert "The event is over: Granite Compact wins" in cli("event", "status", "output/demo-event.tcs").out
+
+
+def test_a_round_paired_again_starts_from_fresh_packs(event, packs):
+    vaporize(packs)
+    first, second = store.load(Path("open.tcs")).round().games
+    event("unpair")
+    event("pair")
+    event("swap", first.entrants[1].name, second.entrants[1].name)
+    assert "Moved the papers of an earlier pairing" in event("publish").out
+    assert len(list(Path("open/round-1").rglob("*.xlsx"))) == 4
+    assert event("file", "open/round-1-earlier-1").err.count("Round 1 has no game of") == 4
+    assert event("file", "open/round-1").out.count("has no damage entered") == 2
+
+
+def test_filing_a_folder_again_does_not_undo_the_referees_correction(event, packs):
+    vaporize(packs)
+    event("file", "open")
+    event("result", 1, "--lost", 50, 10, "--correct")
+    assert "Table 1 was left alone" in event("file", "open", "--correct").out
+    assert store.load(Path("open.tcs")).round().games[0].outcome.lost == (50, 10)
+
+
+def test_a_correction_that_adds_the_player_is_not_taken_for_a_second_entrant(event, tmp_path):
+    event("enter", write_fleet(tmp_path / "a.xlsx", [bare()], Name="Hammer"))
+    named = write_fleet(tmp_path / "b.xlsx", [bare()], Name="Hammer", Player="Grey")
+    assert "Hammer if it is a correction" in event("enter", named).err
+
+
+def test_events_with_a_dot_in_their_names_keep_apart(cli, tmp_path):
+    for name in ("con.sat", "con.sun"):
+        cli("event", "new", name)
+        cli("event", "export", name)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["con.sat", "con.sat.tcs", "con.sun", "con.sun.tcs"]

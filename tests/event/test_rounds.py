@@ -10,6 +10,7 @@ from tcs import InputError
 from tcs.event import bracket, entries, results, rounds, rows
 from tcs.event.advice import next_steps
 from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS
+from tcs.event.settings import plan
 from tcs.event.standings import standings
 from tests.event.support import event_of, join, ranking, report, seat
 from tests.support import problems
@@ -54,9 +55,9 @@ def reloaded(event):
 
 
 @pytest.mark.parametrize("size", range(2, 34))
-@pytest.mark.parametrize("plan", [{}, {"cut": 4}, {"format": ELIMINATION}, {"format": ROUND_ROBIN}], ids=str)
-def test_following_the_advice_ends_any_event_fairly(size, plan):
-    dice, event = random.Random(f"{size}{plan}"), event_of(size, **plan)
+@pytest.mark.parametrize("choices", [{}, {"cut": 4}, {"format": ELIMINATION}, {"format": ROUND_ROBIN}], ids=str)
+def test_following_the_advice_ends_any_event_fairly(size, choices):
+    dice, event = random.Random(f"{size}{choices}"), event_of(size, **choices)
     for _ in range(40 * size):
         step = next_steps(event)[0]
         if step.command == "print":
@@ -209,3 +210,60 @@ def test_a_round_with_results_is_taken_back_only_when_meant():
     assert "has 1 result" in problems(rounds.take_back, event)[0][1]
     rounds.take_back(event, with_results=True)
     assert not event.rounds and event.outcomes[0].lost == (1, 2)
+
+
+def semi_finals():
+    seat(event := event_of("ABCD", format=ELIMINATION), "AB", "CD")
+    report(event, 1, (0, 90))
+    report(event, 2, (10, 20))
+    return event
+
+
+def test_a_finalist_who_drops_does_not_win():
+    entries.drop(event := semi_finals(), event.entrant("A"))
+    assert "The event is over: C wins" in next_steps(event)[0].text
+
+
+def test_a_correction_that_the_bracket_has_passed_is_pointed_out():
+    rounds.pair(event := semi_finals())
+    assert [step.command for step in next_steps(event)] == ["publish"]
+    report(event, 1, (5, 5), correct=True)
+    assert next_steps(event)[0].command == "decide"
+    results.decide(event, event.round(), event.entrant("A"))
+    rounds.publish(event)
+    report(event, 1, (1, 2))
+    report(event, 1, (90, 0), number=1, correct=True)
+    assert next_steps(event)[0].text.startswith("A is in round 2, but by the corrected result did not go on")
+
+
+def test_a_draft_says_when_the_standings_have_moved_under_it():
+    play_round(event := event_of(4), random.Random(1))
+    rounds.pair(event)
+    assert list(rounds.doubts(event)) == []
+    report(event, 1, (99, "99.5"), correct=True)
+    assert "Pair it again to follow the standings" in next(rounds.doubts(event))
+
+
+def test_the_length_of_a_swiss_follows_the_field_that_starts_it():
+    seat(event := event_of("AB"), "AB")
+    for name in "CDEFGH":
+        join(event, name)
+    assert plan(event) == "1 round of Swiss"
+    rounds.take_back(event)
+    assert plan(event) == "3 rounds of Swiss"
+
+
+@pytest.mark.parametrize("size", [5, 6, 8])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_round_robin_recovers_from_a_swap(size, seed):
+    play_round(event := event_of(size, format=ROUND_ROBIN, seed=seed), dice := random.Random(seed))
+    while True:
+        rounds.pair(event)
+        rounds.swap(event, *dice.sample(event.players, 2))
+        if not list(rounds.doubts(event)):
+            break
+    rounds.publish(event)
+    while rounds.next_stage(event):
+        rounds.pair(event, despite_missing=True)
+        rounds.publish(event)
+    assert len(event.rounds) == size - 1 + size % 2

@@ -46,7 +46,7 @@ def test_a_penalty_is_added_before_the_winner_is_decided_and_stays_as_filed():
     entries.waive(event, a, "Forgiven", Fraction(0))
     assert ranking(event) == [("1", "B", 2, 3, 0), ("2", "A", 0, -3, 2)]
     assert "already has this result" in report(event, 1, (10, 12))
-    assert "A wins" in report(event, 1, (10, 12), correct=True)
+    assert report(event, 1, (10, 12), correct=True).endswith("The penalty of A is now 0, where it was 5.")
 
 
 @pytest.mark.parametrize(

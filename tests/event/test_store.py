@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tcs.event import results, rounds, settings, store
+from tcs.event import returns, rounds, settings, store
 from tcs.legality.scenario import PRESETS
 from tests.event.support import VERSION_1, event_of, ranking, report
 from tests.support import SAMPLES, problems
@@ -170,6 +170,6 @@ def test_a_version_1_event_opens_whole(cli, tmp_path):
         ("4", "Last Minute Armada", 0, -25.67),
     ]
     (game,) = (game for game in event.games() if game.outcome.workbooks)
-    assert results.rescored(event, game).lost_percent == game.outcome.lost
+    assert returns.rescored(event, game).lost_percent == game.outcome.lost
     assert cli("event", "unpair", "version-1.tcs", "--discard-results").status == 0
     assert "Pair round 4" in cli("event", "status", "version-1.tcs").out

@@ -86,11 +86,13 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
 @event_argument
 @click.argument("name")
 @click.option("--reason", metavar="TEXT", required=True, help="Why. It goes on the entrant's result sheets.")
-@click.option("--penalty", metavar="POINTS", default="0", help="Percentage points added to its losses in each game.")
-def waive(file: Path, name: str, reason: str, penalty: str) -> None:
+@click.option("--penalty", metavar="POINTS", help="Percentage points added to its losses in each game.")
+def waive(file: Path, name: str, reason: str, penalty: str | None) -> None:
     """Let an illegal fleet play."""
     with store.changing(file) as event:
-        told = entries.waive(event, event.entrant(name), reason, entries.percentage(penalty, "The penalty"))
+        told = entries.waive(
+            event, event.entrant(name), reason, entries.percentage(penalty, "The penalty") if penalty else None
+        )
     tell([told])
     advise(event, file)
 

@@ -11,7 +11,7 @@ from tcs.cli.terminal import STRONG, paragraph, say
 from tcs.event.advice import next_steps
 from tcs.event.entries import Upload
 from tcs.event.model import Event
-from tcs.event.store import with_suffix
+from tcs.event.store import SUFFIX, with_suffix
 from tcs.files import read_bytes
 from tcs.problems import InputError
 from tcs.workbook.entry import workbooks_in
@@ -24,7 +24,7 @@ output_option = click.option(
 
 
 def folder_of(file: Path, output: Path | None) -> Path:
-    return output or (file.with_suffix("") if file.suffix else file.with_name(f"{file.name}-papers"))
+    return output or (file.with_suffix("") if file.suffix.lower() == SUFFIX else file.with_name(f"{file.name}-papers"))
 
 
 def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[InputError]]:

@@ -63,6 +63,8 @@ def export(file: Path, output: Path | None, force: bool) -> None:
     for each in files:
         guard_output(folder / each.path, force=force, inputs=[file])
     print_all(files, folder, force=True)
+    if (lists := folder / "fleets.csv").exists() and all(each.path.name != lists.name for each in files):
+        tell([f"The lists are secret again, but {lists} is still there from an earlier export."])
 
 
 @click.command("reveal")

@@ -7,11 +7,11 @@ import click
 
 from tcs.cli.event.common import advise, event_argument, folder_of, output_option, read_uploads, round_option, tell
 from tcs.cli.event.views import print_round
-from tcs.cli.options import PATH, force_option
+from tcs.cli.options import PATH
 from tcs.cli.paper import print_all, templates_option
-from tcs.event import results, rounds, store
+from tcs.event import results, returns, rounds, store
 from tcs.event.entries import Upload
-from tcs.files import read_bytes
+from tcs.files import read_bytes, set_aside
 from tcs.problems import gather, refuse
 
 _start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
@@ -37,7 +37,8 @@ def pair(file: Path, despite_missing: bool, allow_repeats: bool) -> None:
 def swap(file: Path, one: str, other: str) -> None:
     """Exchange two entrants' seats in the draft."""
     with store.changing(file) as event:
-        rounds.swap(event, event.entrant(one), event.entrant(other))
+        told = rounds.swap(event, event.entrant(one), event.entrant(other))
+    tell([told])
     print_round(event, event.rounds[-1])
     advise(event, file)
 
@@ -48,17 +49,18 @@ def swap(file: Path, one: str, other: str) -> None:
 @click.option("--no-paper", is_flag=True, help='Write nothing now; "tcs event print" can later.')
 @output_option
 @templates_option
-@force_option
-def publish(file: Path, start: str, no_paper: bool, output: Path | None, templates: Path | None, force: bool) -> None:
+def publish(file: Path, start: str, no_paper: bool, output: Path | None, templates: Path | None) -> None:
     """Fix the draft, and write its pairings and a pack for each table."""
     with store.changing(file) as event:
         told = rounds.publish(event, start)
     tell([told])
+    if aside := set_aside(folder_of(file, output) / f"round-{event.round().number}"):
+        tell([f"Moved the papers of an earlier pairing to {aside}."])
     if not no_paper:
         from tcs.event.papers import Papers
 
         papers, round_ = Papers(event, templates), event.round()
-        print_all(chain(papers.pairings(round_), papers.packs(round_)), folder_of(file, output), force=force)
+        print_all(chain(papers.pairings(round_), papers.packs(round_)), folder_of(file, output))
     advise(event, file, every=True)
 
 
@@ -93,7 +95,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
     """Score and file returned damage workbooks, or a folder of them."""
     uploads, errors = read_uploads(paths, deep=True)
     with store.changing(file) as event:
-        told = results.file_workbooks(event, event.round(number), uploads, correct=correct)
+        told = returns.file_workbooks(event, event.round(number), uploads, correct=correct)
     status = tell([*told, *errors])
     advise(event, file)
     return status
@@ -130,7 +132,7 @@ def result(
         game = (round_ := event.round(number)).at_table(table)
         ended = results.ruling(event, game, automatic, conceded, forfeited)
         if uploads:
-            told = results.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+            told = returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
         else:
             figures = results.paper_figures(event, lost) if lost else None
             told = results.record(event, round_, game, figures, ended, correct=correct)

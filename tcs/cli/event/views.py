@@ -47,7 +47,7 @@ def print_round(event: Event, round_: Round) -> None:
     ]
     rows += [("", entrant.name, "(sits out)", "") for entrant in round_.resting]
     table(("Table", "A", "B", "Result" * round_.published), rows, "><<<")
-    for doubt in () if round_.published else rounds.doubts(event):
+    for doubt in event.caveats if round_.published else rounds.doubts(event):
         paragraph(doubt, style=DOUBT)
 
 
@@ -59,6 +59,8 @@ def print_standings(event: Event) -> None:
     )
     table(("Place", "Entrant", "Points", "Margin", "Opponents", "W-D-L"), rows, "><>>><", indent=0)
     paragraph(order_in_words(event), style=FAINT)
+    for caveat in event.caveats:
+        paragraph(caveat, style=DOUBT)
     if event.missing:
         paragraph(f"Results are missing from {event.missing}.", style=DOUBT)
 
