@@ -10,6 +10,7 @@ from benchmarks.harness import Row, python, race, tcs
 from tcs.event import entries, results, rounds, store
 from tcs.event.pairing import graph_of, swiss_costs
 from tcs.event.settings import new_event
+from tcs.files import Upload
 from tcs.workbook import samples
 
 PLAYERS, ROUNDS_PLAYED = 128, 4
@@ -24,7 +25,7 @@ networkx.max_weight_matching(graph, maxcardinality=True)
 def pairing(folder: Path) -> Iterator[Row]:
     event, dice = new_event("Benchmark", seed=1), random.Random(1)
     for number in range(PLAYERS):
-        entries.enter(event, [entries.Upload("fleet.xlsx", samples.data("granite"))], f"Player {number}")
+        entries.enter(event, [Upload("fleet.xlsx", samples.data("granite"))], f"Player {number}")
     for _ in range(ROUNDS_PLAYED):
         rounds.pair(event)
         rounds.publish(event)

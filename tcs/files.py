@@ -7,11 +7,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from tcs.problems import refuse
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES = 20 * MEGABYTE
+
+
+class Upload(NamedTuple):
+    """A file's name and content, from a disk or a browser."""
+
+    file: str
+    data: bytes
 
 
 def read_bytes(path: Path, *, first: int = MOST_BYTES + 1) -> bytes:

@@ -19,7 +19,7 @@ from tcs.workbook.entry import read_entry
 @click.option("-o", "--output", metavar="OUT.xlsx", type=PATH, required=True, help="The workbook to write.")
 @force_option
 def command(file: Path, output: Path, force: bool) -> None:
-    """Copy a fleet, with a Hits sheet to keep during a battle and a Damage sheet for after it."""
+    """Copy a fleet, with Damage and Hits sheets to fill in."""
     require_suffix(output, ".xlsx")
     guard_output(output, force=force, inputs=[file])
     entry = read_entry(file)

@@ -22,7 +22,7 @@ def heading(text: str) -> None:
 @click.command("demo")
 @folder_option
 def command(output: Path) -> None:
-    """Check the sample fleets, score a battle, play a small event, and print everything."""
+    """Check, score and print the samples, and play a small event."""
     from tcs.cli.event.views import print_standings
     from tcs.event import store
     from tcs.event.papers import Papers

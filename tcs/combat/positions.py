@@ -15,7 +15,7 @@ POSITIONS = (
     "Strafe line",
     "Enemy rear",
 )
-SAFE_AREA, RESERVE, BATTLE_LINE, STRAFE_LINE, ENEMY_REAR = 0, 4, 5, 6, 7
+SAFE_AREA, RESERVE, BATTLE_LINE, ENEMY_REAR = 0, 4, 5, 7
 # A ship moves one step along a route, either way, as the sides form up.
 ROUTES = {
     (0, 1, 2, 3, 4, 5): "Any ship.",
@@ -33,7 +33,6 @@ class Fire(NamedTuple):
     meaning: str
     weapons: frozenset[Weapon] = _ANY
     to_hit: int = 0
-    may_concentrate: bool = False
 
 
 FIRE = {
@@ -41,7 +40,7 @@ FIRE = {
     "+": Fire("Any weapon"),
     "1": Fire("Missiles, lasers and particle accelerators only, at -2 to hit", _LONG_REACH, -2),
     "2": Fire("Any weapon, at -2 to hit", to_hit=-2),
-    "3": Fire("Any weapon; if the strafer concentrates, only its two neighbours fire", may_concentrate=True),
+    "3": Fire("Any weapon; if the strafer concentrates, only its two neighbours fire"),
     "4": Fire("Particle accelerators only", frozenset((Weapon.PARTICLE,))),
     "5": Fire("Missiles, lasers and particle accelerators only", _LONG_REACH),
 }

@@ -7,20 +7,15 @@ from fractions import Fraction
 from itertools import product
 from pathlib import PurePath
 from string import ascii_uppercase, digits
-from typing import NamedTuple
 
 from tcs.event.model import ELIMINATION, Entrant, Event
 from tcs.figures import counted
+from tcs.files import Upload
 from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.problems import InputError, refuse
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.grid import one_line
 from tcs.workbook.numbers import BadValue, Context, Number
-
-
-class Upload(NamedTuple):
-    file: str
-    data: bytes
 
 
 def percentage(typed: str, what: str, most: int = 100) -> Fraction:

@@ -21,8 +21,7 @@ CRITERIA = {
     "opponents": "opponents' points",
     "head-to-head": "head to head",
 }
-ROUND_SHEETS = ("pairings", "slips", "packs", "results")
-SHEETS = ("entry-pack", *ROUND_SHEETS, "standings", "bracket", "report")
+SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report")
 CHOSEN_BY = "the event's"
 Pair = tuple[Fraction, Fraction]
 

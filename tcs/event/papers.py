@@ -12,7 +12,7 @@ from typing import Any
 
 from tcs.event import bracket, rounds
 from tcs.event.entries import registered
-from tcs.event.model import ELIMINATION, ROUND_SHEETS, Entrant, Event, Game, Round
+from tcs.event.model import ELIMINATION, Entrant, Event, Game, Round
 from tcs.event.returns import rescored, stamp
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import shown_margins, standings
@@ -141,10 +141,22 @@ class Papers:
 
     def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
         """One of SHEETS, for the latest round unless another is named."""
-        make: Callable[..., Iterator[File]] = getattr(self, sheet.replace("-", "_"))
-        if number is not None and sheet not in ROUND_SHEETS:
+        by_round: dict[str, Callable[[Round], Iterator[File]]] = {
+            "pairings": self.pairings,
+            "slips": self.slips,
+            "packs": self.packs,
+            "results": self.results,
+        }
+        if sheet in by_round:
+            return by_round[sheet](self.event.round(number))
+        if number is not None:
             raise refuse(f"The {sheet} is not printed by round.", "Leave the round out.")
-        return make(self.event.round(number)) if sheet in ROUND_SHEETS else make()
+        return {
+            "entry-pack": self.entry_pack,
+            "standings": self.standings,
+            "bracket": self.bracket,
+            "report": self.report,
+        }[sheet]()
 
 
 def _table_folder(round_: Round, game: Game) -> PurePath:

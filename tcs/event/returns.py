@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.event.entries import Upload, as_entrant, registered
+from tcs.event.entries import as_entrant, registered
 from tcs.event.model import Entrant, Event, Game, Round
 from tcs.event.results import Ruling, record
 from tcs.figures import sentence
+from tcs.files import Upload
 from tcs.problems import InputError, Problem, gather, raise_any, refuse
 from tcs.scoring.result import Result, Side
 from tcs.ships.design import cell_value

@@ -26,7 +26,7 @@ def preset_name(scenario: Scenario) -> str | None:
 
 
 def file_name(scenario: Scenario) -> str:
-    return f"{safe_name(scenario.name)}-rules.toml"
+    return f"{safe_name(scenario.name).removesuffix('-rules')}-rules.toml"
 
 
 def load(choice: str | Path, chosen_by: str) -> Scenario:

@@ -14,7 +14,7 @@ from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
 from tcs.web import check, event_actions, event_pages, forms, scenarios, score
-from tcs.web.desk import TURN, Desk, desk
+from tcs.web.desk import TURN, Desk, desk, nothing_there
 
 MOST_REQUEST_BYTES = 10 * MOST_BYTES
 _LOOPBACK = ("127.0.0.1", "localhost")
@@ -118,7 +118,7 @@ def _http_error(error: HTTPException) -> Any:
             "tcs has met a fault of its own.", "What you had entered is safe. The desk's window has the details."
         )
     else:
-        problem = refuse("The desk has nothing at that address.", "Start again from one of its pages.")
+        problem = nothing_there()
     body = (
         jsonify(error=str(problem))
         if request.is_json

@@ -5,8 +5,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
-from tcs.event.entries import Upload
-from tcs.files import safe_name
+from tcs.files import Upload, safe_name
 from tcs.legality.scenario import DEFAULT
 from tcs.legality.verdict import Verdict
 from tcs.printing import documents

@@ -14,8 +14,7 @@ from typing import Any
 from flask import current_app
 
 from tcs.event import store
-from tcs.event.entries import Upload
-from tcs.files import check_size, decode, read_bytes, safe_name, write_atomically
+from tcs.files import Upload, check_size, decode, read_bytes, safe_name, write_atomically
 from tcs.legality import scenario_file
 from tcs.legality.scenario import PRESETS, Scenario
 from tcs.problems import InputError, refuse
@@ -25,6 +24,10 @@ FORMAT = 1
 RECENT = 40
 # A workbook is read as it is wanted, and a match is read, changed and written back, so those requests take turns.
 TURN = threading.RLock()
+
+
+def nothing_there() -> InputError:
+    return refuse("The desk has nothing at that address.", "Start again from one of its pages.")
 
 
 def key_of(*parts: object) -> str:
@@ -45,7 +48,7 @@ class Desk:
     def _path(self, kind: str, key: str, suffix: str = ".json") -> Path:
         path = self.folder / kind / f"{key}{suffix}"
         if not re.fullmatch(r"[0-9a-f]{16}", key):
-            raise refuse("The desk has nothing at that address.", "Start again from one of its pages.")
+            raise nothing_there()
         return path
 
     def has(self, kind: str, key: str) -> bool:

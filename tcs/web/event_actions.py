@@ -8,11 +8,10 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.event import entries, results, returns, rounds, settings, store
-from tcs.event.entries import Upload
 from tcs.event.model import SWISS, Event, Game, Round
 from tcs.event.papers import Papers
 from tcs.event.results import Ruling
-from tcs.files import MOST_BYTES, check_size, write_atomically
+from tcs.files import MOST_BYTES, Upload, check_size, write_atomically
 from tcs.printing.style import logo_url
 from tcs.problems import InputError, refuse
 from tcs.web import forms

@@ -11,8 +11,7 @@ from typing import Any
 
 from flask import Response, g, request, send_file, session
 
-from tcs.event.entries import Upload
-from tcs.files import MOST_BYTES
+from tcs.files import MOST_BYTES, Upload
 from tcs.printing.counter_sheets import CounterOptions, counter_options
 from tcs.printing.render import File, made
 from tcs.printing.style import PAPERS, Style

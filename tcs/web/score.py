@@ -8,8 +8,7 @@ from flask import Blueprint, abort, jsonify, redirect, render_template, request,
 
 from tcs.combat.odds import Odds, Situation
 from tcs.combat.positions import BATTLE_LINE, POSITIONS
-from tcs.event.entries import Upload
-from tcs.files import safe_name
+from tcs.files import Upload, safe_name
 from tcs.printing import documents
 from tcs.printing.render import File
 from tcs.problems import InputError, gather, refuse

@@ -56,18 +56,11 @@ def annotated_unreadable(source: Book, error: InputError) -> bytes:
 
 
 def cured(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
-    """A copy with a cure's cells changed. A merged cell is split first, so that no other class changes with it."""
+    """A copy with a cure's cells changed."""
     book, sheets = copy_entry(entry)
     for cell, value in edits:
         sheet, coordinate = _find(sheets, cell)
-        for merge in [merge for merge in sheet.merged_cells.ranges if coordinate in merge]:
-            shared = sheet.cell(merge.min_row, merge.min_col).value
-            sheet.unmerge_cells(merge.coord)
-            for row, column in merge.cells:
-                put(sheet, row, column, shared)
-        target = sheet[coordinate]
-        target.value = None
-        put(sheet, target.row, target.column, value)
+        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value)
     add_tables(book, scenario)
     return writing.to_bytes(book, sheets[entry.ships.sheet].title)
 

@@ -81,12 +81,9 @@ def _set_about(book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, 
     added = count(layout.last_line + 1)
     for label, value in values.items():
         line = layout.lines.get(label) or next(added)
-        at = layout.position(line, place)
-        for merge in [merge for merge in target.merged_cells.ranges if at in merge.cells]:
-            target.unmerge_cells(merge.coord)
         if label not in layout.lines:
             put(target, *layout.position(line, layout.label_place), label, writing.LABEL)
-        put(target, *at, value, writing.ENTRY)
+        restyle(writing.overwrite(target, *layout.position(line, place), value), writing.ENTRY)
 
 
 def _copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:

@@ -72,6 +72,18 @@ def put(sheet: Worksheet, row: int, column: int, value: Value | None, style: dic
     return cell
 
 
+def overwrite(sheet: Worksheet, row: int, column: int, value: Value | None) -> Any:
+    """Change one cell alone. A merge that covers it is split, and its other cells keep the value that they showed."""
+    for merge in [merge for merge in sheet.merged_cells.ranges if (row, column) in merge.cells]:
+        shared: Any = sheet.cell(merge.min_row, merge.min_col).value
+        sheet.unmerge_cells(merge.coord)
+        for at in merge.cells:
+            put(sheet, *at, shared)
+    cell: Any = sheet.cell(row, column)
+    cell.value = None
+    return put(sheet, row, column, value)
+
+
 def restyle(cell: Any, style: dict[str, Any]) -> None:
     """openpyxl hashes a style anew for each cell, which is most of the time that a large sheet takes to write."""
     known = _STYLE_NUMBERS.setdefault(cell.parent.parent, {})

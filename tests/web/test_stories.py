@@ -156,7 +156,7 @@ def test_an_organiser_runs_a_five_player_event_to_the_end(page, audit, cli, serv
     page.get_by_role("link", name="Event").click()
     audit(page)
     page.get_by_label("Event name").fill("Winter Open")
-    page.get_by_label("Scenario").select_option("House-rules-rules.toml")
+    page.get_by_label("Scenario").select_option("House-rules.toml")
     page.get_by_label("Top cut").fill("2")
     press(page, "Create the event")
     entries = write_entries(tmp_path / "entries", ["Red", "Green", "=Blue", "Заря", "<i>Gold"])

@@ -9,10 +9,9 @@ from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import PATH
 from tcs.cli.terminal import STRONG, paragraph, say
 from tcs.event.advice import next_steps
-from tcs.event.entries import Upload
 from tcs.event.model import Event
 from tcs.event.store import SUFFIX, with_suffix
-from tcs.files import read_bytes
+from tcs.files import Upload, read_bytes
 from tcs.problems import InputError
 from tcs.workbook.entry import workbooks_in
 

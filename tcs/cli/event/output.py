@@ -24,7 +24,7 @@ from tcs.files import guard_output
 def kits(
     file: Path, names: tuple[str, ...], count_only: bool, output: Path | None, options: Any, templates: Path | None
 ) -> None:
-    """Print every entrant's counters, records and roster, stating the page count first."""
+    """Count the pages of the entrants' kits, and print them."""
     from tcs.event.papers import Papers, bound_together, page_count
 
     event = store.load(file)

@@ -10,8 +10,7 @@ from tcs.cli.event.views import print_round
 from tcs.cli.options import PATH
 from tcs.cli.paper import print_all, templates_option
 from tcs.event import results, returns, rounds, store
-from tcs.event.entries import Upload
-from tcs.files import read_bytes, set_aside
+from tcs.files import Upload, read_bytes, set_aside
 from tcs.problems import gather, refuse
 
 _start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
@@ -50,7 +49,7 @@ def swap(file: Path, one: str, other: str) -> None:
 @output_option
 @templates_option
 def publish(file: Path, start: str, no_paper: bool, output: Path | None, templates: Path | None) -> None:
-    """Fix the draft, and write its pairings and a pack for each table."""
+    """Fix the draft, and write its pairings and table packs."""
     with store.changing(file) as event:
         told = rounds.publish(event, start)
     tell([told])
