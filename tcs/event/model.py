@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from tcs.figures import listed
+from tcs.figures import listed, number
 from tcs.legality.scenario import Scenario
 from tcs.livery import Livery
 from tcs.problems import did_you_mean, refuse
@@ -86,6 +86,15 @@ class Outcome:
     @property
     def drawn(self) -> bool:
         return self.winner is None and self.kind != "forfeit"
+
+    @property
+    def ending(self) -> str:
+        """As a form names it: the kind and the winner's side, or nothing for a game that its losses decided."""
+        return "" if self.kind == "losses" else f"{self.kind}-{'both' if self.winner is None else self.winner}"
+
+    @property
+    def figures(self) -> list[str]:
+        return [number(figure, 6) for figure in self.lost] if self.lost else ["", ""]
 
     @property
     def counted(self) -> Pair | None:

@@ -42,6 +42,8 @@ def ruling(
 
 
 def paper_figures(event: Event, typed: Sequence[str]) -> Pair:
+    if not all(text.strip() for text in typed):
+        raise refuse("One percentage is missing.", "Give both, or neither.")
     rules = event.settings.scenario.scoring
     most = 100 if rules.ship_value == "paid" and rules.cap_at_ship_value else 999
     a, b = gather(lambda text: percentage(text, "The percentage", most), typed)

@@ -87,7 +87,7 @@ def side_of(event: Event, entrant: Entrant, entry: Entry) -> Side:
         heading = Problem(f"The designs are not those that {entrant.name} registered.", "")
         raise InputError(heading, *found[:_MOST_DIFFERENCES]).in_file(entry.file)
     side = read_side(as_entrant(entry, entrant), event.settings.scenario)
-    return replace(side, penalty=entrant.penalty, waiver=entrant.waiver)
+    return replace(side, penalty=entrant.penalty, waiver=entrant.waiver, label=entrant.name)
 
 
 class Returned(NamedTuple):
@@ -197,6 +197,7 @@ def rescored(event: Event, game: Game) -> Result | None:
             ),
             penalty=penalty,
             waiver=waiver,
+            label=entrant.name,
         )
         for entrant, key, penalty, waiver in zip(
             game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True

@@ -62,7 +62,7 @@ def _check_header(path: Path) -> None:
     header = read_bytes(path, first=100)
     if not header.startswith(b"SQLite format 3\0") or header[68:72] != APPLICATION_ID:
         raise refuse(
-            "This is not a tcs event.", 'Name the event\'s file first, or start one with "tcs event new".', file=path
+            "This is not a tcs event.", "Give an event's own file, which ends in .tcs, or start a new event.", file=path
         )
     if (version := int.from_bytes(header[60:64], "big")) > VERSION:
         message = f"The event has format {version}, from a later tcs; this one reads format {VERSION}."

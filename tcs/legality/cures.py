@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tcs.figures import listed
 from tcs.legality.audit import Audit
+from tcs.legality.class_proposals import CLASS_PROPOSERS
 from tcs.legality.findings import Edit, Finding, Proposal
-from tcs.legality.proposals import proposals
+from tcs.legality.fleet_proposals import FLEET_PROPOSERS
 from tcs.ships.design import cell_value
 
 MOST_TRIED = 8
@@ -18,6 +19,16 @@ MOST_SHOWN = 2
 class Cure(NamedTuple):
     proposal: Proposal
     new_errors: list[Finding]
+
+
+def proposals(finding: Finding, audit: Audit) -> Iterator[Proposal]:
+    if finding.proposal:
+        yield finding.proposal
+    elif finding.class_name is None:
+        if finding.severity == "error":
+            yield from FLEET_PROPOSERS[finding.code](audit)
+    elif finding.code in CLASS_PROPOSERS:
+        yield from CLASS_PROPOSERS[finding.code](finding, audit.fleet.by_name[finding.class_name], audit)
 
 
 def cures(finding: Finding, audit: Audit) -> list[Cure]:

@@ -121,7 +121,7 @@ def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     design = ship.design
 
     def differs(label: str, fault: str) -> Finding:
-        fix = 'Compare your sums with "tcs show"; the computed figure is the one that counts'
+        fix = 'Compare with the sums part by part ("tcs show"); the computed figure is the one that counts'
         return finding("claim", ship, label, fault, fix, severity="warning")
 
     if (cost := design.claimed_cost) is not None and abs(cost - ship.price) >= CLAIM_TOLERANCE_MCR:

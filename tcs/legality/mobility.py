@@ -29,7 +29,9 @@ def _jump_shortfalls(ship: Ship, scenario: Scenario, jump: int, *, keep_tanks: b
     load = design.drop_tanks if keep_tanks else 0
     ratings, tanks_on = loaded(ship, load), " with its tanks on" if load else ""
     drive = min(ratings.jump_drive, usable_jump(ship))
-    if drive < jump and not drive_fault(ship, System.JUMP, scenario):
+    if drive_fault(ship, System.JUMP, scenario):
+        return
+    if drive < jump:
         fix = f"Raise Jump to {jump}" if usable_jump(ship) < jump else "Raise Jump drive %, or shrink the tanks"
         if ship.jump > usable_jump(ship) < jump:
             fix = "Raise Tech level"

@@ -141,13 +141,12 @@ def value_text(value: Any) -> str:
 def to_toml(scenario: Scenario) -> str:
     """Every key, with its meaning. A value that lacks a source stays commented out, so reports still say so."""
     lines = [
-        "# A tcs scenario. Change the values that you need; a key that you delete keeps its preset's value.",
+        "# A tcs scenario. It sets every rule, so change the values that you need. A key that you delete is as in "
+        "1982.",
+        '# To start from other rules, write a new file with "tcs scenario new FILE --from PRESET".',
         "",
         "# What reports call this scenario.",
         f"name = {value_text(scenario.name)}",
-        "",
-        f"# The preset to start from: {listed(PRESETS, 'or')}.",
-        f"extends = {value_text(scenario.extends)}",
     ]
     table = ""
     for key, setting in SETTINGS.items():

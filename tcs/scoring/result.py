@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tcs.figures import fixed, listed, number, places_to_tell_apart, plain
+from tcs.figures import fixed, number, places_to_tell_apart, plain
 from tcs.legality.findings import Finding
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, Verdict, finding_json
@@ -42,6 +42,7 @@ class Side:
     notes: tuple[str, ...] = ()
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
+    label: str = ""  # what to call it, if not by its fleet's name
 
     @cached_property
     def wreckage(self) -> Wreckage:
@@ -123,7 +124,7 @@ class Result:
     @property
     def labels(self) -> list[str]:
         """The fleets' names, told apart when they are the same."""
-        names = [side.verdict.fleet.name for side in self.sides]
+        names = [side.label or side.verdict.fleet.name for side in self.sides]
         return (
             names
             if len(set(names)) == len(names)
@@ -162,10 +163,15 @@ class Result:
 
     @property
     def readings_summary(self) -> str:
-        changed = [f"{r.switch} ({self.winner_under(r)})" for r in self.readings if r.changes_winner]
+        changed = [
+            f"If {r.other[0].lower()}{r.other[1:]} ({r.switch}), "
+            f"{'it is ' * (r.winner_index is None)}{self.winner_under(r)}."
+            for r in self.readings
+            if r.changes_winner
+        ]
         if not changed:
             return "No other reading of the rules changes the winner."
-        return f"The result changes under the other reading of {listed(changed)}."
+        return " ".join(("Another reading of the rules changes the result.", *changed))
 
     def steps(self) -> list[tuple[str, str, list[str]]]:
         """Steps B to G: the letter, what it is, and each side's figure."""

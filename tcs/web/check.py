@@ -28,7 +28,8 @@ def _choice() -> str | None:
 
 
 def _verdict(key: str) -> Verdict:
-    return desk().entry(key).verdict(desk().scenario(_choice()))
+    entry = desk().entry(key)
+    return entry.verdict(desk().scenario(_choice()) or desk().scenario_of(entry))
 
 
 def _outcome(key: str) -> Verdict | InputError:
@@ -63,6 +64,13 @@ def upload() -> Any:
     if len(keys) == 1:
         return redirect(url_for(".fleet", key=keys[0], scenario=_choice()), 303)
     return redirect(url_for(".home", fleet=keys, scenario=_choice()), 303)
+
+
+@pages.post("/forget/<any(workbooks, matches):kind>")
+def forget(kind: str) -> Any:
+    for key, _, _ in reversed(desk().recent(kind)):
+        desk().unlist(kind, key)
+    return redirect(url_for(".home" if kind == "workbooks" else "score.home"), 303)
 
 
 @pages.get("/blank")
@@ -102,6 +110,8 @@ def cure(key: str) -> Any:
         raise refuse("That cure no longer applies.", "Reload the page.")
     edits, name = findings[place].edits, PurePath(desk().upload(key).file).stem.removesuffix("-cured")
     copy = desk().keep(Upload(f"{name}-cured.xlsx", cured(desk().entry(key), edits, verdict.scenario)))
+    if desk().upload(key).file.endswith("-cured.xlsx"):
+        desk().unlist("workbooks", key)
     changes = ", ".join(f"{cell} to {'blank' if value is None else value}" for cell, value in edits)
     forms.tell([f"Set {changes}, in a copy. Download this workbook to keep the change."])
     return redirect(url_for(".fleet", key=copy, scenario=_choice()), 303)

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
@@ -37,7 +38,7 @@ def key_of(*parts: object) -> str:
 class Desk:
     def __init__(self, folder: Path, event: Path | None = None) -> None:
         self.folder, self.event = folder, event
-        self.entry = lru_cache(maxsize=8)(self._entry)
+        self.entry = lru_cache(maxsize=RECENT)(self._entry)
 
     def secret(self) -> bytes:
         """Kept, so that a page left open still works after a restart."""
@@ -69,23 +70,26 @@ class Desk:
         write_atomically(self._path(kind, key), json.dumps({"format": FORMAT, **record}).encode("utf-8"))
 
     def recent(self, kind: str) -> list[tuple[str, datetime, dict[str, Any]]]:
-        """The latest first."""
-        found = []
+        """Those that are listed, the latest first."""
+        found: list[tuple[str, datetime, dict[str, Any]]] = []
         for changed, path in sorted(
             ((p.stat().st_mtime, p) for p in (self.folder / kind).glob("*.json")), reverse=True
-        )[:RECENT]:
-            try:
-                found.append((path.stem, datetime.fromtimestamp(changed), self.read(kind, path.stem)))
-            except InputError:
-                continue
+        ):
+            with suppress(InputError):
+                if len(found) < RECENT and (record := self.read(kind, path.stem))["listed"]:
+                    found.append((path.stem, datetime.fromtimestamp(changed), record))
         return found
 
     def keep(self, upload: Upload, *, listed: bool = True) -> str:
-        """Store a workbook, and return its key."""
+        """Store a workbook, and return its key. One that cannot be read is not listed."""
         check_size(upload.data, upload.file)
         key = key_of(upload.file, hashlib.sha256(upload.data).hexdigest())
         write_atomically(self._path("workbooks", key, ".data"), upload.data)
         self.write("workbooks", key, {"file": upload.file, "listed": listed})
+        try:
+            self.entry(key)
+        except InputError:
+            self.unlist("workbooks", key)
         return key
 
     def upload(self, key: str) -> Upload:
@@ -95,8 +99,12 @@ class Desk:
         file, data = self.upload(key)
         return entry_from_bytes(data, file)
 
+    def unlist(self, kind: str, key: str) -> None:
+        """Take it off the pages' lists. Whatever refers to it still can."""
+        self.write(kind, key, self.read(kind, key) | {"listed": False})
+
     def workbooks(self) -> list[tuple[str, datetime, str]]:
-        return [(key, at, record["file"]) for key, at, record in self.recent("workbooks") if record["listed"]]
+        return [(key, at, record["file"]) for key, at, record in self.recent("workbooks")]
 
     def scenarios(self) -> list[str]:
         """The presets, and the files of those made here."""
@@ -115,10 +123,21 @@ class Desk:
         except InputError as error:
             raise error.in_file(path) from None
 
-    def keep_scenario(self, scenario: Scenario) -> str:
+    def scenario_of(self, entry: Entry) -> Scenario:
+        """The one that a workbook names: a preset, or one of the desk's own."""
+        named = entry.about.values.get("Scenario", "")
+        own = self.scenario(named) if named not in PRESETS and named in self.scenarios() else None
+        return replace(own, chosen_by=f"named in {entry.about.cell('Scenario')}") if own else entry.scenario()
+
+    def keep_scenario(self, scenario: Scenario, editing: str) -> str:
+        """Only the scenario that is being edited is replaced."""
         if (preset := scenario_file.preset(scenario.name)) and preset != scenario:
             raise refuse(f"{scenario.name} is the name of a preset with other rules.", "Give yours a name of its own.")
         name = scenario_file.file_name(scenario)
+        taken = next((known for known in self.scenarios() if known.casefold() == name.casefold()), editing)
+        if taken != editing and self.scenario(taken) != scenario:
+            fix = "Give this one another name, or show that one and change it."
+            raise refuse(f"The desk already has a scenario called {scenario.name}, with other rules.", fix)
         write_atomically(self.folder / "scenarios" / name, scenario_file.to_toml(scenario).encode("utf-8"))
         return name
 

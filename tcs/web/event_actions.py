@@ -9,14 +9,13 @@ from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.event import entries, results, returns, rounds, settings, store
 from tcs.event.model import SWISS, Event, Game, Round
-from tcs.event.papers import Papers
 from tcs.event.results import Ruling
-from tcs.files import MOST_BYTES, Upload, check_size, write_atomically
+from tcs.files import MOST_BYTES, check_size, write_atomically
 from tcs.printing.style import logo_url
 from tcs.problems import InputError, refuse
-from tcs.web import forms
-from tcs.web.desk import TURN, desk, key_of
-from tcs.web.match import ENDINGS, Match, start_match
+from tcs.web import event_grid, forms
+from tcs.web.desk import TURN, desk
+from tcs.web.match import ENDINGS
 
 pages = Blueprint("act", __name__)
 Told = str | Sequence[str | InputError]
@@ -92,15 +91,16 @@ def _result(event: Event) -> Told:
         abort(400)
     ended = Ruling(kind, int(winner) if winner.isdigit() else None) if kind else None
     typed, uploads, correct = [_field("lost_a"), _field("lost_b")], forms.uploads("files"), "correct" in request.form
+    old = game.outcome if game.outcome and game.outcome.figures == typed else None  # the figures were left as filed
     if uploads:
-        if len(uploads) != 2 or any(typed):
+        if len(uploads) != 2 or (any(typed) and not old):
             raise refuse(
                 "The figures come from two workbooks or from paper.", "Give both workbooks, or both percentages."
             )
         return returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
-    return results.record(
-        event, round_, game, results.paper_figures(event, typed) if any(typed) else None, ended, correct=correct
-    )
+    lost = old.lost if old else results.paper_figures(event, typed) if any(typed) else None
+    books = [event.workbooks[key] for key in old.workbooks or ()] if old else []
+    return results.record(event, round_, game, lost, ended, books, correct=correct)
 
 
 def _unpair(event: Event) -> Told:
@@ -149,43 +149,16 @@ def act(key: str, action: str) -> Any:
 
 @pages.post("/event/<key>/grid")
 def open_grid(key: str) -> Any:
-    """The same game opens the same grid, which starts from the workbooks of any result that is filed."""
     event = store.load(desk().event_path(key))
-    round_, game = _posted_game(event)
-    filed = game.outcome.workbooks if game.outcome else None
-    match_key = key_of(
-        key, round_.number, game.table, [entrant.workbook for entrant in game.entrants], game.title, filed
-    )
     with TURN:
-        if not desk().has("matches", match_key):
-            blanks = [Papers(event).damage_workbook(round_, game, entrant) for entrant in game.entrants]
-            books = [event.workbooks[each] for each in filed] if filed else [blank.data for blank in blanks]
-            keys = [desk().keep(Upload(b.path.name, data), listed=False) for b, data in zip(blanks, books, strict=True)]
-            occasion = f"{event.settings.name}, round {round_.number}, table {game.table}: {game.title}"
-            about = {"key": key, "round": round_.number, "table": game.table, "game": game.title, "occasion": occasion}
-            ending = f"{game.outcome.kind}-{game.outcome.winner}" if game.outcome else ""
-            start_match(match_key, keys, event.settings.scenario, event=about, ending=ending * (ending in ENDINGS))
-        match = Match(match_key)
-        match.record["event"]["filed"] = game.summary
-        for side, entrant in zip(match.record["sides"], game.entrants, strict=True):
-            side.update(name=entrant.name, penalty=str(entrant.penalty), waiver=entrant.waiver)
-        match.save()
-    return redirect(url_for("score.grid", key=match_key), 303)
+        return redirect(url_for("score.grid", key=event_grid.opened(key, event, *_posted_game(event))), 303)
 
 
 @pages.post("/match/<key>/file")
 def file_grid(key: str) -> Any:
-    """The grid becomes two damage workbooks, which are filed like any others."""
     with TURN:
-        match = Match(key)
+        match = event_grid.following(key)
         if not (about := match.record["event"]):
             abort(404)
-        decision = match.finished().decision
-        uploads = [Upload(grid.entry.file, grid.workbook()) for grid in match.grids]
-    with store.changing(desk().event_path(about["key"])) as event:
-        round_, game = _game(event, about["round"], about["table"], about["game"])
-        told = returns.record_workbooks(
-            event, round_, game, uploads, decision and Ruling(*decision), correct="correct" in request.form
-        )
-    forms.tell([told])
+        forms.tell([event_grid.file(match, correct="correct" in request.form)])
     return redirect(url_for("event.show", key=about["key"], tab="rounds", round=about["round"]), 303)

@@ -1,6 +1,7 @@
 """The Event pages, which change nothing."""
 
-from itertools import chain
+import secrets
+from collections import deque
 from pathlib import PurePath
 from typing import Any
 
@@ -14,7 +15,7 @@ from tcs.event.papers import Papers, bound_together, page_count, standings_conte
 from tcs.event.settings import plan
 from tcs.files import safe_name
 from tcs.printing.render import File, made
-from tcs.problems import InputError
+from tcs.problems import InputError, refuse
 from tcs.web import forms
 from tcs.web.desk import desk
 
@@ -90,12 +91,13 @@ def display(key: str) -> str:
 
 @pages.get("/event/<key>/kits")
 def kits(key: str) -> str:
-    """Lays them out and states the page count. The latest are held for the download that follows."""
+    """Lays them out and states the page count. The latest few are held for the download that follows."""
     event = _load(key)
     entrants = [event.entrant(name) for name in request.args.getlist("name") if name]
     files = [made(file) for file in Papers(event).kits(entrants, forms.chosen_counters())]
-    current_app.extensions["kits"] = (key, list(chain(files, bound_together(files))))
-    return _page("kits", key, event, "paper", count=page_count(files))
+    held, token = current_app.extensions.setdefault("kits", deque(maxlen=4)), secrets.token_hex(8)
+    held.append((token, [*files, *bound_together(files)]))
+    return _page("kits", key, event, "paper", count=page_count(files), token=token)
 
 
 @pages.get("/event/<key>/download/<sheet>")
@@ -108,8 +110,10 @@ def download(key: str, sheet: str) -> Any:
         from tcs.event.exports import exports
 
         return forms.send((File(PurePath(file), data) for file, data in exports(event)), name)
-    if sheet == "kits" and (held := current_app.extensions.get("kits")) and held[0] == key:
-        return forms.send(held[1], name)
+    if sheet == "kits":
+        if files := dict(current_app.extensions.get("kits", ())).get(request.args.get("token")):
+            return forms.send(files, name)
+        raise refuse("Those kits are no longer held.", "Lay them out again.")
     if sheet not in SHEETS:
         abort(404)
     if sheet in ("packs", "results") and (table := forms.whole("table")):

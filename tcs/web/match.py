@@ -100,7 +100,9 @@ class Grid:
         battle, verdict = self.fought
         rows = {self.hulls[hull]: row for hull, (row, _) in self._rows.items() if row.entries}
         side = battle._replace(rows=rows).side(verdict)
-        return replace(side, penalty=Fraction(self.record["penalty"]), waiver=self.record["waiver"])
+        return replace(
+            side, penalty=Fraction(self.record["penalty"]), waiver=self.record["waiver"], label=self.record["label"]
+        )
 
     def classes(self) -> list[ClassGrid]:
         found, logged = [], self.fought[0].log.damage
@@ -135,7 +137,7 @@ class Match:
         self.grids = [Grid(side, self.scenario) for side in self.record["sides"]]
 
     def save(self) -> None:
-        self.record["version"] += 1
+        self.record.update(version=self.record["version"] + 1, listed=True)
         desk().write("matches", self.key, self.record)
 
     @cached_property
@@ -177,7 +179,7 @@ def start_match(key: str, workbooks: Sequence[str], scenario: Scenario, **about:
     """Whatever the workbooks' Damage sheets hold goes into the grid."""
 
     def side(workbook: str) -> dict[str, Any]:
-        grid = Grid({"workbook": workbook, "penalty": "0", "waiver": ""}, scenario)
+        grid = Grid({"workbook": workbook, "penalty": "0", "waiver": "", "label": ""}, scenario)
         if (fleet := grid.entry.fleet).hulls > MOST_HULLS:
             message = f"The grid takes {MOST_HULLS:,} hulls a side, and this fleet has {fleet.hulls:,}."
             raise refuse(message, 'Score it with "tcs score".', file=grid.entry.file)
@@ -187,7 +189,7 @@ def start_match(key: str, workbooks: Sequence[str], scenario: Scenario, **about:
         }
         return grid.record | {"name": fleet.name, "cells": cells}
 
-    record = {"version": 0, "ending": "", "event": None, "sides": gather(side, workbooks), **about}
+    record = {"version": 0, "listed": True, "ending": "", "event": None, "sides": gather(side, workbooks), **about}
     desk().write(
         "matches", key, record | {"scenario": scenario_file.to_json(scenario), "chosen_by": scenario.chosen_by}
     )

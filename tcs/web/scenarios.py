@@ -54,7 +54,7 @@ def save() -> Any:
         )
     else:
         raise refuse("The scenario has no name.", "Give it one.")
-    choice = desk().keep_scenario(scenario)
+    choice = desk().keep_scenario(scenario, request.form.get("editing", ""))
     forms.tell([f"Saved the scenario {scenario.name}. It is now in every list of scenarios."])
     return redirect(url_for("check.home", scenario=choice), 303)
 

@@ -15,7 +15,8 @@ from tcs.problems import InputError, gather, refuse
 from tcs.scoring.result import shown
 from tcs.web import forms
 from tcs.web.desk import desk
-from tcs.web.match import ENDINGS, Match, start_match
+from tcs.web.event_grid import following
+from tcs.web.match import ENDINGS, start_match
 from tcs.workbook import samples
 from tcs.workbook.damage_columns import header
 from tcs.workbook.damage_fields import DAMAGE
@@ -47,7 +48,9 @@ def start() -> Any:
 
     try:
         keys = gather(workbook, "ab")
-        scenario = desk().scenario(typed.get("scenario")) or agreed_scenario([desk().entry(key) for key in keys])
+        scenario = desk().scenario(typed.get("scenario")) or agreed_scenario(
+            [desk().entry(key) for key in keys], desk().scenario_of
+        )
         start_match(key := secrets.token_hex(8), keys, scenario)
     except InputError as error:
         forms.tell([error], typed)
@@ -57,13 +60,13 @@ def start() -> Any:
 
 @pages.get("/match/<key>")
 def grid(key: str) -> str:
-    return render_template("desk/match.html", match=Match(key), header=header, fields=DAMAGE, shown=shown)
+    return render_template("desk/match.html", match=following(key), header=header, fields=DAMAGE, shown=shown)
 
 
 @pages.post("/match/<key>")
 def edit(key: str) -> Any:
     """Takes a list of [side, hull, label, text], and perhaps how the game ended. Answers once they are on the disk."""
-    match, sent = Match(key), request.get_json()
+    match, sent = following(key), request.get_json()
     try:
         for side, hull, label, text in sent["cells"]:
             match.grids[side].type(hull, label, text)
@@ -71,18 +74,20 @@ def edit(key: str) -> Any:
             match.record["ending"] = sent["ending"]
     except (AttributeError, LookupError, TypeError, ValueError):
         abort(400)
+    edited_elsewhere = sent.get("version") != match.record["version"]
     match.save()
-    return jsonify(match.state())
+    everything = {"cells": [side.record["cells"] for side in match.grids], "ending": match.record["ending"]}
+    return jsonify(match.state() | (everything if edited_elsewhere else {}))
 
 
 @pages.get("/match/<key>/working")
 def working(key: str) -> str:
-    return render_template("desk/working.html", match=Match(key), shown=shown)
+    return render_template("desk/working.html", match=following(key), shown=shown)
 
 
 @pages.get("/match/<key>/download")
 def download(key: str) -> Any:
-    match, what = Match(key), request.args.get("what")
+    match, what = following(key), request.args.get("what")
     if what in ("a", "b"):
         side = match.grids["ab".index(what)]
         return forms.send([File(PurePath(f"{safe_name(side.entry.name)}-damage-{what}.xlsx"), side.workbook())])
@@ -94,7 +99,7 @@ def download(key: str) -> Any:
 
 @pages.get("/match/<key>/odds")
 def odds(key: str) -> Any:
-    match, asked = Match(key), request.args
+    match, asked = following(key), request.args
     a, b = (BATTLE_LINE if (place := forms.whole(f"position_{side}")) is None else place for side in "ab")
     situation = Situation((a, b), "concentrated" in asked, "defended" in asked, asked.getlist("emergency"))
     context = {"match": match, "situation": situation, "positions": POSITIONS}

@@ -24,6 +24,7 @@ _STATUS = OneOf(
         "vaporised": "vaporized",
         "destroyed": "vaporized",
         "abandon": "abandoned",
+        **dict(zip("avln", (*STATUSES, STATUSES[-1]), strict=True)),  # as on the paper records
         "ok": "",
         "functional": "",
         "undamaged": "",
@@ -131,4 +132,5 @@ DAMAGE = _fields(
     Field("Crew hits", Whole(), "Crew factors lost and not made good; any silences the ship. They cost nothing"),
     Field("Weapon hits", Whole(), "Weapon results taken so far. They cost nothing"),
     Field("Missile turns used", Whole(), "Turns of fire spent. They cost nothing"),
+    Field("Missile turns left", Whole(), "The same, as the paper records count it"),
 )

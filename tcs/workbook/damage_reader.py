@@ -117,7 +117,12 @@ def read_entries(
                 entry = _spares(ship, cell, context)
             elif label in RATED:
                 entry = resolve(entry, None if label in (ARMOR, SPINAL) else ship.main.get(System(label)), ship.tons)
-            entries[label] = entry
+            if label == "Missile turns left":
+                if entry > (turns := ship.missiles.turns if ship.missiles else 0):
+                    raise BadValue(f"is more than the {turns:,} that it began with.", "Enter what is left.")
+                entries["Missile turns used"] = turns - entry
+            else:
+                entries[label] = entry
         except BadValue as error:
             faults.append((label, DAMAGE[label].fault(cell, error), error.fix))
     return entries, faults + list(impossibilities(ship, with_entries(UNDAMAGED, entries)))

@@ -1,7 +1,7 @@
 """A fleet's workbook, read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -83,14 +83,14 @@ class Entry:
             raise error.in_file(self.file) from None
 
 
-def agreed_scenario(entries: Sequence[Entry]) -> Scenario:
-    first, *others = (entry.scenario() for entry in entries)
+def agreed_scenario(entries: Sequence[Entry], named_by: Callable[[Entry], Scenario] = Entry.scenario) -> Scenario:
+    first, *others = map(named_by, entries)
     for entry, other in zip(entries[1:], others, strict=True):
         if other != first:
             raise refuse(
                 f"Its scenario is {other.name} ({other.chosen_by}), and that of {entries[0].file} is {first.name} "
                 f"({first.chosen_by}); their rules differ.",
-                "Say which was played with --scenario.",
+                "Choose the scenario that was played (--scenario).",
                 cell=entry.about.cell("Scenario"),
                 file=entry.file,
             )

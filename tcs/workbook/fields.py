@@ -101,7 +101,8 @@ GROUPS: dict[str, tuple[Field, ...]] = {
         Field("Configuration", values.configuration, "Required. 1 to 6 can skim fuel; 8 and 9 have free armor",
               unit="1 to 9", also=("Config", "Hull configuration", "Shape"), choices=values.CONFIGURATION_CHOICES,
               required=True),
-        Field("Armor added", Factor(99), "Armor bought, up to the tech level; leave out a planetoid's 3 or 6",
+        Field("Armor added", Factor(99, highest_letter=15),
+              "Armor bought, up to the tech level; leave out a planetoid's 3 or 6",
               unit="factor", also=("Added armor", "Armor bought"), choices=tuple(range(16))),
     ),
     "Drives": (

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from tcs.problems import did_you_mean
 from tcs.workbook.grid import Unusable, Value, shown
 from tcs.workbook.numbers import BadValue, Context, folded, turned_into_date
 
@@ -106,6 +107,11 @@ class Fields:
             return None
         whole, bare = _keys(label)
         return self._spellings.get(whole) or self._spellings.get(bare)
+
+    def guess(self, label: Value) -> str:
+        """`Did you mean "Armor added"? `, or nothing."""
+        text = folded(label).replace("price", "cost")
+        return did_you_mean(claimed if self.find(claimed := f"claimed {text}") else text, self.by_label)
 
     def may_be_key(self, label: Value) -> bool:
         """Whether a label can name the records of a sheet that lacks the proper one."""

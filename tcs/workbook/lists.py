@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
+from tcs.problems import did_you_mean
 from tcs.ships.design import DRIVES, Carried, Computer, Drive, Spare, System
 from tcs.workbook import values
 from tcs.workbook.grid import Value, shown
@@ -81,8 +82,10 @@ def spares(value: Value, context: Context) -> tuple[Spare, ...]:
             raise BadValue(f'has "{item}", whose rating {error.message}', error.fix) from None
         if known is None or known[0] > MOST_OF_ONE_ITEM:
             fix = 'Give each with its rating, as in "computer 6, nuclear damper 1, jump 1, bridge".'
-            hint = values.unknown(item.rstrip("0123456789 "), (system.lower() for system in System), fix)
-            raise BadValue(f'has "{item}", which is not a spare with its rating.', hint.fix)
+            guess = did_you_mean(name := item.rstrip("0123456789 "), (system.lower() for system in System))
+            raise BadValue(
+                f'has "{item}", which is not a spare with its rating.', guess * (f'"{name.lower()}"' not in guess) + fix
+            )
         found += [known[1]] * known[0]
     return tuple(found)
 

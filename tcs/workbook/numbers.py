@@ -10,6 +10,7 @@ from fractions import Fraction
 from tcs.figures import number
 from tcs.workbook.grid import Percent, Value, shown
 
+_WIDEST_STATED = 100  # a higher limit only keeps the arithmetic in bounds, and is no rule
 DECIMALS_KEPT = 8  # anything finer is a spreadsheet's floating-point dust
 
 
@@ -92,13 +93,16 @@ class Number:
         if amount < 0 <= self.least:
             raise BadValue("is negative.", f"Type {self.expected}.")
         if not self._allows(amount):
+            if amount > self.most > _WIDEST_STATED:
+                raise BadValue("is out of range.", "It is far too large; check it.")
             fault = "is out of range." if amount.denominator == 1 or not self.whole else "is not a whole number."
             raise BadValue(fault, f"Type {self.expected}.")
         return amount
 
     @property
     def expected(self) -> str:
-        return f"a {'whole ' if self.whole else ''}number from {self.least:,} to {self.most:,}"
+        span = f" from {self.least} to {self.most}" if self.most <= _WIDEST_STATED else f", {self.least} or more"
+        return f"a {'whole ' if self.whole else ''}number{span}"
 
     def _allows(self, amount: Fraction) -> bool:
         return self.least <= amount <= self.most and (amount.denominator == 1 or not self.whole)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tcs.figures import listed
-from tcs.problems import Problem, did_you_mean, refuse
+from tcs.problems import Problem, refuse
 from tcs.ships.origin import Layout, Origin, column_letters
 from tcs.workbook.grid import Book, Sheet, Unusable, Value, shown
 from tcs.workbook.labels import BUILT, Fields, is_help, is_note
@@ -157,6 +157,8 @@ def _labelled_lines(
     """Each label's line, and the lines that repeat a label. A bare heading may share a label's name."""
     labelled, repeats = {spot.key: spot.key_line}, {}
     for line, cells in lines.items():
+        if line < spot.key_line and _is_numbering(cells, spot.label_place):
+            continue
         if line != spot.key_line and (known := fields.find(cells.get(spot.label_place))):
             first = labelled.setdefault(known.label, line)
             if first != line and max(lines[first]) <= spot.label_place:
@@ -164,6 +166,14 @@ def _labelled_lines(
             elif first != line:
                 repeats[line] = known.label
     return labelled, repeats
+
+
+def _is_numbering(cells: Mapping[int, Value], label_place: int) -> bool:
+    """`No.` over 1, 2, 3... numbers the records, and is not their Count."""
+    label, *figures = (
+        (shown(cells[place]) for place in sorted(cells) if place >= label_place) if label_place in cells else ("",)
+    )
+    return label.casefold().rstrip(".:") in ("no", "number") and figures == [str(n) for n in range(1, len(figures) + 1)]
 
 
 def _account_for_other_lines(
@@ -179,7 +189,7 @@ def _account_for_other_lines(
         label = cells.get(layout.label_place)
         filled = sorted(places.intersection(cells))
         cell = layout.cell(line, layout.label_place)
-        guess = "" if label is None or not filled else did_you_mean(shown(label), table.fields.by_label)
+        guess = "" if label is None or not filled else table.fields.guess(label)
         if label == BUILT or (isinstance(label, str) and label.startswith("#") and not filled):
             continue
         if filled and line in repeats:

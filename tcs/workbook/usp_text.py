@@ -20,8 +20,8 @@ from tcs.workbook.grid import tidy
 from tcs.workbook.numbers import DASHES, MONEY, TONS
 
 _NUMBER = r"-?\d[\d,]{0,15}(?:\.\d{1,9})?"
-_USP = re.compile(r"(?<![\w-])(\w\w) ?- ?(\w{7}) ?- ?(\w{6}) ?- ?(\w{5}) ?- ?(\w)(?![a-z\d])", re.ASCII)
-_ALMOST_USP = re.compile(r"\b[A-Z\d]{2} ?-( ?[A-Z\d]{4,9} ?-){2} ?[A-Z\d]{3,7}\b")
+_USP = re.compile(r"(?<![\w-])(\w\w?) ?- ?(\w{7}) ?- ?(\w{6}) ?- ?(\w{5}) ?- ?(\w)(?![a-z\d])", re.ASCII)
+_ALMOST_USP = re.compile(r"\b[A-Z\d]{1,7} ?-( ?[A-Z\d]{4,9} ?-){2} ?[A-Z\d]{3,7}\b")
 _TONS = re.compile(rf"({_NUMBER}) ?([km]?tons?|kt|d?t|dtons?)\b", re.IGNORECASE)
 _PRICE = re.compile(rf"\b([kmgbt]?cr)\.? ?({_NUMBER})", re.IGNORECASE)
 _HEADING = re.compile(r"(ship|class|type|architect|tech level) ?:|usp$|.*\bclass:?$|$", re.IGNORECASE)
@@ -78,7 +78,7 @@ def _profile(heading: Sequence[str], body: Sequence[str], line: int) -> Profile:
     if not found or any(digit_value(character) is None for character in "".join(found.groups()[1:])):
         message = "This looks like a USP, but its parts are not 2, 7, 6, 5 and 1 digits or letters, without I and O."
         raise InputError(Problem(message, "Check it against its source.", f"line {line}"))
-    usp = "-".join(found.groups()).upper()
+    usp = "-".join((found[1].ljust(2, "X"), *found.groups()[1:])).upper()
     name, hulls = _name(heading, body[0][: found.start()], usp)
     body = [body[0][found.end() :], *body[1:]]
     stated = _figures(heading, body) | ({"Count": Fraction(hulls)} if hulls else {})
@@ -89,7 +89,7 @@ def _profile(heading: Sequence[str], body: Sequence[str], line: int) -> Profile:
 
 def _name(heading: Sequence[str], title: str, usp: str) -> tuple[str, int]:
     """The class's name, and its number of hulls where a line such as "Four Pike class" gives it."""
-    names, hulls = {"title": re.sub(rf"^(usp\b:?|{usp[:2]}-)", "", title, flags=re.IGNORECASE).strip()}, 0
+    names, hulls = {"title": re.sub(rf"^(usp\b:?|{usp[0]}{usp[1]}?-)", "", title, flags=re.IGNORECASE).strip()}, 0
     for line in heading:
         if found := re.fullmatch(r"(class|ship) ?: ?(.+)", line, re.IGNORECASE):
             names[found[1].lower()] = found[2]
@@ -162,9 +162,11 @@ def _with_batteries(profile: Profile, body: Sequence[str]) -> Profile:
 def _counts(profile: Profile, text: str, line: int) -> dict[Weapon, str]:
     text = re.split(r"(?i)\b(?:crew|tl|tech)\b", _PRICE.sub("", _TONS.sub("", text)))[0]
     tokens, weapons = re.findall(r"[A-Za-z\d]+", text), profile.weapons
-    for counts in (list("".join(tokens).replace("0", "")), tokens):
+    words = [token for token in tokens if token.strip("0")]
+    # "1 10" is two counts, but "0100A0" is a USP's own columns.
+    for counts in (words, list("".join(words).replace("0", ""))):
         if len(counts) == len(weapons) and all(
-            digit_value(typed) or (typed.isdecimal() and 0 < int(typed) < 10**6) for typed in counts
+            digit_value(typed) or re.fullmatch(r"[1-9]\d{1,3}", typed) for typed in counts
         ):
             return dict(zip(weapons, counts, strict=True))
     raise InputError(

@@ -59,23 +59,28 @@ class Factor:
 
     most: int
     words: tuple[str, ...] = ("factor",)
+    highest_letter: int = 33  # where N, X or Y is likelier to be a tick than a factor
 
     def __call__(self, value: Value, context: Context) -> int:
         typed = words(value)
         letter = typed[-1] if typed and all(word in self.words for word in typed[:-1]) else ""
-        if letter.isalpha() and (found := digit_value(letter)) is not None:
+        if letter.isalpha() and (found := digit_value(letter)) is not None and found <= self.highest_letter:
             value = found
         return Whole(self.most, self.words)(value, context)
 
 
 def tech_level(value: Value, context: Context) -> int:
+    """The number, the letter, or both if they agree, as in "13 (D)"."""
+    read = Factor(99, ("tl", "tech", "level", "techlevel"))
     try:
-        level = Factor(99, ("tl", "tech", "level", "techlevel"))(re.sub(r"^tl(?=[a-z]$)", "", folded(value)), context)
+        levels = {
+            read(re.sub(r"^tl(?=[a-z]$)", "", part.strip()), context) for part in folded(value).rstrip(")").split("(")
+        }
     except BadValue:
-        level = 0
-    if level not in tables.TECH_LEVELS:
+        levels = set()
+    if len(levels) != 1 or not levels <= set(tables.TECH_LEVELS):
         raise BadValue("is not a tech level that High Guard designs at.", "Use 7 to 15.")
-    return level
+    return levels.pop()
 
 
 def hull_tons(value: Value, context: Context) -> Fraction:

@@ -14,6 +14,7 @@ for (const box of all(".drop")) {
   });
   if ("submit" in input.dataset) input.addEventListener("change", () => input.files.length && input.form.requestSubmit());
 }
+for (const form of all("form[data-submit]")) form.addEventListener("change", () => form.requestSubmit());
 // A file dropped beside the box must not replace the page.
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -58,3 +59,16 @@ for (const form of all("form[data-preview]")) {
   form.addEventListener("input", refresh);
   addEventListener("pageshow", refresh);
 }
+
+// Filing one table reloads the page, and must not clear what has been typed for another.
+for (const form of all("details form[enctype]")) {
+  const key = `${form.action} ${form.elements.form.value} ${form.elements.game.value}`;
+  const fields = all("input[name^=lost], select", form);
+  JSON.parse(sessionStorage.getItem(key))?.forEach((value, place) => {
+    fields[place].value = value;
+    form.closest("details").open = true;
+  });
+  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify(fields.map((field) => field.value))));
+  form.addEventListener("submit", () => sessionStorage.removeItem(key));
+}
+document.querySelector("[data-failed]")?.scrollIntoView({ block: "center" });

@@ -14,7 +14,7 @@ function tick() {
     clock.textContent = wait > 0 ? `Starts in ${time(wait)}` : left > 0 ? time(left) : "Time";
     clock.classList.toggle("red", left < 600);
   }
-  for (const column of all(".columns > div")) {
+  for (const column of all(".scrolls")) {
     const [hidden, pause] = [column.scrollHeight - column.clientHeight, 300];
     column.scrollTop = (((Date.now() - started) / 30) % (hidden + 2 * pause)) - pause;
   }
@@ -22,7 +22,7 @@ function tick() {
 
 async function refresh() {
   const reply = await fetch(`${location.pathname}?part`).catch(() => null);
-  if (!reply?.ok) return;
+  if (document.body.classList.toggle("stale", !reply?.ok)) return;
   main.innerHTML = await reply.text();
   fetchedAt = Date.now();
   tick();

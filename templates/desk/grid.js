@@ -5,12 +5,13 @@ const match = document.getElementById("match");
 const { url, working, token } = match.dataset;
 const grids = all("[data-grid]");
 const ending = document.querySelector("select[name=ending]");
-const STATUSES = ["abandoned", "vaporized", "no life support"]; // the paper records call the last L
+const STATUSES = ["abandoned", "vaporized", "no life support"];
 let state = JSON.parse(match.dataset.state);
 
 const tickOf = (row) => row.cells[0].querySelector("input");
 const inputAt = (row, column) => row.cells[column]?.querySelector("td > input");
 const labelOf = (input) => input.closest("table").tHead.rows[0].cells[input.parentNode.cellIndex].dataset.label;
+const placeOf = (input) => [Number(input.closest("[data-grid]").dataset.grid), input.closest("tr").dataset.hull, labelOf(input)];
 const ticked = (within) => all("tbody th input:checked", within).map((tick) => tick.closest("tr"));
 const untick = () => all("th input:checked", match).forEach((tick) => (tick.checked = false));
 const rowsByHull = grids.map((grid) => new Map(all("tbody tr", grid).map((row) => [row.dataset.hull, row])));
@@ -44,7 +45,6 @@ function save() {
 }
 
 async function send() {
-  let editedElsewhere = false;
   while (Object.keys(unsent).length) {
     const batch = { ...unsent };
     const { ending: ended, ...cells } = batch;
@@ -52,11 +52,10 @@ async function send() {
       const reply = await fetch(url, {
         method: "POST",
         headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-        body: JSON.stringify({ ending: ended, cells: Object.entries(cells).map(([key, text]) => [...JSON.parse(key), text]) }),
+        body: JSON.stringify({ version: state.version, ending: ended, cells: Object.entries(cells).map(([key, text]) => [...JSON.parse(key), text]) }),
       });
       const answer = await reply.json();
       if (!reply.ok) throw new RangeError(answer.error);
-      editedElsewhere ||= answer.version !== state.version + 1;
       state = answer;
     } catch (error) {
       all(".percent").forEach((percent) => (percent.textContent = "?"));
@@ -68,12 +67,21 @@ async function send() {
     }
     for (const [key, text] of Object.entries(batch)) if (unsent[key] === text) delete unsent[key];
     remember();
+    if (state.cells) takeUpEditsFromElsewhere();
     show();
   }
   say("Saved");
-  if (editedElsewhere) return location.reload();
   clearTimeout(workingTimer);
   workingTimer = setTimeout(showWorking, 400);
+}
+
+function takeUpEditsFromElsewhere() {
+  if (!("ending" in unsent)) ending.value = state.ending;
+  for (const input of all("td > input", match)) {
+    const [side, hull, label] = placeOf(input);
+    const text = state.cells[side][hull]?.[label] ?? "";
+    if (!(JSON.stringify([side, hull, label]) in unsent) && input.value.trim() !== text) input.value = text;
+  }
 }
 
 async function showWorking() {
@@ -104,7 +112,7 @@ function show() {
     all(".percent")[place].textContent = side.percent;
     for (const [hull, row] of rowsByHull[place]) {
       const [fate, lost] = Object.hasOwn(side.hulls, hull) ? side.hulls[hull] : ["", ""];
-      const [lostCell, fateCell] = [...row.cells].slice(-2);
+      const [fateCell, lostCell] = row.lastElementChild.children;
       if (lostCell.textContent !== lost) lostCell.textContent = lost;
       if (fateCell.textContent !== fate) fateCell.textContent = fate;
     }
@@ -125,13 +133,35 @@ function showSide(side) {
 
 // Typing and moving.
 
+// The browser's own undo knows only one cell, so the grid keeps its own: a step for each visit to a cell.
+const steps = [];
+let step = null;
+let before = "";
+let column = "Status"; // remembered across a class that lacks it
+
+function put(input, text) {
+  if (input.value !== text) input.value = text;
+  unsent[JSON.stringify(placeOf(input))] = text;
+}
+
 function typed(input) {
-  const [row, label, column] = [input.closest("tr"), labelOf(input), input.parentNode.cellIndex];
-  const side = Number(input.closest("[data-grid]").dataset.grid);
+  const row = input.closest("tr");
+  if (!step) steps.push((step = new Map([[input, before]])));
   for (const each of tickOf(row).checked ? ticked(row.parentNode) : [row]) {
-    if (each !== row) inputAt(each, column).value = input.value;
-    unsent[JSON.stringify([side, each.dataset.hull, label])] = input.value;
+    const cell = inputAt(each, input.parentNode.cellIndex);
+    if (!step.has(cell)) step.set(cell, cell.value);
+    put(cell, input.value);
   }
+  save();
+}
+
+function undo() {
+  if (!steps.length) return;
+  const [[first]] = steps.at(-1);
+  steps.pop().forEach((text, cell) => put(cell, text));
+  if (first.closest("[hidden]")) showSide(placeOf(first)[0]);
+  first.focus();
+  [step, before] = [null, first.value];
   save();
 }
 
@@ -140,55 +170,79 @@ match.addEventListener("input", (event) => {
   if (!input.matches("td > input")) return;
   if (labelOf(input) === "Status" && event.inputType === "insertText") {
     // The word is completed, and typing on replaces the part that was added.
-    const start = input.value.toLowerCase().replace(/^l$/, "n");
+    const start = input.value.toLowerCase();
     const whole = STATUSES.find((word) => word.startsWith(start));
     if (whole) Object.assign(input, { value: whole }).setSelectionRange(start.length, whole.length);
   }
   typed(input);
 });
 
-function rowBeside(row, step) {
+function rowBeside(row, by) {
   const rows = [...rowsByHull[row.closest("[data-grid]").dataset.grid].values()];
-  return rows[rows.indexOf(row) + step];
+  return rows[rows.indexOf(row) + by];
 }
 
+function enter(row, options) {
+  const kept = column;
+  (findInput(row.closest("[data-grid]").dataset.grid, row.dataset.hull, column) ?? row.cells[0].querySelector("input")).focus(options);
+  column = kept;
+}
+
+function changeSide(side) {
+  showSide(side);
+  column = "Status";
+  enter(grids[side].querySelector("tbody tr"));
+}
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") untick();
+  if (event.key === "F2") changeSide(grids.findIndex((grid) => grid.hidden));
+});
+
 match.addEventListener("keydown", (event) => {
-  const input = event.target;
-  if (event.key === "Escape") return untick();
-  if (!input.matches("td > input") || event.altKey || event.ctrlKey || event.metaKey) return;
-  const [row, column] = [input.closest("tr"), input.parentNode.cellIndex];
-  const step = { ArrowUp: -1, ArrowDown: 1, Enter: event.shiftKey ? -1 : 1 }[event.key];
-  let target;
-  if (step && event.shiftKey && event.key !== "Enter") {
-    const next = step > 0 ? row.nextElementSibling : row.previousElementSibling;
-    if (next) tickOf(row).checked = !(tickOf(next).checked && tickOf(row).checked);
-    if (next) tickOf(next).checked = true;
-    target = next && inputAt(next, column);
-  } else if (step) {
+  const [input, row] = [event.target, event.target.closest("tbody tr")];
+  const isCell = input.matches("td > input");
+  const by = { ArrowUp: -1, ArrowDown: 1, Enter: event.shiftKey ? -1 : 1 }[event.key];
+  if ((event.ctrlKey || event.metaKey) && event.key === "z") {
+    undo();
+  } else if (!row || event.altKey || event.ctrlKey || event.metaKey) {
+    return;
+  } else if (by && event.shiftKey && event.key !== "Enter") {
+    const next = by > 0 ? row.nextElementSibling : row.previousElementSibling;
+    if (next) {
+      tickOf(row).checked = !(tickOf(next).checked && tickOf(row).checked);
+      tickOf(next).checked = true;
+      enter(next);
+    }
+  } else if (by) {
     untick();
-    const next = rowBeside(row, step);
-    const side = Number(row.closest("[data-grid]").dataset.grid);
-    target = next && (findInput(side, next.dataset.hull, labelOf(input)) ?? inputAt(next, 1));
-  } else if (event.key === "ArrowLeft" && !event.shiftKey && (input.selectionStart === 0 || input.value.length < 3)) {
-    target = inputAt(row, column - 1);
-  } else if (event.key === "ArrowRight" && !event.shiftKey && input.selectionEnd === input.value.length) {
-    target = inputAt(row, column + 1);
-  } else return;
+    if (rowBeside(row, by)) enter(rowBeside(row, by));
+  } else if (isCell && ["Backspace", "Delete"].includes(event.key) && (!input.value || labelOf(input) === "Status")) {
+    input.value = "";
+    typed(input);
+  } else if (event.key === "ArrowLeft" && isCell && !event.shiftKey && (!input.selectionStart || input.value.length < 3)) {
+    inputAt(row, input.parentNode.cellIndex - 1)?.focus();
+  } else if (event.key === "ArrowRight" && !event.shiftKey && (!isCell || input.selectionEnd === input.value.length)) {
+    inputAt(row, input.closest("td, th").cellIndex + 1)?.focus();
+  } else {
+    return;
+  }
   event.preventDefault();
-  target?.focus();
 });
 
 match.addEventListener("focusin", (event) => {
-  if (!event.target.matches("td > input")) return;
-  if (!tickOf(event.target.closest("tr")).checked) untick();
-  event.target.select();
+  const input = event.target;
+  if (!input.matches("td > input")) return;
+  if (!tickOf(input.closest("tr")).checked) untick();
+  [step, before, column] = [null, input.value, labelOf(input)];
+  input.select();
   if (isSaved()) showFault();
 });
 
 let lastTicked;
 match.addEventListener("click", (event) => {
   const button = event.target.closest("[data-side]");
-  if (button) return showSide(Number(button.dataset.side));
+  if (button) return changeSide(Number(button.dataset.side));
   const tick = event.target;
   if (tick.type !== "checkbox") return;
   const ticks = all("tbody th input", tick.closest("table"));
@@ -196,6 +250,7 @@ match.addEventListener("click", (event) => {
   const run = "all" in tick.dataset ? ticks : ends[0] < 0 ? [] : ticks.slice(ends[0], ends[1] + 1);
   run.forEach((each) => (each.checked = tick.checked));
   lastTicked = tick;
+  if (tick.checked) enter((ticks.includes(tick) ? tick : ticks[0]).closest("tr"), { preventScroll: true });
 });
 
 ending.addEventListener("change", () => {
@@ -218,5 +273,6 @@ for (const [key, text] of Object.entries(unsent)) {
   else delete unsent[key];
 }
 showSide(Number(sessionStorage.getItem(url)));
+enter(grids.find((grid) => !grid.hidden).querySelector("tbody tr"), { preventScroll: true });
 show();
 if (!isSaved()) save();

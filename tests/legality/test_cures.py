@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 
 import tcs
 from tests.strategies import fleets
-from tests.support import SAMPLES, lantern
+from tests.support import SAMPLES, bare, lantern
 
 
 def after_edits(file, finding, scenario=None):
@@ -64,3 +64,30 @@ def test_a_cure_names_what_it_would_break():
 def test_no_warship_is_made_a_tug_while_the_fleet_has_one(fleet_file):
     (finding,) = tcs.check(fleet_file(lantern(Ox={"Maneuver": 1}))).findings
     assert (finding.code, "a tug" in finding.fix) == ("tugs", False)
+
+
+@pytest.mark.parametrize(
+    ("cells", "code", "cure"),
+    [
+        (
+            {"Tons": 10_000, "Jump": 4, "Maneuver": 6, "Power_plant": 13, "Computer": "4"},
+            "tonnage",
+            "Cut Power plant to 11, or cut Maneuver to 4.",
+        ),
+        (
+            {"Tons": 12, "Jump": None, "Computer": "7", "Laser_mount": None, "Laser_count": None},
+            "energy",
+            "Cut Computer to 2.",
+        ),
+        ({"Maneuver": 1, "Drop_tanks": 300}, "tugs", "Make Skiff a tug with a 6 G drive and a plant to match."),
+    ],
+)
+def test_a_cure_is_found_where_the_usual_ones_fail(fleet_file, cells, code, cure):
+    assert [finding.fix for finding in tcs.check(fleet_file([bare(**cells)])).findings if finding.code == code] == [
+        cure
+    ]
+
+
+def test_a_refused_jump_drive_is_one_finding(fleet_file):
+    verdict = tcs.check(fleet_file([bare(Tons=10_000, Jump="Q", Computer="4")]))
+    assert [finding.code for finding in verdict.findings] == ["drive-limit"]

@@ -157,7 +157,10 @@ def test_a_reading_that_changes_the_winner_is_named(match):
         "jump_needs_controls": "Blue",
         "jump_needs_fuel": "Red",
     }
-    assert result.readings_summary == "The result changes under the other reading of jump_needs_controls (Blue wins)."
+    assert (
+        result.readings_summary
+        == "Another reading of the rules changes the result. If jumping out needs a computer and a bridge (jump_needs_controls), Blue wins."
+    )
 
 
 def test_an_illegal_fleet_is_scored_and_called_illegal(match):

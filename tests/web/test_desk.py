@@ -54,7 +54,7 @@ def test_every_post_needs_the_token(client):
     posts = [rule for rule in client.app.url_map.iter_rules() if "POST" in rule.methods]
     assert len(posts) >= 10
     for rule in posts:
-        response = client.http.post(re.sub(r"<\w+>", "0" * 16, rule.rule), data={"sample": "granite"})
+        response = client.http.post(re.sub(r"<.*?>", "matches", rule.rule), data={"sample": "granite"})
         assert response.status_code == 400 and "not one of this desk" in response.text
 
 
@@ -271,3 +271,63 @@ def test_shortcut_writes_a_launcher_for_this_python(cli, tmp_path):
     (file,) = (tmp_path / "out").iterdir()
     assert sys.executable in (text := file.read_text(encoding="utf-8")) and "winter.tcs" in text
     assert "--force" in cli("shortcut", "-o", "out").err
+
+
+@pytest.fixture
+def table(cli, tmp_path):
+    """The desk, its event's address and the fields that name round 1's only game, where A is on a waiver."""
+    cli("event", "new", "e", "--seed", 1)
+    cli(
+        "event",
+        "enter",
+        "e",
+        write_entries(tmp_path / "in", "B"),
+        write_fleet(tmp_path / "a.xlsx", [bare(Robots=1, Count=9)], Player="A"),
+    )
+    for command in (
+        ["waive", "e", "A", "--reason", "x", "--penalty", 50],
+        ["pair", "e"],
+        ["publish", "e", "--no-paper"],
+    ):
+        cli("event", *command)
+    client = Client(tmp_path / "desk", tmp_path / "e.tcs")
+    url = re.search(r'href="(/event/\w+)"', client.get("/events").text)[1]
+    return client, url, {"round": 1, "table": 1, "game": store.load(tmp_path / "e.tcs").round().games[0].title}
+
+
+def test_a_games_one_grid_follows_the_event(table, cli, tmp_path):
+    client, url, game = table
+    grid, side = client.post(f"{url}/grid", **game).request.path, int(game["game"].startswith("A"))
+    assert "has no damage in it" in words(client.post(f"{grid}/file", grid))
+    assert client.type(grid, [side, "Secretclass 1", "Status", "a"]).json["headline"] == "Draw"
+    cli("event", "waive", "e", "A", "--reason", "x", "--penalty", 0)
+    assert client.type(grid).json["headline"] == "A wins"
+    assert "A wins (lost" in words(client.post(f"{grid}/file"))
+    assert client.post(f"{url}/grid", **game).request.path == grid and "File as a correction" in client.get(grid).text
+
+    filed = store.load(tmp_path / "e.tcs").round().games[0].outcome
+    figures = dict(re.findall(r'name="(lost_.)" value="([^"]*)"', client.get(f"{url}/rounds").text))
+    client.post(f"{url}/do/result", **game, **figures, ending=f"concession-{side}", correct="on")
+    now = store.load(tmp_path / "e.tcs").round().games[0].outcome
+    assert (now.kind, now.lost, now.workbooks) == ("concession", filed.lost, filed.workbooks)
+    assert client.type(grid).json["headline"] == "B wins by concession"
+
+    for command in (["unpair", "e", "--discard-results"], ["pair", "e"], ["publish", "e", "--no-paper"]):
+        cli("event", *command)
+    assert "no longer in the event" in client.get(grid).text and client.post(f"{url}/grid", **game).request.path != grid
+
+
+def test_each_page_of_kits_downloads_its_own(table, monkeypatch):
+    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
+    client, url, _ = table
+    links = [re.search(r'href="([^"]*token=\w+)"', client.get(f"{url}/kits?name={name}").text)[1] for name in "AB"]
+    assert [b"-A/" in client.get(link).data for link in links] == [True, False]
+
+
+def test_the_desks_own_scenario_is_found_by_name_and_not_overwritten(client, rules, fleet_file):
+    client.post("/scenario", form="file", file=upload(rules(name="Club", pilots=1)))
+    assert "already has a scenario called Club" in words(
+        client.post("/scenario", form="file", file=upload(rules(name="club"), "x.toml"))
+    ).replace("club", "Club")
+    assert "2 of 1" in words(client.post("/check", files=upload(fleet_file([bare()], Scenario="Club-rules.toml"))))
+    assert "Earlier" not in words(client.post("/forget/workbooks"))

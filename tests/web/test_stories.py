@@ -229,3 +229,29 @@ def test_an_organiser_runs_a_five_player_event_to_the_end(page, audit, cli, serv
     press(page, "Reveal the lists")
     report = " ".join(texts(download(page, page.get_by_role("link", name="Report"), tmp_path)))
     assert f"{ranked[0]['entrant']} wins" in report and "Secretclass" in report
+
+
+def test_the_grid_undoes_clears_and_shares_a_match_with_another_tab(page, audit):
+    def values(label, tab=page):
+        expect(tab.locator("#saved")).to_have_text("Saved")
+        return [tab.get_by_label(f"Eurisko {n}, {label}", exact=True).first.input_value() for n in (1, 2, 3)]
+
+    page.goto("/score")
+    for side in "AB":
+        page.get_by_label(f"Drop fleet {side}").set_input_files(SAMPLES / "eurisko.xlsx")
+    press(page, "Open the match")
+    audit(page)
+    (other := page.context.new_page()).goto(page.url)
+    other.get_by_label("Eurisko 2, Crew lost").first.fill("4")
+    assert values("Crew lost", other) == ["", "4", ""]
+    page.get_by_label("Eurisko 1, Armor now").first.click()
+    page.keyboard.type("9\n8\n", delay=100)
+    assert (values("Armor now"), values("Crew lost")) == (["9", "8", ""], ["", "4", ""])
+    for key in ("ArrowUp", "ArrowUp", "Shift+ArrowDown", "Shift+ArrowDown", "Delete"):
+        page.keyboard.press(key)
+    assert values("Armor now") == [""] * 3
+    page.keyboard.press("Control+z")
+    assert values("Armor now") == ["9", "8", ""]
+    page.keyboard.press("F2")
+    page.keyboard.type("v")
+    expect(page.locator("[data-grid='1'] [data-hull='Garter 1'] .fate")).to_have_text("vaporized")
