@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, count, takewhile
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 Edge = tuple[int, int]  # the lower number first
 # With more seats than this, there are too many pairings to look ahead through, and Swiss is over before it jams.
 MOST_SEATS_TO_LOOK_AHEAD = 10
+# After drops it can take minutes to prove that no schedule exists. Counting tries, not time, keeps pairings repeatable.
+MOST_TRIES = 1_000
 
 
 def graph_of(costs: dict[Edge, int]) -> "networkx.Graph":
@@ -55,14 +57,15 @@ def _looking_ahead(best: list[Edge], costs: dict[Edge, int], seats: int, rounds_
     """`best`, unless another pairing of these unplayed games leaves more full rounds possible."""
     if seats > MOST_SEATS_TO_LOOK_AHEAD:
         return best
-    unplayed = frozenset(costs)
+    unplayed, tries = frozenset(costs), count()
 
     @cache
     def can_play(edges: frozenset[Edge], rounds: int) -> bool:
         fewest = min(sum(seat in edge for edge in edges) for seat in range(seats))
         if not rounds or fewest < rounds or fewest - rounds + 1 >= seats / 2:  # the last by Dirac's theorem
             return fewest >= rounds
-        return any(can_play(edges.difference(found), rounds - 1) for found in _matchings(range(seats), edges))
+        options = takewhile(lambda _: next(tries) < MOST_TRIES, _matchings(range(seats), edges))
+        return any(can_play(edges.difference(found), rounds - 1) for found in options)
 
     if unplayed.issuperset(best) and can_play(unplayed.difference(best), rounds_after):
         return best

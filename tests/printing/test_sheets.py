@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from tcs.livery import Livery
 from tcs.printing import documents, tracks
 from tcs.printing.style import Style
 from tcs.scoring.damage import UNDAMAGED
+from tcs.scoring.result import Result
 from tcs.workbook import samples
 from tcs.workbook.damage_columns import columns, header
 from tests import paper
@@ -98,3 +100,14 @@ def test_a_logo_that_is_no_picture_is_refused(cli):
     Image.new("RGB", (60, 30)).save(data := io.BytesIO(), "png")
     Path("logo.png").write_bytes(data.getvalue()[:40])
     assert "not a picture" in cli("aids", "--logo", "logo.png").err
+
+
+def test_the_result_keeps_to_one_page_with_long_names_and_waivers():
+    plain = tcs.score(*(SAMPLES / f"{name}.xlsx" for name in samples.BATTLE), scenario="billion")
+    waiver = "Tugs are 44,000 t short, and the referee allows it for this one event only"
+    sides = [
+        replace(s, label=f"The Most Serene Imperial Expeditionary F{n}", penalty=3 - 2 * n, waiver=waiver)
+        for n, s in enumerate(plain.sides)
+    ]
+    (text,) = paper.texts(documents.result_sheet(Result(sides), Style("letter"), "Round 1, table 2", ledger=False))
+    assert "changes the result" in text and "Referee" in text

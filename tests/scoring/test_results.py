@@ -158,8 +158,8 @@ def test_a_reading_that_changes_the_winner_is_named(match):
         "jump_needs_fuel": "Red",
     }
     assert (
-        result.readings_summary
-        == "Another reading of the rules changes the result. If jumping out needs a computer and a bridge (jump_needs_controls), Blue wins."
+        result.readings_summary == "Another reading of the rules changes the result. "
+        "If jumping out needs a computer and a bridge (jump_needs_controls), Blue wins."
     )
 
 
