@@ -1,4 +1,4 @@
-"""Timing. A subject and its baseline run by turns, and the fastest run of each counts."""
+"""Timing. A subject and its baseline run by turns, and the turn with the median ratio counts."""
 
 import gc
 import os
@@ -74,6 +74,12 @@ def call(work: Callable[[], object]) -> Job:
     return run
 
 
-def race(subject: Job, baseline: Job, rounds: int = 7) -> tuple[Run, Run]:
-    subjects, baselines = zip(*((subject(), baseline()) for _ in range(rounds)), strict=True)
-    return Run(min(subjects).seconds, max(run.megabytes for run in subjects)), min(baselines)
+def race(subject: Job, baseline: Job, rounds: int = 11) -> tuple[Run, Run]:
+    pairs = sorted(((subject(), baseline()) for _ in range(rounds)), key=lambda pair: pair[0].seconds / pair[1].seconds)
+    middle, its_baseline = pairs[rounds // 2]
+    return Run(middle.seconds, max(run.megabytes for run, _ in pairs)), its_baseline
+
+
+def tenfold(large: Job, small: Job, rounds: int = 9) -> tuple[Run, Run]:
+    """The small job's figure is the mean of ten runs, since one short run can fall in a lull that a long one cannot."""
+    return race(large, lambda: Run(sum(small().seconds for _ in range(10)) / 10), rounds)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tcs as library
 from benchmarks.fleets import fleet
-from benchmarks.harness import SAMPLES, Job, Row, call, python, race, tcs
+from benchmarks.harness import SAMPLES, Job, Row, call, python, race, tcs, tenfold
 from tcs.livery import Livery
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
@@ -24,4 +24,4 @@ def paper(folder: Path) -> Iterator[Row]:
     yield Row("`tcs print` of the Eurisko fleet / a one-line WeasyPrint PDF", *times, 10, 400)
     # The one class has drop tanks, so each hull has two counters.
     few, many = (_counters(fleet(folder / f"{hulls}.xlsx", 1, hulls)) for hulls in (100, 1_000))
-    yield Row("2,000 counters / 200, in process", *race(many, few, 3), 12)
+    yield Row("2,000 counters / 200, in process", *tenfold(many, few, 3), 12)

@@ -9,7 +9,7 @@ from openpyxl import Workbook, load_workbook
 
 import tcs as library
 from benchmarks.fleets import fleet
-from benchmarks.harness import SAMPLES, Row, call, python, race, tcs
+from benchmarks.harness import SAMPLES, Row, call, python, race, tcs, tenfold
 from tcs.workbook import samples
 from tcs.workbook.fields import SHIPS
 
@@ -29,10 +29,10 @@ def check(folder: Path) -> Iterator[Row]:
 
 def scaling(folder: Path) -> Iterator[Row]:
     few, many = (fleet(folder / f"{n}.xlsx", n, 5) for n in (30, 300))
-    times = race(call(lambda: library.check(many).as_json()), call(lambda: library.check(few).as_json()))
+    times = tenfold(call(lambda: library.check(many).as_json()), call(lambda: library.check(few).as_json()))
     yield Row("Checking 300 classes, with cures / 30, in process", *times, 12)
     few, many = (fleet(folder / f"{n}.xlsx", 5, n, damaged=True) for n in (40, 400))
-    times = race(call(lambda: library.score(many).as_json()), call(lambda: library.score(few).as_json()))
+    times = tenfold(call(lambda: library.score(many).as_json()), call(lambda: library.score(few).as_json()))
     yield Row("Scoring 2,000 damaged hulls / 200, in process", *times, 12)
 
 

@@ -37,8 +37,9 @@ _ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!)|E
 
 def tidy(text: str) -> str:
     """Without stray spaces or invisible characters. Line breaks stay, since they separate the items of a list."""
-    if not (text.isascii() and text.isprintable()):
-        text = _CONTROL.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    text = _CONTROL.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from tcs.figures import counted, listed
@@ -56,10 +57,14 @@ def _count_names(sheet: Sheet) -> int:
     """Reads no further than it must, so that a sheet with too many classes is refused at once."""
     if (spot := locate(sheet, SHIPS)) is None:
         return 0
-    if spot.across:
-        sheet.read(MOST_DESIGN_CELLS + 1)
-    names = (shown(value) for at, value in sheet.cells.items() if at[spot.across] == spot.key_line)
-    return sum(not _is_heading(name) for name in names) - 1
+    count, counted_to = -1, 0  # the label is not a name
+    while counted_to < len(sheet.cells):
+        fresh = islice(sheet.cells.items(), counted_to, None)
+        count += sum(not _is_heading(shown(value)) for at, value in fresh if at[spot.across] == spot.key_line)
+        counted_to = len(sheet.cells)
+        if spot.across and count <= MOST_CLASSES and counted_to <= MOST_DESIGN_CELLS:
+            sheet.read(counted_to + CELLS_TO_RECOGNISE)
+    return count
 
 
 def ships_table(book: Book, sheet: Sheet) -> Table:

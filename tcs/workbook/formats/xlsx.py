@@ -34,7 +34,10 @@ _T, _RUN = f"{{{SHEET_MAIN_NS}}}t", f"{{{SHEET_MAIN_NS}}}r"
 
 def _text(node: Element) -> str:
     """A string's runs, without any phonetic guide. openpyxl would build the runs' fonts too, at ten times the cost."""
-    return unescape("".join(part.findtext(_T) or "" for part in (node, *node.findall(_RUN))))
+    text = node.findtext(_T) or ""
+    for run in node.findall(_RUN):
+        text += run.findtext(_T) or ""
+    return unescape(text) if "_x" in text else text
 
 
 class _Strings:
