@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import islice
 from math import ceil
 from typing import Any
 
@@ -92,9 +93,9 @@ def _ladders(ship: Ship) -> dict[str, list[Any]]:
     """What could be given up, the least missed first. Each has its lesser values, from the highest."""
     design, model = ship.design, ship.design.computer
     ladders: dict[str, list[Any]] = {
+        "Armor added": list(range(design.armor_added))[::-1],
         "Launch tubes": list(range(min(design.launch_tubes, 10)))[::-1],
         "Spares": [None] * bool(design.spares),
-        "Armor added": list(range(design.armor_added))[::-1],
         "Power plant": [Fraction(n) for n in range(max(1, int(least_plant(ship))), ceil(ship.power))][::-1],
         **{screen: list(range(design.value(screen)))[::-1] for screen in SCREENS},
         "Computer": [Computer(n) for n in range(1, model.model)][::-1] if model else [],
@@ -112,11 +113,11 @@ def _cutting_down(ship: Ship, spare: Callable[[Ship], Amount]) -> Iterator[Propo
         if place is None:
             return None
         cells = made | {label: steps[place]}
-        cuts = (f"cut {name} to {cell_value(to)}" if to else f"clear {name}" for name, to in cells.items())
+        cuts = (f"clear {name}" if to is None else f"cut {name} to {cell_value(to)}" for name, to in cells.items())
         return setting(ship, sentence(listed(cuts)), cells)
 
     ladders = _ladders(ship)
-    yield from (cut for label, steps in ladders.items() if label != "Armor added" and (cut := enough({}, label, steps)))
+    yield from (cut for label, steps in ladders.items() if (cut := enough({}, label, steps)))
     made: dict[str, Any] = {}
     for label, steps in ladders.items():
         if cut := enough(made, label, steps):
@@ -146,7 +147,8 @@ def _plant_of(ship: Ship, rating: Fraction) -> Proposal:
 def _energy(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     step = Fraction(1, 100) if audit.scenario.design.fractional_power else Fraction(1)
     rating = _round_up(max(ship.ep_used * 100 / ship.tons, Fraction(least_plant(ship))), step)
-    if rating * tables.PLANT_PERCENT[ship.design.tech_level] < 100:  # or the plant alone would fill the hull
+    plant_fits = rating * tables.PLANT_PERCENT[ship.design.tech_level] < 100
+    if plant_fits:
         yield _plant_of(ship, rating)
     elif spinal := ship.design.spinal_mount:
         yield setting(
@@ -155,7 +157,7 @@ def _energy(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     ep = {part.label: part.ep for part in ship.parts}
     freed = {w: Fraction(ep[f"{w} mount"], a.mounts) for w, a in ship.design.armament.items() if ep[f"{w} mount"]}
     yield from _fewer_weapons(ship, ship.ep_used - ship.ep_made, freed)
-    if rating * tables.PLANT_PERCENT[ship.design.tech_level] >= 100:
+    if not plant_fits:
         yield from _cutting_down(ship, lambda cut: cut.ep_made - cut.ep_used)
 
 
@@ -169,21 +171,20 @@ def _tonnage(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     design = ship.design
     over = _round_up(design.cargo - ship.cargo, _step(ship))
 
-    def fits(cells: dict[str, Any]) -> bool:
-        return rebuilt(ship, cells).cargo >= design.cargo
+    def spare(changed: Ship) -> Amount:
+        return changed.cargo - design.cargo
 
     for label in ("Cargo", "Magazine", "Fuel", "Other tons"):
         if (stated := design.value(label)) and stated >= over:
             yield setting(ship, f"Cut {label} to {tons(stated - over)}", {label: stated - over})
-    armor = first_good(range(design.armor_added - 1, -1, -1), lambda factor: fits({"Armor added": factor}))
-    if armor is not None:
-        yield setting(ship, f"Cut Armor added to {armor}", {"Armor added": armor})
+    cuts = _cutting_down(ship, spare)
+    yield from islice(cuts, 1)
     step = 1 if ship.tons < 1_000 else 10 if ship.tons < 10_000 else 100
     largest = tables.SMALL_CRAFT_UNDER - 1 if design.small_craft else 4 * int(ship.tons)
     sizes = range((int(ship.tons) // step + 1) * step, largest + 1, step)
-    if size := first_good(sizes, lambda size: fits({"Tons": Fraction(size)})):
+    if size := first_good(sizes, lambda size: spare(rebuilt(ship, {"Tons": Fraction(size)})) >= 0):
         yield setting(ship, f"Enlarge the hull to {tons(size)}", {"Tons": Fraction(size)})
-    yield from _cutting_down(ship, lambda cut: cut.cargo - design.cargo)
+    yield from cuts
 
 
 def _computer(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:

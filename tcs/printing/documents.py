@@ -23,6 +23,7 @@ from tcs.printing.style import Style
 from tcs.scoring import tables
 from tcs.scoring.damage import UNDAMAGED, FleetDamage
 from tcs.scoring.result import READINGS, Result, shown
+from tcs.ships.origin import column_letters
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
 from tcs.ships.usp import usp_block
@@ -48,8 +49,9 @@ def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None)
         """A name with no room even at 5 pt gets a code, which the page explains."""
         if title_fits(title, options.size, note=note, band=bool(scale)):
             return name
-        codes.append(f" {initials(name)}{place} is {name}.")
-        return f"{initials(name)}{place}"
+        code = f"{initials(name)}-{column_letters(place)}"  # a digit would run into the hull's number
+        codes.append(f" {code} is {name}.")
+        return code
 
     if scale:
         found = list(scale_pieces(verdict.fleet, scale, short, options.back_face, options.decoys))

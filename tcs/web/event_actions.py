@@ -18,6 +18,8 @@ from tcs.web.desk import TURN, desk
 from tcs.web.match import ENDINGS
 
 pages = Blueprint("act", __name__)
+_RULINGS = {name: decision and Ruling(*decision) for name, decision in ENDINGS.items()}
+_RULINGS |= {f"forfeit-{name}": Ruling("forfeit", side) for name, side in ((0, 0), (1, 1), ("both", None))}
 Told = str | Sequence[str | InputError]
 
 
@@ -86,10 +88,9 @@ def _posted_game(event: Event) -> tuple[Round, Game]:
 
 def _result(event: Event) -> Told:
     round_, game = _posted_game(event)
-    kind, _, winner = _field("ending").partition("-")
-    if _field("ending") not in (*ENDINGS, "forfeit-0", "forfeit-1", "forfeit-both"):
+    if _field("ending") not in _RULINGS:
         abort(400)
-    ended = Ruling(kind, int(winner) if winner.isdigit() else None) if kind else None
+    ended = _RULINGS[_field("ending")]
     typed, uploads, correct = [_field("lost_a"), _field("lost_b")], forms.uploads("files"), "correct" in request.form
     old = game.outcome if game.outcome and game.outcome.figures == typed else None  # the figures were left as filed
     if uploads:

@@ -84,6 +84,8 @@ def _set_about(book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, 
         if label not in layout.lines:
             put(target, *layout.position(line, layout.label_place), label, writing.LABEL)
         restyle(writing.overwrite(target, *layout.position(line, place), value), writing.ENTRY)
+        column = target.column_dimensions[column_letters(layout.position(line, place)[1])]
+        column.width = max(column.width, len(str(value)) + 4)
 
 
 def _copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:

@@ -39,7 +39,7 @@ def test_counters_are_true_to_size_and_legible(sheet, size, paper_size):
         assert counter.margin > 0.5
     assert paper.smallest_type(pdf) >= 5
     whole = LONG.replace(" ", "")
-    assert whole in found[3].text or f"HI2is{whole}" in paper.texts(pdf.stream.getvalue())[0].replace(" ", "")
+    assert whole in found[3].text or f"HI-Bis{whole}" in paper.texts(pdf.stream.getvalue())[0].replace(" ", "")
     assert "SAFEAREA" in found[3].text
     assert pdf.doc.catalog["ViewerPreferences"]["PrintScaling"].name == "None"
 

@@ -331,3 +331,25 @@ def test_the_desks_own_scenario_is_found_by_name_and_not_overwritten(client, rul
     ).replace("club", "Club")
     assert "2 of 1" in words(client.post("/check", files=upload(fleet_file([bare()], Scenario="Club-rules.toml"))))
     assert "Earlier" not in words(client.post("/forget/workbooks"))
+
+
+def test_the_rest_of_an_events_forms(table, tmp_path):
+    client, url, game = table
+
+    def do(action, **fields):
+        client.post(f"{url}/do/{action}", url, **fields)
+        return store.load(tmp_path / "e.tcs")
+
+    assert do("clock", start="2027-03-06 09:30", minutes=90).round().hours == "Sat 09:30 to 11:00"
+    assert do("result", **game, ending="forfeit-both").round().games[0].headline == "Both forfeit"
+    assert do("result", **game, ending="forfeit-1", correct="on").round().games[0].outcome.winner == 1
+    assert do("unpair", round=1).rounds and not do("unpair", round=1, discard="on").rounds
+    assert [do("drop", name="B", **undo).entrant("B").dropped for undo in ({}, {"undo": "on"})] == [True, False]
+    logo = io.BytesIO(b'<svg xmlns="http://www.w3.org/2000/svg"/>'), "logo.svg"
+    settings_now = do("set", name="Cup", format="elimination", order_0="margin", logo=logo).settings
+    assert (settings_now.name, settings_now.order, settings_now.logo[:14]) == ("Cup", ("margin",), "data:image/svg")
+    do("waive", name="A", reason="x", penalty="0")
+    do("pair")
+    do("result", **game | {"game": do("publish").round().games[0].title}, lost_a=5, lost_b=5)
+    assert "B goes on" in client.get(f"{url}/rounds").text
+    assert do("decide", round=1, name="B").round().games[0].goes_on.name == "B"
