@@ -21,10 +21,14 @@ def fixed(value: Amount, places: int) -> str:
 
 
 def number(value: Amount, places: int = 3) -> str:
-    """`1,234.5`: at most `places` decimals, or as many more as keep a small amount from reading as 0."""
+    """`1,234.5`: at most `places` decimals, or as many more as keep it from reading as a whole number that it is not.
+
+    The rules' thresholds are whole numbers, such as 0 tons left, plant 1 and 100% of fuel. With `places` 0, a whole
+    number is what was asked for, and only a reading of 0 is avoided.
+    """
     if value.denominator == 1:
         return f"{value.numerator:,}"
-    while not _scaled(value, places):
+    while not _scaled(value, places) or (places and not _scaled(value, places) % 10**places):
         places += 1
     text = fixed(value, places)
     return text.rstrip("0").rstrip(".") if places else text
@@ -72,3 +76,8 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 def sentence(text: str) -> str:
     """`text` with a capital first letter and the rest untouched."""
     return text[:1].upper() + text[1:]
+
+
+def clipped(text: str, most: int = 60) -> str:
+    """`text`, cut to `most` characters if it is longer, with dots to show the cut."""
+    return text if len(text) <= most else f"{text[: most - 3]}..."

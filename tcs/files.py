@@ -1,15 +1,16 @@
 """Reading and writing files, with the operating system's refusals put in plain words."""
 
+import errno
 import os
 import re
+import stat
 import uuid
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from tcs.problems import refuse
+from tcs.problems import InputError, refuse
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES = 20 * MEGABYTE
@@ -22,18 +23,36 @@ class Upload(NamedTuple):
     data: bytes
 
 
-def read_bytes(path: Path, *, first: int = MOST_BYTES + 1) -> bytes:
+# pathlib's own tests raise an error for a name that is too long or may not be looked at. These answer no.
+exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
+
+def require_file(path: Path) -> None:
+    """Refuse a path that is a folder or names nothing. The file is not opened."""
     try:
-        if path.is_dir():
-            raise refuse("This is a folder.", "Name a file.", file=path)
-        with path.open("rb") as file:
-            data = file.read(first)
-    except FileNotFoundError:
-        raise refuse("There is no such file.", "Check the name and the folder.", file=path) from None
+        mode = path.stat().st_mode
     except OSError as error:
-        raise refuse(
-            f"The file cannot be opened ({error.strerror}).", "Check that you may read it, and try again.", file=path
-        ) from None
+        raise _unreadable(path, error) from None
+    if stat.S_ISDIR(mode):
+        raise refuse("This is a folder.", "Name a file.", file=path)
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError):
+        return refuse("There is no such file.", "Check the name and the folder.", file=path)
+    return refuse(
+        f"The file cannot be opened ({error.strerror}).", "Check its name, and that you may read it.", file=path
+    )
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file that is within the size limit."""
+    require_file(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise _unreadable(path, error) from None
     check_size(data, path)
     return data
 
@@ -47,37 +66,14 @@ def check_size(data: bytes, file: object) -> None:
         )
 
 
-def decode(data: bytes) -> str:
-    """Text as Excel, Notepad or a Mac saved it: UTF-8, UTF-16 or Windows-1252."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return data.decode("utf-16", errors="replace")
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) * 4 > len(data[:400]):
-        return data.decode("utf-16-le" if odd > even else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
 def safe_name(text: str) -> str:
     """For part of a file's name on any system. As only a part, it cannot make a name that Windows reserves."""
     return "-".join(re.findall(r"[^\W_]+", text))[:40] or "x"
 
 
-def guard_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Refuse to write over an input at all, and over any other file unless forced."""
-    if not os.path.lexists(path):
-        return
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise refuse("This is an input file, and tcs never changes one.", "Choose another name.", file=path)
-    if not force:
-        raise refuse("This file already exists.", "Choose another name, or add --force to replace it.", file=path)
-
-
 def set_aside(folder: Path) -> Path | None:
     """Rename a folder that is in the way, and return its new path."""
-    if not folder.is_dir():
+    if not is_folder(folder):
         return None
     names = (folder.with_name(f"{folder.name}-earlier-{number}") for number in count(1))
     try:
@@ -87,10 +83,11 @@ def set_aside(folder: Path) -> Path | None:
         raise refuse("This folder holds old papers, and cannot be moved.", fix, file=folder) from None
 
 
-def _is_open_in_a_spreadsheet(path: Path) -> bool:
-    """Excel and LibreOffice each keep an owner file beside an open workbook. Only Windows also locks it."""
-    owners = (f"~${path.name}", f".~lock.{path.name}#")
-    return path.exists() and any(path.with_name(owner).exists() for owner in owners)
+def _refuse_if_open_in_excel(path: Path) -> None:
+    """Refuse to replace a workbook that has Excel's lock file beside it. Only Windows would refuse by itself."""
+    if exists(path) and exists(lock := path.with_name(f"~${path.name}")):
+        fix = f"Close it there, or choose another name. If it is not open, delete the lock file {lock}."
+        raise refuse("The file is open in Excel.", fix, file=path)
 
 
 def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> None:
@@ -99,12 +96,7 @@ def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> No
     try:
         if path.is_dir():
             raise refuse("This is a folder.", "Name a file to write.", file=path)
-        if _is_open_in_a_spreadsheet(path):
-            raise refuse(
-                "The file is open in Excel or LibreOffice.",
-                "Close it there and try again, or choose another name.",
-                file=path,
-            )
+        _refuse_if_open_in_excel(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(data)
@@ -121,9 +113,21 @@ def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> No
             file=path,
         ) from None
     except OSError as error:
-        raise refuse(
-            f"The file cannot be written ({error.strerror}).", "Free some space or choose another place.", file=path
-        ) from None
+        raise refuse(f"The file cannot be written ({error.strerror}).", cure_for(error), file=path) from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def cure_for(error: OSError) -> str:
+    """What to do about one of the operating system's refusals."""
+    if error.errno == errno.ENAMETOOLONG:
+        return "Use a shorter name."
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "Free some space or choose another place."
+    return "Check the name and the disk, or choose another place."
+
+
+def system_refusal(error: OSError) -> InputError:
+    """A refusal by the operating system that nothing else has put into words."""
+    return refuse(f"The system refused ({error.strerror}).", cure_for(error), file=error.filename)

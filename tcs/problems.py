@@ -4,8 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from tcs.figures import clipped
+
 In = TypeVar("In")
 Out = TypeVar("Out")
+# A sheet with more faults than this is read no further.
+MOST_PROBLEMS = 100
+_LONGEST_GUESS = 100  # comparing two texts takes time that grows as the product of their lengths
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class Problem:
     file: str | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(part for part in (self.file, self.class_name, self.cell) if part)
+        place = ", ".join(part for part in (self.file, clipped(self.class_name or ""), self.cell) if part)
         return f"{place + ': ' if place else ''}{self.message} {self.fix}".strip()
 
 
@@ -68,6 +73,8 @@ def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> s
     """`Did you mean "Armor"? `, or nothing when no choice is close."""
     from difflib import get_close_matches
 
+    if len(text) > _LONGEST_GUESS:
+        return ""
     by_case = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(text.casefold(), by_case, n=1, cutoff=cutoff)
     return f'Did you mean "{by_case[close[0]]}"? ' if close else ""

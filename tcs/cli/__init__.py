@@ -1,6 +1,5 @@
 """The commands. Each parses, calls and presents; each module is imported only when its command is run."""
 
-import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,7 +7,9 @@ from typing import Any, NoReturn
 
 import click
 
-from tcs.problems import InputError, Problem
+from tcs.cli.streams import Stream
+from tcs.files import cure_for, system_refusal
+from tcs.problems import InputError, Problem, refuse
 
 UNUSABLE = 2
 # Each command's module, in the order of the help.
@@ -62,6 +63,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         terminal.report_error(error, as_json=wants_json)
         return UNUSABLE
+    except OSError as error:
+        terminal.report_error(system_refusal(error), as_json=wants_json)
+        return UNUSABLE
     except click.ClickException as error:
         if wants_json:
             terminal.report_error(InputError(Problem(error.format_message(), 'See "tcs --help".')), as_json=True)
@@ -74,7 +78,14 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name that the console lacks must not stop a report
-    sys.exit(run())
+    """Run the command line's command. A report that a full disk cut short makes the status UNUSABLE."""
+    from tcs.cli import terminal
+
+    sys.stdout, sys.stderr = output, _ = Stream(sys.stdout), Stream(sys.stderr)
+    status = run()
+    output.flush()
+    if error := output.failure:
+        message = f"The command ran, but its report could not be written ({error.strerror})."
+        terminal.report_error(refuse(message, cure_for(error)))
+        status = UNUSABLE
+    sys.exit(status)

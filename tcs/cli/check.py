@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from tcs.cli import UNUSABLE, reports, terminal
-from tcs.cli.options import PATH, force_option, json_option, require_suffix, scenario_option
+from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.reports import Outcome
-from tcs.files import guard_output, read_bytes, write_atomically
+from tcs.files import is_folder, read_bytes, write_atomically
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, Verdict, unreadable_json
 from tcs.problems import InputError, refuse
@@ -36,7 +36,7 @@ def command(
     cannot be read.
     """
     if annotate:
-        if len(paths) > 1 or paths[0].is_dir():
+        if len(paths) > 1 or is_folder(paths[0]):
             raise refuse("--annotate marks one workbook.", "Name one file.")
         require_suffix(annotate, ".xlsx")
         guard_output(annotate, force=force, inputs=paths)
@@ -75,7 +75,7 @@ def check(
         terminal.print_json({"format": JSON_FORMAT, "fleets": fleets})
     else:
         verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
-        if any(path.is_dir() for path in paths):
+        if any(is_folder(path) for path in paths):
             reports.print_summary(outcomes)
         else:
             for place, verdict in enumerate(verdicts):
@@ -94,7 +94,7 @@ def check(
 def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[Outcome]:
     for path in paths:
         try:
-            files = workbooks_in(path) if path.is_dir() else [path]
+            files = workbooks_in(path) if is_folder(path) else [path]
         except InputError as error:
             yield path, error
             continue
@@ -138,7 +138,7 @@ def _state(paths: Sequence[Path]) -> list[object]:
     state: list[object] = []
     for path in paths:
         try:
-            folder, files = (path, workbooks_in(path)) if path.is_dir() else (path.parent, [path])
+            folder, files = (path, workbooks_in(path)) if is_folder(path) else (path.parent, [path])
             state += [
                 (file, (stat := file.stat()).st_mtime_ns, stat.st_size)
                 for file in (*files, *sorted(folder.glob("*.toml")))

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli import reports
+from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import say
 from tcs.figures import counted
-from tcs.files import guard_output, write_atomically
+from tcs.files import write_atomically
 from tcs.legality.scenario_file import preset
 from tcs.workbook.battle import battle_sheets
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.workbook.damage_writer import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry
 
 
@@ -28,6 +29,9 @@ def command(file: Path, output: Path, force: bool) -> None:
         f"Wrote {output}, with a Damage sheet for {counted(entry.fleet.hulls, 'hull')}. Leave blank "
         "whatever is undamaged, or log each result on the Hits sheet."
     )
+    if entry.fleet.hulls > MOST_ROWS:
+        say(f'Over {MOST_ROWS:,} hulls, it has one row a class. Add a row for each hull or range, as in "Cairn 2-40".')
+    reports.print_findings(entry.warnings)
     if any(battle_sheets(entry)):
         say(f"The new sheets are blank. Any damage already entered stays in {file}.")
     named = entry.about.values.get("Scenario")

@@ -5,14 +5,11 @@ from pathlib import Path
 import click
 
 from tcs.cli.new import chosen_scenario, design_for_option, remind_of_scenario_file
-from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say
 from tcs.figures import counted, listed
-from tcs.files import decode, guard_output, read_bytes, write_atomically
-from tcs.problems import InputError
-from tcs.ships.reverse import rebuild
-from tcs.workbook.importing import imported_workbook
-from tcs.workbook.usp_text import read_profiles
+from tcs.files import read_bytes, write_atomically
+from tcs.workbook.importing import import_text, imported_workbook
 
 
 @click.command("import")
@@ -28,11 +25,10 @@ def command(file: Path, output: Path, choice: str | None, force: bool) -> None:
     require_suffix(output, ".xlsx")
     guard_output(output, force=force, inputs=[file])
     scenario, named_as = chosen_scenario(choice)
-    try:
-        ships = rebuild(read_profiles(decode(read_bytes(file))))
-    except InputError as error:
-        raise error.in_file(file) from None
-    write_atomically(output, imported_workbook(ships, scenario, named_as))
+    ships, notes = imported = import_text(read_bytes(file), file)
+    write_atomically(output, imported_workbook(imported, scenario, named_as))
+    for note in notes:
+        paragraph(note, style=FAINT)
     for design, guesses, remarks in ships:
         say((design.name, STRONG), f"  {design.claimed_usp}")
         for line in (*[f"Guessed: {listed(guesses)}."] * bool(guesses), *remarks):

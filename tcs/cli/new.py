@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import say
-from tcs.files import guard_output, write_atomically
+from tcs.files import exists, write_atomically
 from tcs.legality import scenario_file
 from tcs.legality.scenario import DEFAULT, Scenario
 from tcs.workbook import samples, writing
@@ -22,7 +22,7 @@ def chosen_scenario(choice: str | None, otherwise: Scenario = DEFAULT) -> tuple[
 
 
 def remind_of_scenario_file(named_as: str, workbook: Path) -> None:
-    if not scenario_file.preset(named_as) and not (workbook.parent / named_as).exists():
+    if not scenario_file.preset(named_as) and not exists(workbook.parent / named_as):
         say(f"Keep a copy of {named_as} in the same folder: the workbook names it.")
 
 

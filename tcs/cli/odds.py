@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from tcs.cli import reports, terminal
-from tcs.cli.options import PATH, json_option, require_suffix, scenario_option
+from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.combat import abstract
@@ -14,7 +14,7 @@ from tcs.combat.abstract import Blow, Combatant
 from tcs.combat.odds import MatchUp, Odds, Situation, chance_text, needed_text
 from tcs.combat.ratings import squadrons
 from tcs.figures import counted, listed, number
-from tcs.files import guard_output
+from tcs.files import is_file
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
@@ -122,8 +122,8 @@ def _print_match_up(match: MatchUp) -> None:
 def _unit(text: str) -> Combatant:
     if unit := abstract.typed_unit(text):
         return unit
-    file, _, name = (text, "", "") if Path(text).is_file() else text.rpartition(":")
-    if not Path(file).is_file():
+    file, _, name = (text, "", "") if is_file(Path(text)) else text.rpartition(":")
+    if not is_file(Path(file)):
         fix = f'Give {listed(abstract.KINDS, "or")} and its ratings, as in "squadron 6-1-7"; or "fleet.xlsx:Squadron".'
         raise refuse(f'"{text}" is neither a unit nor a workbook.', fix)
     every = squadrons(read_entry(Path(file)).fleet)

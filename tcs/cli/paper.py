@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tcs.cli import reports
 from tcs.cli.options import PATH, scenario_option
 from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
-from tcs.files import write_atomically
+from tcs.files import exists, is_folder, write_atomically
 from tcs.legality.scenario import Scenario
 from tcs.printing.style import PAPERS, Style, read_logo
 from tcs.problems import refuse
@@ -28,7 +29,7 @@ def stacked(command: Command, *options: Callable[[Command], Command]) -> Command
 
 
 def _templates(context: click.Context, parameter: click.Parameter, folder: Path | None) -> Path | None:
-    if folder and not folder.is_dir():
+    if folder and not is_folder(folder):
         raise refuse("There is no such folder of templates.", "Check the name.", file=folder)
     return folder and folder.resolve()
 
@@ -115,7 +116,7 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, forc
     html = False
     for file in make_all(files):
         path = folder / file.path
-        if path.suffix == ".xlsx" and path.exists() and not force:
+        if path.suffix == ".xlsx" and exists(path) and not force:
             say((f"Kept {path}, which already exists; --force replaces it", DOUBT), errors=errors)
             continue
         write_atomically(path, file.data)
@@ -157,6 +158,8 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
                 paragraph(f"{squadron.name} has no counter. {squadron.unrated}", style=DOUBT)
     else:
         print_all(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)), output)
+    reports.print_findings(side.doubts)
+    reports.print_notes(side.reading_notes)
     if not verdict.legal:
         paragraph(
             f'{entry.name} is ILLEGAL under {verdict.scenario.name}, and its papers say so. "tcs check" tells why.',

@@ -1,16 +1,16 @@
 """tcs scenario"""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from tcs.cli import reports
-from tcs.cli.options import PATH, force_option, require_suffix
+from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import FAINT, say, table
-from tcs.files import guard_output, write_atomically
+from tcs.files import write_atomically
 from tcs.legality import scenario_file
 from tcs.legality.scenario import PRESETS, SETTINGS
+from tcs.text import one_line
 
 
 @click.group("scenario")
@@ -40,5 +40,7 @@ def new(file: Path, preset: str, force: bool) -> None:
     """Write a commented scenario file to edit."""
     require_suffix(file, ".toml")
     guard_output(file, force=force)
-    write_atomically(file, scenario_file.to_toml(replace(PRESETS[preset], name=file.stem)).encode("utf-8"))
+    write_atomically(
+        file, scenario_file.to_toml(scenario_file.named(PRESETS[preset], one_line(file.stem))).encode("utf-8")
+    )
     say(f'Wrote {file}. Edit it in any text editor, and use it with --scenario "{file}".')

@@ -6,11 +6,10 @@ import click
 
 from tcs.api import decision
 from tcs.cli import reports, terminal
-from tcs.cli.options import PATH, json_option, require_suffix, scenario_option
+from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.figures import mcr, number
-from tcs.files import guard_output
 from tcs.legality.scenario import Scenario
 from tcs.printing.style import Style
 from tcs.problems import gather

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH, force_option
+from tcs.cli.options import PATH, force_option, guard_output
 from tcs.cli.serve import desk_folder_option, event_argument
 from tcs.cli.terminal import say
-from tcs.files import guard_output, write_atomically
+from tcs.files import is_folder, write_atomically
 from tcs.web.launcher import launcher
 
 
@@ -22,7 +22,7 @@ def command(event: Path | None, folder: Path | None, output: Path | None, force:
     arguments = [*([str(event)] if event else []), *(["--folder", str(folder.resolve())] if folder else [])]
     name, data = launcher([sys.executable, "-m", "tcs", "serve", *arguments], sys.platform)
     desktops = (Path.home() / "OneDrive" / "Desktop", Path.home() / "Desktop")
-    path = (output or next((desktop for desktop in desktops if desktop.is_dir()), Path())) / name
+    path = (output or next((desktop for desktop in desktops if is_folder(desktop)), Path())) / name
     guard_output(path, force=force)
     write_atomically(path, data, executable=True)
     say(f"Wrote {path}. Double-click it to open the desk.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tcs.cli import reports
 from tcs.cli.options import PATH
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
 from tcs.problems import did_you_mean, refuse
@@ -19,11 +20,14 @@ from tcs.workbook.entry import read_entry
 @click.argument("class_name", metavar="[CLASS]", required=False)
 def command(file: Path, class_name: str | None) -> None:
     """Show each class's USP block and its sums, part by part."""
-    fleet = read_entry(file, allow_no_hulls=True).fleet
+    entry = read_entry(file, allow_no_hulls=True)
+    fleet = entry.fleet
     for place, ship in enumerate([find_class(fleet, class_name, file)] if class_name else fleet.classes):
         if place:
             say("\n" + "-" * 78 + "\n")
         _show(ship)
+    reports.print_findings(entry.warnings)
+    reports.print_notes(entry.notes())
 
 
 def find_class(fleet: Fleet, name: str, file: object) -> Ship:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import islice
 from typing import Any
 
 import click
@@ -22,6 +24,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     FAINT: {"dim": True},
     STRONG: {"bold": True},
 }
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 Piece = str | tuple[str, str]
 
 
@@ -44,11 +47,17 @@ def _width(text: str) -> int:
 def say(*pieces: Piece, errors: bool = False, flush: bool = False) -> None:
     """One line. A piece is text, or text and its style."""
     stream = sys.stderr if errors else sys.stdout
+    parts = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
     if stream.isatty():
-        styled = (piece if isinstance(piece, str) else click.style(piece[0], **_STYLES[piece[1]]) for piece in pieces)
+        styled = (click.style(_harmless(text), **_STYLES[style]) if style else _harmless(text) for text, style in parts)
         click.echo("".join(styled), err=errors, color=False if os.environ.get("NO_COLOR") else None)
     else:
-        print("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces), file=stream, flush=flush)
+        print(_harmless("".join(text for text, _ in parts)), file=stream, flush=flush)
+
+
+def _harmless(text: str) -> str:
+    """The text with its control characters spelt out, so that a file cannot give the terminal orders."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
 def paragraph(text: str, indent: int = 0, style: str = "", *, errors: bool = False) -> None:
@@ -79,7 +88,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, in
 
 
 def print_json(document: dict[str, Any], *, compact: bool = False) -> None:
-    click.echo(json.dumps(document, indent=None if compact else 2))
+    """Print a document as JSON. An indented one goes out in batches, since its pieces take far more room than it."""
+    pieces = iter([json.dumps(document)]) if compact else json.JSONEncoder(indent=2).iterencode(document)
+    while text := "".join(islice(pieces, 10_000)):
+        sys.stdout.write(text)
+    print(flush=True)
 
 
 def report_error(error: InputError, *, as_json: bool = False) -> None:

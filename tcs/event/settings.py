@@ -11,7 +11,7 @@ from tcs.figures import counted, listed
 from tcs.legality.scenario import DEFAULT
 from tcs.printing.style import PAPERS
 from tcs.problems import did_you_mean, refuse
-from tcs.workbook.grid import one_line
+from tcs.text import one_line
 
 MOST = {"rounds": 99, "cut": 128, "minutes": 10_000, "seed": 999_999_999}
 

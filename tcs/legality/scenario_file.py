@@ -10,10 +10,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tcs.figures import listed, number
-from tcs.files import decode, read_bytes, safe_name
+from tcs.figures import clipped, listed, number
+from tcs.files import exists, read_bytes, safe_name
 from tcs.legality.scenario import PRESETS, SETTINGS, Scenario, Setting
 from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
+from tcs.text import decode, one_line, plain_characters
+
+MOST_BYTES = 100_000
+_MOST_DIGITS = 30
 
 
 def preset(name: str) -> Scenario | None:
@@ -34,33 +38,46 @@ def load(choice: str | Path, chosen_by: str) -> Scenario:
     scenario = preset(choice) if isinstance(choice, str) else None
     if scenario is None:
         path = Path(choice)
-        if not path.suffix and not path.exists():
+        if not path.suffix and not exists(path):
             raise refuse(
                 f'There is no scenario called "{choice}".',
                 f"{did_you_mean(str(choice), PRESETS)}Use {listed(PRESETS, 'or')}, or the path of a scenario file.",
             )
         try:
-            scenario = parse(decode(read_bytes(path)), path.name)
+            return from_bytes(read_bytes(path), path.name, chosen_by)
         except InputError as error:
             raise error.in_file(path) from None
     return replace(scenario, chosen_by=chosen_by)
 
 
+def from_bytes(data: bytes, name: str, chosen_by: str) -> Scenario:
+    """The scenario in a file. `name` stands if the file gives none."""
+    if len(data) > MOST_BYTES:
+        raise refuse(f"A scenario file is limited to {MOST_BYTES:,} bytes.", "Check that this is the right file.")
+    text, encoding_note = decode(data)
+    return replace(parse(text, name), chosen_by=f"{chosen_by}; read as Windows-1252" if encoding_note else chosen_by)
+
+
 def parse(text: str, name: str) -> Scenario:
     try:
-        document = tomllib.loads(text, parse_float=Decimal)
+        values = dict(_flatten(tomllib.loads(text, parse_float=Decimal)))
     except (ValueError, RecursionError) as error:
         raise refuse(
             f"This is not a scenario file that can be read: {error}.",
             "Write each line as key = value, with text in straight quotes, true or false in lower case, and numbers "
             'without commas. "tcs scenario new" writes a file to start from.',
         ) from None
-    return from_values(dict(_flatten(document)), name, text)
+    return from_values(values, name, text)
 
 
 def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenario:
     """`values` has dotted keys. `text` is the file that they came from, for line numbers."""
-    problems = []
+    problems = [
+        Problem(f"{key} has a number of over {_MOST_DIGITS} digits.", "Type a smaller one.", _line_of(key, text))
+        for key, value in values.items()
+        if _is_enormous(value)
+    ]
+    raise_any(problems)
     base = preset(str(values.get("extends", "1982")))
     if base is None:
         message = f'extends names "{values["extends"]}", which is not a preset.'
@@ -72,13 +89,25 @@ def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenari
         if key not in SETTINGS:
             problems.append(Problem(f'"{key}" is not a scenario key.', _key_cure(key), _line_of(key, text)))
         elif (accepted := _accept(SETTINGS[key], value)) is None:
-            message = f"{key} cannot be {value_text(value)}."
+            message = f"{key} cannot be {clipped(value_text(value))}."
             problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", _line_of(key, text)))
         else:
             checked[key] = accepted
     raise_any(problems)
     assert base is not None
-    return replace(base.changed(checked), name=" ".join(str(values.get("name", "")).split()) or name)
+    return named(base.changed(checked), one_line(str(values.get("name", ""))) or one_line(name))
+
+
+def named(scenario: Scenario, name: str) -> Scenario:
+    """The scenario under this name. A preset's name is marked if the rules are not that preset's."""
+    namesake = preset("".join(filter(str.isalnum, plain_characters(name))))
+    return replace(scenario, name=name if namesake in (None, scenario) else f"{name} (with other rules)")
+
+
+def _is_enormous(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_is_enormous, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) >= 10**_MOST_DIGITS
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -109,7 +138,7 @@ def _accept(setting: Setting, value: Any) -> Any:
         return value.casefold() if isinstance(value, str) and value.casefold() in setting.choices else None
     if isinstance(setting.default, bool) or isinstance(value, bool):
         return value if type(value) is type(setting.default) else None
-    if isinstance(value, Decimal) and not (value.is_finite() and abs(value.adjusted()) < 30):
+    if isinstance(value, Decimal) and not (value.is_finite() and abs(value.adjusted()) < _MOST_DIGITS):
         return None
     if not isinstance(value, int | Decimal | Fraction):
         return None

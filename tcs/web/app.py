@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, g, jsonify, redirect, render_template,
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from tcs.files import MEGABYTE, MOST_BYTES
+from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
@@ -61,6 +61,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.teardown_request(_end_turn)
     app.after_request(_add_headers)
     app.register_error_handler(InputError, _input_error)
+    app.register_error_handler(OSError, _system_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
     app.add_url_rule("/assets/<path:name>", "asset", _asset)
@@ -102,6 +103,10 @@ def _input_error(error: InputError, status: int = 400, *, has_form: bool = True)
         forms.tell([error], request.form.to_dict() if has_form else None)
         return redirect(request.referrer, 303)
     return render_template("desk/error.html", problems=error.problems), status
+
+
+def _system_error(error: OSError) -> Any:
+    return _input_error(system_refusal(error))
 
 
 def _http_error(error: HTTPException) -> Any:

@@ -15,7 +15,7 @@ from typing import Any
 from flask import current_app
 
 from tcs.event import store
-from tcs.files import Upload, check_size, decode, read_bytes, safe_name, write_atomically
+from tcs.files import Upload, check_size, read_bytes, safe_name, write_atomically
 from tcs.legality import scenario_file
 from tcs.legality.scenario import PRESETS, Scenario
 from tcs.problems import InputError, refuse
@@ -119,7 +119,7 @@ class Desk:
             return scenario_file.load(choice, "chosen at the desk")
         path = self.folder / "scenarios" / choice
         try:
-            return replace(scenario_file.parse(decode(read_bytes(path)), choice), chosen_by="chosen at the desk")
+            return scenario_file.from_bytes(read_bytes(path), choice, "chosen at the desk")
         except InputError as error:
             raise error.in_file(path) from None
 
@@ -131,8 +131,6 @@ class Desk:
 
     def keep_scenario(self, scenario: Scenario, editing: str) -> str:
         """Only the scenario that is being edited is replaced."""
-        if (preset := scenario_file.preset(scenario.name)) and preset != scenario:
-            raise refuse(f"{scenario.name} is the name of a preset with other rules.", "Give yours a name of its own.")
         name = scenario_file.file_name(scenario)
         taken = next((known for known in self.scenarios() if known.casefold() == name.casefold()), editing)
         if taken != editing and self.scenario(taken) != scenario:

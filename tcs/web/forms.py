@@ -16,7 +16,7 @@ from tcs.printing.counter_sheets import CounterOptions, counter_options
 from tcs.printing.render import File, made
 from tcs.printing.style import PAPERS, Style
 from tcs.problems import InputError, refuse
-from tcs.workbook.grid import one_line
+from tcs.text import one_line
 
 _MOST_WAITING = 100
 
@@ -40,7 +40,7 @@ def tell(told: Iterable[str | InputError], typed: dict[str, str] | None = None) 
             notice.errors += map(str, item.problems)
             notice.typed = typed or {}
         else:
-            notice.said.append(item)
+            notice.said += item.splitlines()
     _WAITING[key := secrets.token_hex(8)] = notice
     session["notice"] = key
     while len(_WAITING) > _MOST_WAITING:

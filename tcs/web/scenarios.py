@@ -7,7 +7,6 @@ from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.files import check_size, decode
 from tcs.legality import scenario_file
 from tcs.legality.scenario import DEFAULT, SETTINGS, Setting
 from tcs.printing.documents import table_aids
@@ -43,8 +42,7 @@ def save() -> Any:
     if request.form.get("form") == "file":
         file, data = forms.required_uploads("file")[0]
         try:
-            check_size(data, file)
-            scenario = scenario_file.parse(decode(data), PurePath(file).stem)
+            scenario = scenario_file.from_bytes(data, PurePath(file).stem, "chosen at the desk")
         except InputError as error:
             raise error.in_file(file) from None
     elif name := request.form.get("name", "").strip():

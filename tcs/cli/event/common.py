@@ -11,7 +11,7 @@ from tcs.cli.terminal import STRONG, paragraph, say
 from tcs.event.advice import next_steps
 from tcs.event.model import Event
 from tcs.event.store import SUFFIX, with_suffix
-from tcs.files import Upload, read_bytes
+from tcs.files import Upload, is_folder, read_bytes
 from tcs.problems import InputError
 from tcs.workbook.entry import workbooks_in
 
@@ -31,7 +31,7 @@ def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upl
     uploads, errors = {}, []
     for path in paths:
         try:
-            files = workbooks_in(path, deep=deep) if path.is_dir() else [path]
+            files = workbooks_in(path, deep=deep) if is_folder(path) else [path]
         except InputError as error:
             files = []
             errors.append(error)
@@ -51,7 +51,8 @@ def tell(told: Iterable[str | InputError]) -> int:
             terminal.report_error(item)
             status = UNUSABLE
         else:
-            paragraph(item)
+            for line in item.splitlines():
+                paragraph(line)
     return status
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from tcs.cli.event.common import event_argument, folder_of, output_option, round_option, tell
-from tcs.cli.options import force_option
+from tcs.cli.options import force_option, guard_output
 from tcs.cli.paper import counter_flags, make_all, print_all, templates_option
 from tcs.event import settings, store
 from tcs.event.model import SHEETS
-from tcs.files import guard_output
+from tcs.files import exists
 
 
 @click.command("kits")
@@ -63,7 +63,7 @@ def export(file: Path, output: Path | None, force: bool) -> None:
     for each in files:
         guard_output(folder / each.path, force=force, inputs=[file])
     print_all(files, folder, force=True)
-    if (lists := folder / "fleets.csv").exists() and all(each.path.name != lists.name for each in files):
+    if exists(lists := folder / "fleets.csv") and all(each.path.name != lists.name for each in files):
         tell([f"The lists are secret again, but {lists} is still there from an earlier export."])
 
 

@@ -10,11 +10,15 @@ from tcs.cli.event.views import print_round
 from tcs.cli.options import PATH
 from tcs.cli.paper import print_all, templates_option
 from tcs.event import results, returns, rounds, store
+from tcs.event.returns import Consent
 from tcs.files import Upload, read_bytes, set_aside
 from tcs.problems import gather, refuse
 
 _start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
 _correct_option = click.option("--correct", is_flag=True, help="Replace a result that is already filed.")
+_sheets_option = click.option(
+    "--despite-sheets", is_flag=True, help="File a workbook although two of its damage sheets differ."
+)
 
 
 @click.command("pair")
@@ -90,11 +94,12 @@ def clock(file: Path, start: str, minutes: int | None) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @round_option
 @_correct_option
-def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool) -> int:
+@_sheets_option
+def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool, despite_sheets: bool) -> int:
     """Score and file returned damage workbooks, or a folder of them."""
     uploads, errors = read_uploads(paths, deep=True)
     with store.changing(file) as event:
-        told = returns.file_workbooks(event, event.round(number), uploads, correct=correct)
+        told = returns.file_workbooks(event, event.round(number), uploads, Consent(correct, despite_sheets))
     status = tell([*told, *errors])
     advise(event, file)
     return status
@@ -112,6 +117,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
 )
 @round_option
 @_correct_option
+@_sheets_option
 def result(
     file: Path,
     table: int,
@@ -122,6 +128,7 @@ def result(
     forfeited: tuple[str, ...],
     number: int | None,
     correct: bool,
+    despite_sheets: bool,
 ) -> None:
     """File or correct one table's result."""
     if lost and workbooks:
@@ -131,7 +138,7 @@ def result(
         game = (round_ := event.round(number)).at_table(table)
         ended = results.ruling(event, game, automatic, conceded, forfeited)
         if uploads:
-            told = returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+            told = returns.record_workbooks(event, round_, game, uploads, ended, Consent(correct, despite_sheets))
         else:
             figures = results.paper_figures(event, lost) if lost else None
             told = results.record(event, round_, game, figures, ended, correct=correct)
