@@ -1,29 +1,34 @@
 """The event file: one SQLite database, changed one whole transaction at a time.
 
 It uses a rollback journal and not a write-ahead log, so that between commands the one file is the whole event.
+
+Nothing but SQLite may open a live event. On POSIX, closing any other handle on the file drops every lock that this
+process holds on it, and another writer could then erase a result.
 """
 
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 from tcs.event.model import Event, Workbooks
 from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
-from tcs.files import read_bytes, write_atomically
+from tcs.files import exists, is_file, require_file, write_atomically
 from tcs.problems import InputError, refuse
 
 SUFFIX = ".tcs"
-APPLICATION_ID = b"TCSE"
+APPLICATION_ID = int.from_bytes(b"TCSE", "big")
 PATIENCE_SECONDS = 30
 _TROUBLES = {
     "SQLITE_BUSY": ("Another program has held the event for too long.", "Close it, and try again."),
     "SQLITE_FULL": ("The disk is full.", "Free some space, or copy the event to another disk, and try again."),
     "SQLITE_IOERR": ("The disk failed, or is full.", "Free some space, or use another disk, and try again."),
     "SQLITE_READONLY": ("The event cannot be written.", "Copy it to a folder that you may write to."),
-    "SQLITE_CANTOPEN": ("The event's folder cannot be written.", "Copy it to a folder that you may write to."),
+    "SQLITE_CANTOPEN": ("The event cannot be opened.", "Copy it to a folder that you may read and write."),
 }
 _DAMAGED = ("The event file is damaged.", "Use your latest copy of it.")
 
@@ -31,13 +36,13 @@ _DAMAGED = ("The event file is damaged.", "Use your latest copy of it.")
 def with_suffix(path: Path) -> Path:
     """An event may be named without its suffix."""
     return (
-        path if path.suffix.lower() == SUFFIX or path.is_file() or not path.name else path.with_name(path.name + SUFFIX)
+        path if path.suffix.lower() == SUFFIX or is_file(path) or not path.name else path.with_name(path.name + SUFFIX)
     )
 
 
 def create(path: Path, event: Event) -> None:
     """The file appears whole or not at all, and never replaces another."""
-    if path.exists():
+    if exists(path):
         raise refuse("This file already exists, and an event never replaces one.", "Choose another name.", file=path)
     write_atomically(path, to_bytes(event))
 
@@ -47,9 +52,8 @@ def to_bytes(event: Event) -> bytes:
     try:
         with tempfile.TemporaryDirectory() as folder:
             with closing(sqlite3.connect(draft := Path(folder) / "event")) as database, database:
-                application = int.from_bytes(APPLICATION_ID, "big")
                 database.executescript(
-                    f"PRAGMA application_id = {application}; PRAGMA user_version = {VERSION};{SCHEMA}"
+                    f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};{SCHEMA}"
                 )
                 _save(database, {table: set() for table in KEYS}, event)
             return draft.read_bytes()
@@ -57,32 +61,53 @@ def to_bytes(event: Event) -> bytes:
         raise refuse(*_TROUBLES["SQLITE_IOERR"]) from None
 
 
-def _check_header(path: Path) -> None:
-    """Without SQLite, which may write to a database in opening it."""
-    header = read_bytes(path, first=100)
-    if not header.startswith(b"SQLite format 3\0") or header[68:72] != APPLICATION_ID:
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    """Open an existing file. `options` are those of an SQLite URI."""
+    uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?{options}"
+    return sqlite3.connect(uri, uri=True, timeout=PATIENCE_SECONDS, isolation_level=None)
+
+
+def _refuse_unless_event(path: Path) -> None:
+    """Refuse a file that is not an event that this tcs reads, leaving it and any journal beside it untouched."""
+    require_file(path)
+    try:
+        # An immutable connection never recovers a journal or makes a side file.
+        with closing(_connect(path, "mode=ro&immutable=1")) as database:
+            # It also ignores locks, so the file may be part way through a write. This stops that counting as damage.
+            database.execute("PRAGMA writable_schema = ON")
+            (application,) = database.execute("PRAGMA application_id").fetchone()
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+    except sqlite3.Error as error:
+        if _error_name(error) != "SQLITE_NOTADB":
+            raise
+        application = version = 0
+    if application != APPLICATION_ID:
         raise refuse(
             "This is not a tcs event.", "Give an event's own file, which ends in .tcs, or start a new event.", file=path
         )
-    if (version := int.from_bytes(header[60:64], "big")) > VERSION:
+    if version > VERSION:
         message = f"The event has format {version}, from a later tcs; this one reads format {VERSION}."
         raise refuse(message, "Upgrade tcs. The file has not been touched.", file=path)
 
 
+def _error_name(error: sqlite3.Error) -> str:
+    """The error's primary code, such as SQLITE_IOERR for SQLITE_IOERR_WRITE."""
+    return "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
+
+
 @contextmanager
 def _transaction(path: Path, kind: str) -> Iterator[sqlite3.Connection]:
-    """Closing without a commit rolls back."""
-    _check_header(path)
+    """A connection inside a transaction, which is committed if the block ends without an error."""
     try:
-        with closing(sqlite3.connect(path.resolve(), timeout=PATIENCE_SECONDS, isolation_level=None)) as database:
+        _refuse_unless_event(path)
+        with closing(_connect(path, "mode=rw")) as database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("PRAGMA fullfsync = ON")
             database.execute(f"BEGIN {kind}")
             yield database
             database.execute("COMMIT")
     except sqlite3.Error as error:
-        name = "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
-        message, fix = _TROUBLES.get(name, _DAMAGED)
+        message, fix = _TROUBLES.get(_error_name(error), _DAMAGED)
         raise refuse(f"{message} Nothing was changed.", fix, file=path) from None
 
 

@@ -1,20 +1,25 @@
 """Nothing is lost."""
 
+import io
 import shutil
 import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 from tcs.event import returns, rounds, settings, store
+from tcs.event.papers import Papers
 from tcs.legality.scenario import PRESETS
-from tests.event.support import VERSION_1, event_of, ranking, report
+from tests.event.support import VERSION_1, event_of, ranking, report, write_entries
 from tests.support import SAMPLES, problems
+from tests.web.support import Client, upload
 
 # Files the tables given, each with a large workbook so that a write is long, and says when each is saved.
 WRITER = """
@@ -92,6 +97,75 @@ def test_writers_at_once_take_turns(file):
         with process:
             assert len(process.stdout.read().split()) == 4
     assert filed(file) == set(range(1, 13))
+
+
+@pytest.fixture
+def table_files(cli, tmp_path):
+    """A published round of four, and table 1's two workbooks with damage in them."""
+    write_entries(tmp_path / "in", "ABCD")
+    for command in (["new"], ["enter", "in"], ["pair"], ["publish", "--no-paper"]):
+        cli("event", command[0], "e", *command[1:])
+    event = store.load(tmp_path / "e.tcs")
+    game, paths = event.round().at_table(1), []
+    for entrant in game.entrants:
+        book = load_workbook(io.BytesIO(Papers(event).damage_workbook(event.round(), game, entrant).data))
+        book["Damage"]["B2"] = "abandoned"
+        book.save(path := tmp_path / f"{entrant.name}.xlsx")
+        paths.append(path)
+    return paths
+
+
+@pytest.mark.parametrize("slower", ["a command", "the desk"])
+def test_a_result_filed_while_stored_workbooks_are_being_read_is_kept(slower, table_files, cli, tmp_path, monkeypatch):
+    file, record, others = tmp_path / "e.tcs", returns.record, []
+    client = Client(tmp_path / "desk", file)
+    url = client.event_url()
+
+    def record_slowly(*arguments, **options):
+        """By now the registered fleets have been fetched. Other threads read the event, and another command writes."""
+        pages = ("/rounds", "/entrant?name=A", "/download/copy")
+        with ThreadPoolExecutor(3) as threads:
+            assert (
+                list(threads.map(lambda page: Client(tmp_path / "desk", file).get(url + page).status_code, pages))
+                == [200] * 3
+            )
+        command = [sys.executable, "-m", "tcs", "event", "result", file, "2", "--lost", "1", "2"]
+        others.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+        with pytest.raises(subprocess.TimeoutExpired):
+            others[0].wait(3)
+        return record(*arguments, **options)
+
+    monkeypatch.setattr(returns, "record", record_slowly)
+    if slower == "a command":
+        assert cli("event", "file", "e", *table_files).status == 0
+    else:
+        client.act(url, "file", round=1, files=[*map(upload, table_files)])
+    assert others[0].wait() == 0
+    assert [bool(game.outcome) for game in store.load(file).round().tables] == [True, True]
+
+
+def test_another_process_is_still_locked_out_after_a_workbook_is_fetched(table_files, tmp_path):
+    intrude = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    with store.changing(tmp_path / "e.tcs") as event:
+        assert event.workbooks[event.entrants[0].workbook].startswith(b"PK")
+        tried = subprocess.run([sys.executable, "-c", intrude, tmp_path / "e.tcs"], capture_output=True, text=True)
+    assert "database is locked" in tried.stderr
+
+
+@pytest.mark.parametrize(
+    "setup",
+    ["PRAGMA user_version = 2", "PRAGMA application_id = 7", "PRAGMA journal_mode = WAL; PRAGMA application_id = 7"],
+)
+def test_a_foreign_or_later_file_is_not_even_recovered_from_a_crash(cli, file, setup):
+    executed(file, setup)
+    crash = (
+        "import os, sqlite3, sys; database = sqlite3.connect(sys.argv[1]); database.execute('PRAGMA cache_size = 1');"
+        "database.execute(\"INSERT INTO workbook VALUES ('x', zeroblob(999999))\"); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", crash, file], check=True)
+    before = {path: path.read_bytes() for path in file.parent.iterdir()}
+    assert len(before) > 1 and cli("event", "drop", file, "P1").status == 2
+    assert {path: path.read_bytes() for path in file.parent.iterdir()} == before
 
 
 def test_a_full_disk_changes_nothing(file, monkeypatch):

@@ -1,6 +1,16 @@
+import html
+import io
 import re
 
 from tcs.web.app import create_app
+
+
+def upload(path, name=None):
+    return io.BytesIO(path.read_bytes()), name or path.name
+
+
+def words(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
 class Client:
@@ -24,3 +34,10 @@ class Client:
 
     def type(self, url, *cells, **others):
         return self.http.post(url, json={"cells": cells, **others}, headers={"X-CSRFToken": self.token})
+
+    def event_url(self):
+        return re.search(r'href="(/event/\w+)"', self.get("/events").text)[1]
+
+    def act(self, url, action, **fields):
+        """Post one of an event's forms."""
+        return self.post(f"{url}/do/{action}", url, **fields)

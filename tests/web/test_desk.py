@@ -1,4 +1,3 @@
-import html
 import io
 import re
 import shlex
@@ -17,15 +16,7 @@ from tcs.web import launcher, server
 from tests.event.support import VERSION_1, write_entries
 from tests.strategies import damage_rows
 from tests.support import SAMPLES, bare, lantern, problems, write_fleet
-from tests.web.support import Client
-
-
-def upload(path, name=None):
-    return io.BytesIO(path.read_bytes()), name or path.name
-
-
-def words(response):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+from tests.web.support import Client, upload, words
 
 
 def match_of(client, a, b=SAMPLES / "rapier.xlsx", **fields):
