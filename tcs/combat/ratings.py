@@ -1,7 +1,7 @@
 """High Guard ships as units of strategic and tactical games, after Jeffr0's squadron ratings."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -198,21 +198,17 @@ class Squadron:
 def squadrons(fleet: Fleet) -> list[Squadron]:
     """A class with no Squadron goes with its carriers if they are all in one, and otherwise under the fleet's name."""
 
-    def name_of(ship: Ship) -> str:
-        if ship.design.squadron:
-            return ship.design.squadron
-        names = {(name := name_of(carrier)).casefold(): name for carrier in _carriers(fleet, ship)}
-        return names.popitem()[1] if len(names) == 1 else fleet.name
-
+    names: dict[str, str] = {}
+    of_carriers: dict[str, dict[str, str]] = {}  # for each craft, its carriers' squadrons
+    for ship in reversed(fleet.craft_first):
+        theirs = list(of_carriers.get(ship.name, {}).values())
+        names[ship.name] = name = ship.design.squadron or (theirs[0] if len(theirs) == 1 else fleet.name)
+        for craft in ship.craft if ship.count else ():
+            of_carriers.setdefault(craft.name, {})[name.casefold()] = name
     found: dict[str, Squadron] = {}
     for ship in fleet.ships:
-        name = name_of(ship)
-        found.setdefault(name.casefold(), Squadron(name, [])).ships.append(ship)
+        found.setdefault(names[ship.name].casefold(), Squadron(names[ship.name], [])).ships.append(ship)
     return list(found.values())
-
-
-def _carriers(fleet: Fleet, craft: Ship) -> Iterator[Ship]:
-    return (ship for ship in fleet.ships if any(carried.name == craft.name for carried in ship.craft))
 
 
 def mayday(ship: Ship) -> Unit:

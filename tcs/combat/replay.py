@@ -35,7 +35,7 @@ class Replay:
         self.remarks: dict[str, set[int]] = {}
         self.chosen: dict[str, set[int]] = {}
         self._line_turns: set[int] = set()
-        self._asleep, self._woken = (ship.crew.aboard + 1) // 2 * ship.design.frozen_watch, 0
+        self._asleep, self._woken = ship.crew.low_berths_needed, 0
         self._beyond_repair: set[str] = set()
         self._lost_on: int | None = None
         steps = [(turn, row) for row in rows for turn in row.turns for _ in range(row.times)]

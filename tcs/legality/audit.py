@@ -1,6 +1,7 @@
 """Every rule, run over a fleet."""
 
-from collections import Counter
+import heapq
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.fleet_rules import Totals, add_up, class_totals
 from tcs.legality.scenario import Scenario
-from tcs.ships.fleet import Fleet
+from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, build
 
 CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
@@ -25,6 +26,7 @@ CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
     drive_rules.energy,
     drive_rules.fuel,
     drive_rules.computer,
+    drive_rules.spares,
     hull_rules.tonnage,
     hull_rules.tech_level,
     hull_rules.scenario_tech_level,
@@ -44,6 +46,8 @@ FLEET_RULES: tuple[Callable[[Totals, Scenario], Iterator[Finding]], ...] = (
     fleet_rules.other_cost,
     fleet_rules.unarmed,
 )
+# How many carried craft the trials of one report may go over again. Only a web of hundreds of carriers needs more.
+_LEAST_WORK, _WORK_FOR_EACH_CLASS = 5_000, 20
 _RANK = {code: rank for rank, code in enumerate(RULES)}
 
 
@@ -53,40 +57,65 @@ class Audit:
     def __init__(self, fleet: Fleet, scenario: Scenario) -> None:
         self.fleet, self.scenario = fleet, scenario
         self.berths: Counter[str] = Counter()
-        self.carriers: dict[str, list[Ship]] = {}
-        for ship in fleet.ships:
+        self.carriers: dict[str, list[Ship]] = {}  # parked ones too
+        for ship in fleet.classes:
             for craft in ship.craft:
                 self.berths[craft.name] += ship.count * craft.number
                 self.carriers.setdefault(craft.name, []).append(ship)
+        self._place = {ship.name: place for place, ship in enumerate(fleet.craft_first)}
+        self._work_left = _LEAST_WORK + _WORK_FOR_EACH_CLASS * len(fleet.classes)
         self.class_totals = {ship.name: class_totals(ship, scenario) for ship in fleet.classes}
         self.totals = add_up(self.class_totals.values())
-        found = [finding for ship in fleet.ships for finding in self._of_class(ship)] + self._of_fleet(self.totals)
+        found = [finding for ship in fleet.ships for finding in self._of_class(ship, self.berths[ship.name])]
+        found += self._of_fleet(self.totals)
         self.findings = sorted(found, key=lambda finding: (finding.severity != "error", _RANK[finding.code]))
         self.identities = {finding.identity for finding in found}
 
-    def _of_class(self, ship: Ship) -> list[Finding]:
+    def _of_class(self, ship: Ship, berths: int) -> list[Finding]:
         if not ship.count:
             return []
         found = [finding for rule in CLASS_RULES for finding in rule(ship, self.scenario)]
-        return found + list(mobility.jump(ship, self.scenario, self.berths[ship.name]))
+        return found + list(mobility.jump(ship, self.scenario, berths))
 
     def _of_fleet(self, totals: Totals) -> list[Finding]:
         return [finding for rule in FLEET_RULES for finding in rule(totals, self.scenario)]
 
-    def after(self, changes: Mapping[str, Mapping[str, Any]]) -> list[Finding]:
-        """The findings of the fleet, and of every class that the changes could affect, once they are made.
+    def after(self, changes: Mapping[str, Mapping[str, Any]]) -> list[Finding] | None:
+        """The findings of the fleet, and of every class that the changes affect, once they are made.
 
-        A change that no carrier or rider can feel is checked without going over the other classes again, which keeps
-        a report's time in proportion to its length.
+        Only those classes are gone over, and the work that spreads to carriers and riders has a limit, so that a
+        report's time stays in proportion to the fleet. None when a change reaches further than the limit allows.
         """
-        designs = [self.fleet.by_name[name].design.edited(cells) for name, cells in changes.items()]
-        totals, found = self.totals, []
-        for design in designs:
-            old = self.fleet.by_name[design.name]
-            new = build(design, old.craft)
-            felt_by_carriers = old.name in self.carriers and (old.tons, old.crew.aboard) != (new.tons, new.crew.aboard)
-            if felt_by_carriers or (old.craft and old.count != new.count):
-                return Audit(self.fleet.with_designs(designs), self.scenario).findings
-            totals = totals.swapped(self.class_totals[old.name], class_totals(new, self.scenario))
-            found += self._of_class(new)
+        if (changed := self._rebuilt(changes)) is None:
+            return None
+        totals, berths_gained = self.totals, Counter[str]()
+        for name, new in changed.items():
+            totals = totals.swapped(self.class_totals[name], class_totals(new, self.scenario))
+            if more_hulls := new.count - self.fleet.by_name[name].count:
+                berths_gained.update({craft.name: more_hulls * craft.number for craft in new.craft})
+        affected = {name: self.fleet.by_name[name] for name in berths_gained} | changed
+        found = [
+            f for name, ship in affected.items() for f in self._of_class(ship, self.berths[name] + berths_gained[name])
+        ]
         return found + self._of_fleet(totals)
+
+    def _rebuilt(self, changes: Mapping[str, Mapping[str, Any]]) -> dict[str, Ship] | None:
+        """The changed classes, and each carrier whose craft are no longer the same, built anew."""
+        changed: dict[str, Ship] = {}
+        classes = ChainMap(changed, self.fleet.by_name)
+        waiting = sorted((self._place[name], name) for name in changes)  # a heap, so craft come before their carriers
+        while waiting:
+            _, name = heapq.heappop(waiting)
+            if name in changed:
+                continue
+            old = self.fleet.by_name[name]
+            if old.craft and self._work_left < len(old.craft):
+                return None
+            self._work_left -= len(old.craft)
+            design = old.design.edited(changes.get(name, {}))
+            changed[name] = new = build(design, craft_of(design, classes))
+            # A carrier houses the crews of its small craft.
+            if old.tons != new.tons or (design.small_craft and old.crew.aboard != new.crew.aboard):
+                for carrier in self.carriers.get(name, ()):
+                    heapq.heappush(waiting, (self._place[carrier.name], carrier.name))
+        return changed

@@ -201,7 +201,7 @@ def _computer(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
 def _jump(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     if finding.label == "Count" and (berths := audit.berths[ship.name]):
         yield setting(ship, f"Lower Count to {berths:,}", {"Count": berths})
-        carrier = min(audit.carriers[ship.name], key=lambda other: other.name)
+        carrier = min((other for other in audit.carriers[ship.name] if other.count), key=lambda other: other.name)
         each = sum(craft.number for craft in carrier.craft if craft.name == ship.name)
         more = -(-(ship.count - berths) // each)
         yield setting(carrier, f"Add {more:,} {carrier.name}", {"Count": carrier.count + more})

@@ -36,7 +36,7 @@ def cures(finding: Finding, audit: Audit) -> list[Cure]:
     working: list[Cure] = []
     for proposal in islice(proposals(finding, audit), MOST_TRIED):
         after = audit.after(proposal.changes)
-        if all(other.identity != finding.identity for other in after):
+        if after is not None and all(other.identity != finding.identity for other in after):
             new = [other for other in after if other.severity == "error" and other.identity not in audit.identities]
             working.append(Cure(proposal, new))
             if len(clean := [cure for cure in working if not cure.new_errors]) == MOST_SHOWN:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.figures import listed, number, tons
+from tcs.figures import listed, number, places_to_tell_apart, sentence, tons
 from tcs.legality.findings import Finding, finding
 from tcs.legality.scenario import Scenario
 from tcs.ships import tables
@@ -93,7 +93,9 @@ def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     """The plant's four weeks must be inside the hull."""
     if ship.fuel < ship.plant_fuel:
-        fault = f"It holds {tons(ship.fuel)} of fuel and its plant needs {tons(ship.plant_fuel)} for four weeks"
+        places = places_to_tell_apart([ship.fuel, ship.plant_fuel], 3)
+        holds, needs = number(ship.fuel, places), number(ship.plant_fuel, places)
+        fault = f"It holds {holds} t of fuel and its plant needs {needs} t for four weeks"
         fix = "Clear Fuel, and it gets what the rules need"
         yield finding("fuel", ship, "Fuel", fault, fix, sets={"Fuel": None})
 
@@ -105,6 +107,23 @@ def computer(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         if ship.design.small_craft and isinstance(unit.choice, Computer) and unit.choice.kind:
             fault = f"{unit.part.name} is a kind that a small craft cannot have"
             yield finding("computer", ship, "Spares", fault, "Make the spare a plain model")
+
+
+def spares(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    """Find spares that would be the running unit, and so escape the rules for energy, fuel and computers."""
+    faults, kept = [], []
+    for spare, unit in zip(ship.design.spares, (unit for unit in ship.units if unit.spare), strict=True):
+        main = ship.main.get(unit.system)
+        if main is None:
+            faults.append(f"its spare {spare} has no main unit")
+        elif unit.rating > main.rating:
+            faults.append(f"its spare {spare} is better than the main unit's {number(main.rating)}")
+        else:
+            kept.append(spare)
+    if faults:
+        fault = f"{sentence(listed(dict.fromkeys(faults)))}. The best unit of a kind is the one that runs"
+        fix = "Take out each such spare, and if you want it, enter it as the main unit"
+        yield finding("spares", ship, "Spares", fault, fix, sets={"Spares": tuple(kept) or None})
 
 
 def computer_fault(ship: Ship) -> str | None:

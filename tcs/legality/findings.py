@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from tcs.ships.ship import Ship
 
 Severity = Literal["error", "warning"]
 
+FILE_FORMAT, RIVAL_SHEET = "file-format", "damage-sheet"
 # Every code, in the order of a report, with the rule behind it. The three 1982 design rules lead.
 RULES = {
     "input": "the workbook's format",
@@ -19,6 +20,7 @@ RULES = {
     "scenario-tech-level": "scenario",
     "drive-limit": "High Guard, drives",
     "power-plant": "High Guard, power plants",
+    "spares": "Trillion Credit Squadron, spare systems",
     "tonnage": "High Guard, hulls",
     "energy": "High Guard, energy points",
     "hardpoints": "High Guard, hardpoints; 1982 rule 6A",
@@ -36,6 +38,8 @@ RULES = {
     "other-cost": "1982 step F",
     "unarmed": "1982 rule 15B",
     "claim": "audit of the player's figures",
+    FILE_FORMAT: "the workbook's format",
+    RIVAL_SHEET: "the workbook's format",
     "hit-log": "the rules of combat",
 }
 
@@ -109,3 +113,8 @@ def finding(
         effect=effect,
         proposal=Proposal(fix, {ship.name: sets}) if ship and sets else None,
     )
+
+
+def in_words(warnings: Iterable[Finding], notes: Iterable[str]) -> list[str]:
+    """A line for each warning and each note, for a log."""
+    return [*(f"Warning: {warning}" for warning in warnings), *(f"Note: {note}" for note in notes)]

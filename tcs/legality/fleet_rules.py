@@ -54,6 +54,8 @@ def class_totals(ship: Ship, scenario: Scenario) -> Totals:
     design, count = ship.design, ship.count
     tug = design.role == "tug"
     tankage = count * (ship.fuel + design.drop_tanks)
+    # Capacitors do nothing without a black globe.
+    padding = design.other_cost + (0 if design.black_globe else ship.price_of("Capacitors"))
     return Totals(
         cost=ship.cost,
         pilots=count * ship.crew.pilots,
@@ -63,7 +65,7 @@ def class_totals(ship: Ship, scenario: Scenario) -> Totals:
         tug_cost=ship.cost if tug else 0,
         tankage=tankage,
         refuelling_tankage=tankage if can_refuel(ship, scenario) else 0,
-        other_cost=class_cost(design.other_cost, count) if design.other_cost else 0,
+        other_cost=class_cost(padding, count) if padding else 0,
         armed=count if ship.armed else 0,
     )
 
@@ -132,8 +134,9 @@ def other_cost(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
     """Money that no loss table prices makes every loss a smaller percentage."""
     if totals.other_cost > totals.cost * OTHER_COST_SHARE:
         fault = (
-            f"Other cost comes to {mcr(totals.other_cost)}, {percent(Fraction(totals.other_cost, totals.cost))} of the "
-            "fleet; over 1% pads the sum that losses are divided by"
+            f"Other cost, with any capacitors that have no black globe, comes to {mcr(totals.other_cost)}, "
+            f"{percent(Fraction(totals.other_cost, totals.cost))} of the fleet; "
+            "over 1% pads the sum that losses are divided by"
         )
         yield finding("other-cost", None, None, fault, "Show the referee what it buys", severity="warning")
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.figures import counted, listed, mcr, number, percent, tons
+from tcs.figures import clipped, counted, listed, mcr, number, percent, tons
 from tcs.legality.findings import Finding, finding
 from tcs.legality.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import System
 from tcs.ships.ship import Ship
-from tcs.ships.tanks import jump_is_oversize
+from tcs.ships.tanks import parts_above_tech_level
 from tcs.ships.usp import POSITIONS, usp
 
 CREW_TOLERANCE = Fraction(5, 100)
@@ -27,10 +27,7 @@ def tonnage(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 def tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     level = ship.design.tech_level
-    for part in ship.parts:
-        if part.tech_level <= level:
-            continue
-        unit = next((unit for unit in ship.units if unit.part is part), None)
+    for part, unit in parts_above_tech_level(ship):
         fault = f"{part.name}: this needs tech level {part.tech_level}, and the class is tech level {level}"
         if unit and unit.letter:
             fault += "; the table for lettered drives is unverified"
@@ -38,18 +35,12 @@ def tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         elif part.label == "Armor added":
             fault = f"It buys armor {ship.design.armor_added}, and tech level {level} allows {level} at most"
             yield finding("tech-level", ship, part.label, fault, f"Buy armor {level}", sets={part.label: level})
-        elif not (unit and _drive_is_excused(ship, unit.system, unit.rating)):
+        elif not (unit and unit.system in (System.JUMP, System.MANEUVER) and unit.rating > tables.TOP_DRIVE_NUMBER):
+            # A drive above 6 has a finding of its own.
             fix = "Choose an earlier one"
             if part.tech_level <= scenario.tech_level:
                 fix += f", or raise Tech level to {part.tech_level}"
             yield finding("tech-level", ship, part.label, fault, fix)
-
-
-def _drive_is_excused(ship: Ship, system: System, rating: Fraction | int) -> bool:
-    """A drive above 6 has its own finding, and 1982 closing note 1 allows an oversize jump drive."""
-    if system in (System.JUMP, System.MANEUVER) and rating > tables.TOP_DRIVE_NUMBER:
-        return True
-    return system is System.JUMP and rating <= ship.jump and jump_is_oversize(ship)
 
 
 def scenario_tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
@@ -129,7 +120,7 @@ def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         yield differs("Claimed cost", f"It claims {mcr(cost)} a hull and comes to {mcr(ship.price)}, {gap}")
     if design.claimed_usp and (where := _usp_difference(design.claimed_usp, usp(ship))):
         yield differs(
-            "Claimed USP", f"It claims {design.claimed_usp} and comes to {usp(ship)}, which differs in {where}"
+            "Claimed USP", f"It claims {clipped(design.claimed_usp)} and comes to {usp(ship)}, which differs in {where}"
         )
     if design.claimed_agility not in (None, ship.agility):
         yield differs("Claimed agility", f"It claims agility {design.claimed_agility} and has {ship.agility}")
@@ -141,8 +132,10 @@ def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def _usp_difference(claimed: str, computed: str) -> str:
+    """The parts in which two USPs differ, in words; empty if they agree."""
     names = [position.lower() for position in POSITIONS if position != "-"]
     theirs, ours = (re.sub(r"[\W_]", "", text).upper() for text in (claimed, computed))
     if len(theirs) != len(ours):
         return "length"
+    names = ["type"] * (len(ours) - len(names)) + names
     return listed(dict.fromkeys(name for name, a, b in zip(names, theirs, ours, strict=True) if a != b))

@@ -36,11 +36,19 @@ def _share(used: Amount, allowed: Amount) -> Fraction:
 class Verdict:
     """Whether a fleet is legal under a scenario, and why not."""
 
-    def __init__(self, fleet: Fleet, scenario: Scenario, file: str | None = None, notes: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        fleet: Fleet,
+        scenario: Scenario,
+        file: str | None = None,
+        notes: tuple[str, ...] = (),
+        file_warnings: tuple[Finding, ...] = (),
+    ) -> None:
         self.fleet, self.scenario, self.file, self.notes = fleet, scenario, file, notes
+        self.file_warnings = file_warnings
         self.audit = Audit(fleet, scenario)
         self.errors = sum(finding.severity == "error" for finding in self.audit.findings)
-        self.warnings = len(self.audit.findings) - self.errors
+        self.warnings = len(self.audit.findings) - self.errors + len(file_warnings)
 
     @property
     def legal(self) -> bool:
@@ -59,7 +67,7 @@ class Verdict:
         """Errors first. Their cures are worked out when they are first asked for."""
         from tcs.legality.cures import with_cures
 
-        return with_cures(self.audit)
+        return (*with_cures(self.audit), *self.file_warnings)
 
     @property
     def cost_mcr(self) -> Fraction:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from tcs.figures import plain
+from tcs.figures import number, plain
 from tcs.ships import tables
 from tcs.ships.digits import DIGITS
 from tcs.ships.origin import Origin
@@ -94,7 +94,7 @@ class Spare(NamedTuple):
     choice: Drive | Computer | None
 
     def __str__(self) -> str:
-        choice = plain(self.choice) if isinstance(self.choice, Fraction) else self.choice
+        choice = number(self.choice, 9).replace(",", "") if isinstance(self.choice, Fraction) else self.choice
         return self.system.lower() if choice is None else f"{self.system.lower()} {choice}"
 
 

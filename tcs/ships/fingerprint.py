@@ -13,6 +13,8 @@ _LEFT_OUT = ("origin", "squadron", "claimed_cost", "claimed_usp", "claimed_agili
 
 def choices(design: Design) -> dict[str, str]:
     """The choices that differ from a blank cell, so that a field added later changes no fingerprint."""
+    if len(design.type) > 2:  # fingerprints have always taken such a code for a blank, and it is only a label
+        design = design.edited({"Type": None})
     return {
         field.name: _text(value)
         for field in fields(design)

@@ -1,13 +1,14 @@
 """A fleet: its classes built into ships, craft before their carriers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 
 from tcs.figures import listed
-from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
+from tcs.problems import MOST_PROBLEMS, InputError, Problem, did_you_mean, raise_any, refuse
 from tcs.ships.design import Design
 from tcs.ships.fingerprint import fingerprint
 from tcs.ships.hangars import Craft
@@ -54,14 +55,17 @@ class Fleet:
 
     @property
     def fighting(self) -> list[Ship]:
-        """The classes that were bought, and the parked ones that they have room for."""
-        carried = {craft.name for ship in self.ships for craft in ship.craft}
-        return [ship for ship in self.classes if ship.count or ship.name in carried]
+        """The classes that were bought, and the parked ones that they have room for, however deep inside."""
+        names = {ship.name for ship in self.ships}
+        for ship in reversed(self.craft_first):
+            if ship.name in names:
+                names.update(craft.name for craft in ship.craft)
+        return [ship for ship in self.classes if ship.name in names]
 
-    def with_designs(self, changed: Sequence[Design]) -> "Fleet":
-        """The fleet with some classes redesigned."""
-        designs = {ship.name: ship.design for ship in self.classes} | {design.name: design for design in changed}
-        return replace(self, classes=_build_all(list(designs.values()), self.by_name))
+    @cached_property
+    def craft_first(self) -> list[Ship]:
+        """Every class, each before any that carries it."""
+        return [self.by_name[name] for name in _craft_first([ship.design for ship in self.classes])]
 
 
 def assemble(name: str, designs: Sequence[Design], player: str = "") -> Fleet:
@@ -71,8 +75,8 @@ def assemble(name: str, designs: Sequence[Design], player: str = "") -> Fleet:
         largest = max(designs, key=lambda design: design.count)
         message = f"The fleet has {hulls:,} hulls, and the limit is {MOST_HULLS:,}."
         raise refuse(message, "Lower the counts.", cell=largest.cell("Count"))
-    raise_any(_unknown_craft(designs))
-    return Fleet(name, _build_all(designs, {}), player)
+    raise_any(islice(_unknown_craft(designs), MOST_PROBLEMS))
+    return Fleet(name, _build_all(designs), player)
 
 
 def _unknown_craft(designs: Sequence[Design]) -> Iterator[Problem]:
@@ -88,21 +92,27 @@ def _unknown_craft(designs: Sequence[Design]) -> Iterator[Problem]:
                 )
 
 
-def _build_all(designs: Sequence[Design], earlier: dict[str, Ship]) -> tuple[Ship, ...]:
-    by_name = {design.name: design for design in designs}
+def _craft_first(designs: Sequence[Design]) -> list[str]:
+    """The classes' names, each before any that carries it."""
     order = TopologicalSorter({design.name: [craft.name for craft in design.carries] for design in designs})
-    built: dict[str, Ship] = {}
     try:
-        for name in order.static_order():
-            design = by_name[name]
-            craft = tuple(
-                Craft(c.name, c.number, built[c.name].tons, built[c.name].crew.aboard) for c in design.carries
-            )
-            old = earlier.get(name)
-            built[name] = old if old and old.design is design and old.craft == craft else build(design, craft)
+        return list(order.static_order())
     except CycleError as error:
         ring = sorted(set(error.args[1]))
         message = f"{listed(ring)} carry each other." if len(ring) > 1 else f"{ring[0]} carries itself."
         fix = "List a craft only under Carries of the larger vessel."
-        raise InputError(Problem(message, fix, by_name[ring[0]].cell("Carries"), ring[0])) from None
+        first = next(design for design in designs if design.name == ring[0])
+        raise InputError(Problem(message, fix, first.cell("Carries"), first.name)) from None
+
+
+def craft_of(design: Design, classes: Mapping[str, Ship]) -> tuple[Craft, ...]:
+    """What a design carries, as those classes are built."""
+    return tuple(Craft(c.name, c.number, classes[c.name].tons, classes[c.name].crew.aboard) for c in design.carries)
+
+
+def _build_all(designs: Sequence[Design]) -> tuple[Ship, ...]:
+    by_name = {design.name: design for design in designs}
+    built: dict[str, Ship] = {}
+    for name in _craft_first(designs):
+        built[name] = build(by_name[name], craft_of(by_name[name], built))
     return tuple(built[design.name] for design in designs)

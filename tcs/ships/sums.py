@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tcs.figures import Amount, counted, fixed, mcr, number, tons
+from tcs.figures import Amount, counted, fixed, mcr, number, places_to_tell_apart, tons
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import with_tanks
@@ -21,7 +21,13 @@ def part_rows(ship: Ship) -> list[Row]:
 
 
 def total_rows(ship: Ship) -> list[Row]:
-    left = ("Left", fixed(ship.cargo, 2), "", number(ship.ep_made - ship.ep_used), "for cargo, and for agility")
+    left = (
+        "Left",
+        fixed(ship.cargo, places_to_tell_apart([ship.cargo, 0])),
+        "",
+        number(ship.ep_made - ship.ep_used),
+        "for cargo, and for agility",
+    )
     return [
         _row(
             "Total",

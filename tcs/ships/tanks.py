@@ -1,12 +1,15 @@
 """What a ship can do with drop tanks attached, or with a load in tow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from tcs.figures import Amount
 from tcs.ships import tables
 from tcs.ships.design import System
+from tcs.ships.parts import Part
 from tcs.ships.ship import Ship
+from tcs.ships.systems import Unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +85,16 @@ def usable_jump(ship: Ship) -> int:
     if jump_is_oversize(ship):
         return tables.jump_limit(ship.design.tech_level)
     return min(ship.jump, tables.TOP_DRIVE_NUMBER)
+
+
+def parts_above_tech_level(ship: Ship) -> Iterator[tuple[Part, Unit | None]]:
+    """The parts that the ship's tech level cannot build, each with its unit if it is one.
+
+    A jump drive that is oversize only to carry the tanks is allowed (1982 closing note 1).
+    """
+    for part in ship.parts:
+        if part.tech_level > ship.design.tech_level:
+            unit = next((unit for unit in ship.units if unit.part is part), None)
+            is_jump_drive = unit and unit.system is System.JUMP and not unit.letter and unit.rating <= ship.jump
+            if not (is_jump_drive and jump_is_oversize(ship)):
+                yield part, unit

@@ -15,6 +15,13 @@ OLD = {"extends": "1981", "tech_level": 13}
 # The cells, the scenario, and each finding's severity, code and label.
 CASES = [
     ({}, {}, []),
+    ({"Spares": "computer 3, jump 1, bridge"}, {}, []),
+    ({"Spares": "meson screen 3, nuclear damper 3"}, {}, ["error spares Spares"]),
+    ({"Spares": "computer 4"}, {}, ["error spares Spares"]),
+    ({"Spares": "power plant 3.01"}, {}, ["error spares Spares"]),
+    ({"Spares": "maneuver 3"}, {}, ["error spares Spares"]),
+    ({"Capacitors": 20}, {}, ["warning other-cost"]),
+    ({"Capacitors": 20, "Black_globe": 1, "Tech_level": 15}, {"tech_level": 15}, []),
     (MISSILES, {}, ["warning magazine Magazine"]),
     (MISSILES, {"turn_limit": 10}, []),
     (MISSILES, {"design": {"magazines": False}}, []),
@@ -40,7 +47,7 @@ CASES = [
     ({"Cargo": 475}, {}, ["error tonnage Tons"]),
     ({"Armor_added": 14}, {}, ["error tech-level Armor added"]),
     ({"Tech_level": 11}, {}, ["error tech-level Jump"]),
-    ({"Spares": "computer 8"}, {}, ["error tech-level Spares"]),
+    ({"Spares": "computer 8"}, {}, ["error spares Spares", "error tech-level Spares"]),
     ({"Black_globe": 5, "Tech_level": 15}, {"tech_level": 15}, ["error tech-level Black globe"]),
     ({"Maneuver": "Z", "Power_plant": 6}, OLD, ["warning tech-level Maneuver"]),
     ({"Maneuver": "K"}, OLD, []),
@@ -123,4 +130,4 @@ def test_a_plant_typed_as_its_usp_letter_is_explained(fleet_file):
 def test_every_code_has_a_case():
     tested = {line.split()[1] for _, _, lines in CASES for line in lines}
     tested |= {code for worked in case("legality")["cases"] for code in worked["errors"]}
-    assert tested == set(RULES) - {"input", "hit-log"}
+    assert tested == set(RULES) - {"input", "file-format", "damage-sheet", "hit-log"}
