@@ -20,9 +20,14 @@ class Profile:
     stated: Mapping[str, Fraction] = field(default_factory=dict)
     craft: tuple[Craft, ...] = ()
     doubts: Mapping[str, str] = field(default_factory=dict)  # why a label's value is only a guess
+    unused: tuple[str, ...] = ()  # the parts of its text that nothing was read from
+
+    @property
+    def type_code(self) -> str:
+        return self.usp.partition("-")[0]
 
     def character(self, position: str) -> str:
-        return self.usp[POSITIONS.index(position)]
+        return self.usp[len(self.type_code) + POSITIONS.index(position)]
 
     def factor(self, position: str) -> int:
         return DIGITS.index(self.character(position))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 from typing import Any, NamedTuple
 
 from tcs.figures import counted, number, tons
@@ -15,11 +16,12 @@ from tcs.ships.fleet import assemble
 from tcs.ships.hangars import hangar_parts
 from tcs.ships.profile import Profile
 from tcs.ships.ship import Ship, build
+from tcs.ships.tanks import parts_above_tech_level
 from tcs.ships.usp import crew_digit
 from tcs.ships.weapon_tables import SPINAL_MOUNTS
 
-_WHOLE = ("Count", "Crew", "Troops", "Low berths", "Claimed agility")
-_EXACT = ("Fuel", "Drop tanks", "Claimed cost")
+_WHOLE = ("Count", "Crew", "Troops", "Low berths", "Emergency low berths", "Claimed agility")
+_EXACT = ("Fuel", "Staterooms", "Magazine", "Drop tanks", "Claimed cost")
 
 
 class Rebuilt(NamedTuple):
@@ -81,7 +83,7 @@ def _draft(profile: Profile, names: Mapping[str, str]) -> Rebuilt:
 def _rank(profile: Profile, way: arming.Way, ship: Ship) -> tuple[Any, ...]:
     design = ship.design
     misfits = (hardpoints_used(design) > hardpoints_allowed(design), ship.cargo < 0, ship.ep_used > ship.ep_made)
-    too_early = sum(part.tech_level > design.tech_level for part in ship.parts)
+    too_early = len(list(parts_above_tech_level(ship)))
     wrong_agility = profile.stated.get("Claimed agility", ship.agility) != ship.agility
     return sum(misfits) + too_early, way.outlay.split, wrong_agility, design.tech_level, ship.price
 
@@ -105,7 +107,7 @@ def _unarmed(profile: Profile, guesses: dict[str, str]) -> Design:
         guesses["Tons"] = f"The text gives only the size code, {size.code}."
     elif (actual := tables.size_of(hull_tons)) != size:
         raise _impossible(profile, f"{tons(hull_tons)} is size {actual.code}, and its USP says {size.code}.")
-    design = Design(profile.name, tables.TECH_LEVELS[-1], hull_tons, profile.factor("Configuration"), profile.usp[:2])
+    design = Design(profile.name, tables.TECH_LEVELS[-1], hull_tons, profile.factor("Configuration"), profile.type_code)
     if profile.factor("Armor") < design.hull.free_armor:
         raise _impossible(profile, f"A {design.hull.name} has armor {design.hull.free_armor} at least.")
 
@@ -176,32 +178,41 @@ def _with_craft(design: Design, profile: Profile, names: Mapping[str, str], gues
 def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int) -> Rebuilt:
     """With the crew's digit right, and without the cells that say only what the rules need anyway."""
     design, crew, cells = ship.design, ship.crew, dict[str, Any]()
-    wanted = profile.factor("Crew")
-    if crew_digit(crew.aboard) != wanted:
+    wanted, remarks = profile.factor("Crew"), []
+    # Shipyard can print the number of crew sections, one for each 1,000 t, in the crew's place.
+    is_sections = wanted in (design.tons // 1_000, ceil(design.tons / 1_000)) and design.tons > 1_000
+    if crew_digit(crew.aboard) != wanted and ("Crew" in profile.stated or is_sections):
+        why = "counts crew sections" if is_sections else "does not fit the stated crew"
+        remarks.append(f"The USP's crew code, {profile.character('Crew')}, {why}, and was not used.")
+    elif crew_digit(crew.aboard) != wanted:
         if wanted > 7:
             raise _impossible(profile, f'"{profile.character("Crew")}" is not a crew code.')
-        cells["Crew"] = 10**wanted - 1 if crew_digit(crew.aboard) > wanted else 10 ** (wanted - 1)
+        cells["Crew"] = 10**wanted - 1 if crew_digit(crew.aboard) > wanted else 10**wanted // 10
         guesses["Crew"] = f"The nearest to {crew.aboard:,} that has the USP's crew code, {wanted}."
-    elif crew.aboard == crew.needed:
+    if "Crew" not in cells and crew.aboard == crew.needed:
         cells["Crew"] = None
+    if "Crew" not in guesses and crew.staterooms == crew.staterooms_needed:
+        cells["Staterooms"] = None
     if not design.low_berths:
         cells["Low berths"] = None
     if "Count" not in profile.stated:
         cells["Count"] = berths or 1
         guesses["Count"] = "The text does not say how many."
-    if ship.missiles:
+    if ship.missiles and "Magazine" not in profile.stated:
         guesses["Magazine"] = "A USP does not show a magazine."
     if design.fuel == build(replace(design, fuel=None), ship.craft).fuel:
         cells["Fuel"] = None
     design = design.edited(cells)
-    return Rebuilt(design, guesses, list(_remarks(profile, build(design, ship.craft))))
+    return Rebuilt(design, guesses, [*remarks, *_remarks(profile, build(design, ship.craft))])
 
 
 def _remarks(profile: Profile, ship: Ship) -> Iterator[str]:
     if (cargo := profile.stated.get("Cargo")) is not None and abs(gap := ship.cargo - cargo) >= 1:
         why = "Look for a magazine, a purifier, spares or quarters" if gap > 0 else "Look at the guessed cells"
         yield f"The text leaves {tons(cargo)} for cargo and this design {tons(ship.cargo)}. {why}."
-    if passengers := profile.stated.get("Passengers"):
+    if (passengers := profile.stated.get("Passengers")) and "Staterooms" not in profile.stated:
         yield f"Its {counted(passengers, 'passenger')} have no staterooms yet."
     if "Spares" in profile.stated:
         yield "The text lists backups, which were not read. Enter them under Spares."
+    for part in profile.unused:
+        yield f"Not used: {part}."

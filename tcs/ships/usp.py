@@ -8,10 +8,10 @@ from tcs.ships.ship import Ship
 from tcs.ships.tanks import with_tanks
 from tcs.ships.weapon_tables import Weapon
 
-# What each character of a USP stands for. A hyphen stands for itself.
+# What each character of a USP stands for, after its type code. A hyphen stands for itself.
 # fmt: off
 POSITIONS = (
-    "Type", "Type", "-",
+    "-",
     "Size", "Configuration", System.JUMP, System.MANEUVER, System.POWER, System.COMPUTER, "Crew", "-",
     "Armor", Weapon.SAND, System.SCREEN, System.DAMPER, System.GLOBE, Weapon.REPULSOR, "-",
     Weapon.LASER, Weapon.ENERGY, Weapon.PARTICLE, Weapon.MESON, Weapon.MISSILE, "-",
@@ -43,7 +43,7 @@ def characters(ship: Ship) -> dict[str, str]:
 
 
 def spell(type_code: str, found: dict[str, str]) -> str:
-    return type_code + "".join(found.get(position, "-") for position in POSITIONS[2:])
+    return type_code + "".join(found.get(position, "-") for position in POSITIONS)
 
 
 def usp(ship: Ship) -> str:
@@ -66,7 +66,8 @@ def battery_lines(ship: Ship) -> tuple[str, str, dict[int, str]]:
     stand_ins = dict(zip(sorted(large, reverse=True), _STAND_INS, strict=False))
 
     def line(counts: list[int]) -> str:
-        return "".join(stand_ins.get(count, digit(count)) if count else " " for count in counts)
+        marks = (stand_ins.get(count, digit(count)) if count else " " for count in counts)
+        return " " * len(ship.design.type) + "".join(marks)
 
     return (
         line([group.bearing if group else 0 for group in groups]),

@@ -1,3 +1,4 @@
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import samples
 from tcs.workbook.usp_text import read_profiles
 from tests.strategies import fleets
-from tests.support import CASES, SAMPLES, problems
+from tests.support import CASES, SAMPLES, bare, problems
 
 EURISKO = (
     "BA-Eurisko BA-K952563-J41100-34003-0 MCr13,030.385 11,100 tons\nBearing 1 11 V crew=131\nBatteries 1 11 V TL=12"
@@ -100,3 +101,77 @@ def test_a_bare_usp_is_enough():
 def test_text_that_cannot_be_a_ship_names_its_line(text, line, said):
     ((cell, words),) = problems(one, text)
     assert (cell, said in words) == (line, True)
+
+
+PA = "PA-4133331-000000-00000-0"
+REAL_TEXT = [
+    (
+        "Pipit AL-1611111-000000-00000-0 MCr 59,2 150 tons\nCrew=1 TL=9 Fuel=17,5 EP=1,5",
+        {"Claimed cost": Fraction("59.2"), "Fuel": 17.5, "Tons": 150},
+    ),
+    (
+        "Curlew XT-B366662-000000-00000-0 MCr 1 400 2 400 Dton\nCrew=30 TL=15 Fuel=1 585",
+        {"Claimed cost": 1400, "Tons": 2400, "Fuel": 1585},
+    ),
+    (f"Stint {PA} MCr 250 400 tons", {"Claimed cost": 250, "Tons": 400}),
+    (
+        "Ruff XT-B366662-000000-00000-0 MCr1.400,5 2.400 t\nFuel=1.585",
+        {"Claimed cost": 1400.5, "Tons": 2400, "Fuel": 1585},
+    ),
+    (f"{PA} 400.000 Tons\nFuel: 140.000 Tons", {"Tons": 400, "Fuel": 140}),
+    (f"{PA}\nFuel: 140 tons\n450 tons, 900 MCr", {"Tons": 450, "Fuel": 140, "Claimed cost": 900}),
+    (f"Four Dunlin class :\n{PA}", {"Class": "Dunlin", "Count": 4}),
+    (f"Seventy five Dunlin class;\n{PA}", {"Count": 75}),
+    (f"One hundred and two Dunlin-class escorts.\n{PA}", {"Class": "Dunlin", "Count": 102}),
+    (f"4 x Dunlin class\n{PA}", {"Class": "Dunlin", "Count": 4}),
+    (f"Dunlin class (4)\n{PA}", {"Class": "Dunlin", "Count": 4}),
+    (f"{PA}\nFuel Treatment: Fuel scoops. No purification plant.", {"Scoops": True, "Purifier": 0}),
+    (f"{PA}\nFuel Treatment: no scoops, but a purifier", {"Scoops": False, "Purifier": "yes"}),
+    (f"{PA}\nFuel Treatment: scoops without purification\nNo frozen watch", {"Purifier": 0, "Frozen watch": False}),
+    ("BA-K152562-000000-00000-0 10,000 tons\nFuel=500\nNote: drop tanks add 5,000 tons of fuel.", {"Tech level": 12}),
+    ("Godwit BM-E306635-000000-00000-0 5 KTons\nCrew: 60 TL: 9", {"Crew": 60}),
+    ("Godwit BM-E306635-000000-00000-0 5 KTons\nTL: 9", {"Crew": None}),
+    ("Godwit BM-M30664W-000000-00000-0 30 KTons\nCrew: 600 TL: 12", {"Crew": 600}),
+    ("GRS-4133331-000000-00000-0 400 tons", {"Type": "GRS"}),
+    (f"Ship: Grey Plover Class: Plover\nTech Level: 12\n\nUSP\n{PA} 400 Tons", {"Class": "Plover", "Tech level": 12}),
+    (
+        "Turnstone class Monitor\nCost MCr900\nSize 4,500 Tons\nTech Level TL-13\nUSP BM-D306632-000000-00000-0",
+        {"Class": "Turnstone", "Claimed cost": 900, "Tons": 4500, "Tech level": 13},
+    ),
+    (f"{PA} 400 tons\nCrew = 7\n\n9.0 Staterooms, 20.000 Tons Cargo, 4 Low Berths", {"Staterooms": 9, "Low berths": 4}),
+]
+
+
+@pytest.mark.parametrize(("text", "cells"), REAL_TEXT, ids=range(len(REAL_TEXT)))
+def test_text_as_players_publish_it(cli, text, cells):
+    """Twice over, so that no figure can stray into the next ship unseen."""
+    Path("ships.txt").write_text(f"{text}\n\n{text}", encoding="utf-8")
+    assert cli("import", "ships.txt", "-o", "fleet.xlsx").status == 0
+    first, second = (ship.design for ship in tcs.read("fleet.xlsx").fleet.classes)
+    assert {label: first.value(label) for label in cells} == cells
+    assert second.edited({"Class": first.name}) == first
+
+
+def test_a_three_letter_type_stands_in_the_usp_over_its_battery_counts(fleet_file):
+    claim = "GRS-A132332-000000-40000-0"
+    verdict = tcs.check(fleet_file([bare(Type="GRS", Claimed_USP=claim)]))
+    (ship,) = verdict.fleet.ships
+    assert (usp(ship), verdict.findings, battery_lines(ship)[0].index("1")) == (claim, (), claim.index("4"))
+
+
+def test_every_line_and_figure_that_is_not_used_is_listed(cli):
+    text = f"My fleet\n\nShip: Knot\n{PA} 400 tons\nCrew=7. Hardpoints=4. Fuel=132. Fuel=9\nBuilt at Glisten"
+    Path("ships.txt").write_text(text, encoding="utf-8")
+    lines = [
+        line.strip() for line in cli("import", "ships.txt", "-o", "fleet.xlsx").out.splitlines() if "Not used" in line
+    ]
+    assert lines == [
+        'Not used: line 1, "My fleet".',
+        'Not used: line 5, "Hardpoints=4 ... Fuel=9".',
+        'Not used: line 6, "Built at Glisten".',
+    ]
+    assert sum("Not used" in str(cell.value) for cell in load_workbook("fleet.xlsx")["Fleet"]["A"]) == 3
+
+
+def test_a_figure_that_can_be_read_two_ways_is_marked_as_a_guess():
+    assert "could mean 5,940 or 5.94" in one("BA-K152562-000000-00000-0 10000 tons\nFuel=5.940").guesses["Fuel"]
