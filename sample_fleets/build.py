@@ -36,7 +36,7 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
         made[f"{name}-hits"] = writing.to_bytes(logged, "Hits")
     if "damage" in sample:
         rows = ((HullNames(entry.fleet)(hulls), cells) for hulls, cells in sample["damage"].items())
-        entries = {(ship.name, number): cells for (ship, numbers), cells in rows for number in numbers}
+        entries = {(ship.name, number): cells for (ship, runs), cells in rows for run in runs for number in run}
         made[f"{name}-damage"] = damage_workbook(entry, entries)
     return made
 

@@ -98,14 +98,19 @@ def bare(**cells):
     return ship | {label.replace("_", " ").replace("percent", "%"): value for label, value in cells.items()}
 
 
-def repacked(path, change):
+def repacked(path, change, moved=None):
     """Rewrite the parts of a zipped workbook. `change` takes a part's name and text, and returns the new text."""
     with zipfile.ZipFile(path) as source:
         parts = {name: source.read(name).decode("utf-8") for name in source.namelist()}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target:
         for name, text in parts.items():
-            target.writestr(name, change(name, text))
+            target.writestr((moved or {}).get(name, name), change(name, text))
     return path
+
+
+def only_the_fallback_reads(path):
+    """The workbook, with a relationship to styles that are not there."""
+    return repacked(path, lambda name, text: text.replace('Target="styles.xml"', 'Target="gone.xml"'))
 
 
 def needs(program):

@@ -8,13 +8,11 @@ from tcs.combat.replay import Replay
 from tcs.figures import listed
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.scenario import Scenario
-from tcs.problems import Problem, raise_any, refuse
+from tcs.problems import Problem, raise_any
 from tcs.scoring.damage import Damage, HullId
 from tcs.scoring.ledger import number_ranges
 from tcs.ships.origin import Layout
 from tcs.ships.ship import Ship
-
-MOST_RESULTS = 500_000
 
 
 class Logged(NamedTuple):
@@ -32,12 +30,8 @@ class Replayed(NamedTuple):
 def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
     """Hulls with the same rows are replayed once. Raises InputError for damage that is impossible."""
     by_hull: dict[tuple[Ship, int], list[int]] = {}
-    results = 0
-    for place, (ship, numbers, row) in enumerate(log):
-        if (results := results + len(numbers) * len(row.turns) * row.times) > MOST_RESULTS:
-            message = f"By this row the log comes to over {MOST_RESULTS:,} results, which is the limit."
-            raise refuse(message, "Check its hulls, turns and Times.", cell=row.origin.cell("Times"))
-        for number in set(numbers):
+    for place, (ship, numbers, _) in enumerate(log):
+        for number in numbers:
             by_hull.setdefault((ship, number), []).append(place)
     alike: dict[tuple[Ship, tuple[int, ...]], list[int]] = {}
     for (ship, number), places in by_hull.items():

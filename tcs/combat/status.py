@@ -6,13 +6,13 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, NamedTuple
 
-from tcs.figures import Amount, counted, fixed, listed, number, plain
+from tcs.figures import Amount, counted, listed, number, plain
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, finding_json
 from tcs.scoring.damage import ARMOR, SPINAL, Damage, best_now, rating_now, units_now
 from tcs.scoring.fates import write_off
 from tcs.scoring.ledger import number_ranges
-from tcs.scoring.result import Side
+from tcs.scoring.result import Side, shown
 from tcs.ships.design import DRIVES, SCREENS, Computer, System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
@@ -168,7 +168,7 @@ class Status:
                 h.offensive for h in self.hulls
             )
         return [
-            f"Lost so far: {fixed(self.side.ledger.percent, 2)}%.",
+            f"Lost so far: {shown([self.side.ledger.percent])[0]}.",
             "No ship can maneuver."
             if self.agility is None
             else f"Fleet agility {self.agility}, set by {listed(slowest)}.",
@@ -198,7 +198,7 @@ class Status:
             "lost_percent": plain(self.side.ledger.percent),
             "agility": self.agility,
             "can_fire": bool(self.able_to_fire),
-            "findings": [finding_json(finding) for finding in self.side.warnings],
+            "findings": [finding_json(finding) for finding in self.side.doubts],
             "notes": list(self.side.notes),
             "ships": [ships[ship, n] for ship in self.fleet.ships for n in range(1, ship.count + 1)],
         }

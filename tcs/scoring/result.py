@@ -39,7 +39,8 @@ class Side:
     verdict: Verdict
     damage: FleetDamage
     warnings: tuple[Finding, ...] = ()  # about the damage
-    notes: tuple[str, ...] = ()
+    reading_notes: tuple[str, ...] = ()  # what was ignored or hidden
+    log_notes: tuple[str, ...] = ()  # how the hit log was played through
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
     label: str = ""  # what to call it, if not by its fleet's name
@@ -65,7 +66,16 @@ class Side:
     def cautions(self) -> list[Finding]:
         """What the other player should know: why the fleet is illegal, padding, and doubts about its damage."""
         found = self.verdict.audit.findings
-        return [f for f in found if f.severity == "error" or f.code == "other-cost"] + list(self.warnings)
+        return [f for f in found if f.severity == "error" or f.code == "other-cost"] + self.doubts
+
+    @property
+    def doubts(self) -> list[Finding]:
+        """The warnings that the figure may not be what the workbook shows."""
+        return [*self.verdict.file_warnings, *self.warnings]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.reading_notes, *self.log_notes)
 
 
 def flipped(scenario: Scenario, switch: str) -> str | bool:
@@ -133,7 +143,7 @@ class Result:
 
     @property
     def places(self) -> int:
-        return places_to_tell_apart(self.lost_percent)
+        return _places(self.lost_percent)
 
     @property
     def shown_percents(self) -> list[str]:
@@ -215,9 +225,14 @@ class Result:
         }
 
 
+def _places(percents: Sequence[Fraction]) -> int:
+    """Enough decimals to show which is lower, and to keep a fleet with anything left from reading as 100% lost."""
+    return places_to_tell_apart([*percents, 100])
+
+
 def shown(percents: Sequence[Fraction]) -> list[str]:
-    """With enough decimals to show which is lower."""
-    places = places_to_tell_apart(percents)
+    """The percentages as text, all with the same number of decimals."""
+    places = _places(percents)
     return [f"{fixed(value, places)}%" for value in percents]
 
 

@@ -1,30 +1,75 @@
 """A workbook after a battle becomes a side to be scored."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tcs.combat.log import Replayed, replay
 from tcs.figures import listed
+from tcs.legality.findings import RIVAL_SHEET, RULES, Finding
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import Verdict
 from tcs.problems import InputError, gather, refuse
 from tcs.scoring.damage import UNDAMAGED, Damage, HullId
 from tcs.scoring.ledger import number_ranges
 from tcs.scoring.result import Result, Side
+from tcs.workbook.choosing import Choice, SheetKind, choose_sheet, title
+from tcs.workbook.damage_columns import note_changes_to_built
 from tcs.workbook.damage_fields import DAMAGE
-from tcs.workbook.damage_reader import DamageRow, hull_table, looks_like_damage, read_rows, with_entries
+from tcs.workbook.damage_reader import DamageRow, looks_like_damage, read_rows, with_entries
 from tcs.workbook.entry import Entry, agreed_scenario
 from tcs.workbook.grid import Sheet
 from tcs.workbook.hit_fields import HITS
 from tcs.workbook.hit_reader import looks_like_hits, read_log
-from tcs.workbook.table import choose_sheet
+from tcs.workbook.hull_table import hull_table
+from tcs.workbook.hulls import HullNames
+from tcs.workbook.labels import Fields
+from tcs.workbook.numbers import folded
 
 
-def battle_sheets(entry: Entry) -> tuple[Sheet | None, Sheet | None]:
-    """The Damage sheet and the Hits sheet."""
-    others = [sheet for sheet in entry.other_sheets if sheet is not entry.book.named("Damage")]
-    hits = choose_sheet(entry.book, others, "Hits", looks_like_hits)
-    return choose_sheet(entry.book, [s for s in entry.other_sheets if s is not hits], "Damage", looks_like_damage), hits
+def _entries(entry: Entry, sheet: Sheet, fields: Fields) -> Counter[frozenset[tuple[str, str]]]:
+    """What a sheet's filled rows say, in a form that two sheets can be compared by."""
+    try:
+        table = hull_table(entry.book, sheet, fields, entry.fleet)
+    except InputError:
+        table = None
+    rows = (record.cells for record in table.records) if table else ()
+    return Counter(
+        frozenset((label, folded(cell)) for label, cell in cells.items())
+        for cells in rows
+        if any(folded(cell).strip("-") for label, cell in cells.items() if label not in ("Ship", "Turn"))
+    )
+
+
+def _kinds(entry: Entry) -> tuple[SheetKind, SheetKind]:
+    hulls = HullNames(entry.fleet)
+    return (
+        SheetKind("Damage", lambda s: looks_like_damage(s, hulls), lambda s: bool(_entries(entry, s, DAMAGE))),
+        SheetKind("Hits", lambda s: looks_like_hits(s, hulls), lambda s: bool(_entries(entry, s, HITS))),
+    )
+
+
+def battle_sheets(entry: Entry) -> tuple[list[Sheet], list[Sheet]]:
+    """Every sheet that could be the Damage sheet, and every one that could be the Hits sheet."""
+    damage, hits = _kinds(entry)
+    logs = hits.candidates([sheet for sheet in entry.other_sheets if not damage.is_named(sheet)])
+    return damage.candidates([sheet for sheet in entry.other_sheets if sheet not in logs]), logs
+
+
+def _rival_warnings(entry: Entry, choice: Choice, fields: Fields) -> Iterator[Finding]:
+    """A warning for each visible sheet that was passed over and says something else than the one that was scored."""
+    if choice.sheet is None:
+        return
+    for rival in choice.rivals:
+        if not rival.hidden and _entries(entry, rival, fields) != _entries(entry, choice.sheet, fields):
+            yield Finding(
+                RIVAL_SHEET,
+                "warning",
+                f"The sheets {title(choice.sheet)} and {title(rival)} differ, and only the first was scored.",
+                "Delete the wrong one, or put all the damage on the first.",
+                RULES[RIVAL_SHEET],
+                cell=rival.address(1, 1),
+            )
 
 
 class Battle(NamedTuple):
@@ -32,16 +77,18 @@ class Battle(NamedTuple):
 
     rows: Mapping[HullId, DamageRow]
     log: Replayed
+    warnings: tuple[Finding, ...]
     notes: tuple[str, ...]
 
     def side(self, verdict: Verdict) -> Side:
-        """Where a hull has both a log and a row, the row's filled cells stand."""
+        """The fleet with its damage. Where a hull has both a log and a row, the row's filled cells stand."""
         damage, shared = dict(self.log.damage), dict[tuple[int, Damage], Damage]()
         for hull, row in self.rows.items():
             if (key := (id(row), logged := damage.get(hull, UNDAMAGED))) not in shared:
                 shared[key] = with_entries(logged, row.entries)
             damage[hull] = shared[key]
-        return Side(verdict, damage, self.log.warnings, (*self.notes, *self.log.notes, *self._overruled()))
+        warnings, notes = (*self.warnings, *self.log.warnings), (*self.notes, *self._overruled())
+        return Side(verdict, damage, warnings, notes, self.log.notes)
 
     def _overruled(self) -> Iterator[str]:
         both: dict[tuple[str, str], list[int]] = {}
@@ -53,28 +100,32 @@ class Battle(NamedTuple):
 
 
 def read_battle(entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False) -> Battle:
+    """The workbook's Damage and Hits sheets, read, with a note of everything in it that was not counted."""
     try:
-        sheets = battle_sheets(entry)
-        if not any(sheets) and not may_be_unfought:
+        choices = list(map(choose_sheet, battle_sheets(entry), _kinds(entry)))
+        if not any(choice.sheet for choice in choices) and not may_be_unfought:
             raise refuse(
                 "The workbook has no Damage or Hits sheet, so it would score 0% whatever happened.",
                 'Make one with "tcs damage" and fill it in. Leave it empty for a fleet that was not hurt.',
             )
-        damage, hits = (
-            s and hull_table(entry.book, s, f, entry.fleet) for s, f in zip(sheets, (DAMAGE, HITS), strict=True)
-        )
+        tables, warnings = [], list[Finding]()
+        for choice, fields in zip(choices, (DAMAGE, HITS), strict=True):
+            tables.append(choice.sheet and hull_table(entry.book, choice.sheet, fields, entry.fleet))
+            warnings += _rival_warnings(entry, choice, fields)
+        damage, hits = tables
         rows = read_rows(damage, entry.fleet) if damage else {}
+        if damage:
+            note_changes_to_built(damage, entry.fleet)
         log = replay(read_log(hits, entry.fleet) if hits else [], scenario)
-        notes = (*entry.notes(also_read=sheets), *(note for table in (damage, hits) if table for note in table.notes))
-        return Battle(rows, log, notes)
+        notes = entry.notes([choice.sheet for choice in choices], [sheet for c in choices for sheet in c.rivals])
+        return Battle(rows, log, tuple(warnings), (*notes, *(note for t in tables if t for note in t.notes)))
     except InputError as error:
         raise error.in_file(entry.file) from None
 
 
 def read_side(entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False) -> Side:
-    return read_battle(entry, scenario, may_be_unfought=may_be_unfought).side(
-        Verdict(entry.fleet, scenario, entry.file)
-    )
+    """The fleet with its damage, ready to be scored."""
+    return read_battle(entry, scenario, may_be_unfought=may_be_unfought).side(entry.verdict(scenario))
 
 
 def score_entries(

@@ -3,7 +3,6 @@
 Keeping the addresses keeps every report about the original true of the copy.
 """
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -85,11 +84,11 @@ def _set_about(book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, 
             put(target, *layout.position(line, layout.label_place), label, writing.LABEL)
         restyle(writing.overwrite(target, *layout.position(line, place), value), writing.ENTRY)
         column = target.column_dimensions[column_letters(layout.position(line, place)[1])]
-        column.width = max(column.width, len(str(value)) + 4)
+        column.width = max(column.width, min(len(str(value)) + 4, 60))
 
 
 def _copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:
-    target: Worksheet = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", sheet.name)[:31])
+    target: Worksheet = writing.add_sheet(book, sheet.name)
     widths: dict[int, int] = {}
     for (row, column), value in sheet.read().cells.items():
         put(target, row, column, value)

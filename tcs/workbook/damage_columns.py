@@ -6,12 +6,17 @@ from typing import Any, NamedTuple
 from tcs.figures import Amount, number, plain
 from tcs.scoring.damage import RATED, SPINAL, STATUSES, UNDAMAGED, Damage, batteries_fitted, installed, rating_text
 from tcs.ships.design import Computer, System, attribute, cell_value
+from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import WEAPON_ORDER
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.damage_reader import SparesNow
 from tcs.workbook.fields import YES_NO
 from tcs.workbook.grid import Value
+from tcs.workbook.hulls import HullNames
+from tcs.workbook.labels import BUILT
+from tcs.workbook.numbers import folded
+from tcs.workbook.table import Table, cell_and_value
 
 
 class Column(NamedTuple):
@@ -78,3 +83,22 @@ def entries_of(ship: Ship, damage: Damage) -> dict[str, Value]:
         if (entry := getattr(damage, attribute(label), None)) != getattr(UNDAMAGED, attribute(label), None):
             said[label] = entry
     return cells_of(ship, said)
+
+
+def note_changes_to_built(table: Table, fleet: Fleet) -> None:
+    """Note each grey cell that does not show what its class was built with: damage may have been typed there."""
+    sheet, layout, hulls = table.sheet, table.layout, HullNames(fleet)
+    beside = {
+        label: line - 1
+        for label, line in layout.lines.items()
+        if sheet.cells.get(layout.position(line - 1, layout.label_place)) == BUILT
+    }
+    built = {ship: {column.label: folded(column.built) for column in columns(ship)} for ship in fleet.classes}
+    changed = []
+    for record in table.records if beside else ():
+        ship = hulls(record.name or "").ship
+        for label, line in beside.items():
+            cell = sheet.cells.get(at := layout.position(line, record.origin.place))
+            if cell is not None and folded(cell) != built[ship].get(label):
+                changed.append(cell_and_value(sheet, at))
+    table.remark(f'ignored, as the "{BUILT}" columns are not read, the changed cells', changed)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
-from tcs.figures import Amount, listed
-from tcs.problems import raise_any, refuse
+from tcs.figures import Amount, clipped, listed
+from tcs.problems import raise_any
 from tcs.scoring.damage import ARMOR, RATED, SPINAL, UNDAMAGED, Damage, HullId, impossibilities
 from tcs.ships.design import System, attribute
 from tcs.ships.fleet import Fleet
@@ -15,11 +16,11 @@ from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import lists
 from tcs.workbook.damage_fields import DAMAGE, RatingNow, resolve
-from tcs.workbook.grid import Book, Sheet, Value, shown
+from tcs.workbook.grid import Sheet, Value, shown
+from tcs.workbook.hull_table import locate_hulls, named_hulls, records_worth_reading
 from tcs.workbook.hulls import HullNames
-from tcs.workbook.labels import Fields, is_note
 from tcs.workbook.numbers import BadValue, Context, folded
-from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
+from tcs.workbook.table import Record, Table
 
 
 class DamageRow(NamedTuple):
@@ -30,69 +31,33 @@ class DamageRow(NamedTuple):
     origin: Origin | None = None
 
 
-def looks_like_damage(sheet: Sheet) -> bool:
-    spot = locate(sheet.read(CELLS_TO_RECOGNISE), DAMAGE)
+def looks_like_damage(sheet: Sheet, hulls: HullNames) -> bool:
+    """Whether a sheet has a column of hulls, and a name or a heading that speaks of damage."""
+    spot = locate_hulls(sheet, DAMAGE, hulls)
     if spot is None:
         return False
-    headers = (shown(value).casefold() for at, value in sheet.cells.items() if at[not spot.across] == spot.label_place)
-    return any(re.search(r"^status$|\b(now|lost)\b", header) for header in headers)
-
-
-def hull_table(book: Book, sheet: Sheet, fields: Fields, fleet: Fleet) -> Table | None:
-    """A table with a row for each mention of a hull; None for a sheet with nothing on it."""
-    if not sheet.read().cells:
-        return None
-    spot = locate(sheet, fields)
-    if spot is None:
-        message = f'The {sheet.name} sheet has no column headed "{fields.key}".'
-        raise refuse(message, '"tcs damage" writes a sheet to fill in.', cell=sheet.address(1, 1))
-    if len(spot.labels) == 1 and not spot.across:  # with one label known, take it for a header row
-        spot = spot._replace(across=True, label_place=spot.key_line, key_line=spot.label_place)
-    hulls = HullNames(fleet)
-
-    def is_row(record: Record, table: Table) -> bool:
-        if record.name is None or not is_note(record.name):
-            return True
-        try:
-            return bool(hulls(record.name))
-        except BadValue:
-            return False
-
-    return read_table(book, sheet, fields, spot, is_row)
-
-
-def named_hulls(record: Record, table: Table, hulls: HullNames) -> tuple[Ship, list[int]] | None:
-    key = table.fields.key
-    try:
-        if key not in record.cells:
-            table.fault(
-                record,
-                key,
-                f"This {table.layout.place_word} has entries and names no hull.",
-                'Name it, as in "Cairn 7".',
-            )
-        else:
-            return hulls(table.fields[key].value(record.cells[key], table.context))
-    except BadValue as error:
-        table.fault(record, key, table.fields[key].fault(record.cells[key], error), error.fix)
-    return None
+    headers = (folded(value) for at, value in sheet.cells.items() if spot.line_and_place(*at)[1] == spot.label_place)
+    speaks_of_damage = any(re.search(r"^(status|fate)$|\b(now|lost)\b", header) for header in headers)
+    return speaks_of_damage or ("damage" in sheet.name.casefold() and len(spot.labels) > 1)
 
 
 def read_rows(table: Table, fleet: Fleet) -> dict[HullId, DamageRow]:
     """Raises InputError for any cell that cannot be read and any damage that is impossible."""
     hulls, rows, seen = HullNames(fleet), {}, dict[HullId, Record]()
-    for record in table.records:
+    for record in records_worth_reading(table):
         if (named := named_hulls(record, table, hulls)) is None:
             continue
-        ship, numbers = named
+        ship, runs = named
         cells = {label: cell for label, cell in record.cells.items() if label != DAMAGE.key}
         entries, faults = read_entries(ship, cells, table.context)
         for fault in faults:
             table.fault(record, *fault)
         row = DamageRow(ship, entries, record.origin)
-        for number in numbers:
+        for number in chain(*runs):
             if (hull := (ship.name, number)) in seen:
-                message = f"{ship.name} {number} is listed twice; it is also in {seen[hull].origin.cell('Ship')}."
+                message = (
+                    f"{clipped(ship.name)} {number} is listed twice; it is also in {seen[hull].origin.cell('Ship')}."
+                )
                 table.fault(record, "Ship", message, "Put all of a hull's damage in one row.")
                 break
             seen[hull] = record

@@ -22,27 +22,32 @@ from tcs.workbook.hit_writer import add_hits_sheet
 from tcs.workbook.labels import BUILT
 from tcs.workbook.writing import put
 
+# In a larger fleet each class gets one row, which is copied for each hull that is hurt.
+MOST_ROWS = 2_000
 Entries = Mapping[HullId, Mapping[str, Value]]
 
 
 def damage_workbook(
     entry: Entry, entries: Entries | None = None, about: Mapping[str, Value] | None = None, *, keep_log: bool = False
 ) -> bytes:
-    """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle."""
+    """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
+
+    With `keep_log` it is the same battle, and only the Damage sheet is replaced.
+    """
     damage, hits = battle_sheets(entry)
-    book, sheets = copy_entry(entry, about, leave_out=(damage, None if keep_log else hits))
+    book, sheets = copy_entry(entry, about, leave_out=damage[:1] if keep_log else [*damage, *hits])
     title = add_damage_sheet(book, entry.fleet, entries or {}).title
-    if hits not in sheets:
+    if not any(sheet in sheets for sheet in hits):
         add_hits_sheet(book, entry.fleet)
     return writing.to_bytes(book, title)
 
 
 def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Worksheet:
-    sheet: Worksheet = book.create_sheet("Damage")
+    sheet = writing.add_sheet(book, "Damage")
     by_class = {ship.name: {column.label: column for column in columns(ship)} for ship in fleet.ships}
     labels = labels_in_order(label for cells in (*by_class.values(), *entries.values()) for label in cells)
     put(sheet, 1, 1, "Ship", writing.CORNER)
-    widths: list[float] = [max(len(ship.name) for ship in fleet.ships) + 8]
+    widths: list[float] = [min(max(len(ship.name) for ship in fleet.ships) + 8, 60)]
     at: dict[str, int] = {}
     beside = set()
     for label in labels:
@@ -58,7 +63,9 @@ def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Workshee
     top = 2
     for ship in fleet.ships:
         known = by_class[ship.name]
-        for row, hull in enumerate(range(1, ship.count + 1), top):
+        hulls = range(1, ship.count + 1)
+        listed = hulls if fleet.hulls <= MOST_ROWS else [n for n in hulls if n == 1 or (ship.name, n) in entries]
+        for row, hull in enumerate(listed, top):
             put(sheet, row, 1, f"{ship.name} {hull}", writing.LABEL).number_format = writing.TEXT_FORMAT
             filled = entries.get((ship.name, hull), {})
             for label in labels:
@@ -75,8 +82,8 @@ def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Workshee
                 if (key := (label, known.get(label))) not in guides:
                     guides[key] = _guide(book, sheet, *key)
                 letters = column_letters(at[label])
-                guides[key].add(f"{letters}{top}:{letters}{top + ship.count - 1}")
-        top += ship.count
+                guides[key].add(f"{letters}{top}:{letters}{top + len(listed) - 1}")
+        top += len(listed)
 
     writing.set_widths(sheet, widths)
     sheet.row_dimensions[1].height = 48

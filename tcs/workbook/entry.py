@@ -1,27 +1,34 @@
 """A fleet's workbook, read."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from tcs.figures import listed
-from tcs.files import read_bytes
+from tcs.figures import clipped, listed
+from tcs.files import is_file, is_folder, read_bytes
 from tcs.legality import scenario_file
+from tcs.legality.findings import FILE_FORMAT, RULES, Finding
 from tcs.legality.scenario import DEFAULT, PRESETS, Scenario
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
 from tcs.problems import InputError, did_you_mean, refuse
 from tcs.ships.fleet import Fleet, assemble
+from tcs.text import tidy
+from tcs.workbook.choosing import title
 from tcs.workbook.fleet_sheet import FleetSheet, read_fleet_sheet
 from tcs.workbook.formats import SUFFIXES, open_book
-from tcs.workbook.grid import Book, Sheet, tidy
+from tcs.workbook.grid import Book, Sheet
 from tcs.workbook.ships_sheet import find_ships, read_designs, ships_table
 from tcs.workbook.table import Table
 
-BLIND_NOTE = (
-    "This file could be read only by its values: an error cell or an uncalculated formula would read as blank, "
-    "and merged and hidden cells go unnoticed. Save it as an ordinary .xlsx to be sure."
+_BLIND = Finding(
+    FILE_FORMAT,
+    "warning",
+    "This file could be read only by its values: an error cell or an uncalculated formula reads as blank, and "
+    "number formats, merged cells and hidden rows and columns go unnoticed.",
+    "Save it as an ordinary .xlsx to be sure.",
+    RULES[FILE_FORMAT],
 )
 
 
@@ -50,12 +57,25 @@ class Entry:
         used = (self.ships.sheet, self.about.table.sheet if self.about.table else None)
         return [sheet for sheet in self.book.sheets if sheet not in used]
 
-    def notes(self, also_read: tuple[Sheet | None, ...] = ()) -> tuple[str, ...]:
-        """Whatever was ignored, or read in a way that the player might not expect."""
-        notes = [BLIND_NOTE] * self.book.blind + self.ships.notes + (self.about.table.notes if self.about.table else [])
-        known = (*also_read, self.book.named("Damage"), self.book.named("Hits"))
-        ignored = [f'"{s.name}"' for s in self.other_sheets if s not in known and s.read(1).cells and not s.is_own]
-        return (*notes, *[f"Ignored the sheet{'s' * (len(ignored) > 1)} {listed(ignored)}."] * bool(ignored))
+    def notes(
+        self, also_read: Collection[Sheet | None] | None = None, rivals: Collection[Sheet] = ()
+    ) -> tuple[str, ...]:
+        """Whatever was ignored, or read in a way that the player might not expect.
+
+        `also_read` are the sheets that were scored, and `rivals` their look-alikes. A check expects the usual two.
+        """
+        notes = [*self.book.notes, *self.ships.notes, *(self.about.table.notes if self.about.table else ())]
+        if also_read is None:
+            also_read = (self.book.named("Damage"), self.book.named("Hits"))
+        unread = (sheet for sheet in self.other_sheets if sheet not in also_read and sheet.read(1).cells)
+        if ignored := [title(sheet) for sheet in unread if sheet in rivals or not sheet.is_own]:
+            notes.append(f"Ignored the {'sheets' if len(ignored) > 1 else 'sheet'} {listed(ignored)}.")
+        return tuple(notes)
+
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        """The doubts about how the file was read."""
+        return (_BLIND,) if self.book.blind else ()
 
     def scenario(self) -> Scenario:
         """The workbook's own choice: a preset, or a file beside it."""
@@ -67,18 +87,18 @@ class Entry:
             return replace(preset, chosen_by=chosen_by)
         fix = f"{did_you_mean(name, PRESETS)}Use {listed(PRESETS, 'or')}"
         if self.path is None:
-            message = f'Scenario "{name}" is not a preset, and an upload can name only a preset.'
+            message = f'Scenario "{clipped(name)}" is not a preset, and an upload can name only a preset.'
             raise refuse(message, f"{fix}, or choose the scenario yourself.", cell=cell, file=self.file)
-        if not re.search(r"[/\\:]", name) and len(name) < 200:
+        if not re.search(r"[/\\:]", name):
             for beside in (self.path.parent / name, self.path.parent / f"{name}.toml"):
-                if beside.is_file():
+                if is_file(beside):
                     return scenario_file.load(beside, chosen_by)
-        message = f'Scenario "{name}" is neither a preset nor a file in the same folder as the workbook.'
+        message = f'Scenario "{clipped(name)}" is neither a preset nor a file in the same folder as the workbook.'
         raise refuse(message, f"{fix}, or put the scenario file beside it.", cell=cell, file=self.file)
 
     def verdict(self, scenario: Scenario | None = None) -> Verdict:
         try:
-            return Verdict(self.fleet, scenario or self.scenario(), self.file, self.notes())
+            return Verdict(self.fleet, scenario or self.scenario(), self.file, self.notes(), self.warnings)
         except InputError as error:
             raise error.in_file(self.file) from None
 
@@ -144,7 +164,7 @@ def workbooks_in(folder: Path, *, deep: bool = False) -> list[Path]:
     """By name, without Excel's owner files and hidden files. `deep` looks in its folders too."""
     try:
         every = folder.rglob("*") if deep else folder.iterdir()
-        found = [path for path in every if path.suffix.lower() in SUFFIXES and not path.is_dir()]
+        found = [path for path in every if path.suffix.lower() in SUFFIXES and not is_folder(path)]
     except OSError as error:
         raise refuse(
             f"The folder cannot be opened ({error.strerror}).", "Check that you may read it.", file=folder

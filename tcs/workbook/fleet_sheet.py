@@ -4,10 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tcs.problems import did_you_mean, raise_any, refuse
+from tcs.workbook.choosing import SheetKind, choose_sheet
 from tcs.workbook.fields import FLEET
 from tcs.workbook.grid import Book, Sheet, shown
 from tcs.workbook.labels import is_help
-from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Spot, Table, choose_sheet, locate, read_table
+from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Spot, Table, locate, read_table
+
+_MOST_CELLS = 100  # a sheet of another name that has more is something else
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,13 @@ def _spot(sheet: Sheet) -> Spot | None:
 
 
 def _looks_like_fleet(sheet: Sheet) -> bool:
-    spot = _spot(sheet)
-    return spot is not None and len(sheet.cells) < 100 and (len(spot.labels) > 1 or spot.key == "Scenario")
+    if len(sheet.read(_MOST_CELLS).cells) >= _MOST_CELLS or (spot := _spot(sheet)) is None:
+        return False
+    return len(spot.labels) > 1 or spot.key == "Scenario"
+
+
+def _has_values(sheet: Sheet) -> bool:
+    return len(sheet.read(2).cells) > 1
 
 
 def _is_the_values(record: Record, table: Table) -> bool:
@@ -34,7 +42,7 @@ def _is_the_values(record: Record, table: Table) -> bool:
 
 
 def read_fleet_sheet(book: Book, others: list[Sheet]) -> FleetSheet:
-    sheet = choose_sheet(book, others, "Fleet", _looks_like_fleet)
+    sheet = choose_sheet(others, SheetKind("Fleet", _looks_like_fleet, _has_values)).sheet
     if sheet is None:
         return FleetSheet()
     if (spot := _spot(sheet)) is None:

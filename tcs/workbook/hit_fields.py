@@ -13,7 +13,7 @@ from tcs.ships.weapon_tables import KINDS, Weapon
 from tcs.workbook import values
 from tcs.workbook.fields import SHIPS, weapon_spellings
 from tcs.workbook.grid import Value
-from tcs.workbook.hulls import ranges
+from tcs.workbook.hulls import ranges, without_overlaps
 from tcs.workbook.labels import Field, Fields
 from tcs.workbook.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.values import OneOf
@@ -110,7 +110,7 @@ def _turns(value: Value, context: Context) -> tuple[int, ...]:
     found = ranges(re.sub(r"^t(urns?)? ?|[.,]0+$", "", folded(value)))
     if not found or not all(1 <= run.start < run.stop <= MOST_TURNS + 1 for run in found):
         raise BadValue("is not a turn.", f'Type 1 to {MOST_TURNS:,}, or several as in "3 to 7".')
-    return tuple(sorted(set().union(*found)))
+    return tuple(turn for run in without_overlaps(found) for turn in run)
 
 
 def _spellings() -> dict[str, str]:

@@ -8,26 +8,30 @@ from tcs.combat.calls import Call, LogRow
 from tcs.combat.log import Logged
 from tcs.combat.spread import WEAPON_SLOTS
 from tcs.figures import listed
-from tcs.problems import raise_any
+from tcs.problems import raise_any, refuse
 from tcs.ships.design import SCREENS, System
 from tcs.ships.fleet import Fleet
-from tcs.workbook.damage_reader import named_hulls
 from tcs.workbook.grid import Sheet
 from tcs.workbook.hit_fields import CRITICAL_CURE, HITS, REPAIRABLE, critical
-from tcs.workbook.hulls import HullNames
-from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, locate
+from tcs.workbook.hull_table import locate_hulls, named_hulls, records_worth_reading
+from tcs.workbook.hulls import HullNames, without_overlaps
+from tcs.workbook.table import Record, Table
+
+MOST_RESULTS = 500_000
 
 
-def looks_like_hits(sheet: Sheet) -> bool:
-    spot = locate(sheet.read(CELLS_TO_RECOGNISE), HITS)
-    return spot is not None and {"Turn", "Result"} <= spot.labels
+def looks_like_hits(sheet: Sheet, hulls: HullNames) -> bool:
+    """Whether a sheet has columns of hulls and results, and either turns or a name that speaks of hits."""
+    spot = locate_hulls(sheet, HITS, hulls)
+    return spot is not None and "Result" in spot.labels and ("Turn" in spot.labels or "hits" in sheet.name.casefold())
 
 
 def read_log(table: Table, fleet: Fleet) -> list[Logged]:
     """Raises InputError for any cell that cannot be read."""
     hulls, log = HullNames(fleet), []
     above: Sequence[int] = (1,)
-    for record in table.records:
+    results, named_twice = 0, []
+    for record in records_worth_reading(table):
         before = len(table.problems)
         found = table.values(record)
         above = found.get("Turn", above)
@@ -41,7 +45,16 @@ def read_log(table: Table, fleet: Fleet) -> list[Logged]:
             row = _row(record, found, above)
             for fault in (*_contradictions(found), *_faults(row)):
                 table.fault(record, *fault)
-            log.append(Logged(*named, row))
+            runs = without_overlaps(named.runs)
+            count = sum(map(len, runs))
+            if count < sum(map(len, named.runs)):
+                named_twice.append(table.place_name(record.origin.place))
+            results += count * len(row.turns) * row.times
+            if results > MOST_RESULTS:
+                message = f"By this row the log comes to over {MOST_RESULTS:,} results, which is the limit."
+                raise refuse(message, "Check its hulls, turns and Times.", cell=row.origin.cell("Times"))
+            log.append(Logged(named.ship, [number for run in runs for number in run], row))
+    table.remark("counted once a hull that is named twice, in", named_twice)
     raise_any(table.problems)
     return log
 

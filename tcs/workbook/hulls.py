@@ -1,11 +1,14 @@
 """Hulls by name: `Cairn 7`, `Cairn 1-12`, `Cairn 1, 4-6`, or a lone hull's class alone."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from tcs.figures import counted
+from tcs.figures import clipped, counted
 from tcs.problems import did_you_mean
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.workbook.grid import Value, shown
 from tcs.workbook.numbers import BadValue, folded
 
 _RANGE = r"(\d{1,9})(?: ?(?:-|to|\.\.) ?(\d{1,9}))?"
@@ -20,38 +23,84 @@ def ranges(text: str) -> list[range] | None:
     return found if all(found) else None
 
 
-class HullNames:
-    def __init__(self, fleet: Fleet) -> None:
-        self._classes = {folded(ship.name): ship for ship in fleet.classes}
-        self._exact = fleet.by_name
+def without_overlaps(runs: Iterable[range]) -> list[range]:
+    """The same numbers in order, each once."""
+    joined: list[range] = []
+    for run in sorted(runs, key=lambda run: run.start):
+        if joined and run.start <= joined[-1].stop:
+            joined[-1] = range(joined[-1].start, max(joined[-1].stop, run.stop))
+        else:
+            joined.append(run)
+    return joined
 
-    def __call__(self, typed: str) -> tuple[Ship, list[int]]:
-        """A class's name may itself end in a number, so each way of splitting the text is tried."""
-        readings = []
-        for split in range(len(typed) - 1, 0, -1):
-            name, rest = typed[:split], folded(typed[split:])
-            ship = self._exact.get(name) or self._classes.get(folded(name))
-            # Without a space, "K9" followed by "1" could not be told from "K" followed by "91".
-            if ship and not (name[-1].isdigit() and rest[0].isdigit()) and (runs := _hull_numbers(rest, ship)):
-                readings.append((not rest.startswith(" "), ship, runs))
-        if ship := self._classes.get(folded(typed)):
-            readings.append((False, ship, [range(1, 2)] if ship.count < 2 else []))
+
+class Hulls(NamedTuple):
+    """Hulls of one class. They stay as ranges, since a short cell can name millions."""
+
+    ship: Ship
+    runs: list[range]
+
+
+class HullNames:
+    """Reads the names of one fleet's hulls."""
+
+    def __init__(self, fleet: Fleet) -> None:
+        self._exact = fleet.by_name
+        self._folded = {folded(ship.name): ship for ship in fleet.classes}
+        self._lengths = sorted({len(name) for name in (*self._exact, *self._folded)}, reverse=True)
+
+    def __call__(self, typed: str) -> Hulls:
+        """The hulls that a cell names. Raises BadValue if it names none of this fleet's."""
+        readings = self._readings(typed)
         if not readings:
-            guess = did_you_mean(typed.rstrip("0123456789-, "), self._exact)
+            guess = did_you_mean(_without_numbers(typed), self._exact)
             raise BadValue(
                 "is not a hull of this fleet.", f'{guess}Name it as in "Cairn 7", or several as in "Cairn 1-12".'
             )
-        readings.sort(key=lambda reading: reading[0])
-        for _, ship, runs in readings:
-            if runs and all(run[0] >= 1 and run[-1] <= ship.count for run in runs):
-                return ship, [number for run in runs for number in run]
-        _, ship, runs = readings[0]
+        for hulls in readings:
+            if hulls.runs and all(run[0] >= 1 and run[-1] <= hulls.ship.count for run in hulls.runs):
+                return hulls
+        ship, runs = readings[0]
         if not runs:
-            raise BadValue(
-                "does not say which hull.", f'Add its number, as in "{ship.name} 1" or "{ship.name} 1-{ship.count}".'
-            )
+            name = clipped(ship.name)
+            raise BadValue("does not say which hull.", f'Add its number, as in "{name} 1" or "{name} 1-{ship.count}".')
         fix = f"Use 1 to {ship.count:,}." if ship.count else "Its Count is 0."
         raise BadValue(f"is not in the fleet, which has {counted(ship.count, 'hull')} of that class.", fix)
+
+    def names_a_class(self, value: Value) -> bool:
+        """Whether a cell is a class's name, with or without hull numbers."""
+        return bool(self._readings(shown(value)))
+
+    def resembles_a_class(self, typed: str) -> bool:
+        """Whether a cell begins with a class's name, or is near enough to one to be a slip."""
+        return any(self._splits(typed)) or bool(did_you_mean(_without_numbers(typed), self._exact, cutoff=0.8))
+
+    def _splits(self, typed: str) -> Iterator[tuple[Ship, str]]:
+        """Each class whose name begins the text, the longest first, and the rest of the text."""
+        text = folded(typed)
+        for length in self._lengths:
+            if length <= len(typed) and (ship := self._exact.get(typed[:length])):
+                yield ship, folded(typed[length:])
+            elif length <= len(text) and (ship := self._folded.get(text[:length])):
+                yield ship, text[length:]
+
+    def _readings(self, typed: str) -> list[Hulls]:
+        """The ways to read a cell, the likeliest first. There can be several, since a name may end in a number."""
+        spaced: list[Hulls] = []
+        alone: list[Hulls] = []
+        joined: list[Hulls] = []
+        for ship, rest in self._splits(typed):
+            if not rest:
+                alone.append(Hulls(ship, [range(1, 2)] if ship.count < 2 else []))
+            elif ship.name[-1].isdecimal() and rest[0].isdecimal():
+                continue  # "K9" followed by "1" could not be told from "K" followed by "91"
+            elif runs := _hull_numbers(rest, ship):
+                (spaced if rest.startswith(" ") else joined).append(Hulls(ship, runs))
+        return spaced + alone + joined
+
+
+def _without_numbers(typed: str) -> str:
+    return typed.rstrip("0123456789-, ")
 
 
 def _hull_numbers(text: str, ship: Ship) -> list[range] | None:

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from tcs.figures import clipped
 from tcs.problems import did_you_mean
 from tcs.workbook.grid import Unusable, Value, shown
 from tcs.workbook.numbers import BadValue, Context, folded, turned_into_date
@@ -49,8 +50,7 @@ class Field:
         return self.read(cell, context)
 
     def fault(self, cell: Value, error: BadValue) -> str:
-        text = shown(cell)
-        return f'{self.label} "{text if len(text) <= 60 else text[:57] + "..."}" {error.message}'
+        return f'{self.label} "{clipped(shown(cell))}" {error.message}'
 
 
 def _unusable(cell: Unusable) -> BadValue:

@@ -2,12 +2,14 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from tcs.figures import number
+from tcs.text import plain_characters
 from tcs.workbook.grid import Percent, Value, shown
 
 _WIDEST_STATED = 100  # a higher limit only keeps the arithmetic in bounds, and is no rule
@@ -32,9 +34,6 @@ class Context:
     class_names: Mapping[str, str] = field(default_factory=dict)  # by their case-folded form
 
 
-DASHES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-") | {"\u00d7": "x", "\u2019": "'"}
-)
 _DIGITS = r"\d[\d,.' ]*(?<![ ',])(?:e[-+]?\d{1,3})?|[.,]\d+"
 _NUMBER = re.compile(
     rf"(?P<before>[a-z /-]*?) ?(?P<minus>(?<![a-z])-)?\+?(?P<digits>{_DIGITS})[ -]?(?P<after>[a-z%. ]*)"
@@ -45,11 +44,14 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 
 def folded(value: Value) -> str:
-    """For comparing: lower case, plain dashes and digits, American spelling."""
-    text = unicodedata.normalize("NFKC", shown(value)).translate(DASHES).casefold()
-    return (
-        re.sub(r"man(?:oe|\u0153|e)uv(?:re|er)", "maneuver", text).replace("armour", "armor").replace("colour", "color")
-    )
+    """A cell's text for comparing: lower case, plain dashes and digits, American spelling."""
+    return _folded(shown(value))
+
+
+@lru_cache(maxsize=256)  # a workbook may use one long text in every cell
+def _folded(text: str) -> str:
+    text = re.sub(r"man(?:oe|\u0153|e)uv(?:re|er)", "maneuver", plain_characters(text).casefold())
+    return text.replace("armour", "armor").replace("colour", "color")
 
 
 def turned_into_date() -> BadValue:
@@ -154,6 +156,18 @@ class Number:
         if continental:
             return "," if commas and context.semicolons else None
         return "." if decimals_likely or (points and not digits.endswith("0")) else None
+
+
+def possible_readings(reader: Number, typed: str) -> dict[str, Fraction]:
+    """What the text could be as this kind of number, by the mark that is taken for the decimal one."""
+    found = _NUMBER.fullmatch(folded(typed))
+    readings = {}
+    for mark in ".,":
+        if found and (reading := _read(found["digits"], mark)) is not None:
+            with suppress(BadValue):
+                unmistakable = _plainly(number(reading, 30).replace(",", ""))
+                readings[mark] = reader(typed.replace(found["digits"], unmistakable, 1), Context())
+    return readings
 
 
 def _plainly(decimal: str) -> str:

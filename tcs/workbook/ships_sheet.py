@@ -5,17 +5,18 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from tcs.figures import counted, listed
+from tcs.figures import clipped, counted, listed
 from tcs.problems import did_you_mean, raise_any, refuse
 from tcs.ships import tables
 from tcs.ships.design import WEAPON_LABELS, Armament, Design, System, attribute
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.weapon_tables import Weapon
+from tcs.workbook.choosing import SheetKind, choose_sheet
 from tcs.workbook.fields import SHIPS
 from tcs.workbook.grid import MOST_DESIGN_CELLS, Book, Sheet, shown
 from tcs.workbook.labels import is_note
 from tcs.workbook.numbers import folded
-from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, choose_sheet, locate, read_table
+from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
 
 _REQUIRED = [field.label for field in SHIPS if field.required]
 _SUMMARY_HEADING = re.compile(r"(units?|help|(grand |fleet )?totals?|sum):?")
@@ -30,8 +31,14 @@ def looks_like_ships(sheet: Sheet) -> bool:
     return cut_short or (len(spot.labels) >= 3 and len(spot.labels.intersection(_REQUIRED)) >= 2)
 
 
+def _has_classes(sheet: Sheet) -> bool:
+    spot = locate(sheet.read(CELLS_TO_RECOGNISE), SHIPS)
+    return spot is not None and any(not _is_heading(shown(name)) for name in spot.beside_key(sheet))
+
+
 def find_ships(book: Book) -> Sheet:
-    sheet = choose_sheet(book, book.sheets, "Ships", looks_like_ships)
+    """The sheet that holds the designs."""
+    sheet = choose_sheet(book.sheets, SheetKind("Ships", looks_like_ships, _has_classes)).sheet
     if sheet is None:
         raise refuse(
             "No sheet holds a fleet.",
@@ -41,7 +48,9 @@ def find_ships(book: Book) -> Sheet:
 
 
 def _is_heading(name: str) -> bool:
-    return is_note(name) or bool(_SUMMARY_HEADING.fullmatch(folded(name)))
+    """Whether a name heads a column of notes or totals. Noteworthy is a class."""
+    is_longer_word = re.match(r"note(?!s?\b)", folded(name))
+    return (is_note(name) and not is_longer_word) or bool(_SUMMARY_HEADING.fullmatch(folded(name)))
 
 
 def _is_class(record: Record, table: Table) -> bool:
@@ -175,9 +184,8 @@ def _settle_labels(found: dict[str, Any], record: Record, table: Table) -> None:
     if found["Tons"] >= tables.SMALL_CRAFT_UNDER:
         found.pop("Bridge", None)
     code = folded(found.get("Type", "XX")).upper().replace(" ", "")
-    if not re.fullmatch("[A-Z0-9]{1,2}", code):
-        table.notes.append(
-            f'{record.origin.cell("Type")}: Type "{found["Type"]}" is not two letters, so the USP shows XX.'
-        )
+    if not re.fullmatch("[A-Z0-9]{1,3}", code):
+        cell, typed = record.origin.cell("Type"), clipped(found["Type"])
+        table.notes.append(f'{cell}: Type "{typed}" is not two or three letters, so the USP shows XX.')
         code = "XX"
     found["Type"] = code.ljust(2, "X")

@@ -1,12 +1,13 @@
 """Finding a table of labelled records on a sheet, wherever it is and whichever way it runs."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tcs.figures import listed
-from tcs.problems import Problem, refuse
+from tcs.figures import clipped, listed
+from tcs.problems import Problem
 from tcs.ships.origin import Layout, Origin, column_letters
 from tcs.workbook.grid import Book, Sheet, Unusable, Value, shown
 from tcs.workbook.labels import BUILT, Fields, is_help, is_note
@@ -25,9 +26,24 @@ class Spot(NamedTuple):
     key: str
     key_line: int
 
+    def line_and_place(self, row: int, column: int) -> tuple[int, int]:
+        return (column, row) if self.across else (row, column)
 
-def locate(sheet: Sheet, fields: Fields, *, any_key: bool = False) -> Spot | None:
-    """The row or column with the key label and the most other labels, among the cells read so far."""
+    def beside_key(self, sheet: Sheet) -> Iterator[Value]:
+        """The values that follow the key label: the records' names."""
+        for at, value in sheet.cells.items():
+            line, place = self.line_and_place(*at)
+            if line == self.key_line and place > self.label_place:
+                yield value
+
+
+def locate(
+    sheet: Sheet, fields: Fields, *, any_key: bool = False, is_name: Callable[[Value], bool] | None = None
+) -> Spot | None:
+    """The row or column with the key label and the most other labels, among the cells read so far.
+
+    A record may be named like a label. `is_name` knows the records' names, and those beside a key count for it too.
+    """
     runs: dict[tuple[bool, int], dict[str, int]] = {}
     stand_ins: dict[tuple[bool, int], int] = {}
     for (row, column), value in sheet.cells.items():
@@ -42,18 +58,16 @@ def locate(sheet: Sheet, fields: Fields, *, any_key: bool = False) -> Spot | Non
         key = max(labels, key=labels.__getitem__) if any_key else fields.key
         if key_line := labels.get(key) or stand_ins.get(run):
             spots.append(Spot(frozenset({*labels, key}), *run, key, key_line))
-    return max(spots, key=lambda spot: (len(spot.labels), not spot.across, -spot.label_place), default=None)
+    names: Counter[tuple[bool, int]] = Counter()
+    lines_of_keys = {(spot.across, spot.key_line) for spot in spots}
+    for (row, column), value in sheet.cells.items() if is_name and len(spots) > 1 else ():
+        for line in lines_of_keys.intersection([(True, column), (False, row)]):
+            names[line] += bool(is_name and is_name(value))
 
+    def evidence(spot: Spot) -> tuple[int, bool, int]:
+        return len(spot.labels) + names[spot.across, spot.key_line], not spot.across, -spot.label_place
 
-def choose_sheet(book: Book, among: list[Sheet], name: str, looks_right: Callable[[Sheet], bool]) -> Sheet | None:
-    """The sheet with this name, or else the only one with the right content."""
-    if (named := book.named(name)) in among:
-        return named
-    found = [sheet for sheet in among if not sheet.is_own and looks_right(sheet)]
-    if len(found) > 1:
-        names = listed(f'"{sheet.name}"' for sheet in found)
-        raise refuse(f"The sheets {names} could each be the {name} sheet.", f"Rename the right one {name}.")
-    return found[0] if found else None
+    return max(spots, key=evidence, default=None)
 
 
 class Record(NamedTuple):
@@ -112,8 +126,7 @@ class Table:
 
 
 def _quoted(value: Value) -> str:
-    text = shown(value)
-    return f'"{text if len(text) <= 40 else text[:37] + "..."}"'
+    return f'"{clipped(shown(value), 40)}"'
 
 
 def read_table(
@@ -121,9 +134,11 @@ def read_table(
 ) -> Table:
     """Every filled cell of the sheet ends up in a record, a problem or a note."""
     lines: dict[int, dict[int, Value]] = {}
+    buried = _buried_cells(sheet)
     for (row, column), value in sheet.cells.items():
-        line, place = (column, row) if spot.across else (row, column)
-        lines.setdefault(line, {})[place] = value
+        line, place = spot.line_and_place(row, column)
+        if (row, column) not in buried or (line, place) == (spot.key_line, spot.label_place):
+            lines.setdefault(line, {})[place] = value
     lines = dict(sorted(lines.items()))
     labelled, repeats = _labelled_lines(lines, fields, spot)
     layout = Layout(sheet.name, spot.across, spot.label_place, labelled, max(lines))
@@ -147,8 +162,25 @@ def read_table(
     _account_for_other_lines(table, lines, repeats)
     _account_for_other_places(table, lines, places)
     _share_merged_cells(table)
+    table.remark("ignored what lies under a merged cell at", (cell_and_value(sheet, at) for at in sorted(buried)))
     _point_out_hidden(table)
+    _point_out_disguises(table)
     return table
+
+
+def _buried_cells(sheet: Sheet) -> set[tuple[int, int]]:
+    """The cells whose values nobody can see, because a merged cell shows another over them."""
+    buried = set()
+    in_order = sorted(sheet.cells) if sheet.merged else []
+    for top, left, bottom, right in sheet.merged:
+        for at in in_order[bisect_right(in_order, (top, left)) : bisect_right(in_order, (bottom, right))]:
+            if left <= at[1] <= right and sheet.cells[at] != sheet.cells.get((top, left)):
+                buried.add(at)
+    return buried
+
+
+def cell_and_value(sheet: Sheet, at: tuple[int, int]) -> str:
+    return f"{column_letters(at[1])}{at[0]} ({_quoted(sheet.cells[at])})"
 
 
 def _labelled_lines(
@@ -260,5 +292,23 @@ def _point_out_hidden(table: Table) -> None:
     ]
     last = max((record.origin.place for record in table.records), default=0)
     hidden = {place for run in hidden_places for place in range(run.start, min(run.stop, last + 1))}
-    found += [f"{table.place_name(r.origin.place)} ({r.name})" for r in table.records if r.origin.place in hidden]
+    found += [
+        f"{table.place_name(r.origin.place)} ({clipped(r.name or '')})"
+        for r in table.records
+        if r.origin.place in hidden
+    ]
     table.remark("read although hidden,", (["the whole sheet"] if sheet.hidden else []) + found)
+
+
+def _point_out_disguises(table: Table) -> None:
+    """Note each cell that was read as one thing and shows another."""
+    sheet, layout = table.sheet, table.layout
+    read = (
+        layout.position(layout.lines[label], record.origin.place) for record in table.records for label in record.cells
+    )
+    found = (
+        f"{cell_and_value(sheet, at)} shown as {_quoted(sheet.disguises[at]) if sheet.disguises[at] else 'blank'}"
+        for at in (read if sheet.disguises else ())
+        if at in sheet.disguises and at in sheet.cells
+    )
+    table.remark("read the stored value, which its format does not show, of", found)

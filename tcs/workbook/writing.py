@@ -1,25 +1,32 @@
 """Putting values and the house style into an .xlsx. Nothing written here is ever a formula."""
 
 import io
+import re
+import zipfile
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from openpyxl import Workbook
 from openpyxl.comments import Comment
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.cell_style import StyleArray
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
 
 from tcs.ships.origin import column_letters
-from tcs.workbook.grid import OWN_SHEET_MARK, Percent, Unusable, Value, tidy
+from tcs.text import one_line, tidy
+from tcs.workbook.grid import OWN_SHEET_MARK, Percent, Unusable, Value
 
 TEXT_FORMAT = "@"
 ERROR, WARNING = "F8C9C4", "FCE9B2"
 _FACE = "Calibri"
 _RULE = Side(style="thin", color="D0D4D9")
-_LONGEST_INLINE_LIST = 255
+_LONGEST_INLINE_LIST, _LONGEST_SHEET_NAME = 255, 31
 _STYLE_NUMBERS: WeakKeyDictionary[Workbook, dict[int, dict[str, int]]] = WeakKeyDictionary()
 
 
@@ -56,12 +63,26 @@ def new_workbook() -> Workbook:
     return book
 
 
+def add_sheet(book: Workbook, name: str) -> Worksheet:
+    """A new sheet, with the nearest name that Excel allows and that no other sheet has."""
+    allowed = re.sub(r"[\\/*?:\[\]]|^'|'$", "_", one_line(name)) or "Sheet"
+    taken = {"history", *(other.casefold() for other in book.sheetnames)}  # Excel keeps History for itself
+    for number in count(1):
+        ending = f" ({number})" if number > 1 else ""
+        # Excel counts UTF-16 units.
+        start = allowed.encode("utf-16-le")[: 2 * (_LONGEST_SHEET_NAME - len(ending))].decode("utf-16-le", "ignore")
+        if (title := start.rstrip("' ") + ending).casefold() not in taken:
+            break
+    sheet: Worksheet = book.create_sheet(title)
+    return sheet
+
+
 def put(sheet: Worksheet, row: int, column: int, value: Value | None, style: dict[str, Any] | None = None) -> Any:
     cell: Any = sheet.cell(row, column)
     if style:
         restyle(cell, style)
     if isinstance(value, Percent):
-        cell.value, cell.number_format = value.stored, "0.0#%"
+        cell.value, cell.number_format = value.stored, "0.0#######%"
     elif isinstance(value, str | Unusable):
         cell.value = tidy(value.text if isinstance(value, Unusable) else value)
         cell.data_type = "s"
@@ -172,5 +193,18 @@ def to_bytes(book: Workbook, showing: str) -> bytes:
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet.title == showing
     buffer = io.BytesIO()
-    book.save(buffer)
+    _InMemoryWriter(book, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED)).save()
     return buffer.getvalue()
+
+
+class _InMemoryWriter(ExcelWriter):
+    """openpyxl's own writer puts each sheet in a temporary file, and so fails when some other disk is full."""
+
+    def write_worksheet(self, ws: Any) -> None:
+        ws._drawing = SpreadsheetDrawing()
+        ws._drawing.charts, ws._drawing.images = ws._charts, ws._images
+        writer: Any = WorksheetWriter(ws, io.BytesIO())
+        writer.write()
+        ws._rels = writer._rels
+        self._archive.writestr(ws.path[1:], writer.out.getvalue())  # type: ignore[attr-defined]
+        self.manifest.append(ws)

@@ -381,3 +381,18 @@ def test_deaths_in_a_woken_watch_are_possible_and_not_scored(replayed):
     again = {"Turn": 5, "Result": "Crew-1", "Crew killed": 60}
     side = replayed("Crew-1", "Frozen watch woken", again, ship=CRUISER | {"Frozen watch": "yes", "Crew": 200})
     assert cells(side) == {"Crew lost": 200, "Crew hits": 1} and "not scored" in side.notes[0]
+
+
+def test_a_frozen_watch_is_as_large_as_the_design_makes_it(fleet_file):
+    """Ten crew and thirty troops have a watch of twenty."""
+    ship = bare(Crew=10, Troops=30, Frozen_watch="yes")
+    for killed, is_possible in ((30, True), (31, False)):
+        rows = [
+            {"Ship": "Skiff", "Result": "Frozen watch woken"},
+            {"Ship": "Skiff", "Result": "Crew-1", "Crew killed": killed},
+        ]
+        path = fleet_file([ship], None, rows)
+        if is_possible:
+            assert tcs.score(path).sides[0].damage["Skiff", 1].crew_lost == 10
+        else:
+            assert "crew of 30" in problems(tcs.score, path)[0][1]

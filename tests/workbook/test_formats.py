@@ -7,13 +7,19 @@ import re
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl.chart import BarChart
 
 import tcs
 from tcs.files import MEGABYTE
+from tcs.text import decode
+from tcs.workbook.formats import open_book
 from tests.support import (
     bare,
     lantern,
     needs,
+    only_the_fallback_reads,
     problems,
     record_rows,
     repacked,
@@ -56,8 +62,18 @@ def test_text_files(tmp_path, clean, encoding, separator):
         (r"<v>30000</v>", "<f>3*10000</f><v>30000.000000000004</v>"),
         (r"</sheetData>", '<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'),
         (r"spreadsheetml\.sheet\.main\+xml|^$", "ms-excel.sheet.macroEnabled.main+xml"),
+        (r"<sheetPr>", '<sheetPr synchVertical="1">'),
+        (r"</sheetData>", '</sheetData><autoFilter ref="1:3"/>'),
+        (r'left="0.75"', 'left=""'),
+        (r'workbookViewId="0"', 'workbookViewId="0" zoomScale="wide" view="odd"'),
+        (
+            r"<workbookPr ?/>",
+            '<workbookPr unheardOf="1"/><definedNames><definedName>#REF!</definedName></definedNames>',
+        ),
+        (r"</row>", "<extLst/></row>"),
+        (r' r="[A-Z]*1"', ""),
     ],
-    ids=["wrong dimension", "no dimension", "empty fill", "formula with dust", "far cell", "xlsm"],
+    ids=lambda text: text[:30],
 )
 def test_odd_but_ordinary_workbooks(fleet_file, clean, pattern, replacement):
     changes = []
@@ -69,7 +85,7 @@ def test_odd_but_ordinary_workbooks(fleet_file, clean, pattern, replacement):
 
     path = repacked(fleet_file(SHIPS), change)
     assert any(changes)
-    assert (designs(path), tcs.check(path).notes) == (clean, ())
+    assert (designs(path), tcs.check(path).notes, tcs.check(path).findings) == (clean, (), ())
 
 
 def test_the_content_decides_the_format_and_not_the_name(fleet_file, clean):
@@ -77,10 +93,71 @@ def test_the_content_decides_the_format_and_not_the_name(fleet_file, clean):
     assert designs(path.rename(path.with_suffix(".csv"))) == clean
 
 
-def test_a_file_that_only_the_last_resort_reads_says_so(fleet_file, clean):
-    path = repacked(fleet_file(SHIPS), lambda name, text: text.replace("sheet.main+xml", "sheet.strange+xml"))
+def test_a_file_that_only_the_last_resort_reads_has_a_warning_in_its_verdict_and_its_result(fleet_file, clean):
+    path = only_the_fallback_reads(fleet_file(SHIPS, []))
     assert designs(path) == clean
-    assert "only by its values" in tcs.check(path).notes[0]
+    verdict, (finding,) = tcs.check(path), tcs.score(path).sides[0].cautions
+    assert (verdict.legal, verdict.warnings, verdict.findings) == (True, 1, (finding,))
+    assert (finding.code, "only by its values" in finding.message) == ("file-format", True)
+
+
+def strict(name, text):
+    for transitional, other in (
+        ("schemas.openxmlformats.org/spreadsheetml/2006/main", "purl.oclc.org/ooxml/spreadsheetml/main"),
+        (
+            "schemas.openxmlformats.org/officeDocument/2006/relationships",
+            "purl.oclc.org/ooxml/officeDocument/relationships",
+        ),
+    ):
+        text = text.replace(transitional, other)
+    return text
+
+
+def test_a_strict_file_is_read_as_any_other(fleet_file, clean):
+    path = repacked(fleet_file(SHIPS), strict)
+    assert (designs(path), tcs.check(path).findings) == (clean, ())
+    path = repacked(fleet_file([bare(Armor_added="#REF!")]), strict)
+    ((cell, words),) = problems(tcs.read, path)
+    assert (cell, "formula's error" in words) == ("Ships!B12", True)
+
+
+def test_a_chart_sheet_does_not_stop_the_fallback(tmp_path, clean):
+    book = workbook({"Ships": ship_rows(SHIPS), "Secret": [["x"]]})
+    book["Secret"].sheet_state = "hidden"
+    book.create_chartsheet("Chart").add_chart(BarChart())
+    book.save(path := tmp_path / "chart.xlsx")
+    assert designs(path) == designs(only_the_fallback_reads(path)) == clean
+    assert tcs.check(path).notes == ('Ignored the sheet "Secret" (hidden).',)
+
+
+def test_a_sheet_that_is_cut_short_fails_every_time(fleet_file):
+    path = fleet_file([bare(Count=9)], [{"Ship": f"Skiff {n}", "Crew lost": 1} for n in range(1, 10)])
+    repacked(path, lambda name, text: text[:-300] if name.endswith("sheet2.xml") else text)
+    sheet = open_book(path.read_bytes()).sheets[1]
+    for _ in range(3):
+        assert "is damaged" in problems(sheet.read)[0][1]
+    assert "is damaged" in problems(tcs.score, path)[0][1]
+
+
+def test_a_report_names_an_encoding_that_is_not_unicode(tmp_path, cli):
+    text = "\n".join(f"{label},{value}" for label, value in bare(Class="Piqué").items())
+    (tmp_path / "old.csv").write_bytes(text.encode("cp1252"))
+    (tmp_path / "new.csv").write_bytes(text.encode("utf-8"))
+    (tmp_path / "old.toml").write_bytes('name = "Café"'.encode("cp1252"))
+    assert "Windows-1252" in tcs.check(tmp_path / "old.csv").notes[0] and not tcs.check(tmp_path / "new.csv").notes
+    assert (
+        "Scenario Café (from --scenario; read as Windows-1252)" in cli("check", "new.csv", "--scenario", "old.toml").out
+    )
+
+
+@given(
+    name=st.text("AZaz09 éÄßñ€–’Ω大Зя", max_size=12),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+)
+@settings(max_examples=300)
+def test_short_text_is_never_taken_for_another_encoding(name, encoding):
+    text = f"Class,{name}\nTons,100\n".encode(encoding, "ignore").decode(encoding)
+    assert decode(text.encode(encoding)).text == text
 
 
 @needs("soffice")

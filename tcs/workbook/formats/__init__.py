@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from xml.etree.ElementTree import ParseError
 
 from tcs.files import MEGABYTE, check_size
 from tcs.problems import InputError, refuse
@@ -53,10 +54,13 @@ def _open_zip(data: bytes) -> Book:
     if "content.xml" in names:
         from tcs.workbook.formats import ods
 
-        return ods.open_book(archive)
+        try:
+            return ods.open_book(archive)
+        except (ParseError, zipfile.BadZipFile):  # the fallback would read as far as the fault, and say nothing
+            raise damaged_file() from None
     from tcs.workbook.formats import xlsx
 
-    return xlsx.open_book(data)
+    return xlsx.open_book(archive)
 
 
 def _or_fall_back(opener: Callable[[bytes], Book], data: bytes) -> Book:

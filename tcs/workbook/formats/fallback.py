@@ -1,28 +1,36 @@
-"""Whatever the other readers reject, such as .xlsb and strict .xlsx, through calamine. It sees values alone."""
+"""Whatever the other readers reject, such as .xlsb, through calamine. It sees values alone."""
 
 import io
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    PasswordError,
+    SheetMetadata,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from tcs.workbook.formats import password_protected
-from tcs.workbook.grid import Book, Unusable, Value, damaged_file, sheet_of
+from tcs.workbook.grid import Book, Sheet, Unusable, Value, damaged_file, sheet_of
 
 
 def open_book(data: bytes) -> Book:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            sheet_of(
-                name,
-                [[_value(v) for v in row] for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)],
-            )
-            for name in book.sheet_names
-        ]
+        sheets = [_sheet(book, about) for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
     except PasswordError:
         raise password_protected() from None
     except (CalamineError, OSError):
         raise damaged_file() from None
     return Book(sheets, blind=True)
+
+
+def _sheet(book: CalamineWorkbook, about: SheetMetadata) -> Sheet:
+    rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+    sheet = sheet_of(about.name, [[_value(value) for value in row] for row in rows])
+    sheet.hidden = about.visible != SheetVisibleEnum.Visible
+    return sheet
 
 
 def _value(value: object) -> Value:

@@ -8,8 +8,10 @@ from typing import Any
 import xlrd
 
 from tcs.workbook.formats import password_protected
-from tcs.workbook.formats.xlsx import serial_date, shows_percent
-from tcs.workbook.grid import Book, Cell, Percent, Sheet, Unusable, Value
+from tcs.workbook.formats.number_formats import BUILT_IN, formatted_number, formatted_text
+from tcs.workbook.grid import Book, Cell, Disguised, Sheet, Unusable, Value
+
+_NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 
 
 def open_book(data: bytes) -> Book:
@@ -33,14 +35,13 @@ def _cells(book: Any, source: Any, sheet: Sheet) -> Iterator[Cell]:
             yield r, c, _value(book, cell)
 
 
-def _value(book: Any, cell: Any) -> Value:
+def _value(book: Any, cell: Any) -> Value | Disguised:
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return Unusable("error", xlrd.error_text_from_code.get(cell.value, "#N/A"))
-    if cell.ctype == xlrd.XL_CELL_DATE:
-        return serial_date(cell.value)
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return bool(cell.value)
-    if cell.ctype == xlrd.XL_CELL_NUMBER:
-        code = book.format_map.get(book.xf_list[cell.xf_index].format_key)
-        return Percent(cell.value) if code and shows_percent(code.format_str or "") else float(cell.value)
-    return str(cell.value)
+    if not cell.value and cell.ctype not in _NUMBERS:
+        return ""
+    key = book.xf_list[cell.xf_index].format_key
+    code = getattr(book.format_map.get(key), "format_str", None) or BUILT_IN.get(key, "General")
+    return formatted_number(cell.value, code) if cell.ctype in _NUMBERS else formatted_text(cell.value, code)

@@ -1,150 +1,157 @@
-""".xlsx and .xlsm, through openpyxl's sheet parser.
+""".xlsx and .xlsm, transitional or strict, read straight from the XML.
 
-`load_workbook` shows either formulas or their stored values, trusts the dimension tag when it streams, and rejects a
-whole file for one odd style. Driving the parser gives values, formulas, merges and hidden lines in one streamed pass.
+openpyxl's own reader shows either formulas or their stored values, does not know strict files, and rejects a whole
+workbook for one odd filter, margin or style. This looks only at cells, number formats, merges and hidden lines.
 """
 
-import datetime
-import io
-import re
-import warnings
+import posixpath
+import zipfile
 from collections.abc import Iterator
 from functools import partial
-from typing import IO, Any
-from xml.etree.ElementTree import Element
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, iterparse, parse
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils.cell import range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
-from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
-from openpyxl.xml.functions import fromstring, iterparse
 
-from tcs.workbook.grid import Book, Cell, Percent, Sheet, Unusable, Value
+from tcs.workbook.formats.number_formats import BUILT_IN, formatted_number, formatted_text
+from tcs.workbook.grid import Book, Cell, Disguised, Sheet, Unusable, Value, joined_runs
 
-
-def shows_percent(number_format: str) -> bool:
-    """A quoted or escaped % is only a label, and does not scale the number."""
-    return "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
 
-_T, _RUN = f"{{{SHEET_MAIN_NS}}}t", f"{{{SHEET_MAIN_NS}}}r"
+class _Link(NamedTuple):
+    """A relationship: one part of the file naming another."""
+
+    kind: str  # such as "worksheet" or "styles"
+    part: str
+
+
+class _Package:
+    """The parts of a workbook, found by their relationships. Their names have no case."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
+
+    def open(self, part: str) -> IO[bytes]:
+        return self._archive.open(self._members[unquote(part).casefold()])
+
+    def root(self, part: str) -> Element:
+        return parse(self.open(part)).getroot()
+
+    def links(self, part: str) -> dict[str, _Link]:
+        """A part's relationships, by their ids. The part "" is the file itself."""
+        folder, name = posixpath.split(part)
+        links = {}
+        for link in self.root(posixpath.join(folder, "_rels", f"{name}.rels")):
+            target = posixpath.normpath(posixpath.join(folder, link.get("Target", "").replace("\\", "/")))
+            links[link.get("Id", "")] = _Link(link.get("Type", "").rpartition("/")[2], target.lstrip("/"))
+        return links
+
+
+def _name(node: Element) -> str:
+    """An element's name without its namespace, which differs between transitional and strict files."""
+    return node.tag.rpartition("}")[2]
 
 
 def _text(node: Element) -> str:
-    """A string's runs, without any phonetic guide. openpyxl would build the runs' fonts too, at ten times the cost."""
-    text = node.findtext(_T) or ""
-    for run in node.findall(_RUN):
-        text += run.findtext(_T) or ""
+    """A string's text, without any phonetic guide."""
+    runs = []
+    for child in node:
+        if _name(child) == "t":
+            runs.append((child.text or "", False))
+        elif _name(child) == "r":
+            align = child.find("{*}rPr/{*}vertAlign")
+            runs.append((child.findtext("{*}t") or "", align is not None and align.get("val") != "baseline"))
+    text = joined_runs(runs)
     return unescape(text) if "_x" in text else text
 
 
 class _Strings:
     """The shared strings, read only as far as they are needed."""
 
-    def __init__(self, source: IO[bytes] | None) -> None:
+    def __init__(self, package: _Package, part: str) -> None:
         self._known: list[str] = []
-        self._unread: Iterator[Any] = (
-            (node for _, node in iterparse(source) if node.tag == f"{{{SHEET_MAIN_NS}}}si") if source else iter(())
-        )
+        self._unread = self._read(package, part)
+
+    @staticmethod
+    def _read(package: _Package, part: str) -> Iterator[str]:
+        for _, node in iterparse(package.open(part)):
+            if _name(node) == "si":
+                yield _text(node)
+                node.clear()
 
     def __getitem__(self, index: int) -> str:
         while len(self._known) <= index:
-            node = next(self._unread)
-            self._known.append(_text(node))
-            node.clear()
+            self._known.append(next(self._unread))
         return self._known[index]
 
 
-class _Parser(WorkSheetParser):
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        if (inline := element.find(INLINE_STRING)) is not None:
-            element.remove(inline)
-        cell = super().parse_cell(element)
-        if inline is not None:
-            cell["value"] = _text(inline)
-        formula: Element | None = element.find(FORMULA_TAG)
-        # A formula whose result is empty text is stored with the type "str" and no value.
-        if formula is not None and cell["value"] is None and element.get("t") != "str":
-            cell["value"] = Unusable("formula", f"={formula.text or '...'}")
-        return cell
-
-    def parse_extensions(self, element: Any) -> None:
-        """Sparklines and the like say nothing about a fleet."""
-
-    def parse_formatting(self, element: Any) -> None:
-        """Nor does conditional formatting."""
+def _number_formats(styles: Element) -> dict[str, str]:
+    """The format code of each style, by the style's number as a cell gives it."""
+    codes = {str(number): code for number, code in BUILT_IN.items()}
+    codes |= {each.get("numFmtId", ""): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
+    cell_styles = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(number): codes.get(style.get("numFmtId", "0"), "General") for number, style in cell_styles}
 
 
-def _number_formats(reader: Any) -> list[str]:
-    """By style number. The rest of the styles is never looked at."""
-    if ARC_STYLE not in reader.valid_files:
-        return []
-    root = fromstring(reader.archive.read(ARC_STYLE))
-    codes = dict(BUILTIN_FORMATS)
-    codes |= {int(f.get("numFmtId")): f.get("formatCode", "") for f in root.iterfind("{*}numFmts/{*}numFmt")}
-    return [codes.get(int(style.get("numFmtId", 0)), "General") for style in root.iterfind("{*}cellXfs/{*}xf")]
+def open_book(archive: zipfile.ZipFile) -> Book:
+    package = _Package(archive)
+    main = next(link.part for link in package.links("").values() if link.kind == "officeDocument")
+    workbook, links = package.root(main), package.links(main)
+    parts = {link.kind: link.part for link in links.values()}
+    strings = _Strings(package, parts.get("sharedStrings", "xl/sharedStrings.xml"))
+    formats = _number_formats(package.root(parts["styles"])) if "styles" in parts else {}
+    sheets = []
+    for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
+        link = links.get(next((value for key, value in sheet.attrib.items() if key.endswith("}id")), ""))
+        if link and link.kind == "worksheet":
+            source = partial(_cells, package, link.part, strings, formats)
+            sheets.append(Sheet(sheet.get("name", ""), source, sheet.get("state", "visible") != "visible"))
+    return Book(sheets)
 
 
-def open_book(data: bytes) -> Book:
-    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
-    with warnings.catch_warnings(action="ignore"):
-        reader.read_manifest()
-        reader.read_workbook()
-        found = [
-            (sheet, part.target) for sheet, part in reader.parser.find_sheets() if part.Type.endswith("/worksheet")
-        ]
-    if not found:
-        raise ValueError("no worksheet that openpyxl knows")
-    part = reader.package.find(SHARED_STRINGS)
-    strings: Any = _Strings(reader.archive.open(part.PartName[1:]) if part else None)
-    formats = _number_formats(reader)
-    dates = {style for style, code in enumerate(formats) if is_date_format(code)}
-    percents = {style for style, code in enumerate(formats) if shows_percent(code)}
-
-    def cells(path: str, sheet: Sheet) -> Iterator[Cell]:
-        parser: Any = _Parser(reader.archive.open(path), strings, data_only=True)
-        for _, row in parser.parse():
-            for cell in row:
-                if cell["value"] is not None:
-                    style = cell["style_id"]
-                    yield cell["row"], cell["column"], _value(cell, date=style in dates, percent=style in percents)
-        _note_layout(parser, sheet)
-
-    return Book(
-        [Sheet(sheet.name, partial(cells, path), sheet.state not in (None, "visible")) for sheet, path in found]
-    )
+def _cells(package: _Package, part: str, strings: _Strings, formats: dict[str, str], sheet: Sheet) -> Iterator[Cell]:
+    """A sheet's cells. Its merges and hidden lines are put on `sheet` as they are met."""
+    row = 0
+    for _, node in iterparse(package.open(part)):
+        name = _name(node)
+        if name == "row":
+            row, column = int(float(node.get("r", row + 1))), 0
+            if _is_hidden(node, "ht"):
+                sheet.hidden_rows.append(range(row, row + 1))
+            for cell in (child for child in node if _name(child) == "c"):
+                its_row, column = coordinate_to_tuple(cell.attrib["r"]) if cell.get("r") else (row, column + 1)
+                if len(cell):
+                    yield its_row, column, _value(cell, strings, formats.get(cell.get("s", "0"), "General"))
+            node.clear()
+        elif name == "col" and _is_hidden(node, "width"):
+            sheet.hidden_columns.append(range(int(node.attrib["min"]), int(node.attrib["max"]) + 1))
+        elif name == "mergeCell":
+            left, top, right, bottom = range_boundaries(node.attrib["ref"])
+            sheet.merged.append((top or 1, left or 1, bottom or _LAST_ROW, right or _LAST_COLUMN))
 
 
-def _value(cell: dict[str, Any], *, date: bool, percent: bool) -> Value:
-    value = cell["value"]
-    if isinstance(value, Unusable | bool):
-        return value
-    if isinstance(value, str):
-        return Unusable("error", value) if cell["data_type"] == "e" else value
-    if not isinstance(value, int | float):
-        return Unusable("date", str(value))
-    if date:
-        return serial_date(value)
-    return Percent(value) if percent else value
+def _is_hidden(line: Element, size: str) -> bool:
+    """Whether a row or a column is hidden, or has been squeezed to nothing."""
+    return line.get("hidden") in ("1", "true") or line.get(size, "").partition(".")[0] == "0"
 
 
-def serial_date(serial: float) -> Unusable:
-    try:
-        return Unusable("date", str(datetime.date(1899, 12, 30) + datetime.timedelta(days=serial)))
-    except OverflowError:
-        return Unusable("date", str(serial))
-
-
-def _note_layout(parser: Any, sheet: Sheet) -> None:
-    def hidden(attributes: dict[str, str]) -> bool:
-        return attributes.get("hidden") in ("1", "true")
-
-    sheet.hidden_rows = [range(int(r), int(r) + 1) for r, row in parser.row_dimensions.items() if hidden(row)]
-    sheet.hidden_columns = [
-        range(int(c["min"]), int(c["max"]) + 1) for c in parser.column_dimensions.values() if hidden(c)
-    ]
-    for merge in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        left, top, right, bottom = range_boundaries(merge.ref)
-        sheet.merged.append((top or 1, left or 1, bottom or 1_048_576, right or 16_384))
+def _value(cell: Element, strings: _Strings, number_format: str) -> Value | Disguised | None:
+    kind, children = cell.get("t", "n"), {_name(child): child for child in cell}
+    if "is" in children:
+        return formatted_text(_text(children["is"]), number_format)
+    stored = children["v"].text if "v" in children else None
+    if not stored:
+        # A formula whose result is empty text has the type "str" and no value.
+        is_uncalculated = "f" in children and kind != "str"
+        return Unusable("formula", f"={children['f'].text or '...'}") if is_uncalculated else None
+    if kind == "n":
+        return formatted_number(int(stored) if stored.isdecimal() else float(stored), number_format)
+    if kind == "b":
+        return stored in ("1", "true")
+    if kind in ("e", "d"):
+        return Unusable("error" if kind == "e" else "date", stored)
+    return formatted_text(strings[int(stored)] if kind == "s" else stored, number_format)

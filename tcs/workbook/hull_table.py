@@ -1,0 +1,62 @@
+"""A sheet with a row for each mention of a hull, as the Damage and Hits sheets have."""
+
+from collections.abc import Iterator
+
+from tcs.problems import MOST_PROBLEMS, Problem, refuse
+from tcs.ships.fleet import Fleet
+from tcs.workbook.grid import Book, Sheet
+from tcs.workbook.hulls import HullNames, Hulls
+from tcs.workbook.labels import Fields, is_note
+from tcs.workbook.numbers import BadValue
+from tcs.workbook.table import CELLS_TO_RECOGNISE, Record, Spot, Table, locate, read_table
+
+
+def locate_hulls(sheet: Sheet, fields: Fields, hulls: HullNames) -> Spot | None:
+    """Where the sheet's labels are, among its first cells. A class that is named like a label is not taken for one."""
+    spot = locate(sheet.read(CELLS_TO_RECOGNISE), fields, is_name=hulls.names_a_class)
+    if spot and len(spot.labels) == 1 and not spot.across:  # with one label known, take it for a header row
+        return spot._replace(across=True, label_place=spot.key_line, key_line=spot.label_place)
+    return spot
+
+
+def hull_table(book: Book, sheet: Sheet, fields: Fields, fleet: Fleet) -> Table | None:
+    """The sheet's table; None for a sheet with nothing on it."""
+    if not sheet.read().cells:
+        return None
+    hulls = HullNames(fleet)
+    spot = locate_hulls(sheet, fields, hulls)
+    if spot is None:
+        message = f'The {sheet.name} sheet has no column headed "{fields.key}".'
+        raise refuse(message, '"tcs damage" writes a sheet to fill in.', cell=sheet.address(1, 1))
+
+    def is_row(record: Record, table: Table) -> bool:
+        """A row that begins like a note is one, unless it may be meant for a class that is named like a note."""
+        if record.name is None or not is_note(record.name):
+            return True
+        return len(record.cells) > 1 and hulls.resembles_a_class(record.name)
+
+    return read_table(book, sheet, fields, spot, is_row)
+
+
+def records_worth_reading(table: Table) -> Iterator[Record]:
+    """The table's records, until it has as many faults as anyone would read."""
+    for record in table.records:
+        if len(table.problems) >= MOST_PROBLEMS:
+            message = f"After {MOST_PROBLEMS} faults, the sheet was read no further."
+            table.problems.append(Problem(message, "Mend those first.", record.origin.cell(table.fields.key)))
+            return
+        yield record
+
+
+def named_hulls(record: Record, table: Table, hulls: HullNames) -> Hulls | None:
+    """The hulls that a record names, or None once its fault has been put on the table."""
+    key = table.fields.key
+    if key not in record.cells:
+        message = f"This {table.layout.place_word} has entries and names no hull."
+        table.fault(record, key, message, 'Name it, as in "Cairn 7".')
+        return None
+    try:
+        return hulls(table.fields[key].value(record.cells[key], table.context))
+    except BadValue as error:
+        table.fault(record, key, table.fields[key].fault(record.cells[key], error), error.fix)
+        return None
