@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tcs.event.model import ELIMINATION, Event
 from tcs.printing.drawing import LINE_HEIGHT, SMALLEST_TEXT, Line, Mark, Strokes, Text, fit
+from tcs.printing.names import short_form
 
 ROUNDS_ON_A_PAGE = 5
 
@@ -49,7 +50,8 @@ def _draw(names: list[list[str]], width: float, height: float) -> Iterator[Mark]
             lines.append(((x, y), (x + across, y)))
             if place % 2:
                 lines.append(((x + across, y - step), (x + across, y)))
-            size, words = fit(name, across - 2, min(step - 1.5, 9), 4) or (SMALLEST_TEXT, [name])
+            printed = short_form(name)
+            size, words = fit(printed, across - 2, min(step - 1.5, 9), 4) or (SMALLEST_TEXT, [printed])
             for above, line in enumerate(reversed(words) if name else ()):
                 yield Text(x + 1, y - 1 - above * size * LINE_HEIGHT, size, line, anchor="start")
     yield Strokes(tuple(lines), 0.25)

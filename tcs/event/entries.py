@@ -11,11 +11,15 @@ from string import ascii_uppercase, digits
 from tcs.event.model import ELIMINATION, Entrant, Event
 from tcs.figures import counted
 from tcs.files import Upload
+from tcs.legality.findings import in_words
 from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.problems import InputError, refuse
+from tcs.ships.fleet import Fleet
+from tcs.text import one_line
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.grid import one_line
 from tcs.workbook.numbers import BadValue, Context, Number
+
+LONGEST_REASON = 500
 
 
 def percentage(typed: str, what: str, most: int = 100) -> Fraction:
@@ -33,6 +37,14 @@ def as_entrant(entry: Entry, entrant: Entrant) -> Entry:
 
 def registered(event: Event, entrant: Entrant) -> Entry:
     return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file), entrant)
+
+
+def _fleet_if_readable(event: Event, entrant: Entrant) -> Fleet | None:
+    """The registered fleet; None if an earlier tcs accepted a workbook in which this one finds a fault."""
+    try:
+        return registered(event, entrant).fleet
+    except InputError:
+        return None
 
 
 def enter(event: Event, uploads: Sequence[Upload], name: str = "") -> list[str | InputError]:
@@ -58,7 +70,10 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "") -> list[str |
                 raise refuse(
                     message, "Enter it alone if it is a correction, or under another name (--as) if it is not."
                 )
+            logged = len(event.log)
             told.append(_enter(event, who, entry, upload))
+            if len(event.log) > logged:
+                told += (event.note(f"{who}: {remark}") for remark in in_words(entry.warnings, entry.notes()))
             seen[who.casefold()] = upload.file
         except InputError as error:
             told.append(error.in_file(upload.file))
@@ -71,7 +86,8 @@ def _refuse_if_unclear(event: Event, who: str, entry: Entry) -> None:
     other = event.named(entry.name) if player and not old else old if not player else None
     if other is None or event.has_played(other):
         return
-    alike = bool(registered(event, other).fleet.by_name.keys() & entry.fleet.by_name)
+    accepted = _fleet_if_readable(event, other)
+    alike = accepted is None or bool(accepted.by_name.keys() & entry.fleet.by_name)
     if alike == bool(player):
         how = "a like fleet and no Player" if player else "a wholly different fleet, and this one names no Player"
         fix = f"Say whose it is (--as): {other.name} if it is a correction, or another name."
@@ -80,10 +96,11 @@ def _refuse_if_unclear(event: Event, who: str, entry: Entry) -> None:
 
 def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     old, fleet = event.named(who), entry.fleet
-    same_designs = old is not None and old.fingerprint == fleet.fingerprint
+    accepted = _fleet_if_readable(event, old) if old else None
+    same_designs = accepted is not None and accepted.fingerprint == fleet.fingerprint
     if old and same_designs and (event.has_played(old) or event.workbooks[old.workbook] == upload.data):
         return f"{old.name} is already entered with this fleet{', and has dropped' * old.dropped}."
-    if old and event.has_played(old):
+    if old and accepted and event.has_played(old):
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
     if event.stage(ELIMINATION):
         raise refuse("The elimination rounds have begun, and the bracket has no seat left.", "Take them back first.")
@@ -135,6 +152,8 @@ def waive(event: Event, entrant: Entrant, reason: str, penalty: Fraction | None)
         raise refuse(f"The fleet of {entrant.name} is legal.", "It needs no waiver.")
     if not (reason := one_line(reason)):
         raise refuse("A waiver needs a reason.", "Say why the fleet may play. The reason goes on its result sheets.")
+    if len(reason) > LONGEST_REASON:
+        raise refuse(f"A reason is limited to {LONGEST_REASON} characters, to fit a result sheet.", "Shorten it.")
     entrant.waiver, entrant.penalty = reason, entrant.penalty if penalty is None else penalty
     return event.note(
         f"{entrant.name} plays on a waiver, with a penalty of {counted(entrant.penalty, 'percentage point')}: {reason}"

@@ -1,6 +1,5 @@
 """Standings and results as .xlsx and CSV."""
 
-import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -64,18 +63,18 @@ def _inert(cell: Any) -> Any:
 
 
 def exports(event: Event) -> Iterator[tuple[str, bytes]]:
-    frames, buffer = _frames(event), io.BytesIO()
-    with pd.ExcelWriter(buffer, engine="openpyxl") as writer:
-        for name, frame in frames.items():
-            frame.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
-            sheet = writer.sheets[name]
-            for cell in (cell for row in sheet.iter_rows() for cell in row):
-                value, cell.value = cell.value, None
-                style = writing.HEADER if cell.row == 1 else writing.ENTRY
-                writing.put(sheet, cell.row, cell.column, None if value == "" else value, style)
-            writing.set_widths(sheet, (max(len(str(cell.value)) for cell in column) + 4 for column in sheet.columns))
-            writing.fit_to_page(sheet)
-    yield "standings.xlsx", buffer.getvalue()
+    """Each file's name and content."""
+    frames, book = _frames(event), writing.new_workbook()
+    for name, frame in frames.items():
+        sheet = writing.add_sheet(book, name)
+        for row, cells in enumerate([frame.columns.tolist(), *frame.to_numpy().tolist()], 1):
+            for column, value in enumerate(cells, 1):
+                writing.put(sheet, row, column, value, writing.HEADER if row == 1 else writing.ENTRY)
+        widths = (max(len(str(cell.value)) for cell in column) + 4 for column in sheet.columns)
+        writing.set_widths(sheet, (min(width, 60) for width in widths))
+        sheet.freeze_panes = "A2"
+        writing.fit_to_page(sheet)
+    yield "standings.xlsx", writing.to_bytes(book, "Standings")
     for name, frame in frames.items():
         yield (
             f"{name.lower()}.csv",

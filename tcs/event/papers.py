@@ -21,9 +21,10 @@ from tcs.files import safe_name
 from tcs.legality import scenario_file
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
+from tcs.printing.names import names_in, short_form
 from tcs.printing.render import Document, File
 from tcs.printing.style import Style
-from tcs.problems import refuse
+from tcs.problems import InputError, refuse
 from tcs.ships.usp import usp_block
 from tcs.workbook.compose import blank_workbook
 from tcs.workbook.damage_writer import damage_workbook
@@ -45,7 +46,9 @@ class Papers:
             "plan": plan(self.event),
             "order": order_in_words(self.event),
         }
-        return Document(template, f"event/{template}.html", about | context, self.style)
+        names = [name for entrant in self.event.entrants for name in (entrant.name, entrant.fleet)]
+        names += names_in(*(fleet for _, fleet in context.get("fleets", ())))
+        return Document(template, f"event/{template}.html", about | context, self.style, names=names)
 
     def _scenario_file(self, folder: str) -> File:
         return File(PurePath(folder, SCENARIO_FILE), scenario_file.to_toml(self.scenario).encode("utf-8"))
@@ -94,7 +97,9 @@ class Papers:
             for entrant in game.entrants:
                 yield (workbook := self.damage_workbook(round_, game, entrant))
                 verdict = self._entry(entrant).verdict(self.scenario)
-                occasion = replace(self.style, event=f"{self.style.event} · round {round_.number}, table {game.table}")
+                occasion = replace(
+                    self.style, event=f"{short_form(self.style.event)} · round {round_.number}, table {game.table}"
+                )
                 yield File(workbook.path.with_suffix(".pdf"), documents.records(verdict, entrant.livery, occasion))
 
     def results(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
@@ -103,8 +108,14 @@ class Papers:
             raise refuse(f"Round {round_.number} has no result yet.", "File one first.")
         for game in finished:
             public = PurePath(f"round-{round_.number}", f"result-{game.table}.pdf")
-            result, occasion = rescored(self.event, game), f"Round {round_.number}, table {game.table}: {game.title}"
+            occasion = f"Round {round_.number}, table {game.table}: {game.title}"
             assert game.outcome is not None
+            try:
+                result = rescored(self.event, game)
+            except InputError as error:  # an earlier tcs filed what this one refuses
+                result = None
+                why = f"{occasion}\nThe result stands as filed, but its workbooks are now refused.\n{error}\n"
+                yield File(_table_folder(round_, game) / "ledger.txt", why.encode("utf-8"))
             agrees = result is not None and result.lost_percent == game.outcome.counted
             if result and agrees and game.outcome.decided_for is None:
                 yield File(public, documents.result_sheet(result, self.style, occasion, ledger=False))
@@ -194,4 +205,4 @@ def bound_together(kits: Iterable[File]) -> Iterator[File]:
             kinds.setdefault(file.path.stem, []).append(file.content)
     for kind, parts in kinds.items():
         if len(parts) > 1:
-            yield File(PurePath("kits", f"all-{kind.removesuffix('s')}s.pdf"), *render.joined(parts))
+            yield File(PurePath("kits", f"all-{kind.removesuffix('s')}s.pdf"), *render.joined(parts, "Every entrant"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from tcs.event.entries import as_entrant, registered
@@ -9,6 +10,7 @@ from tcs.event.model import Entrant, Event, Game, Round
 from tcs.event.results import Ruling, record
 from tcs.figures import sentence
 from tcs.files import Upload
+from tcs.legality.findings import RIVAL_SHEET, in_words
 from tcs.problems import InputError, Problem, gather, raise_any, refuse
 from tcs.scoring.result import Result, Side
 from tcs.ships.design import cell_value
@@ -81,13 +83,19 @@ def differences(accepted: Fleet, returned: Fleet) -> Iterator[Problem]:
 
 def side_of(event: Event, entrant: Entrant, entry: Entry) -> Side:
     """Refused unless the workbook's designs are the registered ones."""
-    accepted = registered(event, entrant).fleet
-    if accepted.fingerprint != entry.fleet.fingerprint:
-        found = list(differences(accepted, entry.fleet))
+    accepted = registered(event, entrant)
+    if accepted.fleet.fingerprint != entry.fleet.fingerprint:
+        found = list(differences(accepted.fleet, entry.fleet))
         heading = Problem(f"The designs are not those that {entrant.name} registered.", "")
         raise InputError(heading, *found[:_MOST_DIFFERENCES]).in_file(entry.file)
+    return _side(event, entrant, entry, entrant.penalty, entrant.waiver)
+
+
+def _side(event: Event, entrant: Entrant, entry: Entry, penalty: Fraction, waiver: str) -> Side:
+    """A returned workbook, scored. A doubt about how the entry was read holds for every copy made from it."""
     side = read_side(as_entrant(entry, entrant), event.settings.scenario)
-    return replace(side, penalty=entrant.penalty, waiver=entrant.waiver, label=entrant.name)
+    inherited = [warning for warning in registered(event, entrant).warnings if warning not in side.doubts]
+    return replace(side, warnings=(*inherited, *side.warnings), penalty=penalty, waiver=waiver, label=entrant.name)
 
 
 class Returned(NamedTuple):
@@ -95,18 +103,44 @@ class Returned(NamedTuple):
     side: Side
 
 
+class Consent(NamedTuple):
+    """What the referee allows a filing to do."""
+
+    correct: bool = False  # replace a result
+    despite_sheets: bool = False  # file a workbook in which two damage sheets differ
+
+
+_NO_CONSENT = Consent()
+
+
 def _record_sides(
-    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ruling | None, correct: bool
+    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ruling | None, consent: Consent
 ) -> str:
+    """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
-    lost = (a.side.ledger.percent, b.side.ledger.percent)
-    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=correct)
+    is_refiled = game.outcome and game.outcome.workbooks == tuple(event.workbooks.key(r.upload.data) for r in both)
+    if not consent.despite_sheets and not is_refiled:
+        fix = "Delete the wrong sheet, or file the table as it is (--despite-sheets)."
+        raise_any(
+            Problem(f"Table {game.table} was not filed. {warning.message}", fix, warning.cell, file=each.upload.file)
+            for each in both
+            for warning in each.side.warnings
+            if warning.code == RIVAL_SHEET
+        )
+    lost, before = (a.side.ledger.percent, b.side.ledger.percent), game.outcome
+    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=consent.correct)
     result = Result([a.side, b.side])
     if not ended and any(reading.changes_winner for reading in result.readings):
         told += f" {result.readings_summary}"
-    if doubts := sum(len(each.side.warnings) for each in both):
-        told += f" Warnings about the hit logs: {doubts}; the ledger lists them."
-    return told
+    remarks = [
+        f"Round {round_.number}, table {game.table}, {side.label}: {remark}"
+        for side in result.sides
+        for remark in in_words(side.doubts, side.reading_notes)
+    ]
+    if game.outcome is not before:
+        for remark in remarks:
+            event.note(remark)
+    return "\n".join([told, *remarks])
 
 
 def record_workbooks(
@@ -115,8 +149,7 @@ def record_workbooks(
     game: Game,
     uploads: Sequence[Upload],
     ended: Ruling | None = None,
-    *,
-    correct: bool = False,
+    consent: Consent = _NO_CONSENT,
 ) -> str:
     """Two workbooks for one table, in either order. They need no stamp."""
     entries = gather(lambda upload: entry_from_bytes(upload.data, upload.file), uploads)
@@ -126,19 +159,21 @@ def record_workbooks(
             message = f"The workbook is that of {owner.name}, and table {game.table} is {game.title}."
             raise refuse(message, "Give one workbook for each of those two.", file=entry.file)
 
+    fingerprints = {entrant: registered(event, entrant).fleet.fingerprint for entrant in game.entrants}
+
     def fit(order: tuple[int, int]) -> tuple[int, int]:
         seated = list(zip(game.entrants, order, strict=True))
         return sum(owners[n] is e for e, n in seated), sum(
-            entries[n].fleet.fingerprint == e.fingerprint for e, n in seated
+            entries[n].fleet.fingerprint == fingerprints[e] for e, n in seated
         )
 
     seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
     both = gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-    return _record_sides(event, round_, game, both, ended, correct)
+    return _record_sides(event, round_, game, both, ended, consent)
 
 
 def file_workbooks(
-    event: Event, round_: Round, uploads: Iterable[Upload], *, correct: bool = False
+    event: Event, round_: Round, uploads: Iterable[Upload], consent: Consent = _NO_CONSENT
 ) -> list[str | InputError]:
     """File every table whose two stamped workbooks are here. One that is refused does not stop the others."""
     told: list[str | InputError] = []
@@ -157,13 +192,15 @@ def file_workbooks(
     for game in round_.tables:
         if any(returned.get(entrant) for entrant in game.entrants) and refused.isdisjoint(game.entrants):
             try:
-                told.append(_file_table(event, round_, game, returned, correct))
+                told.append(_file_table(event, round_, game, returned, consent))
             except InputError as error:
                 told.append(error)
     return told
 
 
-def _file_table(event: Event, round_: Round, game: Game, returned: dict[Entrant, list[Returned]], correct: bool) -> str:
+def _file_table(
+    event: Event, round_: Round, game: Game, returned: dict[Entrant, list[Returned]], consent: Consent
+) -> str:
     """A blank workbook is never filed in a batch: it is far more often unreturned than unhurt."""
     both = []
     for entrant in game.entrants:
@@ -182,7 +219,7 @@ def _file_table(event: Event, round_: Round, game: Game, returned: dict[Entrant,
     if old and old.workbooks != keys and any(outcome.workbooks == keys for outcome in event.outcomes):
         return f"Table {game.table} was left alone: its result has been corrected since these workbooks were filed."
     ended = Ruling(old.kind, old.winner) if old and old.kind in ("automatic", "concession") else None
-    return _record_sides(event, round_, game, both, ended, correct)
+    return _record_sides(event, round_, game, both, ended, consent)
 
 
 def rescored(event: Event, game: Game) -> Result | None:
@@ -191,14 +228,7 @@ def rescored(event: Event, game: Game) -> Result | None:
     if not (outcome and outcome.workbooks):
         return None
     sides = [
-        replace(
-            read_side(
-                as_entrant(entry_from_bytes(event.workbooks[key], entrant.file), entrant), event.settings.scenario
-            ),
-            penalty=penalty,
-            waiver=waiver,
-            label=entrant.name,
-        )
+        _side(event, entrant, entry_from_bytes(event.workbooks[key], entrant.file), penalty, waiver)
         for entrant, key, penalty, waiver in zip(
             game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True
         )

@@ -27,6 +27,10 @@ def _field(name: str) -> str:
     return request.form.get(name, "")
 
 
+def _consent() -> returns.Consent:
+    return returns.Consent("correct" in request.form, "despite_sheets" in request.form)
+
+
 def _choices() -> dict[str, Any]:
     logo = next(iter(forms.uploads("logo")), None)
     if logo:
@@ -98,7 +102,7 @@ def _result(event: Event) -> Told:
             raise refuse(
                 "The figures come from two workbooks or from paper.", "Give both workbooks, or both percentages."
             )
-        return returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+        return returns.record_workbooks(event, round_, game, uploads, ended, _consent())
     lost = old.lost if old else results.paper_figures(event, typed) if any(typed) else None
     books = [event.workbooks[key] for key in old.workbooks or ()] if old else []
     return results.record(event, round_, game, lost, ended, books, correct=correct)
@@ -128,7 +132,7 @@ _ACTIONS: dict[str, Callable[[Event], Told]] = {
     "unpair": _unpair,
     "clock": lambda event: rounds.set_clock(event, _field("start"), forms.whole("minutes")),
     "file": lambda event: returns.file_workbooks(
-        event, event.round(forms.whole("round")), forms.required_uploads("files"), correct="correct" in request.form
+        event, event.round(forms.whole("round")), forms.required_uploads("files"), _consent()
     ),
     "result": _result,
     "decide": lambda event: results.decide(event, event.round(forms.whole("round")), event.entrant(_field("name"))),

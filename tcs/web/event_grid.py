@@ -74,7 +74,8 @@ def file(match: Match, *, correct: bool) -> str:
     with store.changing(desk().event_path(about["key"])) as event:
         round_, game = _game(match, event)
         ended = Ruling(*result.decision) if result.decision else None
-        told = returns.record_workbooks(event, round_, game, uploads, ended, correct=correct)
+        # A grid has a second damage sheet only if it began from workbooks that the referee has already let in.
+        told = returns.record_workbooks(event, round_, game, uploads, ended, returns.Consent(correct, True))
     assert game.outcome is not None
     about.update(workbooks=list(game.outcome.workbooks or ()), result=game.outcome.number)
     match.save()

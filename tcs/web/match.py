@@ -14,6 +14,7 @@ from tcs.problems import gather, refuse
 from tcs.scoring.damage import HullId
 from tcs.scoring.result import Result, Side
 from tcs.ships.ship import Ship
+from tcs.text import one_line
 from tcs.web.desk import desk
 from tcs.workbook.battle import Battle, read_battle
 from tcs.workbook.damage_columns import Column, cells_of, columns, entries_of, labels_in_order
@@ -21,7 +22,7 @@ from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.damage_reader import DamageRow, read_entries
 from tcs.workbook.damage_writer import damage_workbook
 from tcs.workbook.entry import Entry
-from tcs.workbook.grid import Value, one_line, shown
+from tcs.workbook.grid import Value, shown
 from tcs.workbook.numbers import Context
 
 MOST_HULLS, LONGEST_CELL = 1_000, 200
@@ -37,7 +38,7 @@ ENDINGS = {
 @lru_cache(maxsize=8)
 def _fought(entry: Entry, scenario: Scenario, name: str, chosen_by: str) -> tuple[Battle, Verdict]:
     """Scenarios are equal whatever they are called, so the two names are part of the key."""
-    return read_battle(entry, scenario, may_be_unfought=True), Verdict(entry.fleet, scenario, entry.file)
+    return read_battle(entry, scenario, may_be_unfought=True), entry.verdict(scenario)
 
 
 @lru_cache(maxsize=4_096)

@@ -1,0 +1,68 @@
+"""What was not counted in a workbook reaches whoever files it, the log and the ledger."""
+
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from tcs.event import store
+from tests.event.support import write_entries
+from tests.paper import needs_pango, texts
+from tests.support import only_the_fallback_reads
+from tests.web.support import Client, upload, words
+
+
+@pytest.fixture
+def books(cli, tmp_path, monkeypatch):
+    """Table 1's two workbooks, each with a hull lost. The first entrant's entry could only be read blind."""
+    only_the_fallback_reads(write_entries(tmp_path / "in", "AB") / "entry2.xlsx")
+    cli("event", "new", "e", "--seed", 1)
+    assert "A: Warning: This file could be read only by its values" in cli("event", "enter", "e", "in").out
+    cli("event", "pair", "e")
+    with monkeypatch.context() as patch:
+        patch.setattr("tcs.printing.render.can_make_pdf", lambda: False)
+        cli("event", "publish", "e")
+    paths = sorted(Path("e").rglob("*.xlsx"))
+    for path in paths:
+        book = load_workbook(path)
+        book["Damage"]["B2"] = "abandoned"
+        book["Damage"].row_dimensions[2].hidden = True
+        book.save(path)
+    return paths
+
+
+def with_a_copy_that_differs(path):
+    book = load_workbook(path)
+    book.copy_worksheet(book["Damage"])["B3"] = "vaporized"
+    book.save(path)
+
+
+@needs_pango
+def test_notes_and_blindness_reach_the_terminal_the_log_and_the_ledger(books, cli):
+    told = cli("event", "file", "e", *books).out
+    cli("event", "print", "e", "results")
+    (ledger,) = Path("e").rglob("ledger*.pdf")
+    log = "\n".join(line for line in cli("event", "log", "e").out.splitlines() if "table 1" in line)
+    for place in (told, log, " ".join(texts(ledger))):
+        assert place.count("read although hidden, row 2") == 2 and "only by its values" in place
+
+
+@pytest.mark.parametrize("command", [["file", "e"], ["result", "e", 1, "--workbooks"]])
+def test_two_sheets_that_differ_are_not_filed_until_the_referee_says_so(books, cli, command):
+    with_a_copy_that_differs(books[0])
+    refused = cli("event", *command, *books)
+    assert (refused.status, "--despite-sheets" in refused.err, store.load(Path("e.tcs")).outcomes) == (2, True, [])
+    assert "Damage Copy" in cli("event", *command, *books, "--despite-sheets").out
+    assert '"Damage" and "Damage Copy" differ' in cli("event", "log", "e").out
+    assert "already has this result" in cli("event", *command, *books).out
+
+
+def test_the_desk_asks_the_same_and_shows_the_same(books, tmp_path):
+    with_a_copy_that_differs(books[0])
+    client = Client(tmp_path / "desk", tmp_path / "e.tcs")
+    url = client.event_url()
+    assert "was not filed" in words(client.act(url, "file", round=1, files=[*map(upload, books)]))
+    page = words(client.act(url, "file", round=1, files=[*map(upload, books)], despite_sheets="on"))
+    assert "differ, and only the first was scored" in page and "read although hidden" in page
+    grid = client.post("/score", file_a=upload(books[0]), file_b=upload(books[1])).text
+    assert "differ, and only the first" in grid.partition('id="match"')[0]
