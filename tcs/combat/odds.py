@@ -25,6 +25,7 @@ from tcs.ships.weapon_tables import Weapon
 SLIGHT = Fraction(1, 1_000)
 CANNOT, HARDLY, CAN = "cannot", "hardly", "can"
 EMERGENCY_DM = -2
+MOST_PAIRS = 2_500
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,9 @@ class Odds:
 
     def __init__(self, fleets: Sequence[Fleet], scenario: Scenario, situation: Situation) -> None:
         self.fleets, self.scenario, self.situation = fleets, scenario, situation
+        if (pairs := len(fleets[0].ships) * len(fleets[1].ships)) > MOST_PAIRS:
+            message = f"The odds are limited to {MOST_PAIRS:,} pairs of classes, and these fleets make {pairs:,}."
+            raise refuse(message, "Park some classes with a Count of 0.")
         if not all(0 <= position <= ENEMY_REAR for position in situation.positions):
             raise refuse("There is no such position.", "Give each side's, from 0 (safe area) to 7 (enemy rear).")
         if not scenario.combat.strafing and not {RESERVE, BATTLE_LINE}.issuperset(situation.positions):

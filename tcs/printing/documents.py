@@ -1,10 +1,10 @@
 """The kit's documents: what each template is given."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 from tcs.combat import positions
 from tcs.combat import tables as combat_tables
@@ -16,10 +16,12 @@ from tcs.livery import Livery, initials
 from tcs.printing import counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
+from tcs.printing.names import names_in, short_forms
 from tcs.printing.render import Document
 from tcs.printing.scale_faces import SCALES, scale_pieces
 from tcs.printing.ship_faces import LEGEND, Piece, pieces
 from tcs.printing.style import Style
+from tcs.problems import refuse
 from tcs.scoring import tables
 from tcs.scoring.damage import UNDAMAGED, FleetDamage
 from tcs.scoring.result import READINGS, Result, shown
@@ -29,6 +31,35 @@ from tcs.ships.sums import facts, part_rows, total_rows
 from tcs.ships.usp import usp_block
 
 PAGE_MARGIN = 12.0
+MOST_HULLS, MOST_CLASSES, MOST_LEDGER_ROWS = 2_000, 200, 600
+# What is laid out at one time. A class's sums weigh as much as ten hulls' tracks.
+_COUNTER_PAGES_IN_A_VOLUME, _MATCH_UPS_IN_A_VOLUME = 8, 100
+_HULLS_IN_A_VOLUME, _HULLS_IN_A_RECORD, _HULLS_LIKE_SUMS = 400, 200, 10
+
+Item = TypeVar("Item")
+
+
+def _batches(items: Sequence[Item], most: int, weight: Callable[[Item], int] = lambda _: 1) -> list[list[Item]]:
+    """The items in order, in lists that each weigh at most `most`."""
+    batches: list[list[Item]] = []
+    room = 0
+    for item in items:
+        if weight(item) > room:
+            batches.append([])
+            room = most
+        batches[-1].append(item)
+        room -= weight(item)
+    return batches
+
+
+def _refuse_if_too_large(verdict: Verdict, *, by_hull: bool = True) -> None:
+    fleet = verdict.fleet
+    if len(fleet.ships) > MOST_CLASSES or (by_hull and fleet.hulls > MOST_HULLS):
+        message = (
+            f"Printing is limited to {MOST_HULLS:,} hulls in {MOST_CLASSES} classes, and the fleet has "
+            f"{fleet.hulls:,} in {len(fleet.ships):,}."
+        )
+        raise refuse(message, "Print it in parts, with lower counts.", file=verdict.file)
 
 
 def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
@@ -43,14 +74,16 @@ def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
 
 def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None) -> tuple[list[Piece], str]:
     """The counters, and their legend."""
-    codes = []
+    _refuse_if_too_large(verdict, by_hull=scale in (None, "mayday", "task-force"))
+    codes, forms = [], short_forms(names_in(verdict.fleet))
 
     def short(name: str, title: str, place: int, *, note: bool = False) -> str:
         """A name with no room even at 5 pt gets a code, which the page explains."""
-        if title_fits(title, options.size, note=note, band=bool(scale)):
-            return name
+        printed = forms.get(name, name)
+        if title_fits(title.replace(name, printed), options.size, note=note, band=bool(scale)):
+            return printed
         code = f"{initials(name)}-{column_letters(place)}"  # a digit would run into the hull's number
-        codes.append(f" {code} is {name}.")
+        codes.append(f" {code} is {printed}.")
         return code
 
     if scale:
@@ -84,14 +117,15 @@ def counters(
     """For High Guard, or for one of the other scales."""
     (found, legend), context = _pieces(verdict, options, scale), _of_fleet(verdict, livery, style)
     pages = list(counter_sheets.pages(found, context["paint"], options, style))
-    context |= {"legend": legend, "pages": pages, "options": options}
+    context |= {"legend": legend, "pages": pages, "sheets": pages[-1].sheet, "options": options}
     name = f"counters-{scale}" if scale else "counters"
-    return Document(name, "counters.html", context, style, duplex=options.backs == "duplex")
+    volumes = [{"pages": some} for some in _batches(pages, _COUNTER_PAGES_IN_A_VOLUME)]
+    return Document(name, "counters.html", context, style, options.backs == "duplex", names_in(verdict.fleet), volumes)
 
 
-def _record(ship: Ship, verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
+def _record(ship: Ship, numbers: Sequence[int], verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
     tracks_for = cache(partial(tracks.tracks, ship, verdict))
-    hulls = [(hull, tracks_for(damage.get((ship.name, hull), UNDAMAGED))) for hull in range(1, ship.count + 1)]
+    hulls = [(hull, tracks_for(damage.get((ship.name, hull), UNDAMAGED))) for hull in numbers]
     bands = []
     for band in tracks.arrange(hulls[0][1], width):
         each = tracks.hulls_in_a_block(band)
@@ -100,7 +134,7 @@ def _record(ship: Ship, verdict: Verdict, damage: FleetDamage, width: float) -> 
             for some in (hulls[start : start + each] for start in range(0, len(hulls), each))
         ]
         bands.append({"headings": (list(tracks.headings(hulls[0][1], band)), tracks.HEADER_HEIGHT), "blocks": blocks})
-    return {**class_sums(ship), "bands": bands}
+    return {**class_sums(ship), "bands": bands, "hulls": len(numbers)}
 
 
 def class_sums(ship: Ship) -> dict[str, Any]:
@@ -114,15 +148,25 @@ def class_sums(ship: Ship) -> dict[str, Any]:
 
 
 def records(verdict: Verdict, livery: Livery, style: Style, damage: FleetDamage | None = None) -> Document:
+    """Each class's sums, and each hull's damage tracks."""
+    _refuse_if_too_large(verdict)
     width = style.width - 2 * PAGE_MARGIN
-    found = [_record(ship, verdict, damage or {}, width - 0.2) for ship in verdict.fleet.ships]
-    return Document(
-        "records", "records.html", _of_fleet(verdict, livery, style) | {"records": found, "width": width}, style
-    )
+    found = [
+        _record(ship, numbers, verdict, damage or {}, width - 0.2)
+        for ship in verdict.fleet.ships
+        for numbers in _batches(range(1, ship.count + 1), _HULLS_IN_A_RECORD)
+    ]
+    context = _of_fleet(verdict, livery, style) | {"records": found, "width": width}
+    batches = _batches(found, _HULLS_IN_A_VOLUME, lambda record: _HULLS_LIKE_SUMS + record["hulls"])
+    volumes = [{"records": some} for some in batches]
+    return Document("records", "records.html", context, style, names=names_in(verdict.fleet), volumes=volumes)
 
 
 def roster(verdict: Verdict, livery: Livery, style: Style, waiver: str = "") -> Document:
-    return Document("roster", "roster.html", _of_fleet(verdict, livery, style) | {"waiver": waiver}, style)
+    """The fleet on one page, to be signed."""
+    _refuse_if_too_large(verdict, by_hull=False)
+    context = _of_fleet(verdict, livery, style) | {"waiver": waiver}
+    return Document("roster", "roster.html", context, style, names=names_in(verdict.fleet))
 
 
 def fleet_kit(
@@ -150,6 +194,10 @@ def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
 
 
 def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bool = True) -> Document:
+    """The result on one page that names no class, and then the ledger."""
+    if ledger and (rows := sum(len(side.ledger.losses) for side in result.sides)) > MOST_LEDGER_ROWS:
+        message = f"A printed ledger is limited to {MOST_LEDGER_ROWS:,} rows, and this one has {rows:,}."
+        raise refuse(message, "Read it on the screen.")
     context = {
         "result": result,
         "scenario": result.scenario,
@@ -158,11 +206,20 @@ def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bo
         "occasion": occasion,
         "with_ledger": ledger,
     }
-    return Document("result", "result.html", context, style)
+    names = [*names_in(*(side.verdict.fleet for side in result.sides)), *(side.label for side in result.sides)]
+    return Document("result", "result.html", context, style, names=names)
 
 
 def match_up_sheet(odds: Odds, style: Style) -> Document:
-    return Document("odds", "odds.html", {"odds": odds, "scenario": odds.scenario, "tables": combat_tables}, style)
+    """Every match-up of each side, and then the damage tables."""
+    sections = [
+        (side, some) for side, matches in enumerate(odds.sides) for some in _batches(matches, _MATCH_UPS_IN_A_VOLUME)
+    ]
+    batches = _batches(sections, _MATCH_UPS_IN_A_VOLUME, lambda section: len(section[1]))
+    volumes = [{"sections": some, "with_tables": some is batches[-1]} for some in batches]
+    context = {"odds": odds, "scenario": odds.scenario, "tables": combat_tables}
+    context |= {"sections": sections, "with_tables": True}
+    return Document("odds", "odds.html", context, style, names=names_in(*odds.fleets), volumes=volumes)
 
 
 def scenario_rows(scenario: Scenario) -> list[tuple[str, str, str]]:

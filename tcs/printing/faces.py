@@ -220,7 +220,7 @@ def card(face: Face, paint: Paint, width: float, height: float, widest_title: st
     y = panel.y + 0.6
     for line, caption in zip(face.lines, ("", "Bearing", "Batteries"), strict=False):
         y += 3.5
-        yield Text(pad + 1.5, y, (inner - 3) / 25 / 0.6, line, anchor="start", face="mono")
+        yield Text(pad + 1.5, y, (inner - 3) / len(face.lines[0]) / 0.6, line, anchor="start", face="mono")
         if caption:
             yield Text(pad + 1.5, y, 2.4, caption, anchor="start", face="regular")
     y += 0.6

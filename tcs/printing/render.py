@@ -1,22 +1,25 @@
 """A document becomes a PDF, or print-ready HTML where WeasyPrint cannot run."""
 
 import contextlib
+import gc
 import io
 import mimetypes
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import jinja2
+from markupsafe import escape
 
 from tcs import figures
 from tcs.combat.odds import chance_text, needed_text
 from tcs.files import read_bytes
+from tcs.printing.names import short_forms
 from tcs.printing.style import Style, data_url
 from tcs.problems import refuse
 from tcs.ships.usp import tank_profile, usp
@@ -49,6 +52,9 @@ class Document:
     context: Mapping[str, Any]
     style: Style
     duplex: bool = False
+    names: Sequence[str] = ()  # users' names, which are shortened wherever they appear if they are very long
+    # A page takes megabytes to lay out, so a long PDF is made in volumes. Each replaces part of the context.
+    volumes: Sequence[Mapping[str, Any]] = ()
 
 
 class File(NamedTuple):
@@ -147,7 +153,7 @@ def html(document: Document, *, standalone: bool = True) -> str:
     asset = partial(_inline_asset, templates=style.templates) if standalone else lambda name: _SCHEME + name
     try:
         template = environment(style.templates).get_template(document.template)
-        return template.render(document.context, style=style, asset=asset, standalone=standalone)
+        page = template.render(document.context, style=style, asset=asset, standalone=standalone)
     except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         if style.templates is None:
             raise
@@ -156,6 +162,11 @@ def html(document: Document, *, standalone: bool = True) -> str:
         raise refuse(
             f"The template cannot be used: {fault}.", "Mend it, or take it out to use tcs's own.", cell=line, file=file
         ) from None
+    scenario_name = getattr(document.context.get("scenario"), "name", "")
+    forms = short_forms([*document.names, style.event, scenario_name])
+    for name in sorted(forms, key=len, reverse=True):  # one name may be part of a longer one
+        page = page.replace(escape(name), escape(forms[name]))
+    return page
 
 
 def _where(error: Exception, templates: Path) -> tuple[object, str | None]:
@@ -188,6 +199,18 @@ def _fetcher(templates: Path | None) -> Any:
 
 def pdf(document: Document) -> tuple[bytes, int]:
     """The file and its number of pages."""
+    if len(document.volumes) < 2:
+        return _one_volume(document)
+    parts, pages = [], 0
+    for volume in document.volumes:
+        data, count = _one_volume(replace(document, context={**document.context, **volume, "first_page": pages + 1}))
+        parts.append(data)
+        pages += count
+        gc.collect()  # a layout is full of cycles, and the next would be built before it was freed
+    return joined(parts)
+
+
+def _one_volume(document: Document) -> tuple[bytes, int]:
     weasyprint, templates = _weasyprint(), document.style.templates
     import pydyf
 
@@ -216,13 +239,14 @@ def as_files(documents: Iterable[Document], folder: str = "") -> Iterator[File]:
     return (File(PurePath(folder, f"{document.name}.pdf"), document) for document in documents)
 
 
-def joined(pdfs: Sequence[bytes]) -> tuple[bytes, int]:
+def joined(pdfs: Sequence[bytes], title: str = "") -> tuple[bytes, int]:
     """One PDF of them all, which asks to be printed as the first does, and its number of pages."""
     from pypdf import PdfWriter
 
     writer, buffer = PdfWriter(clone_from=io.BytesIO(pdfs[0])), io.BytesIO()
     for data in pdfs[1:]:
         writer.append(io.BytesIO(data), import_outline=False)
-    writer.metadata = {"/Title": "Every entrant"}
+    if title:
+        writer.metadata = {"/Title": title}
     writer.write(buffer)
     return buffer.getvalue(), len(writer.pages)
