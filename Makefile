@@ -2,13 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmarks docs samples
+.PHONY: demo test floors lint benchmarks docs samples
 
 demo: $(VENV)/.installed
 	$(BIN)/tcs demo
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -n auto
+
+floors: $(VENV)/.installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/floors
+	$(BIN)/uv pip install --quiet --python $(VENV)/floors --resolution lowest-direct --editable .
+	$(BIN)/uv pip freeze --quiet --python $(VENV)/floors --exclude-editable > $(VENV)/floors/lowest.txt
+	$(BIN)/uv pip install --quiet --python $(VENV)/floors --constraint $(VENV)/floors/lowest.txt \
+		hypothesis pdfplumber playwright pytest pytest-xdist
+	$(VENV)/floors/bin/python -m pytest -n auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
