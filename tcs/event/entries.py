@@ -1,5 +1,6 @@
 """Who is in the event, with which fleet, and on what terms."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,14 +8,15 @@ from fractions import Fraction
 from itertools import product
 from pathlib import PurePath
 from string import ascii_uppercase, digits
+from typing import NamedTuple
 
-from tcs.event.model import ELIMINATION, Entrant, Event
+from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
+from tcs.event.rounds import is_over
 from tcs.figures import counted
 from tcs.files import Upload
 from tcs.legality.findings import in_words
 from tcs.livery import COLOURS, PATTERNS, Livery
-from tcs.problems import InputError, refuse
-from tcs.ships.fleet import Fleet
+from tcs.problems import InputError, Remedy, Told, did_you_mean, refuse
 from tcs.text import one_line
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.numbers import BadValue, Context, Number
@@ -39,78 +41,145 @@ def registered(event: Event, entrant: Entrant) -> Entry:
     return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file), entrant)
 
 
-def _fleet_if_readable(event: Event, entrant: Entrant) -> Fleet | None:
-    """The registered fleet; None if an earlier tcs accepted a workbook in which this one finds a fault."""
+def _entry_if_readable(event: Event, entrant: Entrant) -> Entry | None:
+    """The registered workbook; None if an earlier tcs accepted it and this one finds a fault."""
     try:
-        return registered(event, entrant).fleet
+        return registered(event, entrant)
     except InputError:
         return None
 
 
-def enter(event: Event, uploads: Sequence[Upload], name: str = "") -> list[str | InputError]:
-    """What became of each file. One that is refused does not stop the others."""
+class LookAlike(NamedTuple):
+    """An entry that was not taken, because it may or may not be another entrant's correction."""
+
+    upload: Upload
+    who: str
+    other: Entrant
+    why: str
+
+    @property
+    def refusal(self) -> InputError:
+        fix = f"Say whose it is: {self.other.name} if it is a correction, or a name of its own."
+        return refuse(self.why, fix, file=self.upload.file, remedy=Remedy.NAME_THE_ENTRANT)
+
+
+def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: bool = False) -> list[Told | LookAlike]:
+    """What became of each file. One that is refused does not stop the others.
+
+    `name` says whose the workbook is, and so settles any doubt. `cautious` is for a front end that can ask with one
+    click: it then doubts every replacement.
+    """
     if name and len(uploads) > 1:
         raise refuse("A name is for one entrant.", "Give one workbook with it.")
-    told: list[str | InputError] = []
+    told: list[Told | LookAlike] = []
     seen: dict[str, str] = {}
     for upload in uploads:
         try:
             entry = entry_from_bytes(upload.data, upload.file)
             who = one_line(name) or entry.fleet.player or entry.name
             old, key = event.named(who), event.workbooks.key(upload.data)
-            if len(uploads) > 1 and old and old.workbook != key and key in event.workbooks:
-                told.append(
-                    f"Skipped {upload.file}, which {old.name} has since replaced. Enter it alone to go back to it."
-                )
-                continue
-            if not name:
-                _refuse_if_unclear(event, who, entry)
-            if who.casefold() in seen:
-                message = f"This and {seen[who.casefold()]} are both the entry of {who}."
-                raise refuse(
-                    message, "Enter it alone if it is a correction, or under another name (--as) if it is not."
-                )
-            logged = len(event.log)
-            told.append(_enter(event, who, entry, upload))
-            if len(event.log) > logged:
-                told += (event.note(f"{who}: {remark}") for remark in in_words(entry.warnings, entry.notes()))
-            seen[who.casefold()] = upload.file
+            was_seen = len(uploads) > 1 and key in event.workbooks and not (old and old.workbook == key)
+            if was_seen and (skipped := _already_dealt_with(event, old, key, upload.file)):
+                told.append(skipped)
+            elif old and who.casefold() in seen:
+                told.append(LookAlike(upload, who, old, f"This and {seen[who.casefold()]} are both from {who}."))
+            elif (cautious or not name) and (doubt := _look_alike(event, who, entry, upload, cautious=cautious)):
+                told.append(doubt)
+            else:
+                told += _enter_with_notes(event, who, entry, upload)
+                seen[who.casefold()] = upload.file
         except InputError as error:
             told.append(error.in_file(upload.file))
     return told
 
 
-def _refuse_if_unclear(event: Event, who: str, entry: Entry) -> None:
-    """A workbook with no Player is known only by its fleet's name, which two players may share."""
-    old, player = event.named(who), entry.fleet.player
-    other = event.named(entry.name) if player and not old else old if not player else None
-    if other is None or event.has_played(other):
-        return
-    accepted = _fleet_if_readable(event, other)
-    alike = accepted is None or bool(accepted.by_name.keys() & entry.fleet.by_name)
-    if alike == bool(player):
-        how = "a like fleet and no Player" if player else "a wholly different fleet, and this one names no Player"
-        fix = f"Say whose it is (--as): {other.name} if it is a correction, or another name."
-        raise refuse(f"{other.name} is already entered, with {how}.", fix)
+def _already_dealt_with(event: Event, old: Entrant | None, key: str, file: str) -> str | None:
+    """Why a workbook that the event has seen before is passed over when its folder is entered again."""
+    same_file = (e for e in event.entrants if (e.workbook, e.file) == (key, one_line(PurePath(file).name)))
+    if owner := next(same_file, None):
+        return f"Skipped {file}, which is already entered for {owner.name}."
+    return f"Skipped {file}, which {old.name} has since replaced. Enter it alone to go back to it." if old else None
+
+
+def _look_alike(event: Event, who: str, entry: Entry, upload: Upload, *, cautious: bool) -> LookAlike | None:
+    """The doubt, if this may be a second player with an entrant's name, or an entrant under a second name."""
+    if old := event.named(who):
+        why = None if event.has_played(old) else _why_another_player(event, old, entry, upload, cautious=cautious)
+        return LookAlike(upload, who, old, why) if why else None
+    for other in event.entrants:
+        if why := _why_the_same_player(event, other, who, entry, cautious=cautious):
+            return LookAlike(upload, who, other, why)
+    return None
+
+
+def _why_another_player(event: Event, old: Entrant, entry: Entry, upload: Upload, *, cautious: bool) -> str | None:
+    accepted = _entry_if_readable(event, old)
+    if accepted is None or event.workbooks.key(upload.data) == old.workbook:
+        return None
+    old_name, new_name = (each.about.values.get("Name", "").casefold() for each in (accepted, entry))
+    shares_a_class = accepted.fleet.by_name.keys() & entry.fleet.by_name
+    if not shares_a_class and not (entry.fleet.player and bool(old_name) != bool(new_name)):
+        return f"{old.name} is already entered, with a wholly different fleet."
+    if cautious or (old_name and new_name and old_name != new_name):
+        return f"{old.name} is already entered, with the fleet {old.fleet}."
+    return None
+
+
+def _why_the_same_player(event: Event, other: Entrant, who: str, entry: Entry, *, cautious: bool) -> str | None:
+    has_like_name = _are_alike(who, other.name) or who.casefold() in map(str.casefold, other.former_names)
+    has_its_fleets_name = entry.name.casefold() == other.fleet.casefold()
+    had_no_player = has_its_fleets_name and other.name == other.fleet
+    if not (has_like_name or had_no_player or (cautious and has_its_fleets_name)):
+        return None
+    accepted = _entry_if_readable(event, other)
+    if accepted and not accepted.fleet.by_name.keys() & entry.fleet.by_name:
+        return f"{who} is much like {other.name}, who is already entered." if cautious and has_like_name else None
+    return f"{who} may be {other.name}, who is already entered with a like fleet."
+
+
+def _are_alike(name: str, other: str) -> bool:
+    """Whether one name could be a slip for the other. Player 1 is not one for Player 2."""
+    if re.findall(r"\d+", name) != re.findall(r"\d+", other):
+        return False
+    return bool(did_you_mean(name, [other], cutoff=0.8))
+
+
+def _enter_with_notes(event: Event, who: str, entry: Entry, upload: Upload) -> list[str]:
+    logged = len(event.log)
+    told = [_enter(event, who, entry, upload)]
+    if len(event.log) > logged:
+        told += (event.note(f"{who}: {remark}") for remark in in_words(entry.warnings, entry.notes()))
+    return told
+
+
+def _refuse_if_closed(event: Event) -> None:
+    """Refuse a new entrant who would have no round to play."""
+    if event.stage(ELIMINATION):
+        raise refuse("The elimination rounds have begun, and the bracket has no seat left.", "Take them back first.")
+    if event.settings.format == SWISS and event.published and len(event.published) >= event.swiss_rounds:
+        raise refuse("Every round of Swiss has been paired.", "To take a late entry, first raise the number of rounds.")
+    if event.settings.format == ROUND_ROBIN and event.published and is_over(event):
+        raise refuse("The event is over.", "To take a late entry, first take back the last round.")
 
 
 def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     old, fleet = event.named(who), entry.fleet
-    accepted = _fleet_if_readable(event, old) if old else None
-    same_designs = accepted is not None and accepted.fingerprint == fleet.fingerprint
+    accepted = _entry_if_readable(event, old) if old else None
+    same_designs = accepted is not None and accepted.fleet.fingerprint == fleet.fingerprint
     if old and same_designs and (event.has_played(old) or event.workbooks[old.workbook] == upload.data):
         return f"{old.name} is already entered with this fleet{', and has dropped' * old.dropped}."
     if old and accepted and event.has_played(old):
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
-    if event.stage(ELIMINATION):
-        raise refuse("The elimination rounds have begun, and the bracket has no seat left.", "Take them back first.")
+    if old is None:
+        _refuse_if_closed(event)
     verdict = entry.verdict(event.settings.scenario)
     others = [entrant for entrant in event.entrants if entrant is not old]
     livery = _own_livery(entry, old, [entrant.livery for entrant in others])
     about = (entry.name, one_line(PurePath(upload.file).name), event.workbooks.add(upload.data), fleet.fingerprint)
     now = f"{entry.name}, {fleet.fingerprint}: {verdict.word}, {verdict.tally}."
     if old is None:
-        event.entrants.append(Entrant(len(event.entrants) + 1, who, *about, verdict.errors, livery))
+        number = max((entrant.number for entrant in event.entrants), default=0) + 1
+        event.entrants.append(Entrant(number, who, *about, verdict.errors, livery))
         return event.note(f"Entered {f'{who} with ' * (who != entry.name)}{now}")
     said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with {now}"
     old.fleet, old.file, old.workbook, old.fingerprint = about
@@ -167,3 +236,32 @@ def drop(event: Event, entrant: Entrant, *, dropped: bool = True) -> str:
     owing = dropped and any(game.is_open and entrant in game.entrants for game in event.games())
     told = event.note(f"{entrant.name} {'dropped' if dropped else 'is back in the event'}.")
     return told + " The game in hand still needs a result, such as a forfeit." * owing
+
+
+def rename(event: Event, entrant: Entrant, name: str) -> str:
+    """Give an entrant another name. Workbooks that are stamped with the old one are still taken."""
+    if not (name := one_line(name)):
+        raise refuse("The new name is blank.", "Type one.")
+    if event.named(name) not in (None, entrant):
+        raise refuse(f"{name} is already an entrant.", "Choose another name, or first remove or rename that one.")
+    if name == entrant.name:
+        return f"{name} already has that name."
+    told = event.note(f"Renamed {entrant.name} to {name}.")
+    entrant.name, entrant.former_names = name, (*entrant.former_names, entrant.name)
+    return told
+
+
+def remove(event: Event, entrant: Entrant) -> str:
+    """Take out an entrant who has had no game, with any bye and any draft that it was in."""
+    if event.has_played(entrant) or any(entrant in round_.field for round_ in event.stage(ELIMINATION)):
+        message = f"{entrant.name} has been seated in a round, and so stays in the record."
+        raise refuse(message, "Drop that entrant, or first take back the round.", remedy=Remedy.DROP_THE_ENTRANT)
+    told = f"Removed {entrant.name} ({entrant.fleet}, {entrant.fingerprint})."
+    if event.draft and entrant in event.draft.field:
+        told += f" The draft of round {event.rounds.pop().number} is discarded."
+    for round_ in event.rounds:
+        round_.field = [other for other in round_.field if other is not entrant]
+        round_.games = [game for game in round_.games if entrant not in game.entrants]
+        round_.contenders = [other for other in round_.contenders if other is not entrant]
+    event.entrants.remove(entrant)
+    return event.note(told)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from tcs.event.caveats import caveats
 from tcs.event.entries import registered
 from tcs.event.model import Event
 from tcs.event.standings import standings
@@ -24,6 +25,7 @@ _STANDINGS = (
     "Lost",
     "Byes",
     "Dropped",
+    "Reached",
 )
 _RESULTS = ("Round", "Table", "A", "B", "Outcome", "Winner", "A lost %", "B lost %", "A penalty", "B penalty")
 _FLEETS = ("Entrant", "Fleet", "Class", "Hulls", "USP", "Tons", "Each, MCr", "Class, MCr")
@@ -48,6 +50,8 @@ def _frames(event: Event) -> dict[str, pd.DataFrame]:
         "Standings": (_STANDINGS, [list(standing.as_json().values()) for standing in table]),
         "Results": (_RESULTS, list(_results(event))),
     }
+    if doubts := caveats(event):
+        rows["Caveats"] = (("Caveat",), [[doubt] for doubt in doubts])
     if event.settings.revealed:
         ships = ((s.entrant, ship) for s in table for ship in registered(event, s.entrant).fleet.ships)
         lists = [

@@ -1,17 +1,17 @@
 """An event as it stands. The other modules change one of these, and the store saves the difference."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 from tcs.figures import listed, number
 from tcs.legality.scenario import Scenario
 from tcs.livery import Livery
-from tcs.problems import did_you_mean, refuse
+from tcs.problems import Remedy, did_you_mean, refuse
+from tcs.scoring.ending import Ending
 from tcs.scoring.result import shown
 
 SWISS, ELIMINATION, ROUND_ROBIN = FORMATS = ("swiss", "elimination", "round-robin")
@@ -22,6 +22,7 @@ CRITERIA = {
     "head-to-head": "head to head",
 }
 SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report")
+MOST = {"rounds": 99, "cut": 128, "minutes": 10_000, "seed": 999_999_999}
 CHOSEN_BY = "the event's"
 Pair = tuple[Fraction, Fraction]
 
@@ -60,6 +61,7 @@ class Entrant:
     waiver: str = ""
     penalty: Fraction = Fraction(0)
     dropped: bool = False
+    former_names: tuple[str, ...] = ()  # which the stamps on its workbooks may still have
 
     @property
     def plays(self) -> bool:
@@ -88,9 +90,9 @@ class Outcome:
         return self.winner is None and self.kind != "forfeit"
 
     @property
-    def ending(self) -> str:
-        """As a form names it: the kind and the winner's side, or nothing for a game that its losses decided."""
-        return "" if self.kind == "losses" else f"{self.kind}-{'both' if self.winner is None else self.winner}"
+    def ending(self) -> Ending | None:
+        """How the game ended, unless its losses decided it."""
+        return None if self.kind == "losses" else Ending(self.kind, self.winner)
 
     @property
     def figures(self) -> list[str]:
@@ -101,12 +103,20 @@ class Outcome:
         return self.lost and (self.lost[0] + self.penalties[0], self.lost[1] + self.penalties[1])
 
 
+class Held(NamedTuple):
+    """A returned workbook that waits for its opponent's."""
+
+    file: str
+    workbook: str  # a key of Event.workbooks
+
+
 @dataclass(eq=False)
 class Game:
     slot: int  # its place in the round, and in a bracket, from 0
     table: int | None  # None for a bye
     entrants: tuple[Entrant, ...]
     outcome: Outcome | None = None
+    held: dict[int, Held] = field(default_factory=dict)  # by side
 
     @property
     def is_bye(self) -> bool:
@@ -142,8 +152,8 @@ class Game:
             return "Draw" + (f"; {self.goes_on.name} goes on by the referee's decision" if self.goes_on else "")
         if outcome.winner is None:
             return "Both forfeit"
-        how = {"losses": "", "automatic": " by automatic victory"}.get(outcome.kind, f" by {outcome.kind}")
-        return f"{self.entrants[outcome.winner].name} wins{how}"
+        wins = f"{self.entrants[outcome.winner].name} wins"
+        return f"{wins} {outcome.ending.how}" if outcome.ending else wins
 
     @property
     def summary(self) -> str:
@@ -163,6 +173,19 @@ class Round:
     minutes: int
     results_seen: int  # how many results had been filed when it was paired
     started: datetime | None = None  # None until it is published
+    contenders: Sequence[Entrant] = ()  # for the first round of a top cut, those whom it was made from
+
+    @property
+    def knockout_name(self) -> str | None:
+        """What an elimination round is called: "final", "semi-final", "quarter-final", "last 16" and so on."""
+        if self.stage != ELIMINATION:
+            return None
+        seats = 2 << (len(self.games) - 1).bit_length()
+        return {2: "final", 4: "semi-final", 8: "quarter-final"}.get(seats, f"last {seats}")
+
+    @property
+    def title(self) -> str:
+        return f"Round {self.number}, the {self.knockout_name}" if self.knockout_name else f"Round {self.number}"
 
     @property
     def published(self) -> bool:
@@ -254,6 +277,12 @@ class Event:
     def players(self) -> list[Entrant]:
         return [entrant for entrant in self.entrants if entrant.plays]
 
+    @property
+    def swiss_rounds(self) -> int:
+        """The rounds of Swiss as set, or else enough to leave one of the starting field unbeaten."""
+        starters = self.published[0].field if self.published else self.players
+        return self.settings.rounds or max(1, (len(starters) - 1).bit_length())
+
     def stage(self, stage: str) -> list[Round]:
         return [round_ for round_ in self.published if round_.stage == stage]
 
@@ -261,24 +290,14 @@ class Event:
         return (game for round_ in self.published for game in round_.games)
 
     def has_played(self, entrant: Entrant) -> bool:
-        return any(entrant in game.entrants for game in self.games())
+        """Whether the entrant has been seated against anyone. A bye is no game."""
+        return any(entrant in game.entrants and not game.is_bye for game in self.games())
 
     @property
     def missing(self) -> str:
         """The games that await a result, in words; empty when there are none."""
         tables = {r.number: [game.table for game in r.games if game.is_open] for r in self.published}
         return "; ".join(f"round {n}, table{'s' * (len(t) > 1)} {listed(t)}" for n, t in tables.items() if t)
-
-    @property
-    def caveats(self) -> list[str]:
-        """Where a correction has left the bracket at odds with the results."""
-        return [
-            f"{entrant.name} is in round {later.number}, but by the corrected result did not go on from round "
-            f"{earlier.number}."
-            for earlier, later in pairwise(self.stage(ELIMINATION))
-            for entrant in later.field
-            if all(game.goes_on is not entrant for game in earlier.games)
-        ]
 
     def lot(self, *about: object) -> bytes:
         """A sort key that looks random and is the same on every computer."""
@@ -294,7 +313,7 @@ class Event:
         if found := self.named(name) or (others[0] if len(others) == 1 else None):
             return found
         guess = did_you_mean(name, (entrant.name for entrant in self.entrants))
-        raise refuse(f'No entrant is called "{name}".', f'{guess}"tcs event entries" lists them.')
+        raise refuse(f'No entrant is called "{name}".', guess.strip(), remedy=Remedy.LIST_THE_ENTRANTS)
 
     def round(self, number: int | None = None) -> Round:
         """A published round: the latest, unless one is named."""

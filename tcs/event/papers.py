@@ -1,21 +1,24 @@
 """Everything that an event prints, by its path within the event's folder.
 
-Only what lies under `kits` or a `table` folder names a class, until the lists are revealed.
+Only what lies under a `kits` or `secret` folder names a class, until the lists are revealed. Each player has a folder
+there, and the files that hold everyone's papers are for the organiser's printer.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any
 
 from tcs.event import bracket, rounds
+from tcs.event.caveats import caveats
 from tcs.event.entries import registered
 from tcs.event.model import ELIMINATION, Entrant, Event, Game, Round
 from tcs.event.returns import rescored, stamp
 from tcs.event.settings import order_in_words, plan
-from tcs.event.standings import shown_margins, standings
+from tcs.event.standings import champion, shown_margins, standings
 from tcs.figures import counted, listed
 from tcs.files import safe_name
 from tcs.legality import scenario_file
@@ -45,6 +48,7 @@ class Papers:
             "scenario": self.scenario,
             "plan": plan(self.event),
             "order": order_in_words(self.event),
+            "caveats": caveats(self.event),
         }
         names = [name for entrant in self.event.entrants for name in (entrant.name, entrant.fleet)]
         names += names_in(*(fleet for _, fleet in context.get("fleets", ())))
@@ -83,50 +87,75 @@ class Papers:
         yield File(PurePath(f"round-{round_.number}", "slips.pdf"), self._slips(round_, round_.tables))
 
     def damage_workbook(self, round_: Round, game: Game, entrant: Entrant) -> File:
+        """The entrant's fleet with a Damage sheet, stamped for this game."""
         preset = scenario_file.preset_name(self.scenario)
         about = {"Name": entrant.fleet, "Scenario": preset or SCENARIO_FILE, **stamp(self.event, round_, game, entrant)}
-        name = f"round-{round_.number}-table-{game.table}{'ab'[game.entrants.index(entrant)]}-{safe_name(entrant.name)}"
-        return File(_table_folder(round_, game) / f"{name}.xlsx", damage_workbook(self._entry(entrant), about=about))
+        folder = _seat_folder(round_, game, entrant)
+        path = folder / f"round-{round_.number}-{folder.name}.xlsx"
+        return File(path, damage_workbook(self._entry(entrant), about=about))
 
-    def packs(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
-        for game in round_.tables if games is None else games:
-            folder = _table_folder(round_, game)
-            yield File(folder / "slip.pdf", self._slips(round_, [game]))
-            if not scenario_file.preset_name(self.scenario):
-                yield self._scenario_file(str(folder))
+    def _records(self, round_: Round, game: Game, entrant: Entrant) -> Document:
+        occasion = f"{short_form(self.style.event)} \u00b7 round {round_.number}, table {game.table}"
+        verdict = self._entry(entrant).verdict(self.scenario)
+        return documents.records(verdict, entrant.livery, replace(self.style, event=occasion))
+
+    def pack(self, round_: Round, game: Game, entrant: Entrant) -> Iterator[File]:
+        """What one player needs for one game: a damage workbook and the records."""
+        workbook = self.damage_workbook(round_, game, entrant)
+        yield workbook
+        yield File(workbook.path.with_suffix(".pdf"), self._records(round_, game, entrant))
+        if not scenario_file.preset_name(self.scenario):
+            yield self._scenario_file(str(workbook.path.parent))
+
+    def packs(self, round_: Round) -> Iterator[File]:
+        """Every player's pack, and then all their paper as one file, table by table, each after its result slip."""
+        to_print = []
+        for game in round_.tables:
+            to_print.append(render.made(File(PurePath("slip.pdf"), self._slips(round_, [game]))))
             for entrant in game.entrants:
-                yield (workbook := self.damage_workbook(round_, game, entrant))
-                verdict = self._entry(entrant).verdict(self.scenario)
-                occasion = replace(
-                    self.style, event=f"{short_form(self.style.event)} · round {round_.number}, table {game.table}"
-                )
-                yield File(workbook.path.with_suffix(".pdf"), documents.records(verdict, entrant.livery, occasion))
+                for file in map(render.made, self.pack(round_, game, entrant)):
+                    if file.path.suffix in (".pdf", ".html"):
+                        to_print.append(file)
+                    yield file
+        yield render.bound(_secret_folder(round_) / "all-packs.pdf", to_print, f"Round {round_.number}: packs")
 
-    def results(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
-        """A sheet for the wall for each table, and the whole ledger where there were workbooks."""
+    def _finished(self, round_: Round, games: Sequence[Game] | None) -> list[Game]:
         if not (finished := [game for game in games or round_.tables if game.outcome]):
             raise refuse(f"Round {round_.number} has no result yet.", "File one first.")
-        for game in finished:
-            public = PurePath(f"round-{round_.number}", f"result-{game.table}.pdf")
-            occasion = f"Round {round_.number}, table {game.table}: {game.title}"
+        return finished
+
+    def results(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
+        """A sheet for the wall for each table that has a result."""
+        for game in self._finished(round_, games):
             assert game.outcome is not None
-            try:
+            path, result = PurePath(f"round-{round_.number}", f"result-{game.table}.pdf"), None
+            with suppress(InputError):  # an earlier tcs filed what this one refuses
                 result = rescored(self.event, game)
-            except InputError as error:  # an earlier tcs filed what this one refuses
-                result = None
-                why = f"{occasion}\nThe result stands as filed, but its workbooks are now refused.\n{error}\n"
-                yield File(_table_folder(round_, game) / "ledger.txt", why.encode("utf-8"))
-            agrees = result is not None and result.lost_percent == game.outcome.counted
-            if result and agrees and game.outcome.decided_for is None:
-                yield File(public, documents.result_sheet(result, self.style, occasion, ledger=False))
+            if result and result.lost_percent == game.outcome.counted and game.outcome.decided_for is None:
+                yield File(path, documents.result_sheet(result, self.style, _occasion(round_, game), ledgers=()))
             else:
-                yield File(public, self._slips(round_, [game], filled=True))
-            if result:
-                later = "" if agrees else f". This is a later tcs's working; the result stands as filed: {game.summary}"
-                yield File(
-                    _table_folder(round_, game) / "ledger.pdf",
-                    documents.result_sheet(result, self.style, occasion + later),
-                )
+                yield File(path, self._slips(round_, [game], filled=True))
+
+    def ledgers(self, round_: Round, game: Game, sides: Sequence[int] = (0, 1)) -> Iterator[File]:
+        """For each player, the result with that fleet's own ledger. A result that came from paper has none."""
+        try:
+            result = rescored(self.event, game)
+        except InputError as error:
+            why = f"The result stands as filed, but its workbooks are now refused.\n{error}\n"
+            yield File(_secret_folder(round_) / f"no-ledger-{game.table}.txt", why.encode("utf-8"))
+            return
+        for side in sides if result else ():
+            assert result is not None and game.outcome is not None
+            occasion = _occasion(round_, game)
+            if result.lost_percent != game.outcome.counted:
+                occasion += f". This is a later tcs's working; the result stands as filed: {game.summary}"
+            path = _seat_folder(round_, game, game.entrants[side]) / "ledger.pdf"
+            yield File(path, documents.result_sheet(result, self.style, occasion, ledgers=[side]))
+
+    def _results_and_ledgers(self, round_: Round) -> Iterator[File]:
+        yield from self.results(round_)
+        for game in round_.tables:
+            yield from self.ledgers(round_, game)
 
     def standings(self) -> Iterator[File]:
         yield File(PurePath("standings.pdf"), self._document("standings", **standings_context(self.event)))
@@ -156,7 +185,7 @@ class Papers:
             "pairings": self.pairings,
             "slips": self.slips,
             "packs": self.packs,
-            "results": self.results,
+            "results": self._results_and_ledgers,
         }
         if sheet in by_round:
             return by_round[sheet](self.event.round(number))
@@ -170,8 +199,16 @@ class Papers:
         }[sheet]()
 
 
-def _table_folder(round_: Round, game: Game) -> PurePath:
-    return PurePath(f"round-{round_.number}", f"table-{game.table}")
+def _secret_folder(round_: Round) -> PurePath:
+    return PurePath(f"round-{round_.number}", "secret")
+
+
+def _seat_folder(round_: Round, game: Game, entrant: Entrant) -> PurePath:
+    return _secret_folder(round_) / f"table-{game.table}{'ab'[game.entrants.index(entrant)]}-{safe_name(entrant.name)}"
+
+
+def _occasion(round_: Round, game: Game) -> str:
+    return f"Round {round_.number}, table {game.table}: {game.title}"
 
 
 def standings_context(event: Event) -> dict[str, Any]:
@@ -184,6 +221,9 @@ def standings_context(event: Event) -> dict[str, Any]:
         "table": list(zip(table, shown_margins(table), strict=True)),
         "title": title,
         "order": order_in_words(event),
+        "knockouts": event.stage(ELIMINATION),
+        "champion": champion(event),
+        "caveats": caveats(event),
     }
 
 
@@ -193,16 +233,15 @@ def page_count(kits: Sequence[File]) -> str:
         pages[file.path.stem.removesuffix("s")] += file.pages or 0
     whose = counted(len({file.path.parent for file in kits}), "kit")
     if not pages.total():
-        return f"{whose}. Without Pango, only the browser can count the pages."
+        return f"{whose}. These are not PDFs, so only the browser can count the pages."
     return f"{counted(pages.total(), 'page')} for {whose}: {listed(f'{n:,} of {kind}s' for kind, n in pages.items())}."
 
 
 def bound_together(kits: Iterable[File]) -> Iterator[File]:
     """All the counters in one PDF, all the records in another and all the rosters in a third."""
-    kinds: dict[str, list[bytes]] = {}
+    kinds: dict[str, list[File]] = {}
     for file in kits:
-        if file.pages and isinstance(file.content, bytes):
-            kinds.setdefault(file.path.stem, []).append(file.content)
+        kinds.setdefault(file.path.stem, []).append(file)
     for kind, parts in kinds.items():
         if len(parts) > 1:
-            yield File(PurePath("kits", f"all-{kind.removesuffix('s')}s.pdf"), *render.joined(parts, "Every entrant"))
+            yield render.bound(PurePath("kits", f"all-{kind.removesuffix('s')}s.pdf"), parts, "Every entrant")

@@ -2,26 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
+from tcs.event.caveats import caveats
 from tcs.event.entries import percentage
 from tcs.event.model import ELIMINATION, Entrant, Event, Game, Outcome, Pair, Round
 from tcs.figures import number
-from tcs.problems import gather, refuse
+from tcs.problems import Remedy, gather, refuse
+from tcs.scoring.ending import AUTOMATIC, CONCESSION, FORFEIT, Ending
 from tcs.scoring.result import lower
 
 
-class Ruling(NamedTuple):
-    """How a game ended, if not by its losses. `winner` is a side, or None when both forfeit."""
-
-    kind: str
-    winner: int | None
-
-
-def ruling(
+def named_ending(
     event: Event, game: Game, automatic: str = "", conceded: str = "", forfeited: Sequence[str] = ()
-) -> Ruling | None:
-    """From the names of the automatic winner, of who conceded, or of who forfeited."""
+) -> Ending | None:
+    """The ending, from the names of the automatic winner, of who conceded, or of who forfeited."""
     if sum(map(bool, (automatic, conceded, forfeited))) > 1:
         raise refuse("A game ends in only one way.", "Give an automatic victory, a concession or a forfeit.")
 
@@ -31,14 +25,10 @@ def ruling(
         return game.entrants.index(entrant)
 
     if forfeited:
-        return Ruling("forfeit", next(iter({0, 1} - set(map(side, forfeited))), None))
-    return (
-        Ruling("automatic", side(automatic))
-        if automatic
-        else Ruling("concession", 1 - side(conceded))
-        if conceded
-        else None
-    )
+        return Ending(FORFEIT, next(iter({0, 1} - set(map(side, forfeited))), None))
+    if automatic:
+        return Ending(AUTOMATIC, side(automatic))
+    return Ending(CONCESSION, 1 - side(conceded)) if conceded else None
 
 
 def paper_figures(event: Event, typed: Sequence[str]) -> Pair:
@@ -55,7 +45,7 @@ def record(
     round_: Round,
     game: Game,
     lost: Pair | None = None,
-    ended: Ruling | None = None,
+    ended: Ending | None = None,
     workbooks: Sequence[bytes] = (),
     *,
     correct: bool = False,
@@ -75,7 +65,9 @@ def record(
             return f"{where} already has this result: {game.summary}."
         if not correct:
             raise refuse(
-                f"{where} already has a result: {game.summary}.", "To replace it, file a correction (--correct)."
+                f"{where} already has a result: {game.summary}.",
+                "To replace it, file a correction.",
+                remedy=Remedy.FILE_A_CORRECTION,
             )
     if workbooks:
         outcome = replace(outcome, workbooks=(event.workbooks.add(workbooks[0]), event.workbooks.add(workbooks[1])))
@@ -90,11 +82,29 @@ def record(
 
 def _set(event: Event, round_: Round, game: Game, outcome: Outcome) -> str:
     was = f" This corrects: {game.summary}." if game.outcome and outcome.decided_for is None else ""
-    game.outcome = replace(outcome, number=len(event.outcomes) + 1)
+    game.outcome, game.held = replace(outcome, number=len(event.outcomes) + 1), {}
     event.outcomes.append(game.outcome)
     told = event.note(f"Round {round_.number}, table {game.table}: {game.summary}.{was}", game.outcome.number)
-    later = f" Round {round_.number + 1} stays as it was paired, unless you pair it again."
-    return told + later * (round_ is not event.rounds[-1])
+    return told + _what_follows(event, round_)
+
+
+def _what_follows(event: Event, round_: Round) -> str:
+    """What a change to one of this round's results means for the later rounds."""
+    if round_ is event.rounds[-1]:
+        return ""
+    return " ".join(
+        ["", f"Round {round_.number + 1} stays as it was paired, unless you pair it again.", *caveats(event)]
+    )
+
+
+def clear(event: Event, round_: Round, game: Game) -> str:
+    """Withdraw a table's result, which stays in the log, and any workbook that is held for it."""
+    where = f"Round {round_.number}, table {game.table}"
+    if not (game.outcome or game.held):
+        return f"{where} has no result to clear."
+    what = f"the result: {game.summary}" if game.outcome else "the workbooks that were held"
+    game.outcome, game.held = None, {}
+    return event.note(f"{where}: cleared {what}.") + _what_follows(event, round_)
 
 
 def decide(event: Event, round_: Round, entrant: Entrant) -> str:

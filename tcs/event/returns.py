@@ -1,28 +1,28 @@
 """Damage workbooks that come back from the tables: their stamps, their designs and their scores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 from typing import NamedTuple
 
 from tcs.event.entries import as_entrant, registered
 from tcs.event.model import Entrant, Event, Game, Round
-from tcs.event.results import Ruling, record
-from tcs.figures import sentence
+from tcs.event.results import record
 from tcs.files import Upload
 from tcs.legality.findings import RIVAL_SHEET, in_words
-from tcs.problems import InputError, Problem, gather, raise_any, refuse
-from tcs.scoring.result import Result, Side
+from tcs.problems import InputError, Problem, Remedy, gather, raise_any, refuse
+from tcs.scoring.ending import Ending
+from tcs.scoring.result import Result, Side, admitted_ending
 from tcs.ships.design import cell_value
 from tcs.ships.fingerprint import choices
 from tcs.ships.fleet import Fleet
 from tcs.workbook.battle import read_side
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fields import FLEET, SHIPS
+from tcs.workbook.fields import SHIPS
 
 _MOST_DIFFERENCES = 10
-_STAMPED = [field.label for field in FLEET if field.stamped]
-_ONE_TABLE = 'file the table\'s two workbooks by themselves ("tcs event result" with --workbooks).'
+_STAMPED = ("Event", "Round", "Table", "Entrant", "Opponent")
 
 
 def stamp(event: Event, round_: Round, game: Game, entrant: Entrant) -> dict[str, str | int]:
@@ -32,12 +32,12 @@ def stamp(event: Event, round_: Round, game: Game, entrant: Entrant) -> dict[str
     return dict(zip(_STAMPED, (title, round_.number, game.table, entrant.name, opponent.name), strict=True))
 
 
-def _stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
+def stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
     """Whose workbook this is. Raises InputError if it is for another game."""
     about = entry.about.values
 
-    def wrong(label: str, message: str, fix: str) -> InputError:
-        return refuse(message, fix, cell=entry.about.cell(label), file=entry.file)
+    def wrong(label: str, message: str, fix: str, remedy: Remedy | None = None) -> InputError:
+        return refuse(message, fix, cell=entry.about.cell(label), file=entry.file, remedy=remedy)
 
     if len(blank := [label for label in _STAMPED if label not in about]) == len(_STAMPED):
         return None
@@ -48,16 +48,25 @@ def _stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
     if event.settings.code not in about["Event"]:
         raise wrong("Event", f'The workbook is from another event, "{about["Event"]}".', "Use the table's own.")
     if about["Round"] != round_.number:
-        fix = "If it is a late result or a correction, name its round (--round)."
-        raise wrong("Round", f"The workbook is from round {about['Round']}, and this is round {round_.number}.", fix)
-    entrant, opponent = event.named(about["Entrant"]), event.named(about["Opponent"])
-    if not any(game.table == about["Table"] and set(game.entrants) == {entrant, opponent} for game in round_.tables):
-        message = (
-            f"Round {round_.number} has no game of {about['Entrant']} against {about['Opponent']} at table "
-            f"{about['Table']}."
-        )
-        raise wrong("Table", message, "If the round was paired again, use the workbook from the new pack.")
-    return entrant
+        message = f"The workbook is from round {about['Round']}, and this is round {round_.number}."
+        raise wrong("Round", message, "If it is a late result or a correction, name its round.", Remedy.NAME_THE_ROUND)
+    for game in round_.tables:
+        for entrant, opponent in permutations(game.entrants):
+            if (
+                game.table == about["Table"]
+                and _went_by(entrant, about["Entrant"])
+                and _went_by(opponent, about["Opponent"])
+            ):
+                return entrant
+    message = (
+        f"Round {round_.number} has no game of {about['Entrant']} against {about['Opponent']} at table "
+        f"{about['Table']}."
+    )
+    raise wrong("Table", message, "If the round was paired again, use the workbook from the new pack.")
+
+
+def _went_by(entrant: Entrant, name: str) -> bool:
+    return name.casefold() in (known.casefold() for known in (entrant.name, *entrant.former_names))
 
 
 def differences(accepted: Fleet, returned: Fleet) -> Iterator[Problem]:
@@ -110,23 +119,30 @@ class Consent(NamedTuple):
     despite_sheets: bool = False  # file a workbook in which two damage sheets differ
 
 
-_NO_CONSENT = Consent()
+NO_CONSENT = Consent()
 
 
-def _record_sides(
-    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ruling | None, consent: Consent
+def record_sides(
+    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ending | None, consent: Consent
 ) -> str:
     """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
     is_refiled = game.outcome and game.outcome.workbooks == tuple(event.workbooks.key(r.upload.data) for r in both)
     if not consent.despite_sheets and not is_refiled:
-        fix = "Delete the wrong sheet, or file the table as it is (--despite-sheets)."
+        fix = "Delete the wrong sheet, or file the table as it is."
         raise_any(
-            Problem(f"Table {game.table} was not filed. {warning.message}", fix, warning.cell, file=each.upload.file)
+            Problem(
+                f"Table {game.table} was not filed. {warning.message}",
+                fix,
+                warning.cell,
+                file=each.upload.file,
+                remedy=Remedy.FILE_DESPITE_SHEETS,
+            )
             for each in both
             for warning in each.side.warnings
             if warning.code == RIVAL_SHEET
         )
+    ended = ended or admitted_ending([a.side, b.side])
     lost, before = (a.side.ledger.percent, b.side.ledger.percent), game.outcome
     told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=consent.correct)
     result = Result([a.side, b.side])
@@ -148,12 +164,12 @@ def record_workbooks(
     round_: Round,
     game: Game,
     uploads: Sequence[Upload],
-    ended: Ruling | None = None,
-    consent: Consent = _NO_CONSENT,
+    ended: Ending | None = None,
+    consent: Consent = NO_CONSENT,
 ) -> str:
     """Two workbooks for one table, in either order. They need no stamp."""
     entries = gather(lambda upload: entry_from_bytes(upload.data, upload.file), uploads)
-    owners = gather(lambda entry: _stamped_for(event, round_, entry), entries)
+    owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
     for entry, owner in zip(entries, owners, strict=True):
         if owner and (owner not in game.entrants or owners.count(owner) > 1):
             message = f"The workbook is that of {owner.name}, and table {game.table} is {game.title}."
@@ -169,57 +185,7 @@ def record_workbooks(
 
     seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
     both = gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-    return _record_sides(event, round_, game, both, ended, consent)
-
-
-def file_workbooks(
-    event: Event, round_: Round, uploads: Iterable[Upload], consent: Consent = _NO_CONSENT
-) -> list[str | InputError]:
-    """File every table whose two stamped workbooks are here. One that is refused does not stop the others."""
-    told: list[str | InputError] = []
-    returned: dict[Entrant, list[Returned]] = {}
-    refused = set()
-    for upload in uploads:
-        entrant = None
-        try:
-            entry = entry_from_bytes(upload.data, upload.file)
-            if (entrant := _stamped_for(event, round_, entry)) is None:
-                raise refuse("The workbook has no stamp to say which game it is from.", sentence(_ONE_TABLE))
-            returned.setdefault(entrant, []).append(Returned(upload, side_of(event, entrant, entry)))
-        except InputError as error:
-            told.append(error.in_file(upload.file))
-            refused.add(entrant)
-    for game in round_.tables:
-        if any(returned.get(entrant) for entrant in game.entrants) and refused.isdisjoint(game.entrants):
-            try:
-                told.append(_file_table(event, round_, game, returned, consent))
-            except InputError as error:
-                told.append(error)
-    return told
-
-
-def _file_table(
-    event: Event, round_: Round, game: Game, returned: dict[Entrant, list[Returned]], consent: Consent
-) -> str:
-    """A blank workbook is never filed in a batch: it is far more often unreturned than unhurt."""
-    both = []
-    for entrant in game.entrants:
-        filled = list({each.upload.data: each for each in returned.get(entrant, ()) if each.side.damage}.values())
-        if not filled:
-            why = f"has no damage entered. If that is right, {_ONE_TABLE}" if returned.get(entrant) else "is not here."
-            return f"Table {game.table} was not filed: the workbook of {entrant.name} {why}"
-        raise_any(
-            Problem(
-                f"This and {filled[0].upload.file} are both from {entrant.name}.", "Keep one.", file=each.upload.file
-            )
-            for each in filled[1:]
-        )
-        both.append(filled[0])
-    old, keys = game.outcome, tuple(event.workbooks.key(each.upload.data) for each in both)
-    if old and old.workbooks != keys and any(outcome.workbooks == keys for outcome in event.outcomes):
-        return f"Table {game.table} was left alone: its result has been corrected since these workbooks were filed."
-    ended = Ruling(old.kind, old.winner) if old and old.kind in ("automatic", "concession") else None
-    return _record_sides(event, round_, game, both, ended, consent)
+    return record_sides(event, round_, game, both, ended, consent)
 
 
 def rescored(event: Event, game: Game) -> Result | None:
@@ -233,4 +199,4 @@ def rescored(event: Event, game: Game) -> Result | None:
             game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True
         )
     ]
-    return Result(sides, None if outcome.kind == "losses" or outcome.winner is None else (outcome.kind, outcome.winner))
+    return Result(sides, outcome.ending)

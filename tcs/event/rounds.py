@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from tcs.event import pairing
-from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event, Game, Round, now
+from tcs.event.model import ELIMINATION, MOST, ROUND_ROBIN, SWISS, Entrant, Event, Game, Round, now
 from tcs.event.pairing import Edge
-from tcs.event.settings import MOST, swiss_rounds
 from tcs.event.standings import standings
 from tcs.figures import counted, listed
-from tcs.problems import refuse
+from tcs.problems import Remedy, refuse
 
 Seats = list[tuple[Entrant | None, Entrant | None]]
 
@@ -27,7 +26,7 @@ def next_stage(event: Event) -> str | None:
     players = event.players
     if event.published and len(players) < 2:
         return None
-    if settings.format == SWISS and len(event.stage(SWISS)) >= swiss_rounds(event):
+    if settings.format == SWISS and len(event.stage(SWISS)) >= event.swiss_rounds:
         return ELIMINATION if settings.cut else None
     if settings.format == ROUND_ROBIN and event.published:
         games = sum(b < len(players) for _, b in _history(event.published, players))
@@ -71,12 +70,13 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
         )
         raise refuse("No round is left to play.", fix)
     if event.missing and (not despite_missing or event.stage(ELIMINATION)):
-        fix = "File them first" + (
-            ", or pair without them (--despite-missing)." if not event.stage(ELIMINATION) else "."
-        )
-        raise refuse(f"Results are missing from {event.missing}.", fix)
+        message = f"Results are missing from {event.missing}."
+        if event.stage(ELIMINATION):
+            raise refuse(message, "File them first.")
+        raise refuse(message, "File them first, or pair without them.", remedy=Remedy.PAIR_DESPITE_MISSING)
     if event.published and (drawn := event.published[-1].undecided):
-        raise refuse(f"{drawn[0].title} was drawn, and only one can go on.", 'The referee decides: "tcs event decide".')
+        message = f"{drawn[0].title} was drawn, and only one can go on."
+        raise refuse(message, "The referee decides.", remedy=Remedy.DECIDE_THE_DRAW)
     if len(field := _field(event, stage)) < 2:
         raise refuse(
             f"A round needs two entrants who may play, and there {'is 1' if field else 'are none'}.",
@@ -93,6 +93,8 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
         if (seated := tuple(entrant for entrant in pair_ if entrant))
     ]
     event.rounds = [*event.published, Round(number, stage, field, games, event.settings.minutes, len(event.outcomes))]
+    if stage == ELIMINATION and event.stage(SWISS) and not event.stage(ELIMINATION):
+        event.rounds[-1].contenders = event.players
     return event.note(f"Paired round {number}{f', without {event.missing}' * bool(event.missing)}.")
 
 
@@ -108,7 +110,7 @@ def swiss_field(event: Event, number: int) -> tuple[list[Entrant], list[int], li
 
 def _swiss(event: Event, number: int, *, allow_repeats: bool) -> Seats:
     players, points, bye_order, history = swiss_field(event, number)
-    edges = pairing.swiss(points, bye_order, history, swiss_rounds(event) - number)
+    edges = pairing.swiss(points, bye_order, history, event.swiss_rounds - number)
     seats: list[Entrant | None] = [*players, None]
     if (repeats := [edge for edge in edges if edge in history]) and not allow_repeats:
         needed = (
@@ -120,7 +122,8 @@ def _swiss(event: Event, number: int, *, allow_repeats: bool) -> Seats:
         raise refuse(
             f"Round {number} cannot be paired without a rematch or a second bye: the games not yet played cannot "
             f"seat all {len(players)} entrants at once. The best pairing needs {listed(needed)}.",
-            f"Allow that (--allow-repeats), or end the Swiss here by setting the rounds to {number - 1}.",
+            f"Allow that, or end the Swiss here by setting the rounds to {number - 1}.",
+            remedy=Remedy.ALLOW_REPEATS,
         )
     return [(seats[a], seats[b]) for a, b in sorted(edges, key=lambda edge: edge[1] == len(players))]
 
@@ -168,6 +171,8 @@ def doubts(event: Event) -> Iterator[str]:
         yield "Who should play has changed since this round was paired. Pair it again."
     elif draft.results_seen != len(event.outcomes) and draft.stage != ROUND_ROBIN and not event.stage(ELIMINATION):
         yield "A result has been filed or corrected since this round was paired. Pair it again to follow the standings."
+    elif event.missing:
+        yield f"Results are missing from {event.missing}."
     earlier = {frozenset(game.entrants) for game in event.games()}
     for game in draft.games if draft.stage != ELIMINATION else ():
         if frozenset(game.entrants) in earlier:
@@ -239,7 +244,8 @@ def take_back(event: Event, *, with_results: bool = False) -> str:
     if (filed := sum(game.outcome is not None for game in round_.games)) and not with_results:
         raise refuse(
             f"Round {round_.number} has {counted(filed, 'result')}.",
-            "To take it back all the same, discard them (--discard-results). They stay in the log.",
+            "To take it back all the same, discard them. They stay in the log.",
+            remedy=Remedy.DISCARD_THE_RESULTS,
         )
     event.rounds.pop()
     discarded = f", and discarded {counted(filed, 'result')}" * bool(filed)

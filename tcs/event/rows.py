@@ -1,13 +1,13 @@
 """The event file's tables, and an event as their rows. Exact figures are stored as text, such as 21/2."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple, fields
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from tcs.event.model import CHOSEN_BY, Entrant, Event, Game, LogLine, Outcome, Round, Settings
+from tcs.event.model import CHOSEN_BY, Entrant, Event, Game, Held, LogLine, Outcome, Round, Settings
 from tcs.legality import scenario_file
 from tcs.livery import Livery
 
@@ -35,8 +35,19 @@ CREATE TABLE game (
 );
 CREATE TABLE log (number INTEGER PRIMARY KEY, at TEXT NOT NULL, text TEXT NOT NULL, result INTEGER);
 """
+# What not every event has. A file that lacks this table is whole, and gets it at its next change. An earlier tcs does
+# not look at it, so the format is still 1.
+DETAILS = "CREATE TABLE IF NOT EXISTS detail (key TEXT PRIMARY KEY, json TEXT NOT NULL)"
 # Each table but `workbook`, and its first column, which is its key.
-KEYS = {"setting": "key", "entrant": "number", "result": "number", "round": "number", "game": "key", "log": "number"}
+KEYS = {
+    "setting": "key",
+    "entrant": "number",
+    "result": "number",
+    "round": "number",
+    "game": "key",
+    "log": "number",
+    "detail": "key",
+}
 Row = tuple[Any, ...]
 
 
@@ -54,6 +65,29 @@ def _game_row(round_: Round, game: Game) -> Row:
     a, b, *_ = *(entrant.number for entrant in game.entrants), None
     result = game.outcome.number if game.outcome else None
     return (f"{round_.number}.{game.slot}", round_.number, game.slot, game.table, a, b, result)
+
+
+def _details(event: Event) -> Iterator[tuple[str, Any]]:
+    for entrant in event.entrants:
+        yield f"former names {entrant.number}", entrant.former_names
+    for round_ in event.rounds:
+        yield f"contenders {round_.number}", [entrant.number for entrant in round_.contenders]
+        for game in round_.games:
+            yield _held_key(round_, game), game.held
+
+
+def _held_key(round_: Round, game: Game) -> str:
+    return f"held {round_.number} {[entrant.number for entrant in game.entrants]}"
+
+
+def _add_details(event: Event, details: Mapping[str, Any]) -> None:
+    for entrant in event.entrants:
+        entrant.former_names = tuple(details.get(f"former names {entrant.number}", ()))
+    for round_ in event.rounds:
+        numbers = details.get(f"contenders {round_.number}", ())
+        round_.contenders = [entrant for entrant in event.entrants if entrant.number in numbers]
+        for game in round_.games:
+            game.held = {int(side): Held(*held) for side, held in details.get(_held_key(round_, game), {}).items()}
 
 
 def to_rows(event: Event) -> dict[str, set[Row]]:
@@ -76,6 +110,7 @@ def to_rows(event: Event) -> dict[str, set[Row]]:
         },
         "game": {_game_row(round_, game) for round_ in event.rounds for game in round_.games},
         "log": {(n, line.at.isoformat(), line.text, line.result) for n, line in enumerate(event.log, 1)},
+        "detail": {(key, json.dumps(value)) for key, value in _details(event) if value},
     }
 
 
@@ -111,4 +146,6 @@ def from_rows(rows: Mapping[str, list[Row]]) -> Event:
         seated = tuple(entrants[seat] for seat in (a, b) if seat is not None)
         rounds[number].games.append(Game(slot, table, seated, result and outcomes[result]))
     log = [LogLine(datetime.fromisoformat(at), text, result) for _, at, text, result in rows["log"]]
-    return Event(settings, list(entrants.values()), list(rounds.values()), list(outcomes.values()), log)
+    event = Event(settings, list(entrants.values()), list(rounds.values()), list(outcomes.values()), log)
+    _add_details(event, {key: json.loads(text) for key, text in rows.get("detail", ())})
+    return event

@@ -6,14 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from tcs.event.entries import registered
-from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, SWISS, Event, Settings
+from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
 from tcs.figures import counted, listed
 from tcs.legality.scenario import DEFAULT
 from tcs.printing.style import PAPERS
 from tcs.problems import did_you_mean, refuse
 from tcs.text import one_line
-
-MOST = {"rounds": 99, "cut": 128, "minutes": 10_000, "seed": 999_999_999}
 
 
 def new_event(name: str, **choices: Any) -> Event:
@@ -33,18 +31,12 @@ def parse_order(text: str) -> tuple[str, ...]:
     return names
 
 
-def swiss_rounds(event: Event) -> int:
-    """As set, or enough to leave one of the starting field unbeaten."""
-    field = event.published[0].field if event.published else event.players
-    return event.settings.rounds or max(1, (len(field) - 1).bit_length())
-
-
 def plan(event: Event) -> str:
     settings = event.settings
     if settings.format != SWISS:
         return "single elimination" if settings.format == ELIMINATION else "round robin"
     known = settings.rounds or event.published or len(event.players) > 1
-    rounds = f"{counted(swiss_rounds(event), 'round')} of Swiss" if known else "Swiss, with rounds to suit the field"
+    rounds = f"{counted(event.swiss_rounds, 'round')} of Swiss" if known else "Swiss, with rounds to suit the field"
     return rounds + f", then the top {settings.cut} by single elimination" * bool(settings.cut)
 
 
@@ -99,5 +91,5 @@ def _check(event: Event, new: Settings) -> None:
     for key in fixed:
         if getattr(new, key) != getattr(old, key):
             raise refuse(f"It is too late to change the {key}.", "Take back the rounds that it would affect first.")
-    if 0 < new.rounds < (played := len(event.stage(SWISS))):
+    if replace(event, settings=new).swiss_rounds < (played := len(event.stage(SWISS))) and new.rounds != old.rounds:
         raise refuse(f"The event has already had {counted(played, 'round')} of Swiss.", f"Give {played} or more.")

@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
-from tcs.event.model import ELIMINATION, Entrant, Event, Game
+from tcs.event.model import ELIMINATION, SWISS, Entrant, Event, Game
 from tcs.figures import fixed, places_to_tell_apart, plain
 
 WIN, DRAW, BYE = 2, 1, 2
 NO_FIGURES_MARGIN = Fraction(-100)
+CHAMPION = "champion"
 
 
 class Played(NamedTuple):
@@ -25,7 +26,9 @@ class Standing:
     entrant: Entrant
     games: list[Played] = field(default_factory=list)  # those that count for points
     opponents: int = 0
-    reached: int = 0  # in elimination: three times the last round; 1 more if it was not lost, or 2 if still in
+    knockouts: list[Played] = field(default_factory=list)  # those of a top cut, which do not
+    reached: str | None = None  # the last elimination round that it was in, or "champion"
+    depth: int = 0  # in elimination: three times the last round; 1 more if it was not lost, or 2 if still in
     place: int = 0
     shared: bool = False
 
@@ -62,6 +65,7 @@ class Standing:
             "opponents_points": self.opponents,
             **{key: self.count(key[0].upper()) for key in ("won", "drawn", "lost", "byes")},
             "dropped": entrant.dropped,
+            "reached": self.reached,
         }
 
 
@@ -86,27 +90,42 @@ def played(number: int, game: Game, side: int) -> Played | None:
     return Played(number, game.entrants[1 - side], letter, margin)
 
 
-def standings(event: Event) -> list[Standing]:
+def champion(event: Event) -> Entrant | None:
+    """The one entrant left in once every elimination game has been decided."""
+    if not (knockouts := event.stage(ELIMINATION)):
+        return None
+    last = knockouts[-1]
+    left_in = [game.goes_on for game in last.games if game.goes_on and (game.goes_on.plays or len(last.games) == 1)]
+    is_decided = not last.undecided and not any(game.is_open for game in last.games)
+    return left_in[0] if is_decided and len(left_in) == 1 else None
+
+
+def standings(event: Event, *, before_the_cut: bool = False) -> list[Standing]:
     """Entrants who share a place are in the order of the event's lot. A top cut's games add no points."""
     found = {entrant: Standing(entrant) for entrant in event.entrants}
     seated = set()
-    for round_ in event.published:
+    for round_ in event.stage(SWISS) if before_the_cut else event.published:
         for game in round_.games:
             for side, entrant in enumerate(game.entrants):
                 seated.add(entrant)
                 result = played(round_.number, game, side)
                 if round_.stage == ELIMINATION:
                     still_in = game.goes_on is entrant or game.is_open or game in round_.undecided
-                    found[entrant].reached = 3 * round_.number + still_in * (1 + entrant.plays)
+                    found[entrant].depth = 3 * round_.number + (0 if not still_in else 2 if entrant.plays else 1)
+                    found[entrant].reached = round_.knockout_name
                 if result and round_.stage == event.settings.format:
                     found[entrant].games.append(result)
+                elif result:
+                    found[entrant].knockouts.append(result)
+    if not before_the_cut and (winner := champion(event)):
+        found[winner].reached = CHAMPION
     points = {entrant: standing.points for entrant, standing in found.items()}
     for standing in found.values():
         standing.opponents = sum(points[game.opponent] for game in standing.games if game.opponent)
     listed = [standing for entrant, standing in found.items() if entrant.plays or entrant in seated]
     listed.sort(key=lambda standing: event.lot(standing.entrant.name.casefold()))
     ranked: list[Standing] = []
-    for group in _ranked(listed, ("reached", *event.settings.order)):
+    for group in _ranked(listed, ("depth", *event.settings.order)):
         for standing in group:
             standing.place, standing.shared = len(ranked) + 1, len(group) > 1
         ranked += group

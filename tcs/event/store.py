@@ -16,7 +16,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tcs.event.model import Event, Workbooks
-from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
+from tcs.event.rows import DETAILS, KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
 from tcs.files import exists, is_file, require_file, write_atomically
 from tcs.problems import InputError, refuse
 
@@ -83,7 +83,9 @@ def _refuse_unless_event(path: Path) -> None:
         application = version = 0
     if application != APPLICATION_ID:
         raise refuse(
-            "This is not a tcs event.", "Give an event's own file, which ends in .tcs, or start a new event.", file=path
+            "This is not an event that tcs made.",
+            "Give an event's own file, which ends in .tcs, or start a new event.",
+            file=path,
         )
     if version > VERSION:
         message = f"The event has format {version}, from a later tcs; this one reads format {VERSION}."
@@ -120,7 +122,12 @@ def _workbook(path: Path, key: str) -> bytes:
 
 
 def _load(database: sqlite3.Connection, path: Path) -> Event:
-    rows = {table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall() for table, key in KEYS.items()}
+    present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    rows = {
+        table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall()
+        for table, key in KEYS.items()
+        if table in present
+    }
     try:
         event = from_rows(rows)
     except (InputError, ArithmeticError, LookupError, TypeError, ValueError):
@@ -132,10 +139,11 @@ def _load(database: sqlite3.Connection, path: Path) -> Event:
 
 def _save(database: sqlite3.Connection, before: Mapping[str, set[Row]], event: Event) -> None:
     database.executemany("INSERT OR IGNORE INTO workbook VALUES (?, ?)", event.workbooks.added.items())
+    database.execute(DETAILS)
     for table, rows in to_rows(event).items():
         database.executemany(f"DELETE FROM {table} WHERE {KEYS[table]} = ?", (row[:1] for row in before[table] - rows))
         for row in rows - before[table]:
-            database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+            database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
 def load(path: Path) -> Event:

@@ -10,7 +10,9 @@ from tcs.figures import fixed, number, places_to_tell_apart, plain
 from tcs.legality.findings import Finding
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, Verdict, finding_json
+from tcs.problems import refuse
 from tcs.scoring.damage import FleetDamage
+from tcs.scoring.ending import Ending
 from tcs.scoring.ledger import Ledger, Wreckage
 
 # Each switch's two readings, in words.
@@ -41,6 +43,7 @@ class Side:
     warnings: tuple[Finding, ...] = ()  # about the damage
     reading_notes: tuple[str, ...] = ()  # what was ignored or hidden
     log_notes: tuple[str, ...] = ()  # how the hit log was played through
+    admits: str | None = None  # the kind of ending that its workbook says it lost by
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
     label: str = ""  # what to call it, if not by its fleet's name
@@ -78,6 +81,15 @@ class Side:
         return (*self.reading_notes, *self.log_notes)
 
 
+def admitted_ending(sides: Sequence[Side]) -> Ending | None:
+    """The ending that one of two workbooks admits to. Only a loser's word is taken."""
+    endings = [Ending(side.admits, 1 - place) for place, side in enumerate(sides) if side.admits and len(sides) == 2]
+    if len(endings) > 1:
+        message = "Both workbooks say, under Ending on the Fleet sheet, that their fleet lost."
+        raise refuse(message, "Clear one of the two cells.", file=sides[1].verdict.file)
+    return endings[0] if endings else None
+
+
 def flipped(scenario: Scenario, switch: str) -> str | bool:
     return next(value for value in READINGS[switch] if value != scenario.value(f"scoring.{switch}"))
 
@@ -96,15 +108,22 @@ def lower(percents: Sequence[Fraction]) -> int | None:
     return None if len(set(percents)) < 2 else percents.index(min(percents))
 
 
-class Result:
-    """One fleet's losses, or a match. `decision` is the referee's: "automatic" or "concession", and the winner."""
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The sides' names, marked A and B if they are the same."""
+    if len({name.casefold() for name in names}) == len(names):
+        return list(names)
+    return [f"{name} ({tag})" for name, tag in zip(names, "AB", strict=True)]
 
-    def __init__(self, sides: Sequence[Side], decision: tuple[str, int] | None = None) -> None:
-        self.sides, self.decision = tuple(sides), decision
+
+class Result:
+    """One fleet's losses, or a match."""
+
+    def __init__(self, sides: Sequence[Side], ending: Ending | None = None) -> None:
+        self.sides, self.ending = tuple(sides), ending
         self.scenario = sides[0].verdict.scenario
 
     def _winner(self, percents: Sequence[Fraction]) -> int | None:
-        return self.decision[1] if self.decision else lower(percents)
+        return self.ending.winner if self.ending else lower(percents)
 
     @property
     def lost_mcr(self) -> tuple[Fraction, ...]:
@@ -127,19 +146,14 @@ class Result:
 
     @property
     def outcome(self) -> str:
-        if self.decision:
-            return self.decision[0]
+        if self.ending:
+            return self.ending.kind
         return "draw" if len(self.sides) == 2 and self.winner_index is None else "losses"
 
     @property
     def labels(self) -> list[str]:
         """The fleets' names, told apart when they are the same."""
-        names = [side.label or side.verdict.fleet.name for side in self.sides]
-        return (
-            names
-            if len(set(names)) == len(names)
-            else [f"{name} ({tag})" for name, tag in zip(names, "AB", strict=True)]
-        )
+        return told_apart([side.label or side.verdict.fleet.name for side in self.sides])
 
     @property
     def places(self) -> int:
@@ -155,8 +169,7 @@ class Result:
             return f"{self.labels[0]} lost {self.shown_percents[0]}"
         if (index := self.winner_index) is None:
             return "Draw"
-        how = {"automatic": " by automatic victory", "concession": " by concession"}.get(self.outcome, "")
-        return f"{self.labels[index]} wins{how}"
+        return f"{self.labels[index]} wins {self.ending.how}" if self.ending else f"{self.labels[index]} wins"
 
     @cached_property
     def readings(self) -> list[Reading]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tcs.event import results, rounds
 from tcs.event.model import Entrant
-from tcs.event.results import Ruling
 from tcs.event.settings import new_event
 from tcs.event.standings import standings
 from tcs.livery import Livery
+from tcs.scoring.ending import Ending
 from tests.support import bare, write_fleet
 
 VERSION_1 = Path(__file__).parent / "version-1.tcs"
@@ -39,7 +39,7 @@ def seat(event, *pairs):
 def report(event, table, lost=None, ended=None, number=None, **options):
     round_ = event.round(number)
     figures = lost and tuple(map(Fraction, lost))
-    return results.record(event, round_, round_.at_table(table), figures, ended and Ruling(*ended), **options)
+    return results.record(event, round_, round_.at_table(table), figures, ended and Ending(*ended), **options)
 
 
 def ranking(event):

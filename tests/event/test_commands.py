@@ -198,8 +198,8 @@ def test_no_public_sheet_names_a_class_until_the_lists_are_revealed(event, tmp_p
     event("print", "results", "--round", 1)
     event("print", "slips", "--round", 1)
     words = {path: " ".join(texts(path)) for path in Path("open").rglob("*.pdf")}
-    private = {path for path in words if "table-" in path.parent.name and path.name != "slip.pdf"}
-    assert {path for path, text in words.items() if "Secretclass" in text} == private and len(private) == 6
+    private = {path for path in words if "secret" in path.parts}
+    assert {path for path, text in words.items() if "Secretclass" in text} == private and len(private) == 9
     assert all("Winter <Open>".upper() in text.upper() for text in words.values())
     for path, text in words.items():
         if path.stem.startswith(("result", "slip", "ledger")) and "Заря" in text:

@@ -60,9 +60,9 @@ def test_following_the_advice_ends_any_event_fairly(size, choices):
     dice, event = random.Random(f"{size}{choices}"), event_of(size, **choices)
     for _ in range(40 * size):
         step = next_steps(event)[0]
-        if step.command == "print":
+        if step.action == "report":
             break
-        if step.command == "pair":
+        if step.action == "pair":
             history = {frozenset(game.entrants) for game in event.games()}
             try:
                 rounds.pair(event)
@@ -78,14 +78,14 @@ def test_following_the_advice_ends_any_event_fairly(size, choices):
             assert event.draft.stage != SWISS or set(seated) == set(event.players)
             assert [game.table for game in event.draft.tables] == list(range(1, len(event.draft.tables) + 1))
             assert event.draft.tables
-        elif step.command == "publish":
+        elif step.action == "publish":
             rounds.publish(event)
-        elif step.command == "unpair":
+        elif step.action == "unpair":
             rounds.take_back(event)
-        elif step.command == "decide":
+        elif step.action == "decide":
             results.decide(event, event.round(), dice.choice(event.round().undecided[0].entrants))
         else:
-            assert step.command == "file"
+            assert step.action == "file"
             for game in event.round().tables:
                 any_result(event, dice, game.table, correct=True)
         if not event.published or len(event.published) > 6:
@@ -168,7 +168,7 @@ def test_missing_results_stop_a_round_unless_the_organiser_says():
     assert "missing from round 1, table 2." in problems(rounds.pair, event)[0][1]
     rounds.pair(event, despite_missing=True)
     rounds.publish(event)
-    assert next_steps(event)[0].arguments == "FOLDER --round 1"
+    assert next_steps(event)[0].round == 1
 
 
 def test_a_draft_that_a_drop_has_overtaken_is_not_published():
@@ -226,9 +226,9 @@ def test_a_finalist_who_drops_does_not_win():
 
 def test_a_correction_that_the_bracket_has_passed_is_pointed_out():
     rounds.pair(event := semi_finals())
-    assert [step.command for step in next_steps(event)] == ["publish"]
+    assert [step.action for step in next_steps(event)] == ["publish"]
     report(event, 1, (5, 5), correct=True)
-    assert next_steps(event)[0].command == "decide"
+    assert next_steps(event)[0].action == "decide"
     results.decide(event, event.round(), event.entrant("A"))
     rounds.publish(event)
     report(event, 1, (1, 2))

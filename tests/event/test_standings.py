@@ -86,7 +86,7 @@ def test_a_correction_must_be_meant_and_the_log_keeps_both_versions():
     report(event, 1, (1, 2))
     report(event, 2, (1, 2))
     seat(event, "AC", "BD")
-    assert "(--correct)" in problems(report, event, 1, (3, 2), number=1)[0][1]
+    assert "file a correction" in problems(report, event, 1, (3, 2), number=1)[0][1]
     assert "Round 2 stays as it was paired" in report(event, 1, (3, 2), number=1, correct=True)
     assert {name: points for _, name, points, *_ in ranking(event)} == {"A": 0, "B": 2, "C": 2, "D": 0}
     assert event.log[-1].text.endswith(

@@ -209,9 +209,9 @@ def executed(file, sql):
     ("spoil", "words"),
     [
         (lambda file: executed(file, "PRAGMA user_version = 2"), "from a later tcs"),
-        (lambda file: executed(file, "PRAGMA application_id = 0"), "not a tcs event"),
-        (lambda file: file.write_bytes(b""), "not a tcs event"),
-        (lambda file: shutil.copy(SAMPLES / "granite.xlsx", file), "not a tcs event"),
+        (lambda file: executed(file, "PRAGMA application_id = 0"), "not an event"),
+        (lambda file: file.write_bytes(b""), "not an event"),
+        (lambda file: shutil.copy(SAMPLES / "granite.xlsx", file), "not an event"),
         (lambda file: file.write_bytes(file.read_bytes()[:9000]), "is damaged"),
         (lambda file: executed(file, "DELETE FROM entrant WHERE number = 1"), "is damaged"),
         (lambda file: executed(file, "DROP TABLE game"), "is damaged"),

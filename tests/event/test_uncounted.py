@@ -41,9 +41,9 @@ def with_a_copy_that_differs(path):
 def test_notes_and_blindness_reach_the_terminal_the_log_and_the_ledger(books, cli):
     told = cli("event", "file", "e", *books).out
     cli("event", "print", "e", "results")
-    (ledger,) = Path("e").rglob("ledger*.pdf")
+    ledgers = " ".join(page for ledger in Path("e").rglob("ledger.pdf") for page in texts(ledger))
     log = "\n".join(line for line in cli("event", "log", "e").out.splitlines() if "table 1" in line)
-    for place in (told, log, " ".join(texts(ledger))):
+    for place in (told, log, ledgers):
         assert place.count("read although hidden, row 2") == 2 and "only by its values" in place
 
 

@@ -170,6 +170,6 @@ def test_an_illegal_fleet_is_scored_and_called_illegal(match):
 
 def test_workbooks_that_name_different_scenarios_wait_for_the_referee(fleet_file):
     files = fleet_file([bare()], [], Scenario=1981), fleet_file([bare()], [])
-    with pytest.raises(tcs.InputError, match="--scenario"):
+    with pytest.raises(tcs.InputError, match="Choose the scenario"):
         tcs.score(*files)
     assert tcs.score(*files, scenario="dundracon").scenario.name == "dundracon"

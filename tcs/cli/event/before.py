@@ -11,6 +11,7 @@ from tcs.cli.options import PATH, scenario_option
 from tcs.cli.paper import Command, stacked
 from tcs.cli.terminal import say
 from tcs.event import entries, settings, store
+from tcs.event.entries import LookAlike
 from tcs.event.model import CRITERIA, FORMATS
 from tcs.printing.style import PAPERS, read_logo
 
@@ -70,12 +71,13 @@ def set_(file: Path, **choices: Any) -> None:
 def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
     """Check and register workbooks, or a folder of them.
 
-    A second workbook from the same entrant is a correction, until that entrant's first game.
+    A second workbook from the same entrant is a correction, until that entrant's first game. One that may be
+    another player's, or the same player's under another spelling, is not taken until --as says whose it is.
     """
     uploads, errors = read_uploads(paths)
     with store.changing(file) as event:
         told = entries.enter(event, uploads, name)
-    status = tell([*told, *errors])
+    status = tell([*(item.refusal if isinstance(item, LookAlike) else item for item in told), *errors])
     say()
     print_entries(event)
     advise(event, file)
@@ -109,4 +111,26 @@ def drop(file: Path, name: str, undo: bool) -> None:
     advise(event, file)
 
 
-COMMANDS = (new, set_, enter, waive, drop)
+@click.command("rename")
+@event_argument
+@click.argument("name")
+@click.argument("new_name", metavar="NEW")
+def rename(file: Path, name: str, new_name: str) -> None:
+    """Give an entrant another name."""
+    with store.changing(file) as event:
+        told = entries.rename(event, event.entrant(name), new_name)
+    tell([told])
+
+
+@click.command("remove")
+@event_argument
+@click.argument("name")
+def remove(file: Path, name: str) -> None:
+    """Take out an entrant who has not played."""
+    with store.changing(file) as event:
+        told = entries.remove(event, event.entrant(name))
+    tell([told])
+    advise(event, file)
+
+
+COMMANDS = (new, set_, enter, waive, drop, rename, remove)

@@ -7,12 +7,13 @@ import click
 
 from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import PATH
+from tcs.cli.remedies import WAYS
 from tcs.cli.terminal import STRONG, paragraph, say
 from tcs.event.advice import next_steps
 from tcs.event.model import Event
 from tcs.event.store import SUFFIX, with_suffix
 from tcs.files import Upload, is_folder, read_bytes
-from tcs.problems import InputError
+from tcs.problems import InputError, Told
 from tcs.workbook.entry import workbooks_in
 
 event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))
@@ -43,22 +44,38 @@ def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upl
     return list(uploads.values()), errors
 
 
-def tell(told: Iterable[str | InputError]) -> int:
-    """Call this only once the change is saved. Returns the exit status."""
+def tell(told: Iterable[Told]) -> int:
+    """Say what a change did, and return the exit status. Call this only once the change is saved."""
     status = 0
     for item in told:
         if isinstance(item, InputError):
             terminal.report_error(item)
             status = UNUSABLE
         else:
-            for line in item.splitlines():
+            for line in (item if isinstance(item, str) else str(item.worded(WAYS))).splitlines():
                 paragraph(line)
     return status
 
 
+# What follows "tcs event" to take each step of the advice, where its name and the event are not enough.
+_COMMANDS = {
+    "decide": "decide {} NAME",
+    "swap": "swap {} NAME NAME",
+    "file": "file {} FOLDER",
+    "result": "result {} TABLE --lost A B",
+    "report": "print {} report",
+    "entry-pack": "print {} entry-pack",
+    "discard": "unpair {} --discard-results",
+    "waive": "waive {} NAME --reason TEXT",
+    "enter": "enter {} FOLDER",
+}
+
+
 def advise(event: Event, file: Path, *, every: bool = False) -> None:
+    """Say what to do next, with its command."""
     name = f'"{file}"' if " " in str(file) else file
     say()
     for place, step in enumerate(next_steps(event)[: None if every else 1]):
-        say(("Next: " * (not place), STRONG), step.text)
-        say(f"  tcs event {step.command} {name} {step.arguments}".rstrip())
+        say(("" if place else "Next: ", STRONG), step.text)
+        command = _COMMANDS.get(step.action, f"{step.action} {{}}").format(name)
+        say(f"  tcs event {command} --round {step.round}" if step.round else f"  tcs event {command}")

@@ -9,7 +9,7 @@ from tcs.cli.event.common import advise, event_argument, folder_of, output_optio
 from tcs.cli.event.views import print_round
 from tcs.cli.options import PATH
 from tcs.cli.paper import print_all, templates_option
-from tcs.event import results, returns, rounds, store
+from tcs.event import collecting, results, returns, rounds, store
 from tcs.event.returns import Consent
 from tcs.files import Upload, read_bytes, set_aside
 from tcs.problems import gather, refuse
@@ -63,7 +63,7 @@ def publish(file: Path, start: str, no_paper: bool, output: Path | None, templat
         from tcs.event.papers import Papers
 
         papers, round_ = Papers(event, templates), event.round()
-        print_all(chain(papers.pairings(round_), papers.packs(round_)), folder_of(file, output))
+        print_all(chain(papers.pairings(round_), papers.slips(round_), papers.packs(round_)), folder_of(file, output))
     advise(event, file, every=True)
 
 
@@ -99,7 +99,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
     """Score and file returned damage workbooks, or a folder of them."""
     uploads, errors = read_uploads(paths, deep=True)
     with store.changing(file) as event:
-        told = returns.file_workbooks(event, event.round(number), uploads, Consent(correct, despite_sheets))
+        told = collecting.file_workbooks(event, event.round(number), uploads, Consent(correct, despite_sheets))
     status = tell([*told, *errors])
     advise(event, file)
     return status
@@ -136,7 +136,7 @@ def result(
     uploads = gather(lambda path: Upload(str(path), read_bytes(path)), workbooks or ())
     with store.changing(file) as event:
         game = (round_ := event.round(number)).at_table(table)
-        ended = results.ruling(event, game, automatic, conceded, forfeited)
+        ended = results.named_ending(event, game, automatic, conceded, forfeited)
         if uploads:
             told = returns.record_workbooks(event, round_, game, uploads, ended, Consent(correct, despite_sheets))
         else:
@@ -158,4 +158,17 @@ def decide(file: Path, name: str, number: int | None) -> None:
     advise(event, file)
 
 
-COMMANDS = (pair, swap, publish, unpair, clock, file_, result, decide)
+@click.command("clear")
+@event_argument
+@click.argument("table", type=int)
+@round_option
+def clear(file: Path, table: int, number: int | None) -> None:
+    """Withdraw a table's result."""
+    with store.changing(file) as event:
+        round_ = event.round(number)
+        told = results.clear(event, round_, round_.at_table(table))
+    tell([told])
+    advise(event, file)
+
+
+COMMANDS = (pair, swap, publish, unpair, clock, file_, result, clear, decide)

@@ -9,8 +9,9 @@ from tcs.cli.event.common import advise, event_argument
 from tcs.cli.options import json_option
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.event import rounds, store
+from tcs.event.caveats import caveats
 from tcs.event.entries import registered
-from tcs.event.model import Event, Round
+from tcs.event.model import ELIMINATION, Event, Round
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import shown_margins, standings
 from tcs.figures import counted
@@ -35,7 +36,7 @@ def print_entries(event: Event) -> None:
 
 
 def print_round(event: Event, round_: Round) -> None:
-    say((f"Round {round_.number}", STRONG), f", {round_.stage}: {round_.hours if round_.published else 'a draft'}")
+    say((round_.title, STRONG), f", {round_.stage}: {round_.hours if round_.published else 'a draft'}")
     rows = [
         (
             str(game.table or ""),
@@ -47,19 +48,31 @@ def print_round(event: Event, round_: Round) -> None:
     ]
     rows += [("", entrant.name, "(sits out)", "") for entrant in round_.resting]
     table(("Table", "A", "B", "Result" * round_.published), rows, "><<<")
-    for doubt in event.caveats if round_.published else rounds.doubts(event):
+    for doubt in caveats(event) if round_.published else rounds.doubts(event):
         paragraph(doubt, style=DOUBT)
 
 
 def print_standings(event: Event) -> None:
     ranked = standings(event)
     rows = (
-        (s.rank, s.entrant.name + " (dropped)" * s.entrant.dropped, str(s.points), margin, str(s.opponents), s.record)
+        (
+            s.rank,
+            s.entrant.name + " (dropped)" * s.entrant.dropped,
+            str(s.points),
+            margin,
+            str(s.opponents),
+            s.record,
+            s.reached or "",
+        )
         for s, margin in zip(ranked, shown_margins(ranked), strict=True)
     )
-    table(("Place", "Entrant", "Points", "Margin", "Opponents", "W-D-L"), rows, "><>>><", indent=0)
+    reached = "Reached" if event.stage(ELIMINATION) else ""
+    table(("Place", "Entrant", "Points", "Margin", "Opponents", "W-D-L", reached), rows, "><>>><<", indent=0)
     paragraph(order_in_words(event), style=FAINT)
-    for caveat in event.caveats:
+    for round_ in event.stage(ELIMINATION):
+        for game in round_.tables:
+            paragraph(f"{round_.title}: {game.title}. {game.summary or 'No result yet'}.")
+    for caveat in caveats(event):
         paragraph(caveat, style=DOUBT)
     if event.missing:
         paragraph(f"Results are missing from {event.missing}.", style=DOUBT)
@@ -100,7 +113,8 @@ def standings_(file: Path, as_json: bool) -> None:
     if as_json:
         ranked = [standing.as_json() for standing in standings(event)]
         about = {"event": event.settings.name, "rounds": len(event.published), "final": rounds.is_over(event)}
-        terminal.print_json({"format": JSON_FORMAT, **about, "order": list(event.settings.order), "standings": ranked})
+        about |= {"order": list(event.settings.order), "caveats": caveats(event)}
+        terminal.print_json({"format": JSON_FORMAT, **about, "standings": ranked})
     else:
         print_standings(event)
 
