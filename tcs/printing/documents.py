@@ -193,9 +193,10 @@ def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
     ]
 
 
-def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bool = True) -> Document:
-    """The result on one page that names no class, and then the ledger."""
-    if ledger and (rows := sum(len(side.ledger.losses) for side in result.sides)) > MOST_LEDGER_ROWS:
+def result_sheet(result: Result, style: Style, occasion: str = "", *, ledgers: Sequence[int] = (0, 1)) -> Document:
+    """The result on one page that names no class, and then the ledgers of these sides."""
+    ledgers = [side for side in ledgers if side < len(result.sides)]
+    if (rows := sum(len(result.sides[side].ledger.losses) for side in ledgers)) > MOST_LEDGER_ROWS:
         message = f"A printed ledger is limited to {MOST_LEDGER_ROWS:,} rows, and this one has {rows:,}."
         raise refuse(message, "Read it on the screen.")
     context = {
@@ -204,7 +205,7 @@ def result_sheet(result: Result, style: Style, occasion: str = "", *, ledger: bo
         "chart": loss_chart(result),
         "shown": shown,
         "occasion": occasion,
-        "with_ledger": ledger,
+        "ledgers": ledgers,
     }
     names = [*names_in(*(side.verdict.fleet for side in result.sides)), *(side.label for side in result.sides)]
     return Document("result", "result.html", context, style, names=names)

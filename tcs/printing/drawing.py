@@ -127,6 +127,10 @@ def _advances() -> dict[int, float]:
     return {code: metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 
 
+def is_in_the_kit_font(letter: str) -> bool:
+    return ord(letter) in _advances()
+
+
 @lru_cache(maxsize=4096)
 def ems(text: str) -> float:
     """The width of bold text at size 1. The regular face is never wider."""

@@ -1,14 +1,15 @@
-"""A document becomes a PDF, or print-ready HTML where WeasyPrint cannot run."""
+"""A document becomes a PDF, by WeasyPrint or else a browser, or as a last resort print-ready HTML."""
 
 import contextlib
 import gc
 import io
+import logging.handlers
 import mimetypes
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -19,6 +20,8 @@ from markupsafe import escape
 from tcs import figures
 from tcs.combat.odds import chance_text, needed_text
 from tcs.files import read_bytes
+from tcs.printing import browser
+from tcs.printing.drawing import is_in_the_kit_font
 from tcs.printing.names import short_forms
 from tcs.printing.style import Style, data_url
 from tcs.problems import refuse
@@ -28,6 +31,7 @@ PIXELS_PER_MM = 96 / 25.4
 _SCHEME = "tcs:"
 # Pango and the shared fonts serve one document at a time.
 _RENDERING = threading.Lock()
+_IMPORTING = threading.Lock()
 
 PANGO_CURES = {
     "win32": (
@@ -63,6 +67,7 @@ class File(NamedTuple):
     path: PurePath
     content: Document | bytes
     pages: int | None = None  # of a PDF that has been made
+    warning: str | None = None  # about how it came out
 
     @property
     def data(self) -> bytes:
@@ -71,16 +76,25 @@ class File(NamedTuple):
         return content
 
 
-def pango_cure() -> str:
+def pdf_cure() -> str:
+    """Why there is HTML in place of a PDF, and what to do about it."""
     return (
-        "PDFs need the Pango library, which was not found, so you get print-ready HTML in their place. Open it in a "
-        f"browser and print at 100% scale. To get PDFs: {PANGO_CURES.get(sys.platform, PANGO_CURES['linux'])}"
+        "PDFs need the Pango library or a working Edge, Chrome or Chromium, and none was found, so you get print-ready "
+        "HTML in their place. Open it in a browser and print at 100% scale. To get PDFs, install one of those "
+        f"browsers. Or, for Pango: {PANGO_CURES.get(sys.platform, PANGO_CURES['linux'])}"
     )
 
 
-@cache
 def _weasyprint() -> Any:
-    """The library, or None. Without Pango its import prints a banner and raises OSError."""
+    """The library, or None where there is no Pango."""
+    # Two threads that each put the console aside and back would leave it put aside.
+    with _IMPORTING:
+        return _import_weasyprint()
+
+
+@cache
+def _import_weasyprint() -> Any:
+    """Without Pango the import prints a banner and raises OSError."""
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             import weasyprint
@@ -90,7 +104,37 @@ def _weasyprint() -> Any:
 
 
 def can_make_pdf() -> bool:
-    return _weasyprint() is not None
+    return _weasyprint() is not None or browser.installed() is not None
+
+
+def font_warning(names: Iterable[str]) -> str | None:
+    """A warning if any of these names has a letter that no installed font can draw. Only Pango can tell."""
+    names = list(dict.fromkeys(names))
+    strange = {letter for name in names if not name.isascii() for letter in name if not is_in_the_kit_font(letter)}
+    missing = _without_a_font("".join(sorted(strange))) if strange and _weasyprint() else set()
+    if not (spoilt := [f'"{figures.clipped(name, 40)}"' for name in names if missing.intersection(name)]):
+        return None
+    return (
+        f"No font on this computer can draw {figures.listed(spoilt[:5])}{' and others' if spoilt[5:] else ''}, so "
+        "you will get empty boxes on paper. Install a font that has those letters, such as one of the free Noto "
+        "fonts, and start tcs again; or respell the names in Latin, Greek or Cyrillic letters."
+    )
+
+
+@lru_cache(maxsize=32)
+def _without_a_font(letters: str) -> set[str]:
+    """Those of the letters that Pango finds no glyph for. WeasyPrint tells of them only in its log."""
+    reported = logging.handlers.BufferingHandler(len(letters) + 100)
+    logger = logging.getLogger("weasyprint")
+    page = "".join(f"<p>{escape(letter)}</p>" for letter in letters)
+    with _RENDERING:
+        logger.addHandler(reported)
+        try:
+            _weasyprint().HTML(string=page).render(font_config=_fonts(None)).write_pdf()
+        finally:
+            logger.removeHandler(reported)
+    messages = "".join(record.getMessage() for record in reported.buffer if ".notdef" in record.getMessage())
+    return set(letters).intersection(messages)
 
 
 def asset_bytes(name: str, templates: Path | None = None) -> bytes:
@@ -230,9 +274,21 @@ def made(file: File) -> File:
     """With a document's bytes in its place: a PDF, or HTML where no PDF can be made."""
     if isinstance(file.content, bytes):
         return file
-    if can_make_pdf():
-        return File(file.path, *pdf(file.content))
-    return File(file.path.with_suffix(".html"), html(file.content).encode("utf-8"))
+    document, wants_pdf = file.content, can_make_pdf()
+    if wants_pdf and _weasyprint():
+        return File(file.path, *pdf(document), warning=font_warning([*document.names, document.style.event]))
+    page = html(document)
+    if wants_pdf and (printed := browser.print_to_pdf(page, duplex=document.duplex)):
+        return File(file.path, *printed)
+    return File(file.path.with_suffix(".html"), page.encode("utf-8"), warning=pdf_cure())
+
+
+def bound(path: PurePath, files: Sequence[File], title: str) -> File:
+    """Files that have been made, as one to print. Each starts a new page."""
+    if all(file.pages for file in files):
+        return File(path, *joined([file.data for file in files], title))
+    pages = [file.data.decode("utf-8") for file in files if not file.pages]
+    return File(path.with_suffix(".html"), '<div style="break-before: page"></div>'.join(pages).encode("utf-8"))
 
 
 def as_files(documents: Iterable[Document], folder: str = "") -> Iterator[File]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from tcs.combat.ratings import mayday, squadrons
 from tcs.printing.faces import Face
 from tcs.printing.ship_faces import Piece, back_of, decoy
-from tcs.problems import refuse
+from tcs.problems import Remedy, refuse
 from tcs.ships.fleet import Fleet
 
 # Each scale's mark, and what its three figures are.
@@ -39,7 +39,7 @@ def scale_pieces(
     """`short` gives what to call a name, from it, its longest title and its place."""
     if not (found := list(units(fleet, scale))):
         why = "No squadron has a spinal mount" + " and an attack rating" * (scale == "task-force")
-        raise refuse(f"{why}, so there is no {scale} counter to print.", '"tcs ratings" shows the working.')
+        raise refuse(f"{why}, so there is no {scale} counter to print.", "", remedy=Remedy.SEE_THE_RATINGS)
     mark, numbered = SCALES[scale][0], scale in ("mayday", "task-force")
     hidden = Face("", mark)
     for place, (name, corner, figures) in enumerate(found, 1):

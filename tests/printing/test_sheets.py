@@ -109,5 +109,5 @@ def test_the_result_keeps_to_one_page_with_long_names_and_waivers():
         replace(s, label=f"The Most Serene Imperial Expeditionary F{n}", penalty=3 - 2 * n, waiver=waiver)
         for n, s in enumerate(plain.sides)
     ]
-    (text,) = paper.texts(documents.result_sheet(Result(sides), Style("letter"), "Round 1, table 2", ledger=False))
+    (text,) = paper.texts(documents.result_sheet(Result(sides), Style("letter"), "Round 1, table 2", ledgers=()))
     assert "changes the result" in text and "Referee" in text
