@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from tcs.problems import refuse
+from tcs.scoring.ending import AUTOMATIC, CONCESSION, Ending
 
 if TYPE_CHECKING:
     from tcs.legality.scenario import Scenario
@@ -42,12 +43,12 @@ def score(
     from tcs.workbook.battle import score_entries
 
     return score_entries(
-        [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), decision(b is not None, automatic, conceded)
+        [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ending(b is not None, automatic, conceded)
     )
 
 
-def decision(is_match: bool, automatic: str | None, conceded: str | None) -> tuple[str, int] | None:
-    """The referee's outcome and its winner's place."""
+def ending(is_match: bool, automatic: str | None, conceded: str | None) -> Ending | None:
+    """The ending that the referee gives, from the letter of the automatic winner or of who conceded."""
     if automatic is None and conceded is None:
         return None
     if automatic is not None and conceded is not None:
@@ -56,7 +57,7 @@ def decision(is_match: bool, automatic: str | None, conceded: str | None) -> tup
         raise refuse("An automatic victory or a concession needs two fleets.", "Name both workbooks.")
     if (player := automatic or conceded) not in ("a", "b"):
         raise refuse(f'There is no player "{player}".', 'Use "a" for the first fleet or "b" for the second.')
-    return ("automatic", "ab".index(player)) if automatic else ("concession", "ba".index(player))
+    return Ending(AUTOMATIC, "ab".index(player)) if automatic else Ending(CONCESSION, "ba".index(player))
 
 
 def _entry(fleet: Entry | File) -> Entry:

@@ -1,7 +1,8 @@
 """Input that cannot be used, told so that its author can mend it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import TypeVar
 
 from tcs.figures import clipped
@@ -13,6 +14,30 @@ MOST_PROBLEMS = 100
 _LONGEST_GUESS = 100  # comparing two texts takes time that grows as the product of their lengths
 
 
+class Remedy(Enum):
+    """Something to do about a problem. A terminal does it with a command, and the desk with a control."""
+
+    START_A_FLEET = auto()
+    MAKE_A_DAMAGE_SHEET = auto()
+    SEE_THE_RATINGS = auto()
+    CHOOSE_THE_SCENARIO = auto()
+    START_A_SCENARIO = auto()
+    LIST_THE_SCENARIO_KEYS = auto()
+    CHOOSE_A_PORT = auto()
+    LIST_THE_ENTRANTS = auto()
+    NAME_THE_ENTRANT = auto()
+    DROP_THE_ENTRANT = auto()
+    PAIR_DESPITE_MISSING = auto()
+    ALLOW_REPEATS = auto()
+    DECIDE_THE_DRAW = auto()
+    DISCARD_THE_RESULTS = auto()
+    NAME_THE_ROUND = auto()
+    FILE_ONE_TABLE = auto()
+    FILE_A_CORRECTION = auto()
+    FILE_DESPITE_SHEETS = auto()
+    MEND_IN_THE_GRID = auto()
+
+
 @dataclass(frozen=True)
 class Problem:
     """What is wrong, the cure, and as much of where as is known."""
@@ -22,6 +47,11 @@ class Problem:
     cell: str | None = None
     class_name: str | None = None
     file: str | None = None
+    remedy: Remedy | None = None
+
+    def worded(self, ways: Mapping[Remedy, str]) -> "Problem":
+        """The problem, with one front end's way to carry out its remedy added to its cure."""
+        return replace(self, fix=f"{self.fix} {ways[self.remedy]}".strip(), remedy=None) if self.remedy else self
 
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.file, clipped(self.class_name or ""), self.cell) if part)
@@ -42,14 +72,24 @@ class InputError(Exception):
     def names_a_cell(self) -> bool:
         return any("!" in (problem.cell or "") for problem in self.problems)
 
+    def worded(self, ways: Mapping[Remedy, str]) -> "InputError":
+        """The same error, in one front end's words."""
+        return InputError(*(problem.worded(ways) for problem in self.problems))
+
     def in_file(self, file: object) -> "InputError":
         """The same error, with `file` named on each problem that names none."""
         return InputError(*(replace(problem, file=problem.file or str(file)) for problem in self.problems))
 
 
-def refuse(message: str, fix: str, *, cell: str | None = None, file: object = None) -> InputError:
+# What a change has to say: what it did, what it left undone, or what it refused.
+Told = str | Problem | InputError
+
+
+def refuse(
+    message: str, fix: str, *, cell: str | None = None, file: object = None, remedy: Remedy | None = None
+) -> InputError:
     """An error with a single problem."""
-    return InputError(Problem(message, fix, cell, file=None if file is None else str(file)))
+    return InputError(Problem(message, fix, cell, file=None if file is None else str(file), remedy=remedy))
 
 
 def raise_any(problems: Iterable[Problem]) -> None:

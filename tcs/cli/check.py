@@ -9,6 +9,7 @@ import click
 
 from tcs.cli import UNUSABLE, reports, terminal
 from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.remedies import WAYS
 from tcs.cli.reports import Outcome
 from tcs.files import is_folder, read_bytes, write_atomically
 from tcs.legality.scenario import Scenario
@@ -69,7 +70,7 @@ def check(
         fleets = [
             outcome.as_json()
             if isinstance(outcome, Verdict)
-            else unreadable_json(str(path), fleet_name(path.name), outcome)
+            else unreadable_json(str(path), fleet_name(path.name), outcome.worded(WAYS))
             for path, outcome in outcomes
         ]
         terminal.print_json({"format": JSON_FORMAT, "fleets": fleets})

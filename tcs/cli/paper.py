@@ -111,9 +111,7 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
 
 def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, force: bool = False) -> None:
     """Write each file, saying so as each is done. Someone may have filled in a workbook, so one that exists is kept."""
-    from tcs.printing.render import pango_cure
-
-    html = False
+    warnings = []
     for file in make_all(files):
         path = folder / file.path
         if path.suffix == ".xlsx" and exists(path) and not force:
@@ -121,9 +119,10 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, forc
             continue
         write_atomically(path, file.data)
         say(f"Wrote {path}" + (f" ({counted(file.pages, 'page')})" if file.pages else ""), errors=errors, flush=True)
-        html |= path.suffix == ".html"
-    if html:
-        paragraph(pango_cure(), style=DOUBT, errors=errors)
+        if file.warning and file.warning not in warnings:
+            warnings.append(file.warning)
+    for warning in warnings:
+        paragraph(warning, style=DOUBT, errors=errors)
 
 
 @click.command("print")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tcs.api import decision
+from tcs.api import ending
 from tcs.cli import reports, terminal
 from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
@@ -44,11 +44,11 @@ def command(
     A and B are workbooks with a Damage sheet, as "tcs damage" writes them.
     """
     files = [file for file in (a, b) if file]
-    ruling = decision(b is not None, automatic, conceded)
+    ended = ending(b is not None, automatic, conceded)
     if output:
         require_suffix(output, ".pdf")
         guard_output(output, force=True, inputs=files)
-    result = score_entries(gather(read_entry, files), scenario, ruling)
+    result = score_entries(gather(read_entry, files), scenario, ended)
     if not as_json:
         print_result(result)
     if output:

@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from tcs.cli.remedies import WAYS
 from tcs.problems import InputError
 
 GOOD, BAD, DOUBT, FAINT, STRONG = "good", "bad", "doubt", "faint", "strong"
@@ -96,6 +97,7 @@ def print_json(document: dict[str, Any], *, compact: bool = False) -> None:
 
 
 def report_error(error: InputError, *, as_json: bool = False) -> None:
+    error = error.worded(WAYS)
     if not as_json:
         for problem in error.problems:
             paragraph(f"Error: {problem}", errors=True)

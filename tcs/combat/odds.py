@@ -141,9 +141,15 @@ class MatchUp:
 class Odds:
     """The ships are as built, without their drop tanks."""
 
-    def __init__(self, fleets: Sequence[Fleet], scenario: Scenario, situation: Situation) -> None:
+    def __init__(
+        self, fleets: Sequence[Fleet], scenario: Scenario, situation: Situation, only: Sequence[str] = ("", "")
+    ) -> None:
+        """`only` names the one class of each fleet that is wanted, or is blank for them all."""
+        self._ships = [
+            [ship for ship in fleet.ships if name in ("", ship.name)] for fleet, name in zip(fleets, only, strict=True)
+        ]
         self.fleets, self.scenario, self.situation = fleets, scenario, situation
-        if (pairs := len(fleets[0].ships) * len(fleets[1].ships)) > MOST_PAIRS:
+        if (pairs := len(self._ships[0]) * len(self._ships[1])) > MOST_PAIRS:
             message = f"The odds are limited to {MOST_PAIRS:,} pairs of classes, and these fleets make {pairs:,}."
             raise refuse(message, "Park some classes with a Count of 0.")
         if not all(0 <= position <= ENEMY_REAR for position in situation.positions):
@@ -227,13 +233,13 @@ class Odds:
     def sides(self) -> list[list[MatchUp]]:
         """For each fleet, its classes against each of the other's."""
         found = []
-        for side, fleet in enumerate(self.fleets):
-            enemies = self.fleets[1 - side].ships
+        for side, ships in enumerate(self._ships):
+            enemies = self._ships[1 - side]
             targets = [self._target(ship, dodging=ship.name in self._dodging[1 - side]) for ship in enemies]
             found.append(
                 [
                     MatchUp(ship, enemy, target, list(self._batteries(side, ship, target)))
-                    for ship in fleet.ships
+                    for ship in ships
                     for enemy, target in zip(enemies, targets, strict=True)
                 ]
             )

@@ -91,9 +91,10 @@ class Audit:
         totals, berths_gained = self.totals, Counter[str]()
         for name, new in changed.items():
             totals = totals.swapped(self.class_totals[name], class_totals(new, self.scenario))
-            if more_hulls := new.count - self.fleet.by_name[name].count:
-                berths_gained.update({craft.name: more_hulls * craft.number for craft in new.craft})
-        affected = {name: self.fleet.by_name[name] for name in berths_gained} | changed
+            old = self.fleet.by_name[name]
+            berths_gained.update({craft.name: new.count * craft.number for craft in new.craft})
+            berths_gained.subtract({craft.name: old.count * craft.number for craft in old.craft})
+        affected = {name: self.fleet.by_name[name] for name, gained in berths_gained.items() if gained} | changed
         found = [
             f for name, ship in affected.items() for f in self._of_class(ship, self.berths[name] + berths_gained[name])
         ]

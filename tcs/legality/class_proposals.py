@@ -1,5 +1,7 @@
 """Changes that might cure a finding about one class, the least drastic first."""
 
+import heapq
+from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice
@@ -11,9 +13,12 @@ from tcs.legality.audit import Audit
 from tcs.legality.drive_rules import computer_fault, least_plant
 from tcs.legality.findings import Finding, Proposal
 from tcs.legality.proposing import first_good, rebuilt, setting
+from tcs.legality.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.batteries import factor_of, hardpoints_allowed, hardpoints_each, hardpoints_used
-from tcs.ships.design import SCREENS, WEAPON_LABELS, Computer, Mount, cell_value
+from tcs.ships.design import SCREENS, WEAPON_LABELS, Carried, Computer, Mount, System, cell_value
+from tcs.ships.digits import DIGITS
+from tcs.ships.hull import jump_fuel
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import KINDS, MOST_TURRETS_IN_A_BATTERY, TONS_PER_HARDPOINT, TURRETS, Weapon
 
@@ -199,12 +204,82 @@ def _computer(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
 
 
 def _jump(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
-    if finding.label == "Count" and (berths := audit.berths[ship.name]):
+    """For a rider, a berth or fewer hulls; and for any hull that can take one, a drive that makes the jump."""
+    berths = audit.berths[ship.name]
+    if berths:
         yield setting(ship, f"Lower Count to {berths:,}", {"Count": berths})
         carrier = min((other for other in audit.carriers[ship.name] if other.count), key=lambda other: other.name)
         each = sum(craft.number for craft in carrier.craft if craft.name == ship.name)
-        more = -(-(ship.count - berths) // each)
+        more = ceil(Fraction(ship.count - berths, each))
         yield setting(carrier, f"Add {more:,} {carrier.name}", {"Count": carrier.count + more})
+    if finding.label == "Count":
+        yield from _berths(ship, ship.count - berths, audit)
+    if not ship.design.small_craft:
+        yield from _own_jump(ship, audit.scenario)
+    if finding.label == "Count" and not berths and ship.count < audit.fleet.hulls:
+        yield setting(ship, f"Park {ship.name}, with a Count of 0", {"Count": 0})
+
+
+def _berths(rider: Ship, wanted: int, audit: Audit) -> Iterator[Proposal]:
+    """Room for the riders on a larger class that jumps, the roomiest first."""
+    carriers = (ship for ship in audit.fleet.ships if ship.jump and ship.tons > rider.tons)
+    for carrier in heapq.nlargest(3, carriers, key=lambda ship: (ship.cargo * ship.count, ship.name)):
+        each = ceil(Fraction(wanted, carrier.count))
+        numbers = Counter(dict(carrier.design.carries)) + Counter({rider.name: each})
+        cells: dict[str, Any] = {"Carries": tuple(Carried(name, number) for name, number in numbers.items())}
+        yield setting(
+            carrier, f"Carry {each:,} {'more ' if audit.berths[rider.name] else ''}on each {carrier.name}", cells
+        )
+
+
+def _own_jump(ship: Ship, scenario: Scenario) -> Iterator[Proposal]:
+    """The least drive, plant, computer and fuel that make the scenario's jump."""
+    design, jump = ship.design, scenario.jump
+    cells: dict[str, Any] = {}
+    if ship.jump < jump:
+        cells["Jump"] = Fraction(jump)
+    if ship.power < jump:
+        cells["Power plant"] = Fraction(jump)
+    if not design.computer or design.computer.row.highest_jump < jump:
+        cells["Computer"] = Computer(jump, "fib" if design.computer and design.computer.kind == "fib" else "")
+    changed = rebuilt(ship, cells)
+    tonnage = ship.tons if scenario.design.jump_dropping_tanks else ship.tons + design.drop_tanks
+    needed = changed.plant_fuel + jump_fuel(tonnage, jump) - design.drop_tanks
+    if changed.fuel < needed:
+        cells["Fuel"] = needed
+    if cells:
+        changes = (f"{label} to {cell_value(value)}" for label, value in cells.items())
+        yield setting(ship, f"Raise {listed(changes)}", cells)
+
+
+def _drive_number(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
+    """What a refused letter may have meant: its Book 2 rating in this hull, or a plant's USP digit."""
+    unit = next((unit for unit in ship.main.values() if unit.system == finding.label), None)
+    if unit and unit.letter:
+        if tables.hull_takes_letter(unit.letter, ship.tons):
+            text = f"Type {unit.rating}, which is what {unit.letter} rates in this hull by Book 2"
+            yield setting(ship, text, {unit.system: Fraction(unit.rating)})
+        if unit.system is System.POWER:
+            meant = DIGITS.index(unit.letter)
+            yield setting(ship, f"For plant {meant} type {meant}, not {unit.letter}", {unit.system: Fraction(meant)})
+    elif unit and unit.system is System.JUMP and ship.design.small_craft:
+        yield setting(ship, "Clear Jump", {"Jump": None, "Jump drive %": None})
+
+
+def _maneuver(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
+    for g in range(max(audit.scenario.maneuver, ship.maneuver), tables.TOP_DRIVE_NUMBER + 1):
+        cells = {label: Fraction(g) for label in ("Maneuver", "Power plant") if ship.rating(System(label)) < g}
+        if cells:
+            yield setting(ship, f"Raise {listed(cells)} to {g}", cells)
+
+
+def _configuration(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
+    """For a planetoid that is too small, the two cheapest hulls that can be armored."""
+    if finding.label == "Configuration":
+        for code in (4, 5):
+            yield setting(
+                ship, f"Use configuration {code}, a {tables.CONFIGURATIONS[code].name}", {"Configuration": code}
+            )
 
 
 CLASS_PROPOSERS: dict[str, Proposer] = {
@@ -217,4 +292,7 @@ CLASS_PROPOSERS: dict[str, Proposer] = {
     "tonnage": _tonnage,
     "computer": _computer,
     "jump": _jump,
+    "drive-limit": _drive_number,
+    "maneuver": _maneuver,
+    "configuration": _configuration,
 }

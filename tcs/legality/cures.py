@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from tcs.figures import listed
+from tcs.figures import clipped, listed
 from tcs.legality.audit import Audit
 from tcs.legality.class_proposals import CLASS_PROPOSERS
-from tcs.legality.findings import Edit, Finding, Proposal
+from tcs.legality.findings import Edit, Finding, Offer, Proposal
 from tcs.legality.fleet_proposals import FLEET_PROPOSERS
 from tcs.ships.design import cell_value
 
@@ -57,7 +57,22 @@ def _cured(finding: Finding, audit: Audit, added_lines: dict[str, int]) -> Findi
     fix = best.proposal.text + "".join(f", or {c.proposal.text[0].lower()}{c.proposal.text[1:]}" for c in found[1:])
     if best.new_errors:
         fix += f"; that {listed(dict.fromkeys(_effect(error) for error in best.new_errors))}"
-    return replace(finding, fix=f"{fix}.", edits=tuple(_edits(best.proposal, audit, added_lines)))
+    # A line that only a second choice needs must not move the lines of later findings' first choices.
+    first = Offer(_in_words(best.proposal), tuple(_edits(best.proposal, audit, added_lines)))
+    others = (Offer(_in_words(c.proposal), tuple(_edits(c.proposal, audit, dict(added_lines)))) for c in found[1:])
+    return replace(finding, fix=f"{fix}.", offers=(first, *others))
+
+
+def _in_words(proposal: Proposal) -> str:
+    """What a proposal changes, as in "Cairn: Missile batteries to 10"."""
+    classes = []
+    for name, cells in proposal.changes.items():
+        changes = (
+            f"clear {label}" if cell_value(value) is None else f"{label} to {cell_value(value)}"
+            for label, value in cells.items()
+        )
+        classes.append(f"{clipped(name, 40)}: {', '.join(changes)}")
+    return "; ".join(classes)
 
 
 def _effect(error: Finding) -> str:

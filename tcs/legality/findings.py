@@ -58,6 +58,13 @@ class Edit(NamedTuple):
     value: str | int | float | None
 
 
+class Offer(NamedTuple):
+    """One choice of a checked cure."""
+
+    words: str  # what it changes, by field and class
+    edits: tuple[Edit, ...]
+
+
 @dataclass(frozen=True)
 class Finding:
     code: str
@@ -67,12 +74,17 @@ class Finding:
     rule: str = ""
     class_name: str | None = None
     cell: str | None = None
-    edits: tuple[Edit, ...] = ()
+    offers: tuple[Offer, ...] = ()
     label: str | None = None
     # How to speak of this finding as the price of another's cure: "puts you MCr5 over budget".
     effect: str = field(default="", repr=False)
     # The evident cure, where there is one. It is shown only once it has been checked.
     proposal: Proposal | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """The cells of the first cure."""
+        return self.offers[0].edits if self.offers else ()
 
     @property
     def identity(self) -> tuple[str, str | None, str | None, str]:

@@ -40,7 +40,8 @@ def tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
             fix = "Choose an earlier one"
             if part.tech_level <= scenario.tech_level:
                 fix += f", or raise Tech level to {part.tech_level}"
-            yield finding("tech-level", ship, part.label, fault, fix)
+            sets = {"Tech level": part.tech_level} if part.tech_level <= scenario.tech_level else None
+            yield finding("tech-level", ship, part.label, fault, fix, sets=sets)
 
 
 def scenario_tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
@@ -112,7 +113,7 @@ def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     design = ship.design
 
     def differs(label: str, fault: str) -> Finding:
-        fix = 'Compare with the sums part by part ("tcs show"); the computed figure is the one that counts'
+        fix = "Compare with the class's sums, part by part; the computed figure is the one that counts"
         return finding("claim", ship, label, fault, fix, severity="warning")
 
     if (cost := design.claimed_cost) is not None and abs(cost - ship.price) >= CLAIM_TOLERANCE_MCR:

@@ -13,7 +13,7 @@ from typing import Any
 from tcs.figures import clipped, listed, number
 from tcs.files import exists, read_bytes, safe_name
 from tcs.legality.scenario import PRESETS, SETTINGS, Scenario, Setting
-from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
+from tcs.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
 from tcs.text import decode, one_line, plain_characters
 
 MOST_BYTES = 100_000
@@ -65,7 +65,8 @@ def parse(text: str, name: str) -> Scenario:
         raise refuse(
             f"This is not a scenario file that can be read: {error}.",
             "Write each line as key = value, with text in straight quotes, true or false in lower case, and numbers "
-            'without commas. "tcs scenario new" writes a file to start from.',
+            "without commas.",
+            remedy=Remedy.START_A_SCENARIO,
         ) from None
     return from_values(values, name, text)
 
@@ -87,7 +88,14 @@ def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenari
         if key in ("extends", "name"):
             continue
         if key not in SETTINGS:
-            problems.append(Problem(f'"{key}" is not a scenario key.', _key_cure(key), _line_of(key, text)))
+            problems.append(
+                Problem(
+                    f'"{key}" is not a scenario key.',
+                    _key_cure(key),
+                    _line_of(key, text),
+                    remedy=Remedy.LIST_THE_SCENARIO_KEYS,
+                )
+            )
         elif (accepted := _accept(SETTINGS[key], value)) is None:
             message = f"{key} cannot be {clipped(value_text(value))}."
             problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", _line_of(key, text)))
@@ -129,7 +137,7 @@ def _key_cure(key: str) -> str:
         table, _, last = known.rpartition(".")
         if last == name:
             return f"Move it under [{table}]." if table else "Move it above the first [table] heading."
-    return f'{did_you_mean(key, SETTINGS)}"tcs scenario show 1982" lists every key.'
+    return did_you_mean(key, SETTINGS).strip()
 
 
 def _accept(setting: Setting, value: Any) -> Any:
@@ -172,7 +180,6 @@ def to_toml(scenario: Scenario) -> str:
     lines = [
         "# A tcs scenario. It sets every rule, so change the values that you need. A key that you delete is as in "
         "1982.",
-        '# To start from other rules, write a new file with "tcs scenario new FILE --from PRESET".',
         "",
         "# What reports call this scenario.",
         f"name = {value_text(scenario.name)}",

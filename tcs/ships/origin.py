@@ -36,6 +36,9 @@ class Layout:
         """The row and column."""
         return (place, line) if self.across else (line, place)
 
+    def line_and_place(self, row: int, column: int) -> tuple[int, int]:
+        return (column, row) if self.across else (row, column)
+
     def cell(self, line: int, place: int) -> str:
         return address(self.sheet, *self.position(line, place))
 

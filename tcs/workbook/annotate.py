@@ -8,8 +8,7 @@ from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.figures import Amount, plain
-from tcs.legality.findings import Edit, Finding
-from tcs.legality.scenario import Scenario
+from tcs.legality.findings import Finding
 from tcs.legality.verdict import Verdict, input_findings
 from tcs.problems import InputError
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
@@ -55,24 +54,14 @@ def annotated_unreadable(source: Book, error: InputError) -> bytes:
     return writing.to_bytes(book, sheets[tables[0].sheet].title if tables else sheet.title)
 
 
-def cured(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
-    """A copy with a cure's cells changed."""
-    book, sheets = copy_entry(entry)
-    for cell, value in edits:
-        sheet, coordinate = _find(sheets, cell)
-        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value)
-    add_tables(book, scenario)
-    return writing.to_bytes(book, sheets[entry.ships.sheet].title)
-
-
-def _find(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
+def copied_cell(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
     """The copy's sheet for an address, or None, and the place on it."""
     sheet_part, _, coordinate = cell.rpartition("!")
     return next((copy for s, copy in sheets.items() if address(s.name, 1, 1) == f"{sheet_part}!A1"), None), coordinate
 
 
 def mark(sheets: Mapping[Sheet, Worksheet], cell: str, is_error: bool, text: str) -> None:
-    sheet, coordinate = _find(sheets, cell)
+    sheet, coordinate = copied_cell(sheets, cell)
     if sheet is not None:
         merge = next((merge for merge in sheet.merged_cells.ranges if coordinate in merge), None)
         target = sheet.cell(merge.min_row, merge.min_col) if merge else sheet[coordinate]

@@ -9,15 +9,17 @@ from tcs.figures import listed
 from tcs.legality.findings import RIVAL_SHEET, RULES, Finding
 from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import Verdict
-from tcs.problems import InputError, gather, refuse
+from tcs.problems import InputError, Remedy, gather, refuse
 from tcs.scoring.damage import UNDAMAGED, Damage, HullId
+from tcs.scoring.ending import Ending
 from tcs.scoring.ledger import number_ranges
-from tcs.scoring.result import Result, Side
+from tcs.scoring.result import Result, Side, admitted_ending
 from tcs.workbook.choosing import Choice, SheetKind, choose_sheet, title
 from tcs.workbook.damage_columns import note_changes_to_built
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.damage_reader import DamageRow, looks_like_damage, read_rows, with_entries
 from tcs.workbook.entry import Entry, agreed_scenario
+from tcs.workbook.fields import ADMISSIONS
 from tcs.workbook.grid import Sheet
 from tcs.workbook.hit_fields import HITS
 from tcs.workbook.hit_reader import looks_like_hits, read_log
@@ -79,6 +81,7 @@ class Battle(NamedTuple):
     log: Replayed
     warnings: tuple[Finding, ...]
     notes: tuple[str, ...]
+    admits: str | None
 
     def side(self, verdict: Verdict) -> Side:
         """The fleet with its damage. Where a hull has both a log and a row, the row's filled cells stand."""
@@ -88,7 +91,7 @@ class Battle(NamedTuple):
                 shared[key] = with_entries(logged, row.entries)
             damage[hull] = shared[key]
         warnings, notes = (*self.warnings, *self.log.warnings), (*self.notes, *self._overruled())
-        return Side(verdict, damage, warnings, notes, self.log.notes)
+        return Side(verdict, damage, warnings, notes, self.log.notes, self.admits)
 
     def _overruled(self) -> Iterator[str]:
         both: dict[tuple[str, str], list[int]] = {}
@@ -99,26 +102,35 @@ class Battle(NamedTuple):
             yield f"{name} {number_ranges(numbers)}: the Damage sheet stands in place of the hit log for {labels}."
 
 
-def read_battle(entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False) -> Battle:
-    """The workbook's Damage and Hits sheets, read, with a note of everything in it that was not counted."""
+def read_battle(
+    entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False, keep_faults: bool = False
+) -> Battle:
+    """The workbook's Damage and Hits sheets, read, with a note of everything in it that was not counted.
+
+    With `keep_faults`, a Damage cell that is wrong is kept on its row, to be mended, and is no error.
+    """
     try:
         choices = list(map(choose_sheet, battle_sheets(entry), _kinds(entry)))
         if not any(choice.sheet for choice in choices) and not may_be_unfought:
             raise refuse(
                 "The workbook has no Damage or Hits sheet, so it would score 0% whatever happened.",
-                'Make one with "tcs damage" and fill it in. Leave it empty for a fleet that was not hurt.',
+                "Add one, and leave it empty for a fleet that was not hurt.",
+                remedy=Remedy.MAKE_A_DAMAGE_SHEET,
             )
         tables, warnings = [], list[Finding]()
         for choice, fields in zip(choices, (DAMAGE, HITS), strict=True):
             tables.append(choice.sheet and hull_table(entry.book, choice.sheet, fields, entry.fleet))
             warnings += _rival_warnings(entry, choice, fields)
         damage, hits = tables
-        rows = read_rows(damage, entry.fleet) if damage else {}
+        rows = read_rows(damage, entry.fleet, keep_faults=keep_faults) if damage else {}
         if damage:
             note_changes_to_built(damage, entry.fleet)
         log = replay(read_log(hits, entry.fleet) if hits else [], scenario)
         notes = entry.notes([choice.sheet for choice in choices], [sheet for c in choices for sheet in c.rivals])
-        return Battle(rows, log, tuple(warnings), (*notes, *(note for t in tables if t for note in t.notes)))
+        notes += tuple(note for table in tables if table for note in table.notes)
+        if admission := entry.about.values.get("Ending"):
+            notes += (f"{entry.about.cell('Ending')} says that this fleet {admission}.",)
+        return Battle(rows, log, tuple(warnings), notes, ADMISSIONS.get(admission or ""))
     except InputError as error:
         raise error.in_file(entry.file) from None
 
@@ -128,8 +140,8 @@ def read_side(entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False
     return read_battle(entry, scenario, may_be_unfought=may_be_unfought).side(entry.verdict(scenario))
 
 
-def score_entries(
-    entries: Sequence[Entry], scenario: Scenario | None, decision: tuple[str, int] | None = None
-) -> Result:
+def score_entries(entries: Sequence[Entry], scenario: Scenario | None, ending: Ending | None = None) -> Result:
+    """The result of these workbooks. An ending that is given beats one that a workbook admits to."""
     rules = scenario or agreed_scenario(entries)
-    return Result(gather(lambda entry: read_side(entry, rules), entries), decision)
+    sides = gather(lambda entry: read_side(entry, rules), entries)
+    return Result(sides, ending or admitted_ending(sides))

@@ -105,7 +105,7 @@ def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
     notes = (
         "On the Ships sheet, copy the Example column for each of your classes, and give each a Count.",
         "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",
-        'Then run "tcs check --watch" on this file: it checks your fleet each time you save.',
+        "Then save it, and give it to tcs to be checked.",
     )
     return writing.to_bytes(
         fleet_workbook([worked_example(scenario)], {"Scenario": named_as}, scenario, notes), "Ships"

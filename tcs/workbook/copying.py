@@ -58,16 +58,21 @@ def copy_book(
 
 
 def copy_entry(
-    entry: Entry, about: Mapping[str, Value] | None = None, leave_out: Collection[Sheet | None] = ()
+    entry: Entry, about: Mapping[str, Value | None] | None = None, leave_out: Collection[Sheet | None] = ()
 ) -> tuple[Workbook, dict[Sheet, Worksheet]]:
-    """`about` sets cells of the Fleet sheet. A fleet that is named by its file keeps that name in the copy."""
+    """The copy, with `about` set or cleared on its Fleet sheet. A fleet named by its file keeps that name."""
     book, sheets = copy_book(entry.book, filter(None, (entry.about.table, entry.ships)), leave_out)
-    if values := {**({} if entry.about.values.get("Name") else {"Name": entry.name}), **(about or {})}:
+    values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
+    if not entry.about.values.get("Name"):
+        values = {"Name": entry.name} | values
+    if values:
         _set_about(book, sheets, entry, values)
     return book, sheets
 
 
-def _set_about(book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, values: dict[str, Value]) -> None:
+def _set_about(
+    book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, values: dict[str, Value | None]
+) -> None:
     if table := entry.about.table:
         layout, target = table.layout, sheets[table.sheet]
         place = table.records[0].origin.place if table.records else layout.label_place + 1

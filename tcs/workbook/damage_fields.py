@@ -1,5 +1,6 @@
 """The Damage sheet's columns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,6 +19,7 @@ from tcs.workbook.labels import Field, Fields
 from tcs.workbook.numbers import PERCENT, BadValue, Context, Number, Whole, folded
 from tcs.workbook.values import Factor, OneOf
 
+NOT_LOST = "ok"  # a Status that overrules the hit log's
 _STATUS = OneOf(
     STATUSES,
     {
@@ -25,10 +27,7 @@ _STATUS = OneOf(
         "destroyed": "vaporized",
         "abandon": "abandoned",
         **dict(zip("avln", (*STATUSES, STATUSES[-1]), strict=True)),  # as on the paper records
-        "ok": "",
-        "functional": "",
-        "undamaged": "",
-        "none": "",
+        **dict.fromkeys((NOT_LOST, "functional", "undamaged", "none"), NOT_LOST),
     },
 )
 
@@ -41,6 +40,9 @@ class RatingNow:
 
     def __call__(self, value: Value, context: Context) -> Drive | Computer | int:
         typed = folded(value)
+        # A drive's rating is often written Jump-2, but nobody writes a computer's or a plant's that way.
+        if re.fullmatch(r"[a-z ]+- ?\d" if context.results_are_called else r"(power|computer|maneuver) ?- ?\d", typed):
+            raise BadValue("looks like a hit, and this cell is for what is left.", "Type the rating now, as a number.")
         if typed in ("destroyed", "out", "disabled"):
             return DESTROYED if typed == "destroyed" and self.rated in DRIVES else 0
         if self.rated == System.COMPUTER:
@@ -97,7 +99,13 @@ DAMAGE = _fields(
         required=True,
         free_text=True,
     ),
-    Field("Status", _STATUS, "Only for a hull that is lost whole", also=("Fate",), choices=STATUSES),
+    Field(
+        "Status",
+        _STATUS,
+        "Only for a hull that is lost whole; ok overrules the hit log",
+        also=("Fate",),
+        choices=STATUSES,
+    ),
     *_ratings(),
     Field(
         "Spares",

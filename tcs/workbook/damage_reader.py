@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tcs.figures import Amount, clipped, listed
@@ -11,11 +12,10 @@ from tcs.problems import raise_any
 from tcs.scoring.damage import ARMOR, RATED, SPINAL, UNDAMAGED, Damage, HullId, impossibilities
 from tcs.ships.design import System, attribute
 from tcs.ships.fleet import Fleet
-from tcs.ships.origin import Origin
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import lists
-from tcs.workbook.damage_fields import DAMAGE, RatingNow, resolve
+from tcs.workbook.damage_fields import DAMAGE, NOT_LOST, RatingNow, resolve
 from tcs.workbook.grid import Sheet, Value, shown
 from tcs.workbook.hull_table import locate_hulls, named_hulls, records_worth_reading
 from tcs.workbook.hulls import HullNames
@@ -28,7 +28,7 @@ class DamageRow(NamedTuple):
 
     ship: Ship
     entries: Mapping[str, Any]
-    origin: Origin | None = None
+    faulty: Mapping[str, str] = MappingProxyType({})  # the cells that are wrong, as they were typed
 
 
 def looks_like_damage(sheet: Sheet, hulls: HullNames) -> bool:
@@ -41,8 +41,8 @@ def looks_like_damage(sheet: Sheet, hulls: HullNames) -> bool:
     return speaks_of_damage or ("damage" in sheet.name.casefold() and len(spot.labels) > 1)
 
 
-def read_rows(table: Table, fleet: Fleet) -> dict[HullId, DamageRow]:
-    """Raises InputError for any cell that cannot be read and any damage that is impossible."""
+def read_rows(table: Table, fleet: Fleet, *, keep_faults: bool = False) -> dict[HullId, DamageRow]:
+    """Each damaged hull's row. A cell that is unreadable or impossible raises InputError, unless faults are kept."""
     hulls, rows, seen = HullNames(fleet), {}, dict[HullId, Record]()
     for record in records_worth_reading(table):
         if (named := named_hulls(record, table, hulls)) is None:
@@ -50,9 +50,11 @@ def read_rows(table: Table, fleet: Fleet) -> dict[HullId, DamageRow]:
         ship, runs = named
         cells = {label: cell for label, cell in record.cells.items() if label != DAMAGE.key}
         entries, faults = read_entries(ship, cells, table.context)
-        for fault in faults:
-            table.fault(record, *fault)
-        row = DamageRow(ship, entries, record.origin)
+        faulty = {label: shown(cells[label]) for label, _, _ in faults if keep_faults and label in cells}
+        for label, message, fix in faults:
+            if label not in faulty:
+                table.fault(record, label, message, fix)
+        row = DamageRow(ship, entries, faulty)
         for number in chain(*runs):
             if (hull := (ship.name, number)) in seen:
                 message = (
@@ -61,7 +63,7 @@ def read_rows(table: Table, fleet: Fleet) -> dict[HullId, DamageRow]:
                 table.fault(record, "Ship", message, "Put all of a hull's damage in one row.")
                 break
             seen[hull] = record
-            if entries:
+            if entries or faulty:
                 rows[hull] = row
     raise_any(table.problems)
     return rows
@@ -76,7 +78,7 @@ def read_entries(
     for label, cell in cells.items():
         try:
             entry = DAMAGE[label].value(cell, context)
-            if entry is None or entry == "":
+            if entry is None:
                 continue
             if label == "Spares":
                 entry = _spares(ship, cell, context)
@@ -138,6 +140,8 @@ def with_entries(damage: Damage, entries: Mapping[str, Any]) -> Damage:
             lost[Weapon(label.split()[0])] = entry
         elif label.endswith(" factor"):
             factors[Weapon(label.split()[0])] = entry
+        elif label == "Status":
+            others["status"] = None if entry == NOT_LOST else entry
         elif label != "Spares":
             others[attribute(label)] = entry
     if entries.get("Crew lost") == 0:

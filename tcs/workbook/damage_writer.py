@@ -1,6 +1,7 @@
 """A copy of a fleet with a Damage sheet to fill in."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from openpyxl import Workbook
@@ -17,9 +18,12 @@ from tcs.workbook.copying import copy_entry
 from tcs.workbook.damage_columns import Column, columns, header, labels_in_order
 from tcs.workbook.damage_fields import DAMAGE
 from tcs.workbook.entry import Entry
-from tcs.workbook.grid import Value
+from tcs.workbook.grid import Value, shown
 from tcs.workbook.hit_writer import add_hits_sheet
-from tcs.workbook.labels import BUILT
+from tcs.workbook.hull_table import hull_table
+from tcs.workbook.hulls import HullNames
+from tcs.workbook.labels import BUILT, is_note
+from tcs.workbook.table import Table
 from tcs.workbook.writing import put
 
 # In a larger fleet each class gets one row, which is copied for each hull that is hurt.
@@ -28,18 +32,52 @@ Entries = Mapping[HullId, Mapping[str, Value]]
 
 
 def damage_workbook(
-    entry: Entry, entries: Entries | None = None, about: Mapping[str, Value] | None = None, *, keep_log: bool = False
+    entry: Entry,
+    entries: Entries | None = None,
+    about: Mapping[str, Value | None] | None = None,
+    *,
+    keep_log: bool = False,
 ) -> bytes:
     """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
 
     With `keep_log` it is the same battle, and only the Damage sheet is replaced.
     """
     damage, hits = battle_sheets(entry)
-    book, sheets = copy_entry(entry, about, leave_out=damage[:1] if keep_log else [*damage, *hits])
-    title = add_damage_sheet(book, entry.fleet, entries or {}).title
+    book, sheets = copy_entry(
+        entry, {"Ending": None, **(about or {})}, leave_out=damage[:1] if keep_log else [*damage, *hits]
+    )
+    sheet = add_damage_sheet(book, entry.fleet, entries or {})
+    if keep_log and damage and (earlier := hull_table(entry.book, damage[0], DAMAGE, entry.fleet)):
+        _copy_notes(earlier, sheet, entry.fleet)
     if not any(sheet in sheets for sheet in hits):
         add_hits_sheet(book, entry.fleet)
-    return writing.to_bytes(book, title)
+    return writing.to_bytes(book, sheet.title)
+
+
+def _copy_notes(earlier: Table, sheet: Worksheet, fleet: Fleet) -> None:
+    """Put the player's own columns beside their hulls, and whatever else was not read in rows below."""
+    layout, hulls = earlier.layout, HullNames(fleet)
+    rows = {cell.value: row for row, cell in enumerate(sheet["A"], 1)}
+    records = {record.origin.place: record for record in earlier.records}
+    read_lines, columns, strays = set(layout.lines.values()), dict[int, int](), dict[int, list[str]]()
+    for at, value in sorted(earlier.sheet.cells.items()):
+        line, place = layout.line_and_place(*at)
+        heading = earlier.sheet.cells.get(layout.position(line, layout.label_place), "Notes")
+        if heading == BUILT or place == layout.label_place or (place in records and line in read_lines):
+            continue
+        if place not in records:
+            strays.setdefault(place, []).append(shown(value))
+            continue
+        if line not in columns:
+            columns[line] = sheet.max_column + 1
+            put(sheet, 1, columns[line], heading if is_note(heading) else f"# {shown(heading)}", writing.HEADER)
+            writing.set_widths(sheet, [30], columns[line])
+        ship, runs = hulls(records[place].name or "")
+        for hull in chain(*runs):
+            if row := rows.get(f"{ship.name} {hull}"):
+                put(sheet, row, columns[line], value)
+    for row, words in enumerate(strays.values(), sheet.max_row + 2):
+        put(sheet, row, 1, f"# Note: {' '.join(words).removeprefix('# Note: ')}")
 
 
 def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Worksheet:

@@ -1,7 +1,7 @@
 """A fleet's workbook, read."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -12,7 +12,7 @@ from tcs.legality.findings import FILE_FORMAT, RULES, Finding
 from tcs.legality.scenario import DEFAULT, PRESETS, Scenario
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
-from tcs.problems import InputError, did_you_mean, refuse
+from tcs.problems import InputError, Remedy, did_you_mean, refuse
 from tcs.ships.fleet import Fleet, assemble
 from tcs.text import tidy
 from tcs.workbook.choosing import title
@@ -77,19 +77,21 @@ class Entry:
         """The doubts about how the file was read."""
         return (_BLIND,) if self.book.blind else ()
 
+    def preset(self) -> Scenario | None:
+        """The preset that the workbook names, or the default if it names nothing. None if it names anything else."""
+        if (name := self.about.values.get("Scenario")) is None:
+            return DEFAULT
+        preset = scenario_file.preset(re.sub(r"^(\d)[,. ]?(\d{3})(\.0+)?$", r"\1\2", name))
+        return preset and replace(preset, chosen_by=f"named in {self.about.cell('Scenario')}")
+
     def scenario(self) -> Scenario:
         """The workbook's own choice: a preset, or a file beside it."""
-        name, cell = self.about.values.get("Scenario"), self.about.cell("Scenario")
-        if name is None:
-            return DEFAULT
+        if preset := self.preset():
+            return preset
+        name, cell = self.about.values["Scenario"], self.about.cell("Scenario")
         chosen_by = f"named in {cell}"
-        if preset := scenario_file.preset(re.sub(r"^(\d)[,. ]?(\d{3})(\.0+)?$", r"\1\2", name)):
-            return replace(preset, chosen_by=chosen_by)
         fix = f"{did_you_mean(name, PRESETS)}Use {listed(PRESETS, 'or')}"
-        if self.path is None:
-            message = f'Scenario "{clipped(name)}" is not a preset, and an upload can name only a preset.'
-            raise refuse(message, f"{fix}, or choose the scenario yourself.", cell=cell, file=self.file)
-        if not re.search(r"[/\\:]", name):
+        if self.path and not re.search(r"[/\\:]", name):
             for beside in (self.path.parent / name, self.path.parent / f"{name}.toml"):
                 if is_file(beside):
                     return scenario_file.load(beside, chosen_by)
@@ -103,14 +105,16 @@ class Entry:
             raise error.in_file(self.file) from None
 
 
-def agreed_scenario(entries: Sequence[Entry], named_by: Callable[[Entry], Scenario] = Entry.scenario) -> Scenario:
-    first, *others = map(named_by, entries)
+def agreed_scenario(entries: Sequence[Entry], named: Sequence[Scenario] = ()) -> Scenario:
+    """The scenario that all the workbooks name. `named` gives each one's, if it is not found beside the workbook."""
+    first, *others = named or [entry.scenario() for entry in entries]
     for entry, other in zip(entries[1:], others, strict=True):
         if other != first:
             raise refuse(
                 f"Its scenario is {other.name} ({other.chosen_by}), and that of {entries[0].file} is {first.name} "
                 f"({first.chosen_by}); their rules differ.",
-                "Choose the scenario that was played (--scenario).",
+                "Choose the scenario that was played.",
+                remedy=Remedy.CHOOSE_THE_SCENARIO,
                 cell=entry.about.cell("Scenario"),
                 file=entry.file,
             )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tcs.legality.scenario import PRESETS
 from tcs.livery import COLOURS, PATTERNS
+from tcs.scoring.ending import AUTOMATIC, CONCESSION
 from tcs.ships import tables
 from tcs.ships.design import System
 from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
@@ -16,6 +17,8 @@ from tcs.workbook.values import DriveChoice, Factor, MountChoice, OneOf
 
 FORMAT = 1
 YES_NO = ("yes", "no")
+# What a beaten fleet's workbook may say under Ending, and the kind of ending that each is.
+ADMISSIONS = {"conceded": CONCESSION, "lost automatically": AUTOMATIC}
 ROLES = ("warship", "tug")
 
 _WEAPON_NAMES = {
@@ -172,7 +175,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
         Field("Cargo", TONS, "Tons that must stay free. Blank: whatever is left", unit="tons", also=("Cargo tons",)),
         Field("Other tons", TONS, "Vehicles, collapsible tanks and anything else aboard", unit="tons"),
         Field("Other cost", MONEY, "What those cost on one hull", unit="MCr"),
-        Field("Squadron", values.text, 'Any name. It groups classes for "tcs ratings" only', free_text=True),
+        Field("Squadron", values.text, "Any name. It groups classes for the ratings at other scales", free_text=True),
     ),
     "Your own figures, to be audited": (
         Field("Claimed cost", MONEY, "One hull's list price, without fee or discount",
@@ -231,6 +234,13 @@ FLEET = Fields(
             choices=PATTERNS,
         ),
         Field("Format", _format, "The version of this layout. Leave it as it is"),
+        Field(
+            "Ending",
+            OneOf(tuple(ADMISSIONS)),
+            "After a battle that this fleet lost whatever the figures",
+            choices=tuple(ADMISSIONS),
+            stamped=True,
+        ),
         replace(_NAME, label="Event", help="Stamped by an event, with its code", also=(), stamped=True),
         Field("Round", Whole(), "Stamped by an event", stamped=True),
         Field("Table", Whole(), "Stamped by an event", stamped=True),

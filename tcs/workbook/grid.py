@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -109,17 +110,24 @@ class Sheet:
     disguises: dict[tuple[int, int], str] = field(default_factory=dict)  # what a cell shows, if not its value
     _unread: Iterator[tuple[tuple[int, int], Value]] | None = None
     _failure: InputError | None = None
+    _reading: threading.Lock = field(default_factory=threading.Lock)  # the desk's threads share a workbook
 
     def read(self, most: int | None = None) -> "Sheet":
         """Read until `cells` holds this many, or all. A sheet that has failed once fails every time."""
-        if self._unread is None:
-            self._unread = self._filled()
-        try:
-            self.cells.update(islice(self._unread, None if most is None else max(0, most - len(self.cells))))
-        except InputError as error:
-            self._failure = error
-        except Exception:  # each parser fails on a damaged file in ways of its own
-            self._failure = damaged_file()
+        with self._reading:
+            if self._unread is None:
+                self._unread = self._filled()
+            try:
+                fresh = dict(islice(self._unread, None if most is None else max(0, most - len(self.cells))))
+            except InputError as error:
+                self._failure = error
+            except Exception:  # each parser fails on a damaged file in ways of its own
+                self._failure = damaged_file()
+            else:
+                if fresh:
+                    self.cells = (
+                        self.cells | fresh
+                    )  # a new dictionary, since another thread may be going through this one
         if self._failure:
             raise InputError(*self._failure.problems)
         return self

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tcs.problems import MOST_PROBLEMS, Problem, refuse
+from tcs.problems import MOST_PROBLEMS, Problem, Remedy, refuse
 from tcs.ships.fleet import Fleet
 from tcs.workbook.grid import Book, Sheet
 from tcs.workbook.hulls import HullNames, Hulls
@@ -27,7 +27,7 @@ def hull_table(book: Book, sheet: Sheet, fields: Fields, fleet: Fleet) -> Table 
     spot = locate_hulls(sheet, fields, hulls)
     if spot is None:
         message = f'The {sheet.name} sheet has no column headed "{fields.key}".'
-        raise refuse(message, '"tcs damage" writes a sheet to fill in.', cell=sheet.address(1, 1))
+        raise refuse(message, "Add that heading.", remedy=Remedy.MAKE_A_DAMAGE_SHEET, cell=sheet.address(1, 1))
 
     def is_row(record: Record, table: Table) -> bool:
         """A row that begins like a note is one, unless it may be meant for a class that is named like a note."""

@@ -36,7 +36,7 @@ class Field:
     free_text: bool = False  # anything reads, so a value here does not show that a column is a class
     zero_matters: bool = False  # 0 is not the same as blank
     never_shared: bool = False  # a cell merged over several records is refused
-    stamped: bool = False  # written by an event, and not offered in a blank workbook
+    stamped: bool = False  # written by tcs for one game, and not offered in a blank workbook
 
     def value(self, cell: Value, context: Context) -> Any:
         """What the cell says, or None when it says nothing."""

@@ -31,6 +31,7 @@ class Context:
     decimal_marks: frozenset[str] = frozenset()  # those that the sheet plainly uses
     semicolons: bool = False  # a text file as spreadsheets write it where the decimal mark is a comma
     blind: bool = False
+    results_are_called: bool = False  # it is typed at the table, where Jump-1 is a hit and not a rating
     class_names: Mapping[str, str] = field(default_factory=dict)  # by their case-folded form
 
 

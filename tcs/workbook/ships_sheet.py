@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from tcs.figures import clipped, counted, listed
-from tcs.problems import did_you_mean, raise_any, refuse
+from tcs.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.ships import tables
 from tcs.ships.design import WEAPON_LABELS, Armament, Design, System, attribute
 from tcs.ships.fleet import MOST_CLASSES
@@ -42,7 +42,8 @@ def find_ships(book: Book) -> Sheet:
     if sheet is None:
         raise refuse(
             "No sheet holds a fleet.",
-            f'Name its sheet Ships and give it the labels {listed(_REQUIRED)}. "tcs new" writes a workbook to fill in.',
+            f"Name its sheet Ships and give it the labels {listed(_REQUIRED)}.",
+            remedy=Remedy.START_A_FLEET,
         )
     return sheet
 
@@ -88,8 +89,8 @@ def ships_table(book: Book, sheet: Sheet) -> Table:
         near = next((at for at, value in sheet.cells.items() if did_you_mean(shown(value), ["Class"])), None)
         raise refuse(
             'No cell says "Class", so the fleet cannot be found. The file may be damaged, or not be a fleet.',
-            'Put the label Class in this cell, with the names of the classes beside it. "tcs new" writes '
-            "a workbook to fill in.",
+            "Put the label Class in this cell, with the names of the classes beside it.",
+            remedy=Remedy.START_A_FLEET,
             cell=sheet.address(*near or (1, 1)),
         )
     table = read_table(book, sheet, SHIPS, spot, _is_class)

@@ -124,7 +124,9 @@ def test_checking_and_scoring_load_no_heavy_library():
 def test_without_pango_printing_gives_html_and_the_cure(tmp_path):
     (tmp_path / "weasyprint.py").write_text("print('a banner'); raise OSError('no pango')", encoding="utf-8")
     code = "from tcs.cli import main; main()"
-    ran = python(code, "print", SAMPLES / "billion.xlsx", "-o", tmp_path / "out", PYTHONPATH=str(tmp_path))
+    ran = python(
+        code, "print", SAMPLES / "billion.xlsx", "-o", tmp_path / "out", PYTHONPATH=str(tmp_path), TCS_BROWSER=""
+    )
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
         "counters.html",
         "records.html",

@@ -124,7 +124,7 @@ def test_a_finding_gives_the_class_the_cell_the_rule_and_the_cure(fleet_file):
 
 def test_a_plant_typed_as_its_usp_letter_is_explained(fleet_file):
     (finding,) = tcs.check(fleet_file(lantern(Dirk={"Power plant": "G"}))).findings
-    assert "for plant 16 type 16, not G" in finding.fix
+    assert "For plant 16 type 16, not G" in finding.fix
 
 
 def test_every_code_has_a_case():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from xml.etree.ElementTree import ParseError
 
 from tcs.files import MEGABYTE, check_size
-from tcs.problems import InputError, refuse
+from tcs.problems import InputError, Remedy, refuse
 from tcs.workbook.grid import Book, damaged_file
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".xls", ".csv", ".tsv")
@@ -20,7 +20,7 @@ def password_protected() -> InputError:
 def open_book(data: bytes) -> Book:
     check_size(data, None)
     if not data.strip(b"\x00\t\n\r \xef\xbb\xbf\xfe\xff"):
-        raise refuse("The file is empty.", 'Save or copy it again, or start a fleet with "tcs new".')
+        raise refuse("The file is empty.", "Save or copy it again, or start a new one.", remedy=Remedy.START_A_FLEET)
     if data.startswith(b"PK\x03\x04"):
         return _or_fall_back(_open_zip, data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):

@@ -35,8 +35,11 @@ class _Package:
         self._archive = archive
         self._members = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
 
+    def member(self, part: str) -> str:
+        return self._members[unquote(part).casefold()]
+
     def open(self, part: str) -> IO[bytes]:
-        return self._archive.open(self._members[unquote(part).casefold()])
+        return self._archive.open(self.member(part))
 
     def root(self, part: str) -> Element:
         return parse(self.open(part)).getroot()
@@ -97,19 +100,35 @@ def _number_formats(styles: Element) -> dict[str, str]:
     return {str(number): codes.get(style.get("numFmtId", "0"), "General") for number, style in cell_styles}
 
 
+def _main_part(package: _Package) -> str:
+    return next(link.part for link in package.links("").values() if link.kind == "officeDocument")
+
+
+def _worksheets(package: _Package) -> Iterator[tuple[Element, str]]:
+    """Each worksheet's entry in the workbook, and its part."""
+    main = _main_part(package)
+    links = package.links(main)
+    for sheet in package.root(main).iterfind("{*}sheets/{*}sheet"):
+        link = links.get(next((value for key, value in sheet.attrib.items() if key.endswith("}id")), ""))
+        if link and link.kind == "worksheet":
+            yield sheet, link.part
+
+
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The member of the archive that holds each worksheet, by the sheet's name."""
+    package = _Package(archive)
+    return {sheet.get("name", ""): package.member(part) for sheet, part in _worksheets(package)}
+
+
 def open_book(archive: zipfile.ZipFile) -> Book:
     package = _Package(archive)
-    main = next(link.part for link in package.links("").values() if link.kind == "officeDocument")
-    workbook, links = package.root(main), package.links(main)
-    parts = {link.kind: link.part for link in links.values()}
+    parts = {link.kind: link.part for link in package.links(_main_part(package)).values()}
     strings = _Strings(package, parts.get("sharedStrings", "xl/sharedStrings.xml"))
     formats = _number_formats(package.root(parts["styles"])) if "styles" in parts else {}
     sheets = []
-    for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
-        link = links.get(next((value for key, value in sheet.attrib.items() if key.endswith("}id")), ""))
-        if link and link.kind == "worksheet":
-            source = partial(_cells, package, link.part, strings, formats)
-            sheets.append(Sheet(sheet.get("name", ""), source, sheet.get("state", "visible") != "visible"))
+    for sheet, part in _worksheets(package):
+        source = partial(_cells, package, part, strings, formats)
+        sheets.append(Sheet(sheet.get("name", ""), source, sheet.get("state", "visible") != "visible"))
     return Book(sheets)
 
 

@@ -1,0 +1,25 @@
+"""How each remedy is carried out in a terminal."""
+
+from tcs.problems import Remedy
+
+WAYS = {
+    Remedy.START_A_FLEET: '"tcs new" writes a workbook to fill in.',
+    Remedy.MAKE_A_DAMAGE_SHEET: '"tcs damage" writes a sheet to fill in.',
+    Remedy.SEE_THE_RATINGS: '"tcs ratings" shows the working.',
+    Remedy.CHOOSE_THE_SCENARIO: "Give it with --scenario.",
+    Remedy.START_A_SCENARIO: '"tcs scenario new" writes a file to start from.',
+    Remedy.LIST_THE_SCENARIO_KEYS: '"tcs scenario show 1982" lists every key.',
+    Remedy.CHOOSE_A_PORT: "Give it with --port.",
+    Remedy.LIST_THE_ENTRANTS: '"tcs event entries" lists them.',
+    Remedy.NAME_THE_ENTRANT: "Enter the workbook alone, with --as NAME.",
+    Remedy.DROP_THE_ENTRANT: 'Use "tcs event drop".',
+    Remedy.PAIR_DESPITE_MISSING: "For that, add --despite-missing.",
+    Remedy.ALLOW_REPEATS: "To allow it, add --allow-repeats.",
+    Remedy.DECIDE_THE_DRAW: 'Use "tcs event decide".',
+    Remedy.DISCARD_THE_RESULTS: "For that, add --discard-results.",
+    Remedy.NAME_THE_ROUND: "Give it with --round.",
+    Remedy.FILE_ONE_TABLE: 'Use "tcs event result" with --workbooks.',
+    Remedy.FILE_A_CORRECTION: "For that, add --correct.",
+    Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",
+    Remedy.MEND_IN_THE_GRID: "",
+}

@@ -1,0 +1,152 @@
+"""Changing a few cells of an .xlsx file in its XML, so that everything else in it stays as it was.
+
+Saving with openpyxl would drop every formula's stored value, and tcs could not then read the copy.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+from xml.dom.minidom import Document, Element, parseString
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
+
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+
+from tcs.workbook.formats.formulas import Place, dependents
+from tcs.workbook.formats.xlsx import sheet_parts
+
+# Larger workbooks get a copy of their values, which is far quicker.
+_MOST_XML_BYTES, _MOST_FORMULAS = 3_000_000, 2_000
+
+Constant = str | int | float | None
+
+
+class Patch(NamedTuple):
+    data: bytes
+    fixed: list[Place]  # the formulas that are now plain values
+
+
+def patched(data: bytes, changes: Mapping[Place, Constant], must_hold_values: Collection[Place]) -> Patch | None:
+    """The workbook with these cells changed. None if it is not an .xlsx file that can safely be patched.
+
+    A formula that reads a changed cell loses its stored value, so that a spreadsheet works it out again. But one in
+    `must_hold_values` keeps its value and loses its formula.
+    """
+    try:
+        return _patched(zipfile.ZipFile(io.BytesIO(data)), changes, must_hold_values)
+    except (zipfile.BadZipFile, LookupError, ValueError, ExpatError, ParseError, TokenizerError, TranslatorError):
+        return None
+
+
+def _patched(
+    archive: zipfile.ZipFile, changes: Mapping[Place, Constant], must_hold_values: Collection[Place]
+) -> Patch | None:
+    members, parts = {name: archive.read(name) for name in archive.namelist()}, sheet_parts(archive)
+    changed_sheets = {place.sheet for place in changes}
+    parts = {
+        sheet: part
+        for sheet, part in parts.items()
+        if sheet in changed_sheets or re.search(rb"<(\w+:)?f[ >]", members[part])
+    }
+    if sum(len(members[part]) for part in parts.values()) > _MOST_XML_BYTES:
+        return None
+    documents = {sheet: parseString(members[part]) for sheet, part in parts.items()}
+    formulas = {
+        place: node for sheet, document in documents.items() for place, node in _formulas(sheet, document).items()
+    }
+    if len(formulas) > _MOST_FORMULAS:
+        return None
+    stale = dependents({place: _text(node) for place, node in formulas.items()}, changes)
+    fixed = sorted(place for place in formulas if place in changes or (place in stale and place in must_hold_values))
+    if any(node.getAttribute("t") in ("array", "dataTable") for node in formulas.values()) and (fixed or stale):
+        return None
+    for place in {*stale, *fixed}:
+        cell = _cell(documents[place.sheet], place)
+        for node in _children(cell, "f" if place in fixed else "v"):
+            cell.removeChild(node)
+        if place not in fixed and cell.hasAttribute("t"):
+            cell.removeAttribute("t")
+    for place, value in changes.items():
+        _set(documents[place.sheet], _cell(documents[place.sheet], place), value)
+    members |= {parts[sheet]: document.toxml(encoding="utf-8") for sheet, document in documents.items()}
+    return Patch(_zipped(members), fixed)
+
+
+def _children(node: Element, name: str) -> list[Element]:
+    return [child for child in node.childNodes if isinstance(child, Element) and child.localName == name]
+
+
+def _text(node: Element) -> str:
+    return "".join(child.nodeValue or "" for child in node.childNodes)
+
+
+def _formulas(sheet: str, document: Document) -> dict[Place, Element]:
+    """A sheet's formulas. Each shared one is written out in full, so that any of them can be taken away."""
+    found, shared = {}, dict[str, Translator]()
+    for cell in document.getElementsByTagNameNS("*", "c"):
+        for node in _children(cell, "f"):
+            found[Place(sheet, *coordinate_to_tuple(at := cell.getAttribute("r")))] = node
+            if node.getAttribute("t") != "shared":
+                continue
+            if _text(node):
+                shared[node.getAttribute("si")] = Translator(f"={_text(node)}", at)
+            else:
+                node.appendChild(document.createTextNode(shared[node.getAttribute("si")].translate_formula(at)[1:]))
+            for name in filter(node.hasAttribute, ("t", "si", "ref")):
+                node.removeAttribute(name)
+    return found
+
+
+def _new(document: Document, parent: Element, name: str) -> Element:
+    return document.createElementNS(parent.namespaceURI, f"{parent.prefix}:{name}" if parent.prefix else name)
+
+
+def _cell(document: Document, place: Place) -> Element:
+    """The cell at a place, which is added if the sheet has none there."""
+    node = document.getElementsByTagNameNS("*", "sheetData")[0]
+    steps = (("row", str(place.row), (place.row,)), ("c", f"{get_column_letter(place.column)}{place.row}", place[1:]))
+    for name, reference, wanted in steps:
+        later = next((child for child in _children(node, name) if _position(child) >= wanted), None)
+        if later is None or _position(later) != wanted:
+            added = _new(document, node, name)
+            added.setAttribute("r", reference)
+            node.insertBefore(added, later)
+            later = added
+        node = later
+    return node
+
+
+def _position(node: Element) -> tuple[int, ...]:
+    reference = node.getAttribute("r")
+    return (int(reference),) if node.localName == "row" else coordinate_to_tuple(reference)
+
+
+def _set(document: Document, cell: Element, value: Constant) -> None:
+    for child in list(cell.childNodes):
+        cell.removeChild(child)
+    if cell.hasAttribute("t"):
+        cell.removeAttribute("t")
+    if value is None:
+        return
+    holder = cell
+    if isinstance(value, str):
+        cell.setAttribute("t", "inlineStr")
+        holder = cell.appendChild(_new(document, cell, "is"))
+    holder.appendChild(_new(document, cell, "t" if isinstance(value, str) else "v")).appendChild(
+        document.createTextNode(str(value))
+    )
+
+
+def _zipped(members: Mapping[str, bytes]) -> bytes:
+    """The file, without Excel's list of formulas, which it would find wrong and can make again."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            if name.endswith((".rels", "[Content_Types].xml")):
+                content = re.sub(rb"<[^<>]*calcChain[^<>]*/>", b"", content)
+            if not name.endswith("calcChain.xml"):
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
