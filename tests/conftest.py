@@ -61,3 +61,10 @@ def no_logged_warning(caplog):
     """WeasyPrint reports bad CSS, missing glyphs and failed fetches only through its log."""
     yield
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
+
+
+@pytest.fixture
+def no_pdfs(monkeypatch):
+    """A computer with neither Pango nor a browser, where every paper is quick to make, as HTML."""
+    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
+    monkeypatch.setattr("tcs.printing.browser.installed", lambda: None)

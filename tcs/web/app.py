@@ -5,18 +5,20 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import jinja2
-from flask import Flask, Response, abort, g, jsonify, redirect, render_template, request, url_for
+from flask import Flask, Response, abort, jsonify, redirect, render_template, request, url_for
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from tcs.desk.folder import Desk
+from tcs.desk.records import key_of, nothing_there
+from tcs.desk.shown import shown_key
 from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
-from tcs.web import check, event_actions, event_pages, forms, scenarios, score
-from tcs.web.desk import TURN, Desk, desk, nothing_there
+from tcs.web import check, earlier, event_actions, event_pages, forms, scenarios, score
+from tcs.web.forms import MOST_REQUEST_BYTES
 
-MOST_REQUEST_BYTES = 10 * MOST_BYTES
 _LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -34,7 +36,8 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.extensions["desk"] = the_desk = Desk(folder, event)
     app.config.update(
         SECRET_KEY=the_desk.secret(),
-        SESSION_COOKIE_NAME="tcs_desk",
+        # A browser shares cookies between ports, so two desks on one computer need two names.
+        SESSION_COOKIE_NAME=f"tcs_desk_{key_of(the_desk.secret())}",
         SESSION_COOKIE_SAMESITE="Strict",
         MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES,
         WTF_CSRF_TIME_LIMIT=None,
@@ -46,26 +49,26 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.filters |= kit.filters
+    app.jinja_env.filters |= kit.filters | {"worded": forms.worded}
     app.jinja_env.globals |= {
         "zip": zip,
-        "desk": desk,
+        "desk": forms.desk,
+        "shown_key": shown_key,
         "notice": forms.notice,
         "kept": forms.kept,
         "can_make_pdf": render.can_make_pdf,
-        "pango_cure": render.pango_cure,
+        "pdf_cure": render.pdf_cure,
+        "font_warning": render.font_warning,
     }
     app.before_request(_refuse_strangers)
     CSRFProtect(app)
-    app.before_request(_take_turn)
-    app.teardown_request(_end_turn)
     app.after_request(_add_headers)
     app.register_error_handler(InputError, _input_error)
     app.register_error_handler(OSError, _system_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
     app.add_url_rule("/assets/<path:name>", "asset", _asset)
-    for module in (check, scenarios, score, event_pages, event_actions):
+    for module in (check, earlier, scenarios, score, event_pages, event_actions):
         app.register_blueprint(module.pages)
     return app
 
@@ -78,16 +81,6 @@ def _refuse_strangers() -> Response | None:
     return Response("The tcs desk answers only its own pages, on this computer.", 403, mimetype="text/plain")
 
 
-def _take_turn() -> None:
-    if request.blueprint in (check.pages.name, score.pages.name):
-        g.has_turn = TURN.acquire()
-
-
-def _end_turn(_: BaseException | None) -> None:
-    if g.pop("has_turn", False):
-        TURN.release()
-
-
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers["Cache-Control"] = "max-age=3600" if response.mimetype == _ASSETS[".woff"] else "no-store"
@@ -97,7 +90,7 @@ def _add_headers(response: Response) -> Response:
 def _input_error(error: InputError, status: int = 400, *, has_form: bool = True) -> Any:
     """A failed form goes back to its page, with what was typed."""
     if request.is_json:
-        return jsonify(error=str(error)), status
+        return jsonify(error=forms.worded(error)), status
     back = urlsplit(request.referrer or "")
     if request.method == "POST" and back.netloc == request.host:
         forms.tell([error], request.form.to_dict() if has_form else None)

@@ -1,20 +1,27 @@
 """The Check pages."""
 
+import secrets
 from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
+from tcs.combat.ratings import mayday, squadrons
+from tcs.desk import checking
+from tcs.desk.remedies import WAYS
 from tcs.files import Upload, safe_name
 from tcs.legality.scenario import DEFAULT
 from tcs.legality.verdict import Verdict
 from tcs.printing import documents
+from tcs.printing.names import names_in
 from tcs.printing.render import File
-from tcs.problems import InputError, refuse
+from tcs.printing.scale_faces import SCALES
+from tcs.problems import InputError
 from tcs.web import forms
-from tcs.web.desk import desk
+from tcs.web.earlier import recent_workbooks
+from tcs.web.forms import desk
 from tcs.workbook import samples
-from tcs.workbook.annotate import annotated, annotated_unreadable, cured
+from tcs.workbook.annotate import annotated, annotated_unreadable
 from tcs.workbook.battle import read_side
 from tcs.workbook.compose import blank_workbook
 from tcs.workbook.damage_writer import damage_workbook
@@ -23,123 +30,142 @@ from tcs.workbook.formats import open_book
 pages = Blueprint("check", __name__)
 
 
-def _choice() -> str | None:
-    return request.values.get("scenario") or None
+def _choice(key: str | None = None) -> str:
+    """The scenario that the page chose, or else the one that this workbook was last checked under."""
+    return request.values.get("scenario", desk().workbooks.card(key).choice if key else "")
 
 
 def _verdict(key: str) -> Verdict:
-    entry = desk().entry(key)
-    return entry.verdict(desk().scenario(_choice()) or desk().scenario_of(entry))
-
-
-def _outcome(key: str) -> Verdict | InputError:
-    try:
-        return _verdict(key)
-    except InputError as error:
-        return error
+    return checking.verdict_of(desk(), key, _choice(key))
 
 
 @pages.get("/")
 def home() -> str:
-    batch = [(key, desk().upload(key).file, _outcome(key)) for key in request.args.getlist("fleet")]
-    scenarios = {outcome.scenario for _, _, outcome in batch if isinstance(outcome, Verdict)}
     return render_template(
-        "desk/check.html", batch=batch, mixed=len(scenarios) > 1, choice=_choice(), samples=samples.FLEETS
+        "desk/check.html", batch=None, choice=_choice(), samples=samples.FLEETS, earlier=recent_workbooks()
+    )
+
+
+@pages.get("/batch/<key>")
+def batch(key: str) -> str:
+    workbooks = desk().workbooks
+    found = workbooks.batch(key)
+    if (choice := request.args.get("scenario", found.choice)) != found.choice:
+        workbooks.keep_batch(key, found.workbooks, choice)
+    rows = [(each, workbooks.card(each), checking.judge(desk(), each, choice)) for each in found.workbooks]
+    scenarios = {outcome.scenario for _, _, outcome in rows if isinstance(outcome, Verdict)}
+    return render_template(
+        "desk/check.html", batch=key, rows=rows, mixed=len(scenarios) > 1, choice=choice, samples={}, earlier=[]
     )
 
 
 @pages.post("/check")
 def upload() -> Any:
+    """Take workbooks, USP text and scenario files. They join any batch that the page was showing."""
     if (sample := request.form.get("sample")) in samples.FLEETS:
         found = [Upload(f"{sample}.xlsx", samples.data(sample))]
+    elif "usp" in request.form:
+        found = [Upload("Pasted ships.usp", request.form["usp"].encode("utf-8"))]
     else:
         found = forms.required_uploads("files")
+    choice, beside = _choice(), checking.keep_scenario_files(desk(), found)
     keys, errors = [], []
-    for each in found:
+    for each in (each for each in found if not checking.is_scenario_file(each)):
         try:
-            keys.append(desk().keep(each))
+            keys.append(checking.take_in(desk(), each, beside, choice))
         except InputError as error:
             errors.append(error)
-    forms.tell(errors)
-    if len(keys) == 1:
-        return redirect(url_for(".fleet", key=keys[0], scenario=_choice()), 303)
-    return redirect(url_for(".home", fleet=keys, scenario=_choice()), 303)
-
-
-@pages.post("/forget/<any(workbooks, matches):kind>")
-def forget(kind: str) -> Any:
-    for key, _, _ in reversed(desk().recent(kind)):
-        desk().unlist(kind, key)
-    return redirect(url_for(".home" if kind == "workbooks" else "score.home"), 303)
+    forms.tell(errors, request.form.to_dict())
+    if len(beside) == 1 and not (choice and keys) and not any(desk().workbooks.card(k).came_with for k in keys):
+        choice = beside[0]
+    batch_key, shown = request.form.get("batch"), request.form.get("replacing")
+    if shown and not keys:
+        keys = [shown]
+    elif shown and len(keys) == 1 and keys != [shown] and "replace" in request.form:
+        desk().withdraw_workbook(shown, successor=keys[0])
+    if batch_key or len(keys) > 1:
+        earlier = desk().workbooks.batch(batch_key).workbooks if batch_key else []
+        desk().workbooks.keep_batch(batch_key := batch_key or secrets.token_hex(8), [*earlier, *keys], choice)
+        return redirect(url_for(".batch", key=batch_key, scenario=choice), 303)
+    return redirect(url_for(".fleet", key=keys[0], scenario=choice) if keys else url_for(".home", scenario=choice), 303)
 
 
 @pages.get("/blank")
 def blank() -> Any:
-    scenario = desk().scenario(_choice()) or DEFAULT
+    scenario = desk().scenarios.get(_choice()) or DEFAULT
     return forms.send([File(PurePath("fleet.xlsx"), blank_workbook(scenario, _choice() or scenario.name))])
 
 
 @pages.get("/fleet/<key>")
 def fleet(key: str) -> str:
-    context: dict[str, Any] = {"key": key, "choice": _choice(), "file": desk().upload(key).file}
-    if isinstance(outcome := _outcome(key), InputError):
+    outcome = checking.judge(desk(), key, choice := _choice(key))
+    batches = [each for each in desk().workbooks.batches() if key in each.workbooks]
+    context = {"key": key, "choice": choice, "card": desk().workbooks.card(key), "batches": batches[:1]}
+    if isinstance(outcome, InputError):
         return render_template("desk/unread.html", problems=outcome.problems, markable=outcome.names_a_cell, **context)
-    records = [documents.class_sums(ship) for ship in outcome.fleet.classes]
     return render_template(
-        "desk/fleet.html", verdict=outcome, records=records, preview=_preview(key, outcome), **context
+        "desk/fleet.html",
+        verdict=outcome,
+        records=[documents.class_sums(ship) for ship in outcome.fleet.classes],
+        names=names_in(outcome.fleet),
+        squadrons=squadrons(outcome.fleet),
+        mayday=mayday,
+        scales=SCALES,
+        offer_key=checking.offer_key,
+        **_preview(key, outcome),
+        **context,
     )
 
 
 def _preview(key: str, verdict: Verdict) -> dict[str, Any]:
-    return documents.counter_preview(verdict, desk().entry(key).livery, forms.chosen_style(), forms.chosen_counters())
+    """What the template needs to show the counters, or why there are none."""
+    try:
+        livery = desk().workbooks.entry(key).livery
+        preview = documents.counter_preview(verdict, livery, forms.chosen_style(), forms.chosen_counters())
+    except InputError as error:
+        return {"preview": None, "error": error}
+    return {"preview": preview, "error": None}
 
 
 @pages.get("/fleet/<key>/counters")
 def preview(key: str) -> str:
-    try:
-        return render_template("desk/preview.html", preview=_preview(key, _verdict(key)), error=None)
-    except InputError as error:
-        return render_template("desk/preview.html", preview=None, error=error)
+    return render_template("desk/preview.html", **_preview(key, _verdict(key)))
 
 
 @pages.post("/fleet/<key>/cure")
 def cure(key: str) -> Any:
-    """The cure goes into a copy, so the upload stays as it was."""
-    findings, place = (verdict := _verdict(key)).findings, forms.whole("finding") or 0
-    if place >= len(findings) or not findings[place].edits:
-        raise refuse("That cure no longer applies.", "Reload the page.")
-    edits, name = findings[place].edits, PurePath(desk().upload(key).file).stem.removesuffix("-cured")
-    copy = desk().keep(Upload(f"{name}-cured.xlsx", cured(desk().entry(key), edits, verdict.scenario)))
-    if desk().upload(key).file.endswith("-cured.xlsx"):
-        desk().unlist("workbooks", key)
-    changes = ", ".join(f"{cell} to {'blank' if value is None else value}" for cell, value in edits)
-    forms.tell([f"Set {changes}, in a copy. Download this workbook to keep the change."])
-    return redirect(url_for(".fleet", key=copy, scenario=_choice()), 303)
+    finding, number = forms.whole("finding") or 0, forms.whole("offer") or 0
+    copy, offer = checking.cure(desk(), key, choice := _choice(key), finding, number, request.form.get("seen"))
+    forms.tell([f'Changed, in a copy: {offer.words}. Download "This workbook" to keep the change.'])
+    return redirect(url_for(".fleet", key=copy, scenario=choice), 303)
 
 
 @pages.get("/fleet/<key>/download")
 def download(key: str) -> Any:
-    what, (file, data) = request.args.get("what", ""), desk().upload(key)
-    stem = safe_name(PurePath(file).stem)
+    what, (file, data) = request.args.get("what", ""), desk().workbooks.upload(key)
+    stem = safe_name(desk().workbooks.card(key).title or PurePath(file).stem)
     if what == "workbook":
         return forms.send([File(PurePath(f"{stem}.{safe_name(PurePath(file).suffix)}"), data)])
-    outcome = _outcome(key)
-    if isinstance(outcome, InputError):
-        if what != "marked" or not outcome.names_a_cell:
-            raise outcome
-        return forms.send([File(PurePath(f"{stem}-marked.xlsx"), annotated_unreadable(open_book(data), outcome))])
-    entry = desk().entry(key)
+    try:
+        verdict = _verdict(key)
+    except InputError as error:
+        if what != "marked" or not error.names_a_cell:
+            raise
+        marked = annotated_unreadable(open_book(data), error.worded(WAYS))
+        return forms.send([File(PurePath(f"{stem}-marked.xlsx"), marked)])
+    entry = desk().workbooks.entry(key)
     if what in ("marked", "damage"):
-        book = annotated(entry, outcome) if what == "marked" else damage_workbook(entry)
+        book = annotated(entry, verdict) if what == "marked" else damage_workbook(entry)
         return forms.send([File(PurePath(f"{stem}-{what}.xlsx"), book)])
     style = forms.chosen_style()
-    if what == "counters":
-        document = documents.counters(outcome, entry.livery, style, forms.chosen_counters())
+    if what == "counters" or what in SCALES:
+        scale = what if what in SCALES else None
+        document = documents.counters(verdict, entry.livery, style, forms.chosen_counters(), scale)
     elif what == "records":
-        damage = read_side(entry, outcome.scenario, may_be_unfought=True).damage
-        document = documents.records(outcome, entry.livery, style, damage)
+        damage = read_side(entry, verdict.scenario, may_be_unfought=True).damage
+        document = documents.records(verdict, entry.livery, style, damage)
     elif what == "roster":
-        document = documents.roster(outcome, entry.livery, style)
+        document = documents.roster(verdict, entry.livery, style)
     else:
         abort(404)
-    return forms.send([File(PurePath(f"{stem}-{what}.pdf"), document)])
+    return forms.send([File(PurePath(f"{stem}-{document.name}.pdf"), document)])

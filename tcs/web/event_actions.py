@@ -7,20 +7,19 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 
-from tcs.event import entries, results, returns, rounds, settings, store
-from tcs.event.model import SWISS, Event, Game, Round
-from tcs.event.results import Ruling
-from tcs.files import MOST_BYTES, check_size, write_atomically
+from tcs.desk import event_grids, questions
+from tcs.desk.records import refuse_if_changed
+from tcs.desk.shown import shown_key
+from tcs.event import collecting, entries, results, returns, rounds, settings, store
+from tcs.event.model import SWISS, Entrant, Event, Game, Round
+from tcs.files import check_size, write_atomically
 from tcs.printing.style import logo_url
-from tcs.problems import InputError, refuse
-from tcs.web import event_grid, forms
-from tcs.web.desk import TURN, desk
-from tcs.web.match import ENDINGS
+from tcs.problems import InputError, Told, refuse
+from tcs.scoring.ending import ENDINGS
+from tcs.web import forms
+from tcs.web.forms import desk
 
 pages = Blueprint("act", __name__)
-_RULINGS = {name: decision and Ruling(*decision) for name, decision in ENDINGS.items()}
-_RULINGS |= {f"forfeit-{name}": Ruling("forfeit", side) for name, side in ((0, 0), (1, 1), ("both", None))}
-Told = str | Sequence[str | InputError]
 
 
 def _field(name: str) -> str:
@@ -35,12 +34,12 @@ def _choices() -> dict[str, Any]:
     logo = next(iter(forms.uploads("logo")), None)
     if logo:
         check_size(logo.data, logo.file)
-    swiss = _field("format") in ("", SWISS)
+    is_swiss = _field("format") in ("", SWISS)
     return {
         "name": _field("name") or None,
-        "scenario": desk().scenario(_field("scenario")),
+        "scenario": desk().scenarios.get(_field("scenario")),
         "format": _field("format") or None,
-        **{name: (forms.whole(name) or 0) * swiss for name in ("rounds", "cut")},
+        **{name: (forms.whole(name) or 0) if is_swiss else 0 for name in ("rounds", "cut")},
         **{name: forms.whole(name) for name in ("minutes", "seed")},
         "order": settings.parse_order(",".join(request.form.get(f"order_{n}", "") for n in range(4)))
         if "order_0" in request.form
@@ -62,12 +61,8 @@ def create() -> Any:
 
 @pages.post("/events/open")
 def open_() -> Any:
-    """A browser does not say where a file is, so the desk works on a copy of its own."""
-    file, data = forms.required_uploads("file")[0]
-    if len(data) > MOST_BYTES:
-        raise refuse(
-            "The event is too large to upload.", 'Open it where it is, with "tcs serve" and its name.', file=file
-        )
+    """Open a copy of an uploaded event, since a browser does not say where a file is."""
+    file, data = forms.required_uploads("file", forms.MOST_REQUEST_BYTES)[0]
     with tempfile.TemporaryDirectory() as folder:
         write_atomically(trial := Path(folder) / "event", data)
         try:
@@ -79,66 +74,74 @@ def open_() -> Any:
     return redirect(url_for("event.show", key=desk().event_key(path)), 303)
 
 
-def _game(event: Event, number: int | None, table: int, title: str) -> tuple[Round, Game]:
-    """The page may be older than the pairings."""
-    if (game := (round_ := event.round(number)).at_table(table)).title != title:
+def _posted_game(event: Event) -> tuple[Round, Game]:
+    round_, table, title = event.round(forms.whole("round")), forms.whole("table") or 0, _field("game")
+    if (game := round_.at_table(table)).title != title:
         raise refuse(f"Table {table} is now {game.title}, and not {title}.", "Nothing was filed. Check the pairings.")
     return round_, game
 
 
-def _posted_game(event: Event) -> tuple[Round, Game]:
-    return _game(event, forms.whole("round"), forms.whole("table") or 0, _field("game"))
+def _posted_entrant(event: Event) -> Entrant:
+    return event.entrant(_field("name"))
 
 
-def _result(event: Event) -> Told:
+def _result(event: Event) -> str:
     round_, game = _posted_game(event)
-    if _field("ending") not in _RULINGS:
+    if _field("ending") not in ("", *ENDINGS):
         abort(400)
-    ended = _RULINGS[_field("ending")]
-    typed, uploads, correct = [_field("lost_a"), _field("lost_b")], forms.uploads("files"), "correct" in request.form
+    ended = ENDINGS.get(_field("ending"))
+    typed, uploads = [_field("lost_a"), _field("lost_b")], forms.uploads("files")
     old = game.outcome if game.outcome and game.outcome.figures == typed else None  # the figures were left as filed
-    if uploads:
-        if len(uploads) != 2 or (any(typed) and not old):
-            raise refuse(
-                "The figures come from two workbooks or from paper.", "Give both workbooks, or both percentages."
-            )
+    if len(uploads) > 2 or (uploads and any(typed) and not old):
+        raise refuse("The figures come from two workbooks or from paper.", "Give the workbooks, or the percentages.")
+    if len(uploads) == 2:
         return returns.record_workbooks(event, round_, game, uploads, ended, _consent())
-    lost = old.lost if old else results.paper_figures(event, typed) if any(typed) else None
-    books = [event.workbooks[key] for key in old.workbooks or ()] if old else []
-    return results.record(event, round_, game, lost, ended, books, correct=correct)
+    if uploads:
+        return collecting.file_one_of_two(event, round_, game, uploads[0], ended, _consent())
+    if old:
+        lost, books = old.lost, [event.workbooks[key] for key in old.workbooks or ()]
+    else:
+        lost, books = results.paper_figures(event, typed) if any(typed) else None, []
+    return results.record(event, round_, game, lost, ended, books, correct="correct" in request.form)
 
 
-def _unpair(event: Event) -> Told:
-    if forms.whole("round") != len(event.rounds):
-        raise refuse("That round has already been taken back.", "Nothing was changed.")
-    return rounds.take_back(event, with_results="discard" in request.form)
+def _enter(event: Event) -> list[Told]:
+    assert request.view_args is not None
+    told = entries.enter(event, forms.required_uploads("files"), _field("name"), cautious=True)
+    key = request.view_args["key"]
+    return [questions.ask(desk(), key, each) if isinstance(each, entries.LookAlike) else each for each in told]
 
 
-_ACTIONS: dict[str, Callable[[Event], Told]] = {
+def _waive(event: Event) -> str:
+    penalty = entries.percentage(_field("penalty") or "0", "The penalty")
+    return entries.waive(event, _posted_entrant(event), _field("reason"), penalty)
+
+
+_ACTIONS: dict[str, Callable[[Event], str | Sequence[Told]]] = {
     "set": lambda event: settings.change(event, **_choices()),
-    "enter": lambda event: entries.enter(event, forms.required_uploads("files"), _field("name")),
-    "waive": lambda event: entries.waive(
-        event,
-        event.entrant(_field("name")),
-        _field("reason"),
-        entries.percentage(_field("penalty") or "0", "The penalty"),
-    ),
-    "drop": lambda event: entries.drop(event, event.entrant(_field("name")), dropped="undo" not in request.form),
+    "enter": _enter,
+    "answer": lambda event: questions.answer(desk(), event, _field("question"), _field("reply"), _field("new_name")),
+    "waive": _waive,
+    "drop": lambda event: entries.drop(event, _posted_entrant(event), dropped="undo" not in request.form),
+    "rename": lambda event: entries.rename(event, _posted_entrant(event), _field("new_name")),
+    "remove": lambda event: entries.remove(event, _posted_entrant(event)),
     "pair": lambda event: rounds.pair(
         event, despite_missing="despite_missing" in request.form, allow_repeats="allow_repeats" in request.form
     ),
     "swap": lambda event: rounds.swap(event, event.entrant(_field("one")), event.entrant(_field("other"))),
     "publish": lambda event: rounds.publish(event, _field("start")),
-    "unpair": _unpair,
+    "unpair": lambda event: rounds.take_back(event, with_results="discard" in request.form),
     "clock": lambda event: rounds.set_clock(event, _field("start"), forms.whole("minutes")),
-    "file": lambda event: returns.file_workbooks(
+    "file": lambda event: collecting.file_workbooks(
         event, event.round(forms.whole("round")), forms.required_uploads("files"), _consent()
     ),
     "result": _result,
-    "decide": lambda event: results.decide(event, event.round(forms.whole("round")), event.entrant(_field("name"))),
+    "clear": lambda event: results.clear(event, *_posted_game(event)),
+    "decide": lambda event: results.decide(event, event.round(forms.whole("round")), _posted_entrant(event)),
     "reveal": lambda event: settings.change(event, revealed="undo" not in request.form),
 }
-_TAB_AFTER = {"set": "settings", "enter": "entries", "waive": "entries", "drop": "entries", "reveal": "paper"}
+_TAB_AFTER = {"set": "settings", "reveal": "paper"}
+_TAB_AFTER |= dict.fromkeys(("enter", "answer", "waive", "drop", "rename", "remove"), "entries")
 
 
 @pages.post("/event/<key>/do/<action>")
@@ -146,24 +149,28 @@ def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
     with store.changing(desk().event_path(key)) as event:
+        refuse_if_changed(request.form.get("seen"), shown_key(event, action, request.form))
         told = _ACTIONS[action](event)
+    if action == "answer":
+        desk().questions.delete(_field("question"))
     forms.tell([told] if isinstance(told, str) else told, request.form.to_dict())
-    number = forms.whole("round") if action in ("file", "result", "decide") else None
+    number = forms.whole("round") if action in ("file", "result", "clear", "decide") else None
     return redirect(url_for("event.show", key=key, tab=_TAB_AFTER.get(action, "rounds"), round=number), 303)
 
 
 @pages.post("/event/<key>/grid")
 def open_grid(key: str) -> Any:
     event = store.load(desk().event_path(key))
-    with TURN:
-        return redirect(url_for("score.grid", key=event_grid.opened(key, event, *_posted_game(event))), 303)
+    refuse_if_changed(request.form.get("seen"), shown_key(event, "grid", request.form))
+    with desk().match_lock:
+        return redirect(url_for("score.grid", key=event_grids.opened(desk(), key, event, *_posted_game(event))), 303)
 
 
 @pages.post("/match/<key>/file")
 def file_grid(key: str) -> Any:
-    with TURN:
-        match = event_grid.following(key)
-        if not (about := match.record["event"]):
+    with desk().match_lock:
+        if not (match := event_grids.current(desk(), key)).table:
             abort(404)
-        forms.tell([event_grid.file(match, correct="correct" in request.form)])
-    return redirect(url_for("event.show", key=about["key"], tab="rounds", round=about["round"]), 303)
+        refuse_if_changed(request.form.get("seen"), match.shown_key)
+        forms.tell([event_grids.file(desk(), match, correct="correct" in request.form)])
+    return redirect(url_for("event.show", key=match.table.home, tab="rounds", round=match.table.round), 303)

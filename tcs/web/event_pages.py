@@ -2,27 +2,37 @@
 
 import secrets
 from collections import deque
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, abort, current_app, render_template, request
 
+from tcs.desk import event_grids, questions
 from tcs.event import rounds, store
 from tcs.event.advice import next_steps
+from tcs.event.caveats import caveats
 from tcs.event.entries import registered
 from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.papers import Papers, bound_together, page_count, standings_context
 from tcs.event.settings import plan
 from tcs.files import safe_name
-from tcs.printing.render import File, made
+from tcs.printing.render import File, bound, made
 from tcs.problems import InputError, refuse
 from tcs.web import forms
-from tcs.web.desk import desk
+from tcs.web.forms import desk
 
 pages = Blueprint("event", __name__)
 TABS = ("rounds", "entries", "standings", "paper", "settings", "log")
 # Where each step of the advice is done, if not on the Rounds tab.
-_TAB_OF = {"enter": "entries", "waive": "entries", "kits": "paper", "print": "paper", "reveal": "paper"}
+_TAB_OF = {
+    "enter": "entries",
+    "waive": "entries",
+    "entry-pack": "entries",
+    "kits": "paper",
+    "report": "paper",
+    "reveal": "paper",
+}
 _CHOICES = {"formats": FORMATS, "criteria": CRITERIA}
 
 
@@ -33,8 +43,9 @@ def _load(key: str) -> Event:
 def _page(template: str, key: str, event: Event, tab: str, **context: Any) -> str:
     steps = next_steps(event)
     about = {"key": key, "event": event, "plan": plan(event), "path": desk().event_path(key), "tabs": TABS, "tab": tab}
-    advice = {"step": steps[0], "step_tab": _TAB_OF.get(steps[0].command, "rounds")}
-    return render_template(f"desk/event/{template}.html", **about, **advice, **_CHOICES, **context)
+    advice = {"step": steps[0], "step_tab": _TAB_OF.get(steps[0].action, "rounds")}
+    context = {"caveats": caveats(event), **about, **advice, **_CHOICES, **context}
+    return render_template(f"desk/event/{template}.html", **context)
 
 
 @pages.get("/events")
@@ -52,12 +63,14 @@ def home() -> str:
 @pages.get(f"/event/<key>/<any({', '.join(TABS)}):tab>")
 def show(key: str, tab: str | None) -> str:
     event = _load(key)
-    tab = tab or _TAB_OF.get(next_steps(event)[0].command, "rounds")
+    tab = tab or _TAB_OF.get(next_steps(event)[0].action, "rounds")
     number = forms.whole("round")
     context = {
         "shown": event.rounds[min(number or len(event.rounds), len(event.rounds)) - 1] if event.rounds else None,
         "doubts": list(rounds.doubts(event)) if event.draft else [],
         "may_pair": rounds.next_stage(event) is not None,
+        "unfiled": event_grids.unfiled(desk(), key, event) if tab in ("rounds", "paper") else [],
+        "questions": questions.waiting(desk(), key),
         "has_bracket": bool(event.stage(ELIMINATION)),
     }
     return _page(tab, key, event, tab, **context, **standings_context(event))
@@ -114,10 +127,34 @@ def download(key: str, sheet: str) -> Any:
         if files := dict(current_app.extensions.get("kits", ())).get(request.args.get("token")):
             return forms.send(files, name)
         raise refuse("Those kits are no longer held.", "Lay them out again.")
+    if sheet in ("pack", "ledger"):
+        round_, side = event.round(number), int(request.args.get("side") == "b")
+        game = round_.at_table(forms.whole("table") or 0)
+        name += f"-round-{round_.number}-{safe_name(game.entrants[side].name)}"
+        papers = Papers(event)
+        own = (
+            papers.pack(round_, game, game.entrants[side]) if sheet == "pack" else papers.ledgers(round_, game, [side])
+        )
+        return _send_as(name, own)
+    if sheet in ("packs", "all-packs"):
+        *packs, to_print = Papers(event).packs(round_ := event.round(number))
+        return _send_as(f"{name}-round-{round_.number}", packs if sheet == "packs" else [to_print])
+    if sheet == "results":
+        round_, table = event.round(number), forms.whole("table")
+        name += f"-round-{round_.number}" + (f"-table-{table}" if table else "")
+        sheets = [made(file) for file in Papers(event).results(round_, [round_.at_table(table)] if table else None)]
+        return _send_as(name, [bound(PurePath("results.pdf"), sheets, f"Round {round_.number}: results")])
     if sheet not in SHEETS:
         abort(404)
-    if sheet in ("packs", "results") and (table := forms.whole("table")):
-        papers, round_ = Papers(event), event.round(number)
-        make = papers.packs if sheet == "packs" else papers.results
-        return forms.send(make(round_, [round_.at_table(table)]), f"{name}-{round_.number}-{table}")
-    return forms.send(Papers(event).named(sheet, number), name)
+    if sheet in ("pairings", "slips"):
+        name += f"-round-{event.round(number).number}"
+    return _send_as(name, Papers(event).named(sheet, number))
+
+
+def _send_as(name: str, files: Iterable[File]) -> Any:
+    """Send one file or a zip of several, under this name."""
+    if not (done := [made(file) for file in files]):
+        raise refuse("There is no ledger.", "Only a result from workbooks or the grid has one.")
+    if len(done) == 1:
+        done = [done[0]._replace(path=PurePath(name + done[0].path.suffix))]
+    return forms.send(done, name)

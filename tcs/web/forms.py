@@ -9,16 +9,31 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from flask import Response, g, request, send_file, session
+from flask import Response, current_app, g, request, send_file, session
 
+from tcs.desk.folder import Desk
+from tcs.desk.records import OutOfDate
+from tcs.desk.remedies import WAYS
 from tcs.files import MOST_BYTES, Upload
 from tcs.printing.counter_sheets import CounterOptions, counter_options
 from tcs.printing.render import File, made
 from tcs.printing.style import PAPERS, Style
-from tcs.problems import InputError, refuse
+from tcs.problems import InputError, Problem, Told, refuse
 from tcs.text import one_line
 
+MOST_REQUEST_BYTES = 10 * MOST_BYTES
 _MOST_WAITING = 100
+
+
+def desk() -> Desk:
+    """The desk that this request is for."""
+    found: Desk = current_app.extensions["desk"]
+    return found
+
+
+def worded(problem: Problem | InputError) -> str:
+    """A problem as the desk says it, naming its own controls."""
+    return str(problem.worded(WAYS))
 
 
 @dataclass
@@ -33,14 +48,15 @@ class Notice:
 _WAITING: OrderedDict[str, Notice] = OrderedDict()
 
 
-def tell(told: Iterable[str | InputError], typed: dict[str, str] | None = None) -> None:
+def tell(told: Iterable[Told], typed: dict[str, str] | None = None) -> None:
+    """Say these on the next page. If any is an error, that page's form gets back what was typed."""
     notice = Notice()
     for item in told:
         if isinstance(item, InputError):
-            notice.errors += map(str, item.problems)
-            notice.typed = typed or {}
+            notice.errors += map(worded, item.problems)
+            notice.typed = {} if isinstance(item, OutOfDate) else typed or {}
         else:
-            notice.said += item.splitlines()
+            notice.said += (item if isinstance(item, str) else worded(item)).splitlines()
     _WAITING[key := secrets.token_hex(8)] = notice
     session["notice"] = key
     while len(_WAITING) > _MOST_WAITING:
@@ -60,17 +76,16 @@ def kept(form: str, name: str, otherwise: Any = "") -> Any:
     return typed.get(name, "") if typed.get("form") == form else otherwise
 
 
-def uploads(name: str) -> list[Upload]:
-    """One byte over the limit is enough for the usual refusal."""
+def uploads(name: str, most: int = MOST_BYTES) -> list[Upload]:
+    """The files of a field. Each is read to one byte past the limit, which is enough for the usual refusal."""
     files = (file for file in request.files.getlist(name) if file.filename)
     return [
-        Upload(one_line(re.split(r"[/\\]", file.filename or "")[-1]) or "file", file.read(MOST_BYTES + 1))
-        for file in files
+        Upload(one_line(re.split(r"[/\\]", file.filename or "")[-1]) or "file", file.read(most + 1)) for file in files
     ]
 
 
-def required_uploads(name: str) -> list[Upload]:
-    if not (found := uploads(name)):
+def required_uploads(name: str, most: int = MOST_BYTES) -> list[Upload]:
+    if not (found := uploads(name, most)):
         raise refuse("No file was chosen.", "Choose one, or drop it on the box.")
     return found
 
@@ -84,8 +99,10 @@ def whole(name: str) -> int | None:
 
 
 def chosen_style() -> Style:
-    paper = request.values.get("paper", "a4")
-    return Style(paper if paper in PAPERS else "a4", "ink_saving" in request.values)
+    """The paper options of a form. Its paper size becomes the desk's."""
+    if (paper := request.values.get("paper", "")) in PAPERS:
+        desk().remember_paper(paper)
+    return Style(desk().paper(), "ink_saving" in request.values)
 
 
 def chosen_counters() -> CounterOptions:

@@ -1,22 +1,27 @@
 """The page that makes a scenario."""
 
-import re
-from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
+from tcs.desk.records import refuse_if_changed
+from tcs.desk.scenarios import from_upload, rules_key
 from tcs.legality import scenario_file
-from tcs.legality.scenario import DEFAULT, SETTINGS, Setting
+from tcs.legality.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
-from tcs.problems import InputError, refuse
+from tcs.problems import gather, refuse
 from tcs.web import forms
-from tcs.web.desk import desk
+from tcs.web.forms import desk
+from tcs.workbook.numbers import MONEY, BadValue, Context, Number
 
 pages = Blueprint("scenarios", __name__)
 _HEADINGS = {"": "Limits", "design": "Design", "scoring": "Scoring", "combat": "Combat"}
+
+
+def _chosen(choice: str) -> Scenario:
+    return desk().scenarios.get(choice) or DEFAULT
 
 
 @pages.get("/scenario")
@@ -25,43 +30,76 @@ def form() -> str:
     groups = {
         title: [s for s in SETTINGS.values() if s.key.rpartition(".")[0] == table] for table, title in _HEADINGS.items()
     }
-    context = {"choice": choice, "scenario": desk().scenario(choice), "value_text": scenario_file.value_text}
-    return render_template("desk/scenario.html", groups=groups, **context)
+    return render_template(
+        "desk/scenario.html",
+        groups=groups,
+        choice=choice,
+        is_own=choice not in PRESETS,
+        scenario=_chosen(choice),
+        seen=rules_key(_chosen(choice)),
+        value_text=scenario_file.value_text,
+    )
 
 
 def _typed(setting: Setting) -> Any:
+    """A setting as the form gives it. A number is read as in a workbook, so one that could mean two is refused."""
     if isinstance(setting.default, bool):
         return setting.key in request.form
     text = request.form.get(setting.key, "").strip()
-    is_number = re.fullmatch(r"-?([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]+)?", text)
-    return Decimal(text.replace(",", "")) if is_number else text
+    if setting.choices:
+        return text
+    try:
+        return Number(MONEY.units if setting.key == "budget_mcr" else {}, most=10**15)(text, Context())
+    except BadValue as error:
+        raise refuse(f'{setting.meaning}: "{text}" {error.message}', error.fix) from None
+
+
+def _saved(choice: str) -> Any:
+    forms.tell([f"Saved the scenario {_chosen(choice).name}. It is now in every list of scenarios."])
+    return redirect(url_for("check.home", scenario=choice), 303)
+
+
+def _shown_choice() -> str:
+    """The scenario that the form's page showed, which must not have changed since."""
+    choice = request.form.get("editing", "")
+    refuse_if_changed(request.form.get("seen"), rules_key(_chosen(choice)))
+    return choice
 
 
 @pages.post("/scenario")
 def save() -> Any:
     if request.form.get("form") == "file":
-        file, data = forms.required_uploads("file")[0]
-        try:
-            scenario = scenario_file.from_bytes(data, PurePath(file).stem, "chosen at the desk")
-        except InputError as error:
-            raise error.in_file(file) from None
-    elif name := request.form.get("name", "").strip():
-        values = {key: _typed(setting) for key, setting in SETTINGS.items()}
-        scenario = scenario_file.from_values(
-            values | {"name": name, "extends": request.form.get("extends", "1982")}, name
-        )
-    else:
+        upload = forms.required_uploads("file")[0]
+        may_replace = "replace" in request.form
+        return _saved(desk().scenarios.keep(from_upload(upload), may_replace=may_replace, came_as=upload.file))
+    editing = _shown_choice()
+    if request.form.get("scenario", editing) != editing:
+        message = '"Start from" names other rules than those in the form, so nothing was saved.'
+        raise refuse(message, 'Press "Show it" to start from them.')
+    if not (name := request.form.get("name", "").strip()):
         raise refuse("The scenario has no name.", "Give it one.")
-    choice = desk().keep_scenario(scenario, request.form.get("editing", ""))
-    forms.tell([f"Saved the scenario {scenario.name}. It is now in every list of scenarios."])
-    return redirect(url_for("check.home", scenario=choice), 303)
+    values = dict(zip(SETTINGS, gather(_typed, SETTINGS.values()), strict=True))
+    scenario = scenario_file.from_values(values | {"name": name, "extends": _chosen(editing).extends}, name)
+    return _saved(desk().scenarios.keep(scenario, editing=editing, may_replace="replace" in request.form))
+
+
+@pages.post("/scenario/rename")
+def rename() -> Any:
+    forms.tell([desk().scenarios.rename(choice := _shown_choice(), request.form.get("name", ""))])
+    return redirect(url_for(".form", scenario=choice), 303)
+
+
+@pages.post("/scenario/delete")
+def delete() -> Any:
+    forms.tell([desk().scenarios.delete(_shown_choice())])
+    return redirect(url_for(".form"), 303)
 
 
 @pages.get("/scenario/download")
 def download() -> Any:
     choice = request.args.get("scenario") or DEFAULT.name
-    scenario = desk().scenario(choice) or DEFAULT
+    scenario = _chosen(choice)
     if request.args.get("what") == "aids":
         return forms.send(as_files(table_aids(scenario, forms.chosen_style())), "table-aids")
-    name = choice if choice.endswith(".toml") else scenario_file.file_name(scenario)
+    name = scenario_file.file_name(scenario) if choice in PRESETS else choice
     return forms.send([File(PurePath(name), scenario_file.to_toml(scenario).encode("utf-8"))])

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
-from tcs.problems import refuse
+from tcs.problems import Remedy, refuse
 
 HOST, PORTS_TRIED = "127.0.0.1", 20
 
@@ -21,7 +21,9 @@ def listen(app: Flask, port: int) -> tuple[Any, int]:
             listener = socket.create_server((HOST, candidate))
         except OSError:
             continue
-        return create_server(app, sockets=[listener], threads=6, ident="tcs"), listener.getsockname()[1]
+        return create_server(app, sockets=[listener], threads=16, ident="tcs"), listener.getsockname()[1]
     raise refuse(
-        f"Port {port} and the next {PORTS_TRIED - 1} are in use or not allowed.", "Choose another with --port."
+        f"Port {port} and the next {PORTS_TRIED - 1} are in use or not allowed.",
+        "Choose another port.",
+        remedy=Remedy.CHOOSE_A_PORT,
     )

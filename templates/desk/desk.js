@@ -3,17 +3,57 @@
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-for (const box of all(".drop")) {
-  const input = box.querySelector("input");
+// A browser keeps only a box's last choice of files, so the box keeps the list itself.
+function setUpDropBox(box) {
+  const [input, list] = [box.querySelector("input"), box.querySelector("ul")];
+  const isScenario = (file) => file.name.toLowerCase().endsWith(".toml");
+  let files = [];
+
+  function hold(held) {
+    const transfer = new DataTransfer();
+    (files = held).forEach((file) => transfer.items.add(file));
+    input.files = transfer.files;
+    list.replaceChildren(...files.map(listItem));
+    list.hidden = !input.multiple || !files.length;
+  }
+
+  function listItem(file) {
+    const [item, button] = [document.createElement("li"), document.createElement("button")];
+    Object.assign(button, { type: "button", textContent: "Remove", ariaLabel: `Remove ${file.name}` });
+    button.addEventListener("click", () => hold(files.filter((other) => other !== file)));
+    item.append(file.name, button);
+    return item;
+  }
+
+  function add(added) {
+    // Two players' files may share a name, so only the very same file is passed over.
+    const isSame = (a, b) => a.name === b.name && a.size === b.size && a.lastModified === b.lastModified;
+    const replaces = "oneOfEach" in input.dataset ? (a, b) => isScenario(a) === isScenario(b) : isSame;
+    const kept = files.filter((old) => !added.some((file) => replaces(file, old)));
+    hold(input.multiple ? [...kept, ...added] : added.slice(0, 1));
+    if ("submit" in input.dataset && files.length) input.form.requestSubmit();
+  }
+
   box.addEventListener("dragover", () => box.classList.add("over"));
   box.addEventListener("dragleave", () => box.classList.remove("over"));
   box.addEventListener("drop", (event) => {
     box.classList.remove("over");
-    input.files = event.dataTransfer.files;
-    input.dispatchEvent(new Event("change"));
+    add([...event.dataTransfer.files]);
   });
-  if ("submit" in input.dataset) input.addEventListener("change", () => input.files.length && input.form.requestSubmit());
+  input.addEventListener("change", () => add([...input.files]));
 }
+
+all(".drop").forEach(setUpDropBox);
+
+// A page that Back brings out of the browser's memory may show what is no longer so.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+document.getElementById("start-from")?.addEventListener("change", (event) => {
+  const { value, form } = event.target;
+  const { name } = form.elements;
+  location.search = new URLSearchParams({ scenario: value, name: name.value === name.defaultValue ? "" : name.value });
+});
+
 for (const form of all("form[data-submit]")) form.addEventListener("change", () => form.requestSubmit());
 // A file dropped beside the box must not replace the page.
 for (const name of ["dragover", "drop"]) {
@@ -60,15 +100,23 @@ for (const form of all("form[data-preview]")) {
   addEventListener("pageshow", refresh);
 }
 
-// Filing one table reloads the page, and must not clear what has been typed for another.
-for (const form of all("details form[enctype]")) {
-  const key = `${form.action} ${form.elements.form.value} ${form.elements.game.value}`;
+// Filing one table reloads the page, and must not clear what has been typed for another. What is kept belongs to the
+// table as it was shown, so it is forgotten once that table has another result.
+for (const form of all("details form[action$='/do/result']")) {
+  const key = `${form.action} ${form.elements.form.value} ${form.elements.seen.value}`;
   const fields = all("input[name^=lost], select", form);
-  JSON.parse(sessionStorage.getItem(key))?.forEach((value, place) => {
-    fields[place].value = value;
-    form.closest("details").open = true;
+  const filed = JSON.parse(form.querySelector("[data-filed]").dataset.filed);
+  const typed = () => fields.map((field) => field.value);
+  const isUnfiled = () => typed().some((value, place) => value !== filed[place]);
+  const mark = () => (form.closest("details").querySelector("[data-unfiled]").hidden = !isUnfiled());
+  JSON.parse(sessionStorage.getItem(key))?.forEach((value, place) => (fields[place].value = value));
+  if (isUnfiled()) form.closest("details").open = true;
+  mark();
+  form.addEventListener("input", () => {
+    sessionStorage.setItem(key, JSON.stringify(typed()));
+    mark();
   });
-  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify(fields.map((field) => field.value))));
   form.addEventListener("submit", () => sessionStorage.removeItem(key));
 }
+
 document.querySelector("[data-failed]")?.scrollIntoView({ block: "center" });

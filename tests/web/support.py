@@ -2,6 +2,8 @@ import html
 import io
 import re
 
+from playwright.sync_api import expect
+
 from tcs.web.app import create_app
 
 
@@ -11,6 +13,31 @@ def upload(path, name=None):
 
 def words(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def press(page, name, within=None):
+    (within or page).get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def download(page, control, folder):
+    with page.expect_download() as coming:
+        control.click()
+    coming.value.save_as(path := folder / coming.value.suggested_filename)
+    return path
+
+
+def told(page, text):
+    expect(page.locator("main > .notice[role]").first).to_contain_text(text)
+
+
+def another_tab(page):
+    (tab := page.context.new_page()).goto(page.url)
+    tab.on("dialog", lambda dialog: dialog.accept())
+    return tab
 
 
 class Client:

@@ -74,11 +74,11 @@ def test_it_listens_on_loopback_and_moves_off_a_port_in_use(client, monkeypatch)
         listening.close()
         assert address == ("127.0.0.1", found) and found > port
         monkeypatch.setattr(server, "PORTS_TRIED", 1)
-        assert "--port" in problems(server.listen, client.app, port)[0][1]
+        assert "Choose another port" in problems(server.listen, client.app, port)[0][1]
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"PK\x03\x04 broken", b"x" * (20 * 2**20 + 1), b"Class,A\nTL,13\nTons,many\nConfig,1"], ids=len
+    "content", [b"PK\x03\x04 broken", b"x" * (20 * 2**20 + 1), b"Class,A\nTL,13\nTons,many\nConfig,1"], ids=len
 )
 def test_a_bad_upload_gets_the_command_lines_message(client, cli, tmp_path, content):
     (file := tmp_path / "bad.xlsx").write_bytes(content)
@@ -139,8 +139,7 @@ def test_a_scenario_made_in_the_form_judges_fleets_and_a_slip_loses_nothing(clie
     assert "ILLEGAL" in page and "1 error" in page and "of MCr500,000" in page
 
 
-def test_without_pango_the_desk_serves_print_ready_html(client, monkeypatch):
-    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
+def test_without_pango_the_desk_serves_print_ready_html(client, no_pdfs):
     page = client.post("/check", sample="billion")
     assert "To get PDFs" in page.text
     sheet = client.get(f"{page.request.path}/download?what=counters")
@@ -201,9 +200,8 @@ def test_an_impossible_cell_is_kept_across_a_restart_and_stops_the_result_sheet(
     ] == [400] * 3
 
 
-def test_an_event_is_opened_as_a_copy_and_every_sheet_downloads(client, tmp_path, monkeypatch):
-    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
-    assert "x.tcs: This is not a tcs event" in words(
+def test_an_event_is_opened_as_a_copy_and_every_sheet_downloads(client, tmp_path, no_pdfs):
+    assert "x.tcs: This is not an event" in words(
         client.post("/events/open", "/events", file=upload(SAMPLES / "granite.xlsx", "x.tcs"))
     )
     url = client.post("/events/open", file=upload(VERSION_1)).request.path
@@ -308,8 +306,7 @@ def test_a_games_one_grid_follows_the_event(table, cli, tmp_path):
     assert "no longer in the event" in client.get(grid).text and client.post(f"{url}/grid", **game).request.path != grid
 
 
-def test_each_page_of_kits_downloads_its_own(table, monkeypatch):
-    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
+def test_each_page_of_kits_downloads_its_own(table, no_pdfs):
     client, url, _ = table
     links = [re.search(r'href="([^"]*token=\w+)"', client.get(f"{url}/kits?name={name}").text)[1] for name in "AB"]
     assert [b"-A/" in client.get(link).data for link in links] == [True, False]
@@ -321,7 +318,6 @@ def test_the_desks_own_scenario_is_found_by_name_and_not_overwritten(client, rul
         client.post("/scenario", form="file", file=upload(rules(name="club"), "x.toml"))
     ).replace("club", "Club")
     assert "2 of 1" in words(client.post("/check", files=upload(fleet_file([bare()], Scenario="Club-rules.toml"))))
-    assert "Earlier" not in words(client.post("/forget/workbooks"))
 
 
 def test_the_rest_of_an_events_forms(table, tmp_path):

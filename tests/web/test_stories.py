@@ -11,19 +11,9 @@ import tcs
 from tests.event.support import write_entries
 from tests.paper import counters, needs_pango, opened, texts
 from tests.support import SAMPLES, lantern, write_fleet
+from tests.web.support import download, press
 
 pytestmark = needs_pango
-
-
-def press(page, name, within=None):
-    (within or page).get_by_role("button", name=name, exact=True).click()
-
-
-def download(page, control, folder):
-    with page.expect_download() as coming:
-        control.click()
-    coming.value.save_as(path := folder / coming.value.suggested_filename)
-    return path
 
 
 def test_a_player_fixes_an_illegal_fleet_and_downloads_counters(page, audit, tmp_path):
@@ -39,7 +29,7 @@ def test_a_player_fixes_an_illegal_fleet_and_downloads_counters(page, audit, tmp
     page.locator("summary", has_text="Cairn").click()
     audit(page)
 
-    page.locator(".finding", has_text="12 batteries").get_by_role("button").click()
+    page.locator(".finding", has_text="12 batteries").get_by_role("button").first.click()
     expect(page.locator(".finding.error")).to_have_count(1)
     marked = download(page, page.get_by_role("link", name="With findings marked"), tmp_path)
     book = load_workbook(marked)
@@ -58,7 +48,7 @@ def test_a_player_fixes_an_illegal_fleet_and_downloads_counters(page, audit, tmp
     page.get_by_label("Counter size").select_option("1")
     page.get_by_label("Backs").select_option("duplex")
     expect(page.locator("#preview")).to_contain_text("CRIPPLED")
-    pages = opened(download(page, page.get_by_role("button", name="Counters"), tmp_path)).pages
+    pages = opened(download(page, page.get_by_role("button", name="Counters", exact=True), tmp_path)).pages
     fleet = tcs.read(marked).fleet
     assert round(pages[0].width) == 612
     assert sum(len(counters(side, 25.4, 25.4)) for side in pages) == 2 * sum(
@@ -196,8 +186,8 @@ def test_an_organiser_runs_a_five_player_event_to_the_end(page, audit, cli, serv
     page.get_by_label("Secretclass 1, Status").first.press("a")
     press(page, "File this result")
     told(re.compile(r"Round 1, table 1: .* wins \(lost"))
-    with zipfile.ZipFile(download(page, table(2).get_by_role("link", name="Table pack"), tmp_path)) as pack:
-        books = [Path(pack.extract(name, tmp_path)) for name in pack.namelist() if name.endswith(".xlsx")]
+    with zipfile.ZipFile(download(page, page.get_by_role("link", name="A folder for each player"), tmp_path)) as pack:
+        books = [Path(pack.extract(name, tmp_path)) for name in pack.namelist() if re.search(r"table-2.*xlsx", name)]
     audit(page)
     for path in books:
         (book := load_workbook(path))["Hits"].append([1, "Secretclass 2", "Critical: power plant"])

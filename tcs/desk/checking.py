@@ -1,0 +1,103 @@
+"""Checking at the desk: taking in what was dropped, judging it, and curing it in a copy."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from tcs.desk.folder import Desk
+from tcs.desk.records import key_of, refuse_if_changed
+from tcs.desk.scenarios import rules_key
+from tcs.files import Upload
+from tcs.legality.findings import Offer
+from tcs.legality.scenario import DEFAULT, PRESETS
+from tcs.legality.verdict import Verdict
+from tcs.problems import InputError, refuse
+from tcs.workbook.curing import cured
+from tcs.workbook.entry import entry_from_bytes
+from tcs.workbook.importing import import_text, imported_workbook
+
+
+def is_scenario_file(upload: Upload) -> bool:
+    return upload.file.casefold().endswith(".toml")
+
+
+def keep_scenario_files(desk: Desk, uploads: Sequence[Upload]) -> list[str]:
+    """Store the scenario files among the uploads, and give their choices."""
+    return [desk.scenarios.keep_beside(upload) for upload in uploads if is_scenario_file(upload)]
+
+
+def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str | None = None) -> str:
+    """Store a workbook, or one made from USP text, and give its key. `beside` are the scenarios dropped with it."""
+    if PurePath(upload.file).suffix.casefold() in (".txt", ".text", ".usp") and not _is_a_workbook(upload):
+        return take_in_text(desk, upload, choice)
+    key = desk.workbooks.keep(upload)
+    try:
+        named = desk.workbooks.entry(key).about.values.get("Scenario", "")
+    except InputError:
+        return key
+    if came_with := [file for file in desk.scenarios.called(named) if file in beside]:
+        desk.workbooks.amend(key, came_with=came_with[0])
+    return key
+
+
+def _is_a_workbook(upload: Upload) -> bool:
+    """Whether a text file is a table of designs, even one with a wrong cell."""
+    try:
+        entry_from_bytes(upload.data, upload.file)
+    except InputError as error:
+        return error.names_a_cell
+    return True
+
+
+def take_in_text(desk: Desk, upload: Upload, choice: str | None) -> str:
+    """Store the workbook that USP text describes, and give its key."""
+    imported, scenario = import_text(upload.data, upload.file), desk.scenarios.get(choice) or DEFAULT
+    guesses = list(imported.notes)
+    for design, guessed, remarks in imported.ships:
+        guesses += (f"{design.name}, {label}: {why}" for label, why in guessed.items())
+        guesses += (f"{design.name}: {remark}" for remark in remarks)
+    data = imported_workbook(imported, scenario, choice or scenario.name)
+    return desk.workbooks.keep(Upload(f"{PurePath(upload.file).stem}.xlsx", data), guesses=guesses)
+
+
+def verdict_of(desk: Desk, key: str, choice: str | None) -> Verdict:
+    return desk.workbooks.entry(key).verdict(desk.scenario_for(key, choice))
+
+
+def judge(desk: Desk, key: str, choice: str) -> Verdict | InputError:
+    """The verdict, or why there is none. The workbook reopens under the same choice."""
+    try:
+        verdict = verdict_of(desk, key, choice)
+    except InputError as error:
+        return error
+    said = f"{verdict.word} under {verdict.scenario.name}"
+    desk.workbooks.amend(key, choice=choice, verdict=said, rules=rules_key(verdict.scenario))
+    return verdict
+
+
+def current_rules(desk: Desk) -> set[str]:
+    """The keys of the desk's scenarios. A remembered verdict holds only while its rules are among them."""
+    return {rules_key(scenario) for scenario in (*PRESETS.values(), *desk.scenarios.own().values())}
+
+
+def offer_key(verdict: Verdict, offer: Offer) -> str:
+    return key_of(offer, rules_key(verdict.scenario))
+
+
+def cure(desk: Desk, key: str, choice: str | None, finding: int, number: int, seen: str | None) -> tuple[str, Offer]:
+    """Make one offer's change in a copy, so that the upload stays as it was. Gives the copy's key, and the offer."""
+    verdict, card = verdict_of(desk, key, choice), desk.workbooks.card(key)
+    offers = verdict.findings[finding].offers if finding < len(verdict.findings) else ()
+    refuse_if_changed(seen, offer_key(verdict, offers[number]) if number < len(offers) else "")
+    if number >= len(offers):
+        raise refuse("That cure no longer applies.", "Reload the page.")
+    entry = desk.workbooks.entry(key)
+    copy = cured(entry, desk.workbooks.upload(key).data, offers[number].edits, verdict.scenario)
+    stem = PurePath(card.file).stem.removesuffix("-cured")
+    is_named_by_its_file = not entry.about.values.get("Name")
+    name = f"{stem}{copy.suffix}" if is_named_by_its_file else f"{stem}-cured{copy.suffix}"
+    lacks = list(dict.fromkeys([*card.lacks, *copy.lacks]))
+    known = {"came_with": card.came_with, "guesses": card.guesses, "lacks": lacks, "is_cured_copy": True}
+    copy_key = desk.workbooks.keep(Upload(name, copy.data), listed=True, **known)
+    if card.is_cured_copy and copy_key != key:
+        desk.workbooks.amend(key, listed=False)
+    return copy_key, offers[number]

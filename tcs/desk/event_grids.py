@@ -1,0 +1,145 @@
+"""An event's game in the damage grid. Each game has one grid, which follows the event."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from tcs.desk import match as matches
+from tcs.desk.folder import Desk
+from tcs.desk.match import EventTable, Match
+from tcs.desk.records import key_of
+from tcs.event import returns, store
+from tcs.event.model import Event, Game, Round
+from tcs.event.papers import Papers
+from tcs.files import Upload
+from tcs.legality import scenario_file
+from tcs.problems import InputError, refuse
+from tcs.scoring.ending import FORFEIT
+
+
+def _key(event_key: str, rules: dict[str, Any], event: Event, round_: Round, game: Game) -> str:
+    """The key of a game's grid. It differs once the round is paired again after results, or a fleet changes."""
+    fleets = [(entrant.number, entrant.workbook) for entrant in game.entrants]
+    rules = rules | {"unsourced": tuple(rules["unsourced"])}
+    return key_of(event_key, event.settings.code, round_.number, round_.results_seen, game.table, fleets, rules)
+
+
+def _game_in(event: Event, key: str, stored: dict[str, Any]) -> tuple[Round, Game] | None:
+    """The game that a stored grid is for, if this event still has it."""
+    if stored["event"] and stored["event"]["round"] <= len(event.published):
+        round_ = event.round(stored["event"]["round"])
+        for game in round_.tables:
+            if _key(stored["event"]["key"], stored["scenario"], event, round_, game) == key:
+                has_its_rules = scenario_file.from_json(stored["scenario"], "") == event.settings.scenario
+                return (round_, game) if has_its_rules else None
+    return None
+
+
+def _possible_events(desk: Desk, stored: dict[str, Any]) -> list[str]:
+    """The keys of the events that a grid may belong to. A key follows its file's path, and so changes in a move."""
+    events = desk.events()
+    return [stored["event"]["key"]] if stored["event"]["key"] in events else list(events)
+
+
+def _grids_of(desk: Desk, event_key: str, event: Event) -> Iterator[tuple[str, Round, Game]]:
+    for key, _, stored in desk.matches.every():
+        if stored["event"] and event_key in _possible_events(desk, stored) and (found := _game_in(event, key, stored)):
+            yield key, *found
+
+
+def _gone() -> InputError:
+    message = "This game is no longer in the event, so it cannot be filed."
+    return refuse(message, "Open its table's grid from the Rounds page.")
+
+
+def place_of(desk: Desk, key: str) -> tuple[str, Round, Game]:
+    """The key of a grid's event as it is now, and its round and game there."""
+    stored = desk.matches.read(key)
+    for event_key in _possible_events(desk, stored):
+        with suppress(InputError):
+            if found := _game_in(store.load(desk.event_path(event_key)), key, stored):
+                return event_key, *found
+    raise _gone()
+
+
+def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Game) -> str:
+    """The key of the game's grid. A side starts again from any workbook that has come from elsewhere."""
+    known = next((key for key, _, its_game in _grids_of(desk, event_key, event) if its_game is game), None)
+    old = matches.load(desk, known) if known else None
+    begun_from = (old.table.workbooks if old and old.table else None) or ["", ""]
+    filed = (game.outcome and game.outcome.workbooks) or ("", "")
+    come = [game.held[side].workbook if side in game.held else filed[side] for side in (0, 1)]
+    is_fresh = [old is None or come[side] not in ("", begun_from[side]) for side in (0, 1)]
+    if old and not any(is_fresh):
+        return old.key
+    keys = []
+    for side, entrant in enumerate(game.entrants):
+        blank = Papers(event).damage_workbook(round_, game, entrant)
+        upload = Upload(blank.path.name, event.workbooks[come[side]] if come[side] else blank.data)
+        keys.append(desk.workbooks.keep(upload, listed=False))
+    rules = scenario_file.to_json(event.settings.scenario)
+    match = matches.new_match(desk, known or _key(event_key, rules, event, round_, game), keys, event.settings.scenario)
+    occasion = f"{event.settings.name}, round {round_.number}, table {game.table}: {game.title}"
+    match.table = EventTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
+    if old:
+        match.version, match.ending = old.version + 1, match.ending or old.ending
+        for side in (0, 1):
+            if not is_fresh[side]:
+                match.grids[side], match.table.workbooks[side] = old.grids[side], begun_from[side]
+    matches.save(desk, match)
+    return match.key
+
+
+def current(desk: Desk, key: str) -> Match:
+    """A match, with its names, penalties and result as its event, if it has one, has them now."""
+    match = matches.load(desk, key)
+    if not match.table:
+        return match
+    try:
+        match.table.home, round_, game = place_of(desk, key)
+    except InputError as error:
+        match.table.home = match.table.key
+        match.table.filed, match.table.trouble = "", str(error)
+        return match
+    match.table.filed, match.table.trouble = game.summary, ""
+    event_name = match.table.occasion.rpartition(f", round {round_.number}, table {game.table}: ")[0]
+    match.table.occasion = f"{event_name}, round {round_.number}, table {game.table}: {game.title}"
+    for grid, entrant in zip(match.grids, game.entrants, strict=True):
+        grid.name = grid.label = entrant.name
+        grid.penalty, grid.waiver = entrant.penalty, entrant.waiver
+    if game.outcome and game.outcome.number != match.table.result:
+        match.table.result = game.outcome.number
+        match.ending = None if game.outcome.kind == FORFEIT else game.outcome.ending
+    return match
+
+
+def file(desk: Desk, match: Match, *, correct: bool) -> str:
+    """File the grid as two damage workbooks, like any others. Gives what to tell the referee."""
+    result = match.finished()
+    if not (result.ending or any(side.damage for side in result.sides)):
+        raise refuse("The grid has no damage in it.", "If nothing was lost, file 0 and 0 on the Rounds page.")
+    uploads = [Upload(grid.entry.file, match.workbook(side)) for side, grid in enumerate(match.grids)]
+    with store.changing(desk.event_path(place_of(desk, match.key)[0])) as event:
+        if not (found := _game_in(event, match.key, desk.matches.read(match.key))):
+            raise _gone()
+        round_, game = found
+        # The page shows any warning about a second damage sheet, so filing from it is the referee's word.
+        consent = returns.Consent(correct, despite_sheets=True)
+        told = returns.record_workbooks(event, round_, game, uploads, match.ending, consent)
+    assert game.outcome is not None and match.table is not None
+    match.table.workbooks, match.table.result = list(game.outcome.workbooks or ()), game.outcome.number
+    matches.save(desk, match)
+    return told
+
+
+def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, Game]]:
+    """The grids that hold something typed which is not the table's filed result, with their games."""
+    found = []
+    for key, round_, game in _grids_of(desk, event_key, event):
+        match = current(desk, key)
+        if match.version and (match.ending or any(grid.cells for grid in match.grids)):
+            result = match.result()
+            figures = result and (tuple(side.ledger.percent for side in result.sides), result.ending)
+            if not game.outcome or figures != (game.outcome.lost, game.outcome.ending):
+                found.append((key, round_, game))
+    return sorted(found, key=lambda each: (each[1].number, each[2].table))

@@ -1,0 +1,69 @@
+"""The desk's folder. Everything that is uploaded or typed is kept there, so a restart loses nothing."""
+
+import secrets
+import threading
+from itertools import count
+from pathlib import Path
+
+from tcs.desk.records import Records, key_of
+from tcs.desk.scenarios import Scenarios
+from tcs.desk.workbooks import Workbooks
+from tcs.event import store
+from tcs.files import read_bytes, safe_name, write_atomically
+from tcs.legality.scenario import Scenario
+from tcs.problems import refuse
+
+_PREFERENCES = key_of("preferences")
+
+
+class Desk:
+    def __init__(self, folder: Path, event: Path | None = None) -> None:
+        self.folder, self.event = folder, event
+        self.workbooks, self.scenarios = Workbooks(folder), Scenarios(folder / "scenarios")
+        self.matches, self.questions = Records(folder / "matches"), Records(folder / "questions")
+        self._preferences = Records(folder / "preferences")
+        # Held while a match is read, changed and written back.
+        self.match_lock = threading.RLock()
+
+    def secret(self) -> bytes:
+        """The key that signs the forms. It is kept, so that a page left open still works after a restart."""
+        if not (path := self.folder / ".secret").exists():
+            write_atomically(path, secrets.token_bytes(32))
+        return read_bytes(path)
+
+    def paper(self) -> str:
+        """The paper size that was last chosen."""
+        return str(self._preferences.read(_PREFERENCES)["paper"]) if _PREFERENCES in self._preferences else "a4"
+
+    def remember_paper(self, paper: str) -> None:
+        if paper != self.paper():
+            self._preferences.write(_PREFERENCES, {"paper": paper})
+
+    def scenario_for(self, workbook: str, choice: str | None = None) -> Scenario:
+        """The chosen scenario, or else the one that the workbook names."""
+        entry, card = self.workbooks.entry(workbook), self.workbooks.card(workbook)
+        return self.scenarios.get(choice) or self.scenarios.named_by(entry, card.came_with)
+
+    def withdraw_workbook(self, key: str, successor: str | None = None) -> None:
+        """Delete a workbook. A match that was made from it keeps it."""
+        with self.match_lock:
+            in_matches = {side["workbook"] for match in self.matches.every() for side in match.fields["sides"]}
+            self.workbooks.withdraw(key, is_needed=key in in_matches, successor=successor)
+
+    def events(self) -> dict[str, Path]:
+        """The event that the desk was started with and those in its folder, by their keys."""
+        paths = (*filter(None, [self.event]), *sorted(self.folder.glob(f"*{store.SUFFIX}")))
+        return {self.event_key(path): path for path in paths}
+
+    def event_key(self, path: Path) -> str:
+        return key_of(str(path.resolve()))
+
+    def event_path(self, key: str) -> Path:
+        if key not in (events := self.events()):
+            raise refuse("The desk has no such event.", "Open it from the Event page.")
+        return events[key]
+
+    def new_event_path(self, name: str) -> Path:
+        stem = f"{safe_name(name).removesuffix('-event')}-event"
+        stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(path for each in stems if not (path := self.folder / f"{each}{store.SUFFIX}").exists())

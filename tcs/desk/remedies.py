@@ -1,0 +1,25 @@
+"""How each remedy is carried out at the desk."""
+
+from tcs.problems import Remedy
+
+WAYS = {
+    Remedy.START_A_FLEET: 'The Check page has "Download a blank workbook".',
+    Remedy.MAKE_A_DAMAGE_SHEET: 'Check the fleet, and download it "With a Damage sheet".',
+    Remedy.SEE_THE_RATINGS: '"Ratings for other games", on the fleet\'s page, shows the working.',
+    Remedy.CHOOSE_THE_SCENARIO: "Choose it under Scenario.",
+    Remedy.START_A_SCENARIO: "Or make it in the form on the Scenario page.",
+    Remedy.LIST_THE_SCENARIO_KEYS: '"Scenario file", on the Scenario page, downloads one with every key.',
+    Remedy.CHOOSE_A_PORT: "",
+    Remedy.LIST_THE_ENTRANTS: "The Entries tab lists them.",
+    Remedy.NAME_THE_ENTRANT: 'Enter it alone, with a name under "Entrant".',
+    Remedy.DROP_THE_ENTRANT: 'Press "Drop" on the Entries tab.',
+    Remedy.PAIR_DESPITE_MISSING: 'For that, tick "Although results are missing".',
+    Remedy.ALLOW_REPEATS: 'To allow it, tick "Allow a rematch or second bye that cannot be avoided".',
+    Remedy.DECIDE_THE_DRAW: 'Press "goes on" at that table.',
+    Remedy.DISCARD_THE_RESULTS: 'For that, tick "Discard its results".',
+    Remedy.NAME_THE_ROUND: 'Choose it beside "Show round", and drop the workbook there.',
+    Remedy.FILE_ONE_TABLE: 'Open that table, and drop them under "Or its two damage workbooks".',
+    Remedy.FILE_A_CORRECTION: 'For that, tick "As corrections", or press "Correct the result" at that table.',
+    Remedy.FILE_DESPITE_SHEETS: 'For that, tick "Even if two damage sheets differ".',
+    Remedy.MEND_IN_THE_GRID: 'Press "Enter damage in the grid" there to mend it.',
+}

@@ -1,0 +1,127 @@
+"""The workbooks that have been dropped on the desk, and the batches that they came in."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tcs.desk.records import Records, key_of
+from tcs.files import Upload, check_size, read_bytes, write_atomically
+from tcs.problems import InputError
+from tcs.workbook.entry import Entry, entry_from_bytes
+
+_ENTRIES_CACHED = 40
+
+
+@dataclass(frozen=True)
+class Card:
+    """What the desk knows of a workbook without opening it."""
+
+    file: str
+    listed: bool = True
+    title: str = ""  # if it has been renamed
+    came_with: str = ""  # the scenario whose file was dropped with it
+    choice: str = ""  # the scenario that was chosen when it was last checked; blank for its own
+    about: str = ""  # its fleet, player and fingerprint
+    verdict: str = ""  # as in "LEGAL under 1982"
+    rules: str = ""  # the key of the rules behind that verdict
+    is_cured_copy: bool = False
+    lacks: list[str] = field(default_factory=list)  # what a cured copy has lost of the player's own
+    guesses: list[str] = field(default_factory=list)  # if it was imported from USP text
+
+    @property
+    def name(self) -> str:
+        return self.title or self.file
+
+
+class Listed(NamedTuple):
+    key: str
+    changed: datetime
+    card: Card
+
+
+class Batch(NamedTuple):
+    key: str
+    workbooks: list[str]
+    choice: str
+    changed: datetime | None = None
+
+
+def _card(stored: dict[str, Any]) -> Card:
+    return Card(**{each.name: stored[each.name] for each in fields(Card) if each.name in stored})
+
+
+class Workbooks:
+    def __init__(self, folder: Path) -> None:
+        self._cards, self._batches = Records(folder / "workbooks"), Records(folder / "batches")
+        self._lock = threading.RLock()
+        self.entry = lru_cache(maxsize=_ENTRIES_CACHED)(self._entry)
+
+    def keep(self, upload: Upload, *, listed: bool = True, **known: Any) -> str:
+        """Store a workbook, with what is known for its Card, and give its key. An unreadable one is not listed."""
+        check_size(upload.data, upload.file)
+        key = key_of(upload.file, hashlib.sha256(upload.data).hexdigest())
+        with self._lock:
+            old = self.card(key) if key in self._cards else Card(upload.file, listed=False)
+            write_atomically(self._cards.path(key, ".data"), upload.data)
+            self._cards.write(key, asdict(replace(old, listed=listed or old.listed, **known)))
+        try:
+            fleet = self.entry(key).fleet
+        except InputError:
+            self.amend(key, listed=False)
+        else:
+            self.amend(key, about=" \u00b7 ".join(filter(None, (fleet.name, fleet.player, fleet.fingerprint))))
+        return key
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._cards
+
+    def card(self, key: str) -> Card:
+        return _card(self._cards.read(key))
+
+    def amend(self, key: str, **changes: Any) -> None:
+        with self._lock:
+            if (new := replace(old := self.card(key), **changes)) != old:
+                self._cards.write(key, asdict(new))
+
+    def upload(self, key: str) -> Upload:
+        return Upload(self.card(key).file, read_bytes(self._cards.path(key, ".data")))
+
+    def _entry(self, key: str) -> Entry:
+        file, data = self.upload(key)
+        return entry_from_bytes(data, file)
+
+    def listed(self) -> list[Listed]:
+        """Those that the pages list, the latest first."""
+        every = (Listed(key, changed, _card(stored)) for key, changed, stored in self._cards.every())
+        return [each for each in every if each.card.listed]
+
+    def withdraw(self, key: str, *, is_needed: bool, successor: str | None = None) -> None:
+        """Take a workbook out of the lists and batches, and off the disk unless a match needs it."""
+        with self._lock:
+            for batch in self.batches():
+                if key in batch.workbooks:
+                    others = [successor if each == key else each for each in batch.workbooks]
+                    self.keep_batch(batch.key, [each for each in others if each], batch.choice)
+            if is_needed:
+                self.amend(key, listed=False)
+            else:
+                self._cards.delete(key)
+                self._cards.path(key, ".data").unlink(missing_ok=True)
+
+    def keep_batch(self, key: str, workbooks: Sequence[str], choice: str) -> None:
+        if workbooks:
+            self._batches.write(key, {"workbooks": list(dict.fromkeys(workbooks)), "choice": choice})
+        else:
+            self._batches.delete(key)
+
+    def batch(self, key: str) -> Batch:
+        stored = self._batches.read(key)
+        return Batch(key, stored["workbooks"], stored["choice"])
+
+    def batches(self) -> list[Batch]:
+        return [Batch(key, stored["workbooks"], stored["choice"], at) for key, at, stored in self._batches.every()]

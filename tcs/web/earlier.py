@@ -1,0 +1,81 @@
+"""The Earlier page: every workbook, batch and match that the desk has, to reopen, rename or delete."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+
+from tcs.desk import checking
+from tcs.desk import match as matches
+from tcs.desk.records import refuse_if_changed
+from tcs.desk.workbooks import Listed
+from tcs.text import one_line
+from tcs.web import forms
+from tcs.web.forms import desk
+
+pages = Blueprint("earlier", __name__)
+
+MOST_RECENT = 8  # on a page other than this one
+
+
+def _with_verdicts(workbooks: Sequence[Listed]) -> list[tuple[Listed, str]]:
+    """Each with its last verdict, which is blank if the rules behind it have changed."""
+    rules = checking.current_rules(desk())
+    return [(each, each.card.verdict if each.card.rules in rules else "") for each in workbooks]
+
+
+def recent_workbooks() -> list[tuple[Listed, str]]:
+    return _with_verdicts(desk().workbooks.listed()[:MOST_RECENT])
+
+
+@pages.get("/earlier")
+def home() -> str:
+    workbooks = desk().workbooks
+    batches = [(batch, [workbooks.card(key).name for key in batch.workbooks[:3]]) for batch in workbooks.batches()]
+    return render_template(
+        "desk/earlier.html",
+        workbooks=_with_verdicts(workbooks.listed()),
+        batches=batches,
+        matches=matches.listed_matches(desk()),
+    )
+
+
+def _done(told: str) -> Any:
+    forms.tell([told])
+    return redirect(url_for(".home"), 303)
+
+
+@pages.post("/fleet/<key>/rename")
+def rename_workbook(key: str) -> Any:
+    desk().workbooks.amend(key, title=one_line(request.form.get("title", "")))
+    return _done(f"It is now called {desk().workbooks.card(key).name}.")
+
+
+@pages.post("/fleet/<key>/delete")
+def delete_workbook(key: str) -> Any:
+    name = desk().workbooks.card(key).name
+    desk().withdraw_workbook(key)
+    return _done(f"Deleted {name} from the desk.")
+
+
+@pages.post("/batch/<key>/delete")
+def delete_batch(key: str) -> Any:
+    desk().workbooks.keep_batch(key, [], "")
+    return _done("Deleted the batch. Its workbooks are still listed.")
+
+
+@pages.post("/match/<key>/rename")
+def rename_match(key: str) -> Any:
+    title = one_line(request.form.get("title", ""))
+    with desk().match_lock:
+        desk().matches.write(key, desk().matches.read(key) | {"title": title})
+    return _done(f"It is now called {title}." if title else "It has its first name again.")
+
+
+@pages.post("/match/<key>/delete")
+def delete_match(key: str) -> Any:
+    with desk().match_lock:
+        stored = desk().matches.read(key)
+        refuse_if_changed(request.form.get("seen"), str(stored["version"]))
+        desk().matches.delete(key)
+    return _done("Deleted the match. Any result that was filed from it stands.")
