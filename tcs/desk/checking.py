@@ -12,8 +12,9 @@ from tcs.legality.scenario import DEFAULT, PRESETS
 from tcs.legality.verdict import Verdict
 from tcs.problems import InputError, refuse
 from tcs.workbook.curing import cured
-from tcs.workbook.entry import entry_from_bytes
+from tcs.workbook.formats import open_book
 from tcs.workbook.importing import import_text, imported_workbook
+from tcs.workbook.ships_sheet import looks_like_ships
 
 
 def is_scenario_file(upload: Upload) -> bool:
@@ -42,10 +43,9 @@ def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str 
 def _is_a_workbook(upload: Upload) -> bool:
     """Whether a text file is a table of designs, even one with a wrong cell."""
     try:
-        entry_from_bytes(upload.data, upload.file)
-    except InputError as error:
-        return error.names_a_cell
-    return True
+        return any(looks_like_ships(sheet) for sheet in open_book(upload.data).sheets)
+    except InputError:
+        return False
 
 
 def take_in_text(desk: Desk, upload: Upload, choice: str | None) -> str:

@@ -178,7 +178,7 @@ def value_text(value: Any) -> str:
 def to_toml(scenario: Scenario) -> str:
     """Every key, with its meaning. A value that lacks a source stays commented out, so reports still say so."""
     lines = [
-        "# A tcs scenario. It sets every rule, so change the values that you need. A key that you delete is as in "
+        "# A scenario for tcs. It sets every rule, so change the values that you need. A key that you delete is as in "
         "1982.",
         "",
         "# What reports call this scenario.",

@@ -54,9 +54,10 @@ def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenar
 
 def _copy_of_values(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
     book, sheets = copy_entry(entry)
+    read = {(at.row, at.column) for at in _cells_read(entry) if at.sheet == entry.ships.sheet.name}
     for cell, value in edits:
         sheet, coordinate = copied_cell(sheets, cell)
-        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value)
+        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value, read)
     add_tables(book, scenario)
     return writing.to_bytes(book, sheets[entry.ships.sheet].title)
 

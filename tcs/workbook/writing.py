@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -93,13 +93,16 @@ def put(sheet: Worksheet, row: int, column: int, value: Value | None, style: dic
     return cell
 
 
-def overwrite(sheet: Worksheet, row: int, column: int, value: Value | None) -> Any:
-    """Change one cell alone. A merge that covers it is split, and its other cells keep the value that they showed."""
+def overwrite(
+    sheet: Worksheet, row: int, column: int, value: Value | None, read: Container[tuple[int, int]] = ()
+) -> Any:
+    """Change one cell alone. A merge that covers it is split, and its cells that are `read` keep what they showed."""
     for merge in [merge for merge in sheet.merged_cells.ranges if (row, column) in merge.cells]:
         shared: Any = sheet.cell(merge.min_row, merge.min_col).value
         sheet.unmerge_cells(merge.coord)
         for at in merge.cells:
-            put(sheet, *at, shared)
+            if at in read:
+                put(sheet, *at, shared)
     cell: Any = sheet.cell(row, column)
     cell.value = None
     return put(sheet, row, column, value)

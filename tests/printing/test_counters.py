@@ -1,5 +1,5 @@
 import re
-import shutil
+from pathlib import PurePath
 
 import pytest
 
@@ -119,14 +119,13 @@ def test_options_that_cannot_work_are_refused(options):
 
 
 @needs("chromium")
-def test_the_html_prints_at_the_same_size_in_chromium(sheet):
-    from playwright.sync_api import sync_playwright
-
+def test_without_pango_a_browser_makes_the_pdf_at_the_same_size(sheet, monkeypatch):
     document = sheet([bare(Count=11)], back_face="full")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_content(render.html(document))
-        printed = paper.opened(page.pdf(prefer_css_page_size=True))
+    with monkeypatch.context() as without_pango:
+        without_pango.setattr("tcs.printing.render._weasyprint", lambda: None)
+        file = render.made(render.File(PurePath("counters.pdf"), document))
+    assert (file.path.name, file.pages, file.warning) == ("counters.pdf", 2, None)
+    printed = paper.opened(file.data)
     for theirs, ours in zip(printed.pages, paper.opened(document).pages, strict=True):
         found, expected = (sorted(paper.counters(side, 19.05, 19.05)) for side in (theirs, ours))
         assert [counter.text for counter in found] == [counter.text for counter in expected]

@@ -33,9 +33,10 @@ def test_formulas_stay_unless_the_cure_feeds_one_that_is_read(tmp_path):
 
 
 def test_a_cure_can_add_a_row(tmp_path):
-    ship = bare(Missile_mount="triple turret", Missile_count=5, Missile_batteries=2)
-    out, lacks = cure(write_fleet(tmp_path / "f.xlsx", [bare(Class="Carried", Jump=0, Computer="1"), ship], Name="F"))
-    assert lacks == [] and len(tcs.check(out).findings) < len(tcs.check(tmp_path / "f.xlsx").findings)
+    ship = bare(Missile_mount="triple turret", Missile_count=2)
+    out, lacks = cure(write_fleet(tmp_path / "f.xlsx", [ship], Name="F"))
+    assert [finding.code for finding in tcs.check(tmp_path / "f.xlsx").findings] == ["magazine"]
+    assert (lacks, tcs.check(out).findings, tcs.read(out).fleet.ships[0].design.magazine) == ([], (), 4)
 
 
 @pytest.mark.parametrize(
