@@ -3,11 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tcs.legality.scenario import DEFAULT
-from tcs.workbook import samples, writing
-from tcs.workbook.compose import fleet_workbook
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.rules.scenario import DEFAULT
+from tcs.workbook import samples
+from tcs.workbook.cells import writing
+from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
+from tcs.workbook.fleet.compose import fleet_workbook
 
 
 def fleet(path: Path, classes: int, hulls_each: int, *, damaged: bool = False) -> Path:

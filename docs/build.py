@@ -11,13 +11,13 @@ import click
 
 from tcs.cli import tcs
 from tcs.files import write_atomically
-from tcs.legality.scenario import PRESETS, SETTINGS
-from tcs.legality.scenario_file import value_text
-from tcs.workbook.damage_columns import header
-from tcs.workbook.damage_fields import DAMAGE
-from tcs.workbook.fields import FLEET, GROUPS
-from tcs.workbook.hit_fields import HITS
-from tcs.workbook.labels import Field
+from tcs.rules.scenario import PRESETS, SETTINGS
+from tcs.rules.scenario_file import value_text
+from tcs.workbook.cells.labels import Field
+from tcs.workbook.damage.columns import header
+from tcs.workbook.damage.fields import DAMAGE
+from tcs.workbook.fleet.fields import FLEET, GROUPS
+from tcs.workbook.hits.fields import HITS
 
 HERE = Path(__file__).parent
 _PLACE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

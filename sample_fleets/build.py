@@ -12,12 +12,12 @@ from typing import Any
 from openpyxl import load_workbook
 
 from tcs.files import write_atomically
-from tcs.legality.scenario import PRESETS
-from tcs.workbook import writing
-from tcs.workbook.compose import designs_from_cells, fleet_workbook
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.rules.scenario import PRESETS
+from tcs.workbook.cells import writing
+from tcs.workbook.cells.hulls import HullNames
+from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
-from tcs.workbook.hulls import HullNames
+from tcs.workbook.fleet.compose import designs_from_cells, fleet_workbook
 
 HERE = Path(__file__).parent
 

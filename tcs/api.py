@@ -10,8 +10,8 @@ from tcs.problems import refuse
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, Ending
 
 if TYPE_CHECKING:
-    from tcs.legality.scenario import Scenario
     from tcs.legality.verdict import Verdict
+    from tcs.rules.scenario import Scenario
     from tcs.scoring.result import Result
     from tcs.workbook.entry import Entry
 
@@ -40,7 +40,7 @@ def score(
     conceded: Player | None = None,
 ) -> Result:
     """One fleet's losses, or a match. `automatic` names an automatic winner, and `conceded` who gave up."""
-    from tcs.workbook.battle import score_entries
+    from tcs.sides import score_entries
 
     return score_entries(
         [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ending(b is not None, automatic, conceded)
@@ -65,7 +65,7 @@ def _entry(fleet: Entry | File) -> Entry:
 
 
 def _scenario(choice: File | None) -> Scenario | None:
-    from tcs.legality import scenario_file
+    from tcs.rules import scenario_file
 
     if choice is None:
         return None

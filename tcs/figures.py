@@ -81,3 +81,14 @@ def sentence(text: str) -> str:
 def clipped(text: str, most: int = 60) -> str:
     """`text`, cut to `most` characters if it is longer, with dots to show the cut."""
     return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def number_ranges(numbers: Iterable[int]) -> str:
+    """Whole numbers as runs: `1-3, 7`."""
+    runs: list[list[int]] = []
+    for each in sorted(numbers):
+        if runs and each == runs[-1][-1] + 1:
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tcs
-from tcs.legality.scenario import DEFAULT
-from tcs.workbook import writing
-from tcs.workbook.compose import fleet_workbook
-from tcs.workbook.damage_columns import entries_of
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.rules.scenario import DEFAULT
+from tcs.workbook.cells import writing
+from tcs.workbook.damage.columns import entries_of
+from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
+from tcs.workbook.fleet.compose import fleet_workbook
 from tests.strategies import damage_rows, fleets, legal_fleets
 
 

@@ -6,8 +6,8 @@ import click
 
 from tcs.cli.options import scenario_option
 from tcs.cli.paper import folder_option, kit_options, print_all
-from tcs.legality.scenario import DEFAULT, Scenario
 from tcs.printing.style import Style
+from tcs.rules.scenario import DEFAULT, Scenario
 
 
 @click.command("aids")

@@ -12,9 +12,9 @@ from tcs.cli.options import PATH, force_option, guard_output, json_option, requi
 from tcs.cli.remedies import WAYS
 from tcs.cli.reports import Outcome
 from tcs.files import is_folder, read_bytes, write_atomically
-from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, Verdict, unreadable_json
 from tcs.problems import InputError, refuse
+from tcs.rules.scenario import Scenario
 from tcs.workbook.entry import fleet_name, read_entry, workbooks_in
 
 ILLEGAL = 1
@@ -109,13 +109,13 @@ def _judge(file: Path, scenario: Scenario | None, annotate: Path | None) -> Verd
         verdict = entry.verdict(scenario)
     except InputError as error:
         if annotate and error.names_a_cell:
-            from tcs.workbook.annotate import annotated_unreadable
+            from tcs.workbook.fleet.annotate import annotated_unreadable
             from tcs.workbook.formats import open_book
 
             write_atomically(annotate, annotated_unreadable(open_book(read_bytes(file)), error))
         return error
     if annotate:
-        from tcs.workbook.annotate import annotated
+        from tcs.workbook.fleet.annotate import annotated
 
         write_atomically(annotate, annotated(entry, verdict))
     return verdict

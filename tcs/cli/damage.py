@@ -9,9 +9,9 @@ from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import say
 from tcs.figures import counted
 from tcs.files import write_atomically
-from tcs.legality.scenario_file import preset
-from tcs.workbook.battle import battle_sheets
-from tcs.workbook.damage_writer import MOST_ROWS, damage_workbook
+from tcs.rules.scenario_file import preset
+from tcs.workbook.aftermath import battle_sheets
+from tcs.workbook.damage.writer import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry
 
 

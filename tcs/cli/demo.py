@@ -9,10 +9,10 @@ from tcs.cli import reports
 from tcs.cli.paper import folder_option, print_all
 from tcs.cli.score import print_result
 from tcs.cli.terminal import STRONG, say
-from tcs.legality.scenario import DEFAULT
 from tcs.printing.style import Style
+from tcs.rules.scenario import DEFAULT
+from tcs.sides import score_entries
 from tcs.workbook import samples
-from tcs.workbook.battle import score_entries
 
 
 def heading(text: str) -> None:

@@ -9,7 +9,7 @@ from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say
 from tcs.figures import counted, listed
 from tcs.files import read_bytes, write_atomically
-from tcs.workbook.importing import import_text, imported_workbook
+from tcs.workbook.usp.importing import import_text, imported_workbook
 
 
 @click.command("import")

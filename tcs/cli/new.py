@@ -7,10 +7,11 @@ import click
 from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import say
 from tcs.files import exists, write_atomically
-from tcs.legality import scenario_file
-from tcs.legality.scenario import DEFAULT, Scenario
-from tcs.workbook import samples, writing
-from tcs.workbook.compose import blank_workbook, fleet_workbook
+from tcs.rules import scenario_file
+from tcs.rules.scenario import DEFAULT, Scenario
+from tcs.workbook import samples
+from tcs.workbook.cells import writing
+from tcs.workbook.fleet.compose import blank_workbook, fleet_workbook
 
 design_for_option = click.option("--scenario", "choice", metavar="S", help="The preset or scenario file to design for.")
 

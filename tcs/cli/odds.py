@@ -9,16 +9,16 @@ from tcs.cli import reports, terminal
 from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.combat import abstract
-from tcs.combat.abstract import Blow, Combatant
 from tcs.combat.odds import MatchUp, Odds, Situation, chance_text, needed_text
-from tcs.combat.ratings import squadrons
 from tcs.figures import counted, listed, number
 from tcs.files import is_file
-from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
 from tcs.problems import did_you_mean, gather, refuse
+from tcs.rules.scenario import Scenario
+from tcs.scales import abstract
+from tcs.scales.abstract import AbstractAttack, Combatant
+from tcs.scales.ratings import squadrons
 from tcs.workbook.entry import agreed_scenario, read_entry
 
 _NOT_ABSTRACT = ("scenario", "output", "defended", "emergency", "positions", "concentrated")
@@ -66,7 +66,7 @@ def command(
             raise refuse(f"--{name} {'does not go' if is_abstract else 'goes only'} with --abstract.", "Leave it out.")
     if is_abstract:
         attacker, defender = gather(_unit, (a, b))
-        _print_abstract(Blow(attacker, defender, encounter or "attacking"), as_json=as_json)
+        _print_abstract(AbstractAttack(attacker, defender, encounter or "attacking"), as_json=as_json)
         return
     if output:
         require_suffix(output, ".pdf")
@@ -139,11 +139,11 @@ def _unit(text: str) -> Combatant:
     return Combatant(f"{found[0].name} {rating}", "squadron", rating.factors[0].value, rating.factors[2].value)
 
 
-def _print_abstract(blow: Blow, *, as_json: bool) -> None:
+def _print_abstract(attack: AbstractAttack, *, as_json: bool) -> None:
     if as_json:
-        terminal.print_json({"format": JSON_FORMAT, "attack": blow.as_json(), "reaction": blow.reaction.as_json()})
+        terminal.print_json({"format": JSON_FORMAT, "attack": attack.as_json(), "reaction": attack.reaction.as_json()})
         return
-    for each, does, harm in ((blow, "attacks", "destroyed"), (blow.reaction, "reacts against", "crippled")):
+    for each, does, harm in ((attack, "attacks", "destroyed"), (attack.reaction, "reacts against", "crippled")):
         say((f"{each.attacker.name} {does} {each.defender.name}", STRONG))
         paragraph(f"One die {each.dm:+}: {', '.join(f'{why} {dm:+}' for why, dm in each.modifiers.items())}.", 2, FAINT)
         table(

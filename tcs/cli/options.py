@@ -8,9 +8,9 @@ import click
 
 from tcs.cli.terminal import DOUBT, paragraph
 from tcs.files import exists
-from tcs.legality import scenario_file
-from tcs.legality.scenario import PRESETS, Scenario
 from tcs.problems import refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import PRESETS, Scenario
 
 PATH = click.Path(path_type=Path, readable=False)
 

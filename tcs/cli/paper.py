@@ -14,9 +14,9 @@ from tcs.cli.options import PATH, scenario_option
 from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
 from tcs.files import exists, is_folder, write_atomically
-from tcs.legality.scenario import Scenario
 from tcs.printing.style import PAPERS, Style, read_logo
 from tcs.problems import refuse
+from tcs.rules.scenario import Scenario
 
 if TYPE_CHECKING:
     from tcs.printing.render import File
@@ -101,11 +101,11 @@ folder_option = click.option(
 
 
 def make_all(files: Iterable[File]) -> Iterator[File]:
-    from tcs.printing.render import made
+    from tcs.printing.render import rendered
 
     for file in files:
         with working(f"Laying out {file.path}..."):
-            done = made(file)
+            done = rendered(file)
         yield done
 
 
@@ -141,10 +141,10 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
 
     If FILE has damage entered, the records show it crossed off.
     """
-    from tcs.combat.ratings import squadrons
     from tcs.printing.documents import counters, fleet_kit
     from tcs.printing.render import as_files
-    from tcs.workbook.battle import read_side
+    from tcs.scales.ratings import squadrons
+    from tcs.sides import read_side
     from tcs.workbook.entry import read_entry
 
     entry = read_entry(file)

@@ -8,9 +8,9 @@ import click
 from tcs.cli import terminal
 from tcs.cli.options import PATH, json_option
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.combat.ratings import LONE_SHIP_TIMES, Squadron, Unit, mayday, squadrons
 from tcs.figures import listed
 from tcs.legality.verdict import JSON_FORMAT
+from tcs.scales.ratings import LONE_SHIP_TIMES, RatedUnit, Squadron, mayday, squadrons
 from tcs.workbook.entry import read_entry
 
 
@@ -36,7 +36,7 @@ def command(file: Path, as_json: bool) -> None:
         _print_unit(ship.name, mayday(ship))
 
 
-def _print_unit(title: str, unit: Unit) -> None:
+def _print_unit(title: str, unit: RatedUnit) -> None:
     say(f"  {title}: ", (str(unit), STRONG))
     rows = [
         (f"{factor.name} {factor.value}" * (not place), (line, FAINT))

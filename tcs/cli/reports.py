@@ -7,9 +7,9 @@ from pathlib import Path
 from tcs.cli.terminal import BAD, DOUBT, FAINT, GOOD, STRONG, Piece, paragraph, say, table
 from tcs.figures import counted, fixed, listed, mcr, number
 from tcs.legality.findings import Finding
-from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import Gauge, Verdict
 from tcs.problems import InputError
+from tcs.rules.scenario import Scenario
 from tcs.ships.usp import tank_profile, usp
 
 _BAR = 20

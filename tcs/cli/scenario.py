@@ -8,8 +8,8 @@ from tcs.cli import reports
 from tcs.cli.options import PATH, force_option, guard_output, require_suffix
 from tcs.cli.terminal import FAINT, say, table
 from tcs.files import write_atomically
-from tcs.legality import scenario_file
-from tcs.legality.scenario import PRESETS, SETTINGS
+from tcs.rules import scenario_file
+from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.text import one_line
 
 

@@ -10,11 +10,11 @@ from tcs.cli.options import PATH, guard_output, json_option, require_suffix, sce
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.figures import mcr, number
-from tcs.legality.scenario import Scenario
 from tcs.printing.style import Style
 from tcs.problems import gather
-from tcs.scoring.result import Result, Side, shown
-from tcs.workbook.battle import score_entries
+from tcs.rules.scenario import Scenario
+from tcs.scoring.result import Result, Side, percents_in_words
+from tcs.sides import score_entries
 from tcs.workbook.entry import read_entry
 
 PLAYER = click.Choice(["a", "b"], case_sensitive=False)
@@ -79,7 +79,7 @@ def print_result(result: Result, *, ledgers: bool = True) -> None:
     table(
         ("Read the other way", *result.labels, ""),
         (
-            (r.other, *shown(r.percents), (result.winner_under(r), DOUBT) if r.changes_winner else "")
+            (r.other, *percents_in_words(r.percents), (result.winner_under(r), DOUBT) if r.changes_winner else "")
             for r in result.readings
         ),
         "<" + ">" * len(result.sides) + "<",

@@ -7,9 +7,9 @@ import click
 from tcs.cli import reports, terminal
 from tcs.cli.options import PATH, json_option, scenario_option
 from tcs.cli.terminal import BAD, FAINT, STRONG, paragraph, say, table
-from tcs.combat.status import Status
-from tcs.legality.scenario import Scenario
-from tcs.workbook.battle import read_side
+from tcs.rules.scenario import Scenario
+from tcs.scoring.status import Status
+from tcs.sides import read_side
 from tcs.workbook.entry import read_entry
 
 

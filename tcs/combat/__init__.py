@@ -1,1 +1,1 @@
-"""The hit log, the odds, and ratings at other scales."""
+"""A hull's state, the tables, one shot, one result, the exact odds and the hit log."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tcs.combat import dice, tables
 from tcs.combat.dice import Chances, DamageThrow
 from tcs.combat.tables import CRITICAL, INTERIOR, RADIATION, SPINAL_FROM, SURFACE
-from tcs.legality.scenario import CombatRules
+from tcs.rules.scenario import CombatRules
 from tcs.ships.digits import digit
 from tcs.ships.weapon_tables import KINDS, Weapon
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tcs.combat import tables
-from tcs.ships.origin import Origin
+from tcs.origin import Origin
 
 NUMBERED = ("Weapon", "Fuel", "Maneuver", "Jump", "Power", "Computer", "Screen", "Crew")
 IN_LINE, NATURAL_2, TANKS_LOST, WOKEN, ABANDONED, REPAIR = OTHERS = (

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tcs.combat.calls import Impossible, LogRow
+from tcs.combat.damage import Damage, HullId
 from tcs.combat.replay import Replay
-from tcs.figures import listed
+from tcs.figures import listed, number_ranges
 from tcs.legality.findings import RULES, Finding
-from tcs.legality.scenario import Scenario
+from tcs.origin import Layout
 from tcs.problems import Problem, raise_any
-from tcs.scoring.damage import Damage, HullId
-from tcs.scoring.ledger import number_ranges
-from tcs.ships.origin import Layout
+from tcs.rules.scenario import Scenario
 from tcs.ships.ship import Ship
 
 
@@ -25,6 +24,7 @@ class Replayed(NamedTuple):
     damage: dict[HullId, Damage]
     warnings: tuple[Finding, ...]
     notes: tuple[str, ...]
+    lapses: tuple[Finding, ...] = ()
 
 
 def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:

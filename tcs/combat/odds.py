@@ -13,9 +13,9 @@ from tcs.combat.dice import DamageThrow
 from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE
 from tcs.combat.tables import RANGES, size_dm
 from tcs.figures import counted, fixed, listed, number
-from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.problems import did_you_mean, refuse
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.digits import DIGITS
 from tcs.ships.fleet import Fleet

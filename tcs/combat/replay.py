@@ -7,11 +7,11 @@ from typing import Any
 
 from tcs.combat import calls, systems, tables
 from tcs.combat.calls import Impossible, LogRow
+from tcs.combat.damage import ARMOR, SPINAL, UNDAMAGED, rating_now
 from tcs.combat.spread import WEAPON_SLOTS, Spread, slot_named
 from tcs.combat.systems import WHOLLY
 from tcs.figures import Amount, counted
-from tcs.legality.scenario import Scenario
-from tcs.scoring.damage import ARMOR, SPINAL, UNDAMAGED, rating_now
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import SCREENS, Computer, System
 from tcs.ships.ship import Ship
 
@@ -103,7 +103,9 @@ class Replay:
         self._set(weapon_hits=self.damage.weapon_hits + 1)
 
     def _system(self, system: System, size: int) -> None:
-        running = next((unit.choice for _, _, unit in systems.units(self.ship, self.damage, system)), None)
+        running = next(
+            (component.choice for _, _, component in systems.components(self.ship, self.damage, system)), None
+        )
         if not (isinstance(running, Computer) and running.kind == "fib" and self._is_radiation(size)):
             self._strike(system, size)
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tcs.combat import systems, tables
 from tcs.combat.calls import Impossible, LogRow
+from tcs.combat.damage import SPINAL, UNDAMAGED, Damage, batteries_fitted
 from tcs.combat.systems import WHOLLY
 from tcs.figures import listed
-from tcs.legality.scenario import CombatRules
-from tcs.scoring.damage import SPINAL, UNDAMAGED, Damage, batteries_fitted
+from tcs.rules.scenario import CombatRules
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import WEAPON_ORDER
 

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
+from tcs.combat.damage import DESTROYED, SPINAL, Damage, batteries_fitted, best_now, installed, rating_now
 from tcs.combat.tables import TURRETS_STEP_DOWN_UNDER_TONS
 from tcs.figures import Amount
-from tcs.legality.scenario import CombatRules
-from tcs.scoring.damage import SPINAL, Damage, batteries_fitted, best_now, installed, rating_now
-from tcs.scoring.tables import DESTROYED
+from tcs.rules.scenario import CombatRules
 from tcs.ships.batteries import Batteries
 from tcs.ships.design import System
 from tcs.ships.ship import Ship
-from tcs.ships.systems import Unit
+from tcs.ships.systems import Component
 from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
 
 WHOLLY = 99  # the size of a critical
@@ -23,13 +22,13 @@ def left(ship: Ship, damage: Damage, system: str) -> int:
     return int((rating_now(ship, damage, SPINAL) if system == SPINAL else best_now(ship, damage, System(system))) > 0)
 
 
-def units(ship: Ship, damage: Damage, system: System) -> list[tuple[Amount, int | None, Unit]]:
+def components(ship: Ship, damage: Damage, system: System) -> list[tuple[Amount, int | None, Component]]:
     """Each unit with its rating now and its place among the spares. The running one, which is the best, is first."""
-    found: list[tuple[Amount, int | None, Unit]] = []
+    found: list[tuple[Amount, int | None, Component]] = []
     if system in ship.main:
         found.append((rating_now(ship, damage, system), None, ship.main[system]))
     found += ((damage.spares.get(n, u.rating), n, u) for n, u in enumerate(ship.spares) if u.system is system)
-    return sorted(found, key=lambda unit: -unit[0])
+    return sorted(found, key=lambda component: -component[0])
 
 
 def rated(damage: Damage, system: str, now: Amount, spare: int | None = None) -> Damage:
@@ -46,7 +45,7 @@ def struck(ship: Ship, damage: Damage, system: str, size: int, rules: CombatRule
     if system == SPINAL:
         return rated(damage, SPINAL, max(0, rating_now(ship, damage, SPINAL) - size))
     if system not in WEAPON_ORDER:
-        for now, spare, _ in units(ship, damage, System(system)):
+        for now, spare, _ in components(ship, damage, System(system)):
             hit_again = now <= 0 and system in (System.JUMP, System.MANEUVER)
             return rated(damage, system, DESTROYED if hit_again else max(0, now - size), spare)
         return damage
@@ -64,8 +63,14 @@ def repaired(ship: Ship, damage: Damage, system: str) -> Damage | None:
         now = rating_now(ship, damage, SPINAL)
         return rated(damage, SPINAL, now + 1) if now < installed(ship, SPINAL) else None
     if system not in WEAPON_ORDER:
-        worn = ((now, spare, unit) for now, spare, unit in units(ship, damage, System(system)) if now < unit.rating)
-        return next((rated(damage, system, min(unit.rating, now + 1), spare) for now, spare, unit in worn), None)
+        worn = (
+            (now, spare, component)
+            for now, spare, component in components(ship, damage, System(system))
+            if now < component.rating
+        )
+        return next(
+            (rated(damage, system, min(component.rating, now + 1), spare) for now, spare, component in worn), None
+        )
     factors, lost, weapon = damage.factors, damage.batteries_lost, Weapon(system)
     if weapon in factors and factors[weapon] < _last_batteries(ship, weapon).factor:
         return replace(damage, factors={**factors, weapon: factors[weapon] + 1})

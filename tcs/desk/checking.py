@@ -8,13 +8,13 @@ from tcs.desk.records import key_of, refuse_if_changed
 from tcs.desk.scenarios import rules_key
 from tcs.files import Upload
 from tcs.legality.findings import Offer
-from tcs.legality.scenario import DEFAULT, PRESETS
 from tcs.legality.verdict import Verdict
 from tcs.problems import InputError, refuse
-from tcs.workbook.curing import cured
+from tcs.rules.scenario import DEFAULT, PRESETS
+from tcs.workbook.fleet.curing import cured
+from tcs.workbook.fleet.ships_sheet import looks_like_ships
 from tcs.workbook.formats import open_book
-from tcs.workbook.importing import import_text, imported_workbook
-from tcs.workbook.ships_sheet import looks_like_ships
+from tcs.workbook.usp.importing import import_text, imported_workbook
 
 
 def is_scenario_file(upload: Upload) -> bool:

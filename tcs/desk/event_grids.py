@@ -12,8 +12,8 @@ from tcs.event import returns, store
 from tcs.event.model import Event, Game, Round
 from tcs.event.papers import Papers
 from tcs.files import Upload
-from tcs.legality import scenario_file
 from tcs.problems import InputError, refuse
+from tcs.rules import scenario_file
 from tcs.scoring.ending import FORFEIT
 
 

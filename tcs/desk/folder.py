@@ -10,8 +10,8 @@ from tcs.desk.scenarios import Scenarios
 from tcs.desk.workbooks import Workbooks
 from tcs.event import store
 from tcs.files import read_bytes, safe_name, write_atomically
-from tcs.legality.scenario import Scenario
 from tcs.problems import refuse
+from tcs.rules.scenario import Scenario
 
 _PREFERENCES = key_of("preferences")
 

@@ -6,23 +6,23 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from tcs.legality import scenario_file
-from tcs.legality.scenario import Scenario
+from tcs.combat.damage import HullId
 from tcs.legality.verdict import Verdict
 from tcs.problems import refuse
-from tcs.scoring.damage import HullId
+from tcs.rules import scenario_file
+from tcs.rules.scenario import Scenario
 from tcs.scoring.result import Side
 from tcs.ships.ship import Ship
+from tcs.sides import FoughtFleet, read_fought
 from tcs.text import one_line
-from tcs.workbook.battle import Battle, read_battle
-from tcs.workbook.damage_columns import Column, cells_of, columns, entries_of, labels_in_order
-from tcs.workbook.damage_fields import DAMAGE
-from tcs.workbook.damage_reader import DamageRow, read_entries
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.workbook.cells.numbers import Context
+from tcs.workbook.damage.columns import Column, cells_of, columns, entries_of, labels_in_order
+from tcs.workbook.damage.fields import DAMAGE
+from tcs.workbook.damage.reader import DamageRow, read_entries
+from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import Entry
-from tcs.workbook.fields import ADMISSIONS
-from tcs.workbook.grid import Value, shown
-from tcs.workbook.numbers import Context
+from tcs.workbook.fleet.fields import ADMISSIONS
+from tcs.workbook.formats.sheets import Value, cell_text
 
 # A larger fleet is scored from its workbook's own sheets, and has no cells to type in.
 MOST_HULLS = 1_000
@@ -50,10 +50,10 @@ class ClassRows(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _fought(entry: Entry, scenario: Scenario, name: str, chosen_by: str) -> tuple[Battle, Verdict]:
+def _fought(entry: Entry, scenario: Scenario, name: str, chosen_by: str) -> tuple[FoughtFleet, Verdict]:
     """The workbook's battle and verdict. Scenarios are equal whatever they are called, so the names key the cache."""
     has_cells = entry.fleet.hulls <= MOST_HULLS
-    return read_battle(entry, scenario, may_be_unfought=has_cells, keep_faults=has_cells), entry.verdict(scenario)
+    return read_fought(entry, scenario, may_be_unfought=has_cells, keep_faults=has_cells), entry.verdict(scenario)
 
 
 @lru_cache(maxsize=4_096)
@@ -77,9 +77,9 @@ class DamageGrid:
     def of_workbook(cls, workbook: str, entry: Entry, scenario: Scenario) -> "DamageGrid":
         """A grid that holds whatever the Damage sheet does, wrong cells too."""
         grid = cls(workbook, entry, scenario, entry.name)
-        for (name, number), row in grid.battle.rows.items():
+        for (name, number), row in grid.battle.sheets.rows.items():
             if grid.has_cells:
-                read = {label: shown(value) for label, value in cells_of(row.ship, row.entries).items()}
+                read = {label: cell_text(value) for label, value in cells_of(row.ship, row.entries).items()}
                 grid.cells[f"{name} {number}"] = read | dict(row.faulty)
         return grid
 
@@ -94,7 +94,7 @@ class DamageGrid:
         return {f"{ship.name} {n}": (ship.name, n) for ship in ships for n in range(1, ship.count + 1)}
 
     @property
-    def battle(self) -> Battle:
+    def battle(self) -> FoughtFleet:
         return _fought(self.entry, self.scenario, self.scenario.name, self.scenario.chosen_by)[0]
 
     @property
@@ -131,7 +131,7 @@ class DamageGrid:
         battle = self.battle
         if self.has_cells:
             rows = {self.hulls[hull]: row for hull, (row, _) in self._rows().items() if row.entries}
-            battle = battle._replace(rows=rows)
+            battle = battle._replace(sheets=battle.sheets._replace(rows=rows))
         return replace(battle.side(self.verdict), penalty=self.penalty, waiver=self.waiver, label=self.label)
 
     def classes(self) -> list[ClassRows]:
@@ -151,7 +151,7 @@ class DamageGrid:
         """The damage workbook. `lost_by` is the kind of ending that it admits to. Wrong cells stay as typed."""
         cells: dict[HullId, Mapping[str, Value]] = {}
         if not self.has_cells:
-            cells = {hull: cells_of(row.ship, row.entries) for hull, row in self.battle.rows.items()}
+            cells = {hull: cells_of(row.ship, row.entries) for hull, row in self.battle.sheets.rows.items()}
         for hull, (row, faults) in self._rows().items():
             cells[self.hulls[hull]] = self.cells[hull] if faults else cells_of(row.ship, row.entries)
         about: dict[str, Value | None] = {

@@ -11,9 +11,9 @@ from tcs.desk.grid import DamageGrid
 from tcs.desk.records import key_of
 from tcs.figures import fixed, listed
 from tcs.files import safe_name
-from tcs.legality import scenario_file
-from tcs.legality.scenario import Scenario
 from tcs.problems import gather, refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import FOUGHT, Ending
 from tcs.scoring.result import Result, admitted_ending, told_apart
 
@@ -82,7 +82,7 @@ class Match:
         return key_of(self.name, grids, self.table and (self.table.result, self.table.filed, self.table.trouble))
 
     @property
-    def shown_key(self) -> str:
+    def seen_key(self) -> str:
         """What a form on the match's page carries. The page keeps it up to date as one types."""
         return f"{self.frame}-{self.version}"
 
@@ -120,7 +120,7 @@ def new_match(desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario
 def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None:
     """Put another workbook in a side's place. What was typed stays, unless the workbook has damage of its own."""
     old, new = match.grids[side], DamageGrid.of_workbook(workbook, desk.workbooks.entry(workbook), match.scenario)
-    if not new.battle.rows:
+    if not new.battle.sheets.rows:
         if strays := [hull for hull in old.cells if hull not in new.hulls]:
             message = f"Damage is typed for {listed(strays[:5])}, which this workbook lacks."
             raise refuse(message, "Clear those cells first, or open a new match.", file=new.entry.file)

@@ -9,9 +9,9 @@ from pathlib import Path, PurePath, PureWindowsPath
 from tcs.desk.records import Records, key_of
 from tcs.figures import clipped, listed
 from tcs.files import Upload, read_bytes, write_atomically
-from tcs.legality import scenario_file
-from tcs.legality.scenario import PRESETS, Scenario
 from tcs.problems import InputError, refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import PRESETS, Scenario
 from tcs.text import one_line
 from tcs.workbook.entry import Entry
 

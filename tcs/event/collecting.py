@@ -9,7 +9,7 @@ from tcs.event.returns import NO_CONSENT, Consent, Returned, record_sides, recor
 from tcs.files import Upload
 from tcs.problems import InputError, Problem, Remedy, Told, refuse
 from tcs.scoring.ending import FORFEIT, Ending
-from tcs.workbook.battle import read_battle
+from tcs.sides import read_fought
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 _ONE_TABLE = "file the table's two workbooks by themselves."
@@ -34,7 +34,7 @@ def _scored(event: Event, round_: Round, game: Game, entrant: Entrant, upload: U
     except InputError as error:
         if entry.fleet.fingerprint == registered(event, entrant).fleet.fingerprint:
             with suppress(InputError):
-                if read_battle(entry, event.settings.scenario, keep_faults=True).rows:
+                if read_fought(entry, event.settings.scenario, keep_faults=True).rows:
                     _hold(event, round_, game, entrant, upload)
                     held = Problem(f"It is held at table {game.table}.", "", remedy=Remedy.MEND_IN_THE_GRID)
                     error = InputError(*error.problems, held)

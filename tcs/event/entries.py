@@ -18,8 +18,8 @@ from tcs.legality.findings import in_words
 from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.problems import InputError, Remedy, Told, did_you_mean, refuse
 from tcs.text import one_line
+from tcs.workbook.cells.numbers import BadValue, Context, Number
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.numbers import BadValue, Context, Number
 
 LONGEST_REASON = 500
 

@@ -11,7 +11,7 @@ from tcs.event.model import Event
 from tcs.event.standings import standings
 from tcs.figures import plain
 from tcs.ships.usp import usp
-from tcs.workbook import writing
+from tcs.workbook.cells import writing
 
 _STANDINGS = (
     "Place",

@@ -8,11 +8,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcs.figures import listed, number
-from tcs.legality.scenario import Scenario
 from tcs.livery import Livery
 from tcs.problems import Remedy, did_you_mean, refuse
+from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import Ending
-from tcs.scoring.result import shown
+from tcs.scoring.result import percents_in_words
 
 SWISS, ELIMINATION, ROUND_ROBIN = FORMATS = ("swiss", "elimination", "round-robin")
 CRITERIA = {
@@ -142,7 +142,7 @@ class Game:
     @property
     def percents(self) -> list[str]:
         """With any penalty added."""
-        return shown(self.outcome.counted) if self.outcome and self.outcome.counted else ["", ""]
+        return percents_in_words(self.outcome.counted) if self.outcome and self.outcome.counted else ["", ""]
 
     @property
     def headline(self) -> str:

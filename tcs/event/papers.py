@@ -21,16 +21,16 @@ from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import champion, shown_margins, standings
 from tcs.figures import counted, listed
 from tcs.files import safe_name
-from tcs.legality import scenario_file
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.names import names_in, short_form
 from tcs.printing.render import Document, File
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
+from tcs.rules import scenario_file
 from tcs.ships.usp import usp_block
-from tcs.workbook.compose import blank_workbook
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.workbook.damage.writer import damage_workbook
+from tcs.workbook.fleet.compose import blank_workbook
 
 SCENARIO_FILE = "scenario.toml"
 
@@ -111,9 +111,9 @@ class Papers:
         """Every player's pack, and then all their paper as one file, table by table, each after its result slip."""
         to_print = []
         for game in round_.tables:
-            to_print.append(render.made(File(PurePath("slip.pdf"), self._slips(round_, [game]))))
+            to_print.append(render.rendered(File(PurePath("slip.pdf"), self._slips(round_, [game]))))
             for entrant in game.entrants:
-                for file in map(render.made, self.pack(round_, game, entrant)):
+                for file in map(render.rendered, self.pack(round_, game, entrant)):
                     if file.path.suffix in (".pdf", ".html"):
                         to_print.append(file)
                     yield file

@@ -17,9 +17,9 @@ from tcs.scoring.result import Result, Side, admitted_ending
 from tcs.ships.design import cell_value
 from tcs.ships.fingerprint import choices
 from tcs.ships.fleet import Fleet
-from tcs.workbook.battle import read_side
+from tcs.sides import read_side
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fields import SHIPS
+from tcs.workbook.fleet.fields import SHIPS
 
 _MOST_DIFFERENCES = 10
 _STAMPED = ("Event", "Round", "Table", "Entrant", "Opponent")

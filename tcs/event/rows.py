@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from tcs.event.model import CHOSEN_BY, Entrant, Event, Game, Held, LogLine, Outcome, Round, Settings
-from tcs.legality import scenario_file
 from tcs.livery import Livery
+from tcs.rules import scenario_file
 
 VERSION = 1
 SCHEMA = """

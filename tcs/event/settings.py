@@ -8,9 +8,9 @@ from typing import Any
 from tcs.event.entries import registered
 from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
 from tcs.figures import counted, listed
-from tcs.legality.scenario import DEFAULT
 from tcs.printing.style import PAPERS
 from tcs.problems import did_you_mean, refuse
+from tcs.rules.scenario import DEFAULT
 from tcs.text import one_line
 
 

@@ -1,1 +1,1 @@
-"""Scenarios, findings and the checks."""
+"""Findings, the checks and their cures."""

@@ -8,7 +8,7 @@ from typing import Any
 from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.fleet_rules import Totals, add_up, class_totals
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, build
 

@@ -13,7 +13,7 @@ from tcs.legality.audit import Audit
 from tcs.legality.drive_rules import computer_fault, least_plant
 from tcs.legality.findings import Finding, Proposal
 from tcs.legality.proposing import first_good, rebuilt, setting
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.batteries import factor_of, hardpoints_allowed, hardpoints_each, hardpoints_used
 from tcs.ships.design import SCREENS, WEAPON_LABELS, Carried, Computer, Mount, System, cell_value
@@ -113,23 +113,23 @@ def _ladders(ship: Ship) -> dict[str, list[Any]]:
 def _cutting_down(ship: Ship, spare: Callable[[Ship], Amount]) -> Iterator[Proposal]:
     """One cut that leaves `spare` at 0 or more, and failing that several together."""
 
-    def enough(made: dict[str, Any], label: str, steps: list[Any]) -> Proposal | None:
-        place = first_good(range(len(steps)), lambda n: spare(rebuilt(ship, made | {label: steps[n]})) >= 0)
+    def enough(cut_so_far: dict[str, Any], label: str, steps: list[Any]) -> Proposal | None:
+        place = first_good(range(len(steps)), lambda n: spare(rebuilt(ship, cut_so_far | {label: steps[n]})) >= 0)
         if place is None:
             return None
-        cells = made | {label: steps[place]}
+        cells = cut_so_far | {label: steps[place]}
         cuts = (f"clear {name}" if to is None else f"cut {name} to {cell_value(to)}" for name, to in cells.items())
         return setting(ship, sentence(listed(cuts)), cells)
 
     ladders = _ladders(ship)
     yield from (cut for label, steps in ladders.items() if (cut := enough({}, label, steps)))
-    made: dict[str, Any] = {}
+    cut_so_far: dict[str, Any] = {}
     for label, steps in ladders.items():
-        if cut := enough(made, label, steps):
-            yield from [cut] * bool(made)
+        if cut := enough(cut_so_far, label, steps):
+            yield from [cut] * bool(cut_so_far)
             return
-        if spare(rebuilt(ship, made | {label: steps[-1]})) > spare(rebuilt(ship, made)):
-            made[label] = steps[-1]
+        if spare(rebuilt(ship, cut_so_far | {label: steps[-1]})) > spare(rebuilt(ship, cut_so_far)):
+            cut_so_far[label] = steps[-1]
 
 
 def _hardpoints(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
@@ -254,15 +254,17 @@ def _own_jump(ship: Ship, scenario: Scenario) -> Iterator[Proposal]:
 
 def _drive_number(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     """What a refused letter may have meant: its Book 2 rating in this hull, or a plant's USP digit."""
-    unit = next((unit for unit in ship.main.values() if unit.system == finding.label), None)
-    if unit and unit.letter:
-        if tables.hull_takes_letter(unit.letter, ship.tons):
-            text = f"Type {unit.rating}, which is what {unit.letter} rates in this hull by Book 2"
-            yield setting(ship, text, {unit.system: Fraction(unit.rating)})
-        if unit.system is System.POWER:
-            meant = DIGITS.index(unit.letter)
-            yield setting(ship, f"For plant {meant} type {meant}, not {unit.letter}", {unit.system: Fraction(meant)})
-    elif unit and unit.system is System.JUMP and ship.design.small_craft:
+    component = next((component for component in ship.main.values() if component.system == finding.label), None)
+    if component and component.letter:
+        if tables.hull_takes_letter(component.letter, ship.tons):
+            text = f"Type {component.rating}, which is what {component.letter} rates in this hull by Book 2"
+            yield setting(ship, text, {component.system: Fraction(component.rating)})
+        if component.system is System.POWER:
+            meant = DIGITS.index(component.letter)
+            yield setting(
+                ship, f"For plant {meant} type {meant}, not {component.letter}", {component.system: Fraction(meant)}
+            )
+    elif component and component.system is System.JUMP and ship.design.small_craft:
         yield setting(ship, "Clear Jump", {"Jump": None, "Jump drive %": None})
 
 

@@ -5,21 +5,21 @@ from fractions import Fraction
 
 from tcs.figures import listed, number, places_to_tell_apart, sentence, tons
 from tcs.legality.findings import Finding, finding
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import DRIVES, Computer, System
 from tcs.ships.digits import DIGITS
 from tcs.ships.ship import Ship
-from tcs.ships.systems import Unit, oversize_percent, usual_percent
+from tcs.ships.systems import Component, oversize_percent, usual_percent
 from tcs.ships.tanks import usable_jump
 
 
-def _letter_refused(ship: Ship, unit: Unit, scenario: Scenario) -> str | None:
-    if unit.letter is None:
+def _letter_refused(ship: Ship, component: Component, scenario: Scenario) -> str | None:
+    if component.letter is None:
         return None
     if not scenario.design.lettered_drives:
         return "which this scenario does not allow"
-    if not tables.hull_takes_letter(unit.letter, ship.tons):
+    if not tables.hull_takes_letter(component.letter, ship.tons):
         return f"which its {tons(ship.tons)} hull cannot take"
     return None
 
@@ -30,33 +30,33 @@ def drive_fault(ship: Ship, system: System, scenario: Scenario) -> bool:
 
 
 def drive_limits(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    for unit in ship.units:
-        if unit.system in DRIVES:
-            yield from _drive_limits(ship, unit, scenario)
+    for component in ship.components:
+        if component.system in DRIVES:
+            yield from _drive_limits(ship, component, scenario)
 
 
-def _drive_limits(ship: Ship, unit: Unit, scenario: Scenario) -> Iterator[Finding]:
-    label, name = unit.part.label, unit.part.name
-    if unit.system is System.JUMP and ship.design.small_craft:
+def _drive_limits(ship: Ship, component: Component, scenario: Scenario) -> Iterator[Finding]:
+    label, name = component.part.label, component.part.name
+    if component.system is System.JUMP and ship.design.small_craft:
         fault = f"A jump drive needs a hull of {tons(tables.SMALL_CRAFT_UNDER)}, and this is {tons(ship.tons)}"
         yield finding("drive-limit", ship, label, fault, "Take it out, and give the craft a berth on a carrier")
-    elif reason := _letter_refused(ship, unit, scenario):
-        assert unit.letter is not None
+    elif reason := _letter_refused(ship, component, scenario):
+        assert component.letter is not None
         fix = "Type the drive's number instead"
-        if unit.system is System.POWER:
-            meant = DIGITS.index(unit.letter)
-            fix = f"Type the plant's number instead: for plant {meant} type {meant}, not {unit.letter}"
-        if tables.hull_takes_letter(unit.letter, ship.tons):
-            fix += f". By Book 2 it rates {unit.rating} in this hull"
+        if component.system is System.POWER:
+            meant = DIGITS.index(component.letter)
+            fix = f"Type the plant's number instead: for plant {meant} type {meant}, not {component.letter}"
+        if tables.hull_takes_letter(component.letter, ship.tons):
+            fix += f". By Book 2 it rates {component.rating} in this hull"
         rule = "" if scenario.design.lettered_drives else "1982 closing note 1"
         yield finding("drive-limit", ship, label, f"{name} is a Book 2 lettered drive, {reason}", fix, rule=rule)
-    elif unit.system is not System.POWER and unit.rating > (top := tables.TOP_DRIVE_NUMBER):
-        sets = None if unit.spare else {label: Fraction(top)}
+    elif component.system is not System.POWER and component.rating > (top := tables.TOP_DRIVE_NUMBER):
+        sets = None if component.spare else {label: Fraction(top)}
         yield finding(
             "drive-limit", ship, label, f"{name} is above the limit of {top}", f"Lower it to {top}", sets=sets
         )
-    elif not unit.spare and (percent := oversize_percent(ship.design, unit.system)):
-        label, least = f"{unit.system} drive %", usual_percent(unit.system, unit.rating)
+    elif not component.spare and (percent := oversize_percent(ship.design, component.system)):
+        label, least = f"{component.system} drive %", usual_percent(component.system, component.rating)
         if percent < least or percent.denominator != 1:
             whole = Fraction(max(least, -(-percent // 1)))
             fault = f"{name} must be a whole percentage of the hull, {least}% or more, and it is {number(percent)}%"
@@ -76,10 +76,14 @@ def power_plant(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         fault = f"Power plant {number(ship.power)} is below its {drive}"
         yield finding("power-plant", ship, "Power plant", fault, f"Raise the plant to {least_plant(ship)}")
         return
-    for unit in ship.units:
-        if unit.system is System.POWER and unit.rating.denominator != 1 and not scenario.design.fractional_power:
-            fault = f"{unit.part.name} is fractional, which this scenario does not allow"
-            yield finding("power-plant", ship, unit.part.label, fault, "Use a whole number")
+    for component in ship.components:
+        if (
+            component.system is System.POWER
+            and component.rating.denominator != 1
+            and not scenario.design.fractional_power
+        ):
+            fault = f"{component.part.name} is fractional, which this scenario does not allow"
+            yield finding("power-plant", ship, component.part.label, fault, "Use a whole number")
 
 
 def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
@@ -103,20 +107,22 @@ def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 def computer(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     if fault := computer_fault(ship):
         yield finding("computer", ship, "Computer", fault, "Fit a computer that meets this")
-    for unit in ship.spares:
-        if ship.design.small_craft and isinstance(unit.choice, Computer) and unit.choice.kind:
-            fault = f"{unit.part.name} is a kind that a small craft cannot have"
+    for component in ship.spares:
+        if ship.design.small_craft and isinstance(component.choice, Computer) and component.choice.kind:
+            fault = f"{component.part.name} is a kind that a small craft cannot have"
             yield finding("computer", ship, "Spares", fault, "Make the spare a plain model")
 
 
 def spares(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     """Find spares that would be the running unit, and so escape the rules for energy, fuel and computers."""
     faults, kept = [], []
-    for spare, unit in zip(ship.design.spares, (unit for unit in ship.units if unit.spare), strict=True):
-        main = ship.main.get(unit.system)
+    for spare, component in zip(
+        ship.design.spares, (component for component in ship.components if component.spare), strict=True
+    ):
+        main = ship.main.get(component.system)
         if main is None:
             faults.append(f"its spare {spare} has no main unit")
-        elif unit.rating > main.rating:
+        elif component.rating > main.rating:
             faults.append(f"its spare {spare} is better than the main unit's {number(main.rating)}")
         else:
             kept.append(spare)

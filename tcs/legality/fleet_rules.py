@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tcs.figures import Amount, counted, mcr, percent, tons
 from tcs.legality.findings import Finding, finding
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.ship import Ship, class_cost
 from tcs.ships.tanks import largest_load

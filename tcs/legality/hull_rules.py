@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tcs.figures import clipped, counted, listed, mcr, number, percent, tons
 from tcs.legality.findings import Finding, finding
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import System
 from tcs.ships.ship import Ship
@@ -27,15 +27,19 @@ def tonnage(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 def tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     level = ship.design.tech_level
-    for part, unit in parts_above_tech_level(ship):
+    for part, component in parts_above_tech_level(ship):
         fault = f"{part.name}: this needs tech level {part.tech_level}, and the class is tech level {level}"
-        if unit and unit.letter:
+        if component and component.letter:
             fault += "; the table for lettered drives is unverified"
             yield finding("tech-level", ship, part.label, fault, "Ask the referee", severity="warning")
         elif part.label == "Armor added":
             fault = f"It buys armor {ship.design.armor_added}, and tech level {level} allows {level} at most"
             yield finding("tech-level", ship, part.label, fault, f"Buy armor {level}", sets={part.label: level})
-        elif not (unit and unit.system in (System.JUMP, System.MANEUVER) and unit.rating > tables.TOP_DRIVE_NUMBER):
+        elif not (
+            component
+            and component.system in (System.JUMP, System.MANEUVER)
+            and component.rating > tables.TOP_DRIVE_NUMBER
+        ):
             # A drive above 6 has a finding of its own.
             fix = "Choose an earlier one"
             if part.tech_level <= scenario.tech_level:

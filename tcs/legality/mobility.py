@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tcs.figures import counted, listed, number, tons
 from tcs.legality.drive_rules import computer_fault, drive_fault, least_plant
 from tcs.legality.findings import Finding, finding
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.hull import jump_fuel
 from tcs.ships.ship import Ship

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tcs.figures import counted, listed, tons
 from tcs.legality.findings import Finding, finding
-from tcs.legality.scenario import Scenario
+from tcs.rules.scenario import Scenario
 from tcs.ships import weapon_tables as table
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.design import Armament

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from tcs.combat import positions
 from tcs.combat import tables as combat_tables
+from tcs.combat.damage import UNDAMAGED, FleetDamage
 from tcs.combat.odds import Odds
-from tcs.legality.scenario import SETTINGS, Scenario
-from tcs.legality.scenario_file import value_text
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery, initials
+from tcs.origin import column_letters
 from tcs.printing import counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
@@ -22,10 +22,10 @@ from tcs.printing.scale_faces import SCALES, scale_pieces
 from tcs.printing.ship_faces import LEGEND, Piece, pieces
 from tcs.printing.style import Style
 from tcs.problems import refuse
+from tcs.rules.scenario import SETTINGS, Scenario
+from tcs.rules.scenario_file import value_text
 from tcs.scoring import tables
-from tcs.scoring.damage import UNDAMAGED, FleetDamage
-from tcs.scoring.result import READINGS, Result, shown
-from tcs.ships.origin import column_letters
+from tcs.scoring.result import READINGS, Result, percents_in_words
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
 from tcs.ships.usp import usp_block
@@ -203,7 +203,7 @@ def result_sheet(result: Result, style: Style, occasion: str = "", *, ledgers: S
         "result": result,
         "scenario": result.scenario,
         "chart": loss_chart(result),
-        "shown": shown,
+        "percents_in_words": percents_in_words,
         "occasion": occasion,
         "ledgers": ledgers,
     }

@@ -71,7 +71,7 @@ class File(NamedTuple):
 
     @property
     def data(self) -> bytes:
-        content = made(self).content
+        content = rendered(self).content
         assert isinstance(content, bytes)
         return content
 
@@ -162,14 +162,14 @@ def environment(templates: Path | None = None) -> jinja2.Environment:
             lambda: templates is None,
         )
 
-    made = jinja2.Environment(
+    jinja = jinja2.Environment(
         loader=jinja2.FunctionLoader(source),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters |= {
+    jinja.filters |= {
         f.__name__: f
         for f in (
             figures.number,
@@ -183,8 +183,8 @@ def environment(templates: Path | None = None) -> jinja2.Environment:
             needed_text,
         )
     }
-    made.filters["px"] = lambda mm: f"{mm * PIXELS_PER_MM:.2f}"
-    return made
+    jinja.filters["px"] = lambda mm: f"{mm * PIXELS_PER_MM:.2f}"
+    return jinja
 
 
 def _inline_asset(name: str, templates: Path | None) -> str:
@@ -270,7 +270,7 @@ def _one_volume(document: Document) -> tuple[bytes, int]:
         return laid_out.write_pdf(finisher=ask_for_true_size), len(laid_out.pages)
 
 
-def made(file: File) -> File:
+def rendered(file: File) -> File:
     """With a document's bytes in its place: a PDF, or HTML where no PDF can be made."""
     if isinstance(file.content, bytes):
         return file

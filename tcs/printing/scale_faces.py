@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from tcs.combat.ratings import mayday, squadrons
 from tcs.printing.faces import Face
 from tcs.printing.ship_faces import Piece, back_of, decoy
 from tcs.problems import Remedy, refuse
+from tcs.scales.ratings import mayday, squadrons
 from tcs.ships.fleet import Fleet
 
 # Each scale's mark, and what its three figures are.

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from tcs.combat.damage import RATED, STATUSES, Damage, rating_now, rating_text
 from tcs.combat.tables import SPINAL_HITS
 from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
 from tcs.printing.drawing import BLACK, SMALLEST_TEXT, WHITE, Box, Mark, Strokes, Text, ems, size_to_fit
-from tcs.scoring.damage import RATED, STATUSES, Damage, rating_now, rating_text
 from tcs.ships.design import System, attribute
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
-from tcs.workbook.damage_columns import Column, columns, header
+from tcs.workbook.damage.columns import Column, columns, header
 
 _TYPE_SIZE = 6.75 * 25.4 / 96  # just over 5 pt, and exact in CSS pixels
 BOX = 3 * 0.6 * _TYPE_SIZE  # three monospaced characters
@@ -54,14 +54,19 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
     elif label in RATED:
         yield _rating(header(label), label, column.most, rating_now(ship, damage, label))
     elif label == "Spares":
-        for place, unit in enumerate(ship.spares):
+        for place, component in enumerate(ship.spares):
             yield _rating(
-                f"Spare {unit.system.lower()}", unit.system, unit.rating, damage.spares.get(place, unit.rating)
+                f"Spare {component.system.lower()}",
+                component.system,
+                component.rating,
+                damage.spares.get(place, component.rating),
             )
     elif label == "Fuel lost %":
-        tens, units = divmod(int(damage.fuel_lost_percent), 10)
+        tens, components = divmod(int(damage.fuel_lost_percent), 10)
         yield Track(
-            label, [str(n) for n in (*range(1, 10), *range(10, 100, 10), "00")], [*range(units), *range(9, 9 + tens)]
+            label,
+            [str(n) for n in (*range(1, 10), *range(10, 100, 10), "00")],
+            [*range(components), *range(9, 9 + tens)],
         )
     elif label.endswith(" batteries lost"):
         yield _tally(label, int(column.most), damage.batteries_lost.get(Weapon(label.split()[0]), 0))

@@ -1,1 +1,1 @@
-"""Damage, the loss tables, fates and the result."""
+"""The loss tables, fates and the result."""

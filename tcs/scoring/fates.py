@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from tcs.combat.damage import Damage, best_now
 from tcs.figures import Amount
-from tcs.legality.scenario import Scenario
-from tcs.scoring.damage import Damage, best_now
+from tcs.rules.scenario import Scenario
 from tcs.scoring.losses import Line
 from tcs.ships.design import System
 from tcs.ships.hull import jump_fuel

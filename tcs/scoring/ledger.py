@@ -1,27 +1,19 @@
 """Steps B to F for one fleet."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
-from tcs.figures import Amount, mcr
-from tcs.legality.scenario import Scenario
+from tcs.combat.damage import UNDAMAGED, Damage, FleetDamage
+from tcs.figures import Amount, mcr, number_ranges
+from tcs.rules.scenario import Scenario
 from tcs.scoring import tables
-from tcs.scoring.damage import UNDAMAGED, Damage, FleetDamage
 from tcs.scoring.fates import FUNCTIONAL, Condition, Hull, fates, write_off
 from tcs.scoring.losses import Line, step_d
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
-
-
-def number_ranges(numbers: Iterable[int]) -> str:
-    """`1-3, 7`."""
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 class Posting(NamedTuple):

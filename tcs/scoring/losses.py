@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from tcs.combat.damage import ARMOR, SPINAL, Damage, components_now, rating_text
 from tcs.figures import Amount, mcr, number, tons
 from tcs.scoring import tables
-from tcs.scoring.damage import ARMOR, SPINAL, Damage, rating_text, units_now
 from tcs.scoring.tables import Kept
 from tcs.ships.design import Computer, System
 from tcs.ships.ship import Ship
-from tcs.ships.systems import Unit
+from tcs.ships.systems import Component
 
 _TABLE_OF = {
     System.MANEUVER: "1",
@@ -31,7 +31,9 @@ class Line(NamedTuple):
 
 
 def step_d(ship: Ship, damage: Damage) -> tuple[Line, ...]:
-    lines = [_unit_line(unit, now) for unit, now in units_now(ship, damage) if now < unit.rating]
+    lines = [
+        _component_line(component, now) for component, now in components_now(ship, damage) if now < component.rating
+    ]
     lines += [*_hull_lines(ship, damage), *_weapon_lines(ship, damage)]
     return tuple(sorted(lines, key=lambda line: _ORDER.index(line.table)))
 
@@ -46,17 +48,25 @@ def _kept_line(table: str, change: str, kept: Kept, price: Amount) -> Line:
     )
 
 
-def _unit_line(unit: Unit, now: Amount) -> Line:
-    name = f"Spare {unit.system.lower()}" if unit.spare else unit.system
-    if isinstance(unit.choice, Computer):
-        worn = unit.choice._replace(model=int(now))
+def _component_line(component: Component, now: Amount) -> Line:
+    name = f"Spare {component.system.lower()}" if component.spare else component.system
+    if isinstance(component.choice, Computer):
+        worn = component.choice._replace(model=int(now))
         worth = worn.row.mcr if now else 0
-        change = f"{name} {unit.choice} to {worn if now else 0}"
+        change = f"{name} {component.choice} to {worn if now else 0}"
         return _line(
-            "11", f"{change}: {mcr(unit.part.mcr)} less {mcr(worth)}", unit.part.mcr - worth, extension=not now
+            "11",
+            f"{change}: {mcr(component.part.mcr)} less {mcr(worth)}",
+            component.part.mcr - worth,
+            extension=not now,
         )
-    change = f"{name} {number(unit.rating)} to {rating_text(unit.system, now)}"
-    return _kept_line(_TABLE_OF[unit.system], change, tables.system_kept(unit.system, unit.rating, now), unit.part.mcr)
+    change = f"{name} {number(component.rating)} to {rating_text(component.system, now)}"
+    return _kept_line(
+        _TABLE_OF[component.system],
+        change,
+        tables.system_kept(component.system, component.rating, now),
+        component.part.mcr,
+    )
 
 
 def _hull_lines(ship: Ship, damage: Damage) -> Iterator[Line]:

@@ -6,12 +6,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from tcs.combat.damage import FleetDamage
 from tcs.figures import fixed, number, places_to_tell_apart, plain
 from tcs.legality.findings import Finding
-from tcs.legality.scenario import Scenario
 from tcs.legality.verdict import JSON_FORMAT, Verdict, finding_json
 from tcs.problems import refuse
-from tcs.scoring.damage import FleetDamage
+from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import Ending
 from tcs.scoring.ledger import Ledger, Wreckage
 
@@ -44,6 +44,7 @@ class Side:
     reading_notes: tuple[str, ...] = ()  # what was ignored or hidden
     log_notes: tuple[str, ...] = ()  # how the hit log was played through
     admits: str | None = None  # the kind of ending that its workbook says it lost by
+    lapses: tuple[Finding, ...] = ()  # gaps in the hit log, which matter to the state of play and not to the score
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
     label: str = ""  # what to call it, if not by its fleet's name
@@ -161,7 +162,7 @@ class Result:
 
     @property
     def shown_percents(self) -> list[str]:
-        return shown(self.lost_percent)
+        return percents_in_words(self.lost_percent)
 
     @property
     def headline(self) -> str:
@@ -243,7 +244,7 @@ def _places(percents: Sequence[Fraction]) -> int:
     return places_to_tell_apart([*percents, 100])
 
 
-def shown(percents: Sequence[Fraction]) -> list[str]:
+def percents_in_words(percents: Sequence[Fraction]) -> list[str]:
     """The percentages as text, all with the same number of decimals."""
     places = _places(percents)
     return [f"{fixed(value, places)}%" for value in percents]

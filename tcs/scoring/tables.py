@@ -26,10 +26,9 @@ MCR_PER_FUEL_TON = Fraction("0.025")
 MCR_PER_TURRET = 3
 MCR_PER_BAY = 50
 MCR_PER_CREW = 1
-DESTROYED = -1
 
 
-class Grid(NamedTuple):
+class LossTable(NamedTuple):
     """Percent kept: a column for each installed rating and a row for each rating now. None is a dash."""
 
     installed: tuple[str, ...]
@@ -41,12 +40,12 @@ class Grid(NamedTuple):
         return None
 
 
-def _grid(text: str) -> Grid:
+def _loss_table(text: str) -> LossTable:
     header, *rows = (line.split() for line in text.strip().splitlines())
-    return Grid(tuple(header[1:]), {row[0]: tuple(None if c == "-" else int(c) for c in row[1:]) for row in rows})
+    return LossTable(tuple(header[1:]), {row[0]: tuple(None if c == "-" else int(c) for c in row[1:]) for row in rows})
 
 
-MANEUVER = _grid("""
+MANEUVER = _loss_table("""
     now   6   5   4   3   2   1   0
      6  100   -   -   -   -   -   -
      5   80 100   -   -   -   -   -
@@ -57,7 +56,7 @@ MANEUVER = _grid("""
      0    0   0   0   0   0  20 100
     -1    -   -   -   -   -   0   0
 """)
-JUMP = _grid("""
+JUMP = _loss_table("""
     now   4   3   2   1   0
      4  100   -   -   -   -
      3   80 100   -   -   -
@@ -66,7 +65,7 @@ JUMP = _grid("""
      0    0   0  10  20 100
     -1    -   -   0   0   0
 """)
-PARTICLE = _grid("""
+PARTICLE = _loss_table("""
     now   A   B   C   D   E   F   J   K   L   M   Q   R
     A-C 100 100 100  50  50  50  25  25  20  25  20  10
     D-F   -   -   - 100 100 100  50  50  50  50  40  40
@@ -74,27 +73,27 @@ PARTICLE = _grid("""
      M    -   -   -   -   -   -   -   -   - 100  75  80
     Q-R   -   -   -   -   -   -   -   -   -   - 100 100
 """)
-MESON = _grid("""
+MESON = _loss_table("""
     now   A   B   C   D   E   F   K   L   P
      P    -   -   -   -   -   -   -   -   -
     K-L   -   -   -   -   -   - 100 100  75
     D-F   -   -   - 100 100 100  70  70  50
     A-C 100 100 100  50  50  50  40  40  25
 """)
-DAMPER = _grid("""
+DAMPER = _loss_table("""
     now   3   2   1
      3  100   -   -
      2   60 100   -
      1   20  40 100
 """)
-SCREEN = _grid("""
+SCREEN = _loss_table("""
     now   3   2   1
      3  100   -   -
      2   50 100   -
      1   20  50 100
 """)
 SPINAL = {Weapon.PARTICLE: PARTICLE, Weapon.MESON: MESON}
-_GRIDS = {System.MANEUVER: MANEUVER, System.JUMP: JUMP, System.DAMPER: DAMPER, System.SCREEN: SCREEN}
+_BY_SYSTEM = {System.MANEUVER: MANEUVER, System.JUMP: JUMP, System.DAMPER: DAMPER, System.SCREEN: SCREEN}
 
 
 class Kept(NamedTuple):
@@ -115,7 +114,7 @@ def system_kept(system: System, installed: Amount, now: Amount) -> Kept:
     """Tables 1, 2, 3 and 7."""
     if system is System.POWER:
         return _ratio(max(now, 0), installed, extension=False)
-    if system in _GRIDS and (printed := _GRIDS[system].cell(str(installed), str(now))) is not None:
+    if system in _BY_SYSTEM and (printed := _BY_SYSTEM[system].cell(str(installed), str(now))) is not None:
         return _percent(printed)
     if now <= 0:
         return _percent(0, extension=True)
@@ -135,8 +134,8 @@ def spinal_kept(weapon: Weapon, installed: int, now: int) -> Kept:
     """Table 6. A letter that the table lacks is read as the nearest listed letter below it."""
     if now <= 9:
         return _percent(0, extension=True)
-    grid = SPINAL[weapon]
-    column, current = (max(letter for letter in grid.installed if letter <= DIGITS[n]) for n in (installed, now))
-    printed = grid.cell(column, next(row for row in grid.rows if row[0] <= current <= row[-1]))
+    table = SPINAL[weapon]
+    column, current = (max(letter for letter in table.installed if letter <= DIGITS[n]) for n in (installed, now))
+    printed = table.cell(column, next(row for row in table.rows if row[0] <= current <= row[-1]))
     as_printed = printed is not None and (column, current) == (DIGITS[installed], DIGITS[now])
     return _percent(100 if printed is None else printed, extension=not as_printed)

@@ -11,7 +11,7 @@ from tcs.ships.batteries import Batteries
 from tcs.ships.design import DRIVES, SCREENS, Design
 from tcs.ships.hangars import Craft
 from tcs.ships.parts import Part
-from tcs.ships.systems import Unit
+from tcs.ships.systems import Component
 from tcs.ships.weapon_tables import Weapon
 
 SECTIONS_OVER_TONS = 1_000
@@ -46,14 +46,14 @@ def pilots(design: Design) -> int:
 
 
 def complement(
-    design: Design, units: Sequence[Unit], groups: Sequence[Batteries], craft: Sequence[Craft]
+    design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Complement:
     if design.small_craft:
         every_post = _small_craft_posts(groups, craft)
     elif design.tons <= SECTIONS_OVER_TONS:
-        every_post = _small_ship_posts(design, units, groups, craft)
+        every_post = _small_ship_posts(design, components, groups, craft)
     else:
-        every_post = _large_ship_posts(design, units, groups, craft)
+        every_post = _large_ship_posts(design, components, groups, craft)
     posts = tuple(post for post in every_post if post.heads)
     needed = sum(post.heads for post in posts)
     aboard = needed if design.crew is None else design.crew
@@ -86,8 +86,8 @@ def _gunners(design: Design, groups: Sequence[Batteries]) -> int:
     return spinal + 2 * bays + turrets + design.mixed_turret_count
 
 
-def _drive_tons(units: Sequence[Unit]) -> Fraction:
-    return Fraction(sum(unit.part.tons for unit in units if unit.system in DRIVES))
+def _drive_tons(components: Sequence[Component]) -> Fraction:
+    return Fraction(sum(component.part.tons for component in components if component.system in DRIVES))
 
 
 def _craft_crews(craft: Sequence[Craft]) -> int:
@@ -102,24 +102,26 @@ def _small_craft_posts(groups: Sequence[Batteries], craft: Sequence[Craft]) -> I
 
 
 def _small_ship_posts(
-    design: Design, units: Sequence[Unit], groups: Sequence[Batteries], craft: Sequence[Craft]
+    design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Iterator[Post]:
     officers = [
         name for name, needed in (("a medic", design.tons >= 200), ("a navigator", design.tons > 200)) if needed
     ] * bool(design.jump)
     yield Post("Command", pilots(design) + len(officers), ", ".join([counted(pilots(design), "pilot"), *officers]))
     if design.tons >= 200:
-        yield Post("Engineers", ceil(_drive_tons(units) / 35), f"{tons(_drive_tons(units))} of drives / 35")
+        yield Post("Engineers", ceil(_drive_tons(components) / 35), f"{tons(_drive_tons(components))} of drives / 35")
     yield Post("Gunnery", _gunners(design, groups), "1 a turret battery or mixed turret, 2 a bay")
     yield Post("Flight", _craft_crews(craft), "small craft crews")
 
 
 def _large_ship_posts(
-    design: Design, units: Sequence[Unit], groups: Sequence[Batteries], craft: Sequence[Craft]
+    design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Iterator[Post]:
     yield Post("Command", max(11, ceil(design.tons / 2_000)), "1 for each 2,000 t, at least 11")
-    yield Post("Engineers", max(1, ceil(_drive_tons(units) / 100)), f"{tons(_drive_tons(units))} of drives / 100")
-    screens = sum(unit.system in SCREENS and not unit.spare for unit in units)
+    yield Post(
+        "Engineers", max(1, ceil(_drive_tons(components) / 100)), f"{tons(_drive_tons(components))} of drives / 100"
+    )
+    screens = sum(component.system in SCREENS and not component.spare for component in components)
     if groups or screens:
         types, gunners = len({group.weapon for group in groups}), _gunners(design, groups)
         working = f"1 + {counted(types, 'weapon type')} + {counted(gunners, 'gunner')}"

@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from tcs.figures import number, plain
+from tcs.origin import Origin
 from tcs.ships import tables
 from tcs.ships.digits import DIGITS
-from tcs.ships.origin import Origin
 from tcs.ships.weapon_tables import KINDS, SPINAL_MOUNTS, SpinalRow, Weapon
 
 ZERO = Fraction(0)

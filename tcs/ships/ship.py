@@ -12,7 +12,7 @@ from tcs.ships.crew import Complement, complement, quarters_parts
 from tcs.ships.design import SCREENS, Design, System
 from tcs.ships.hangars import Craft, hangar_parts
 from tcs.ships.parts import Part
-from tcs.ships.systems import Unit, units
+from tcs.ships.systems import Component, components
 from tcs.ships.weapon_tables import Weapon
 
 ARCHITECTS_FEE = Fraction(1, 100)
@@ -27,7 +27,7 @@ def class_cost(price: Amount, count: int) -> Fraction:
 @dataclass(frozen=True, eq=False)
 class Ship:
     design: Design
-    units: tuple[Unit, ...]
+    components: tuple[Component, ...]
     batteries: tuple[Batteries, ...]
     craft: tuple[Craft, ...]
     crew: Complement
@@ -47,17 +47,19 @@ class Ship:
         return self.design.tons
 
     @cached_property
-    def main(self) -> dict[System, Unit]:
-        return {unit.system: unit for unit in self.units if not unit.spare}
+    def main(self) -> dict[System, Component]:
+        return {component.system: component for component in self.components if not component.spare}
 
     @cached_property
-    def spares(self) -> tuple[Unit, ...]:
+    def spares(self) -> tuple[Component, ...]:
         """The spares that have a rating, which is all but bridges."""
-        return tuple(unit for unit in self.units if unit.spare and unit.system is not System.BRIDGE)
+        return tuple(
+            component for component in self.components if component.spare and component.system is not System.BRIDGE
+        )
 
     @property
     def bridges(self) -> int:
-        return sum(unit.system is System.BRIDGE for unit in self.units)
+        return sum(component.system is System.BRIDGE for component in self.components)
 
     def rating(self, system: System) -> Amount:
         return self.main[system].rating if system in self.main else 0
@@ -152,20 +154,20 @@ class Ship:
 
 def build(design: Design, craft: Sequence[Craft] = ()) -> Ship:
     """`craft` describes the classes that the design carries."""
-    fitted = tuple(units(design))
+    fitted = tuple(components(design))
     groups = tuple(batteries(design))
     crew = complement(design, fitted, groups, craft)
-    main = [unit for unit in fitted if not unit.spare]
-    ratings = {unit.system: unit.rating for unit in main}
+    main = [component for component in fitted if not component.spare]
+    ratings = {component.system: component.rating for component in main}
     fuel = hull.fuel_part(design, ratings.get(System.POWER, 0), ratings.get(System.JUMP, 0))
     parts = (
         *hull.hull_parts(design),
-        *(unit.part for unit in main if unit.system not in SCREENS),
+        *(component.part for component in main if component.system not in SCREENS),
         fuel,
         *hull.fuel_fittings(design, fuel.tons),
         *weapon_parts(design),
-        *(unit.part for unit in main if unit.system in SCREENS),
-        *(unit.part for unit in fitted if unit.spare),
+        *(component.part for component in main if component.system in SCREENS),
+        *(component.part for component in fitted if component.spare),
         *hangar_parts(design, craft),
         *quarters_parts(design, crew),
         *hull.sundries(design),

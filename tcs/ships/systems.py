@@ -19,7 +19,7 @@ SCREEN_TABLES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Unit:
+class Component:
     system: System
     choice: Drive | Computer | None
     rating: Amount
@@ -32,17 +32,17 @@ class Unit:
         return self.choice if isinstance(self.choice, str) else None
 
 
-def units(design: Design) -> Iterator[Unit]:
+def components(design: Design) -> Iterator[Component]:
     """The main units, then the spares in the design's order."""
     if design.bridge or not design.small_craft:
-        yield _unit(design, System.BRIDGE, None)
+        yield _component(design, System.BRIDGE, None)
     for system in (*DRIVES, System.COMPUTER, *SCREENS):
         if choice := design.value(system):
-            yield _unit(design, system, choice, oversize_percent(design, system))
+            yield _component(design, system, choice, oversize_percent(design, system))
     for spare in design.spares:
-        unit = _unit(design, spare.system, spare.choice)
-        name = f"Spare {unit.part.name[0].lower()}{unit.part.name[1:]}"
-        yield replace(unit, spare=True, part=replace(unit.part, name=name, label="Spares", ep=0))
+        component = _component(design, spare.system, spare.choice)
+        name = f"Spare {component.part.name[0].lower()}{component.part.name[1:]}"
+        yield replace(component, spare=True, part=replace(component.part, name=name, label="Spares", ep=0))
 
 
 def oversize_percent(design: Design, system: System) -> Amount:
@@ -55,18 +55,18 @@ def usual_percent(system: System, rating: Amount) -> Amount:
     return tables.jump_percent(rating) if system is System.JUMP else tables.maneuver_percent(rating)
 
 
-def _unit(design: Design, system: System, choice: Drive | Computer | None, percent: Amount = 0) -> Unit:
+def _component(design: Design, system: System, choice: Drive | Computer | None, percent: Amount = 0) -> Component:
     if choice is None:
-        return Unit(system, None, 1, _bridge(design))
+        return Component(system, None, 1, _bridge(design))
     if isinstance(choice, Computer):
         row = choice.row
         part = Part(f"Computer {choice}", system, "computer table", row.tons, row.mcr, row.ep, row.tech_level)
-        return Unit(system, choice, choice.model, part)
+        return Component(system, choice, choice.model, part)
     if isinstance(choice, str):
-        return Unit(system, choice, tables.lettered_rating(choice, design.tons), _lettered_drive(system, choice))
+        return Component(system, choice, tables.lettered_rating(choice, design.tons), _lettered_drive(system, choice))
     if system in SCREENS:
-        return Unit(system, choice, choice, _screen(design, system, int(choice)))
-    return Unit(system, choice, choice, _percentage_drive(design, system, choice, percent))
+        return Component(system, choice, choice, _screen(design, system, int(choice)))
+    return Component(system, choice, choice, _percentage_drive(design, system, choice, percent))
 
 
 def _bridge(design: Design) -> Part:

@@ -9,7 +9,7 @@ from tcs.ships import tables
 from tcs.ships.design import System
 from tcs.ships.parts import Part
 from tcs.ships.ship import Ship
-from tcs.ships.systems import Unit
+from tcs.ships.systems import Component
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +39,17 @@ def with_tanks(ship: Ship) -> Loaded:
 
 
 def _rating(ship: Ship, system: System, tonnage: Fraction) -> int:
-    unit = ship.main.get(system)
-    if unit is None or tonnage == ship.tons:
+    component = ship.main.get(system)
+    if component is None or tonnage == ship.tons:
         return int(ship.rating(system))
-    if unit.letter:
-        rating = tables.lettered_rating(unit.letter, tonnage)
+    if component.letter:
+        rating = tables.lettered_rating(component.letter, tonnage)
     elif system is System.POWER:
-        rating = unit.rating * ship.tons // tonnage
+        rating = component.rating * ship.tons // tonnage
     else:
-        percent = 100 * unit.part.tons / tonnage
+        percent = 100 * component.part.tons / tonnage
         rating = int(percent) - 1 if system is System.JUMP else (percent + 1) // 3
-    return max(0, min(rating, int(unit.rating)))
+    return max(0, min(rating, int(component.rating)))
 
 
 def largest_load(ship: Ship, g: int) -> Fraction:
@@ -61,12 +61,12 @@ def largest_load(ship: Ship, g: int) -> Fraction:
 
 
 def _largest_tonnage(ship: Ship, system: System, g: int) -> Amount:
-    unit = ship.main[system]
-    if unit.letter:
-        return max(hull for hull in tables.LETTERED_DRIVES if tables.lettered_rating(unit.letter, hull) >= g)
+    component = ship.main[system]
+    if component.letter:
+        return max(hull for hull in tables.LETTERED_DRIVES if tables.lettered_rating(component.letter, hull) >= g)
     if system is System.POWER:
-        return unit.rating * ship.tons / g
-    return Fraction(100 * unit.part.tons, tables.maneuver_percent(g))
+        return component.rating * ship.tons / g
+    return Fraction(100 * component.part.tons, tables.maneuver_percent(g))
 
 
 def jump_is_oversize(ship: Ship) -> bool:
@@ -87,14 +87,16 @@ def usable_jump(ship: Ship) -> int:
     return min(ship.jump, tables.TOP_DRIVE_NUMBER)
 
 
-def parts_above_tech_level(ship: Ship) -> Iterator[tuple[Part, Unit | None]]:
+def parts_above_tech_level(ship: Ship) -> Iterator[tuple[Part, Component | None]]:
     """The parts that the ship's tech level cannot build, each with its unit if it is one.
 
     A jump drive that is oversize only to carry the tanks is allowed (1982 closing note 1).
     """
     for part in ship.parts:
         if part.tech_level > ship.design.tech_level:
-            unit = next((unit for unit in ship.units if unit.part is part), None)
-            is_jump_drive = unit and unit.system is System.JUMP and not unit.letter and unit.rating <= ship.jump
+            component = next((component for component in ship.components if component.part is part), None)
+            is_jump_drive = (
+                component and component.system is System.JUMP and not component.letter and component.rating <= ship.jump
+            )
             if not (is_jump_drive and jump_is_oversize(ship)):
-                yield part, unit
+                yield part, component

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, nothing_there
-from tcs.desk.shown import shown_key
+from tcs.desk.seen import seen_key
 from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
@@ -53,7 +53,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.jinja_env.globals |= {
         "zip": zip,
         "desk": forms.desk,
-        "shown_key": shown_key,
+        "seen_key": seen_key,
         "notice": forms.notice,
         "kept": forms.kept,
         "can_make_pdf": render.can_make_pdf,

@@ -6,25 +6,25 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
-from tcs.combat.ratings import mayday, squadrons
 from tcs.desk import checking
 from tcs.desk.remedies import WAYS
 from tcs.files import Upload, safe_name
-from tcs.legality.scenario import DEFAULT
 from tcs.legality.verdict import Verdict
 from tcs.printing import documents
 from tcs.printing.names import names_in
 from tcs.printing.render import File
 from tcs.printing.scale_faces import SCALES
 from tcs.problems import InputError
+from tcs.rules.scenario import DEFAULT
+from tcs.scales.ratings import mayday, squadrons
+from tcs.sides import read_side
 from tcs.web import forms
 from tcs.web.earlier import recent_workbooks
 from tcs.web.forms import desk
 from tcs.workbook import samples
-from tcs.workbook.annotate import annotated, annotated_unreadable
-from tcs.workbook.battle import read_side
-from tcs.workbook.compose import blank_workbook
-from tcs.workbook.damage_writer import damage_workbook
+from tcs.workbook.damage.writer import damage_workbook
+from tcs.workbook.fleet.annotate import annotated, annotated_unreadable
+from tcs.workbook.fleet.compose import blank_workbook
 from tcs.workbook.formats import open_book
 
 pages = Blueprint("check", __name__)
@@ -78,11 +78,11 @@ def upload() -> Any:
     forms.tell(errors, request.form.to_dict())
     if len(beside) == 1 and not (choice and keys) and not any(desk().workbooks.card(k).came_with for k in keys):
         choice = beside[0]
-    batch_key, shown = request.form.get("batch"), request.form.get("replacing")
-    if shown and not keys:
-        keys = [shown]
-    elif shown and len(keys) == 1 and keys != [shown] and "replace" in request.form:
-        desk().withdraw_workbook(shown, successor=keys[0])
+    batch_key, on_page = request.form.get("batch"), request.form.get("replacing")
+    if on_page and not keys:
+        keys = [on_page]
+    elif on_page and len(keys) == 1 and keys != [on_page] and "replace" in request.form:
+        desk().withdraw_workbook(on_page, successor=keys[0])
     if batch_key or len(keys) > 1:
         earlier = desk().workbooks.batch(batch_key).workbooks if batch_key else []
         desk().workbooks.keep_batch(batch_key := batch_key or secrets.token_hex(8), [*earlier, *keys], choice)

@@ -9,7 +9,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.desk import event_grids, questions
 from tcs.desk.records import refuse_if_changed
-from tcs.desk.shown import shown_key
+from tcs.desk.seen import seen_key
 from tcs.event import collecting, entries, results, returns, rounds, settings, store
 from tcs.event.model import SWISS, Entrant, Event, Game, Round
 from tcs.files import check_size, write_atomically
@@ -149,7 +149,7 @@ def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
     with store.changing(desk().event_path(key)) as event:
-        refuse_if_changed(request.form.get("seen"), shown_key(event, action, request.form))
+        refuse_if_changed(request.form.get("seen"), seen_key(event, action, request.form))
         told = _ACTIONS[action](event)
     if action == "answer":
         desk().questions.delete(_field("question"))
@@ -161,7 +161,7 @@ def act(key: str, action: str) -> Any:
 @pages.post("/event/<key>/grid")
 def open_grid(key: str) -> Any:
     event = store.load(desk().event_path(key))
-    refuse_if_changed(request.form.get("seen"), shown_key(event, "grid", request.form))
+    refuse_if_changed(request.form.get("seen"), seen_key(event, "grid", request.form))
     with desk().match_lock:
         return redirect(url_for("score.grid", key=event_grids.opened(desk(), key, event, *_posted_game(event))), 303)
 
@@ -171,6 +171,6 @@ def file_grid(key: str) -> Any:
     with desk().match_lock:
         if not (match := event_grids.current(desk(), key)).table:
             abort(404)
-        refuse_if_changed(request.form.get("seen"), match.shown_key)
+        refuse_if_changed(request.form.get("seen"), match.seen_key)
         forms.tell([event_grids.file(desk(), match, correct="correct" in request.form)])
     return redirect(url_for("event.show", key=match.table.home, tab="rounds", round=match.table.round), 303)

@@ -17,7 +17,7 @@ from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.papers import Papers, bound_together, page_count, standings_context
 from tcs.event.settings import plan
 from tcs.files import safe_name
-from tcs.printing.render import File, bound, made
+from tcs.printing.render import File, bound, rendered
 from tcs.problems import InputError, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
@@ -66,7 +66,7 @@ def show(key: str, tab: str | None) -> str:
     tab = tab or _TAB_OF.get(next_steps(event)[0].action, "rounds")
     number = forms.whole("round")
     context = {
-        "shown": event.rounds[min(number or len(event.rounds), len(event.rounds)) - 1] if event.rounds else None,
+        "on_page": event.rounds[min(number or len(event.rounds), len(event.rounds)) - 1] if event.rounds else None,
         "doubts": list(rounds.doubts(event)) if event.draft else [],
         "may_pair": rounds.next_stage(event) is not None,
         "unfiled": event_grids.unfiled(desk(), key, event) if tab in ("rounds", "paper") else [],
@@ -107,7 +107,7 @@ def kits(key: str) -> str:
     """Lays them out and states the page count. The latest few are held for the download that follows."""
     event = _load(key)
     entrants = [event.entrant(name) for name in request.args.getlist("name") if name]
-    files = [made(file) for file in Papers(event).kits(entrants, forms.chosen_counters())]
+    files = [rendered(file) for file in Papers(event).kits(entrants, forms.chosen_counters())]
     held, token = current_app.extensions.setdefault("kits", deque(maxlen=4)), secrets.token_hex(8)
     held.append((token, [*files, *bound_together(files)]))
     return _page("kits", key, event, "paper", count=page_count(files), token=token)
@@ -142,7 +142,7 @@ def download(key: str, sheet: str) -> Any:
     if sheet == "results":
         round_, table = event.round(number), forms.whole("table")
         name += f"-round-{round_.number}" + (f"-table-{table}" if table else "")
-        sheets = [made(file) for file in Papers(event).results(round_, [round_.at_table(table)] if table else None)]
+        sheets = [rendered(file) for file in Papers(event).results(round_, [round_.at_table(table)] if table else None)]
         return _send_as(name, [bound(PurePath("results.pdf"), sheets, f"Round {round_.number}: results")])
     if sheet not in SHEETS:
         abort(404)
@@ -153,7 +153,7 @@ def download(key: str, sheet: str) -> Any:
 
 def _send_as(name: str, files: Iterable[File]) -> Any:
     """Send one file or a zip of several, under this name."""
-    if not (done := [made(file) for file in files]):
+    if not (done := [rendered(file) for file in files]):
         raise refuse("There is no ledger.", "Only a result from workbooks or the grid has one.")
     if len(done) == 1:
         done = [done[0]._replace(path=PurePath(name + done[0].path.suffix))]

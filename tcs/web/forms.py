@@ -16,7 +16,7 @@ from tcs.desk.records import OutOfDate
 from tcs.desk.remedies import WAYS
 from tcs.files import MOST_BYTES, Upload
 from tcs.printing.counter_sheets import CounterOptions, counter_options
-from tcs.printing.render import File, made
+from tcs.printing.render import File, rendered
 from tcs.printing.style import PAPERS, Style
 from tcs.problems import InputError, Problem, Told, refuse
 from tcs.text import one_line
@@ -114,7 +114,7 @@ def chosen_counters() -> CounterOptions:
 
 def send(files: Iterable[File], zip_name: str = "papers") -> Response:
     """One file as it is, or several as a zip. Print-ready HTML opens in the browser."""
-    done = [made(file) for file in files]
+    done = [rendered(file) for file in files]
     if len(done) == 1:
         name = done[0].path.name
         return send_file(io.BytesIO(done[0].data), download_name=name, as_attachment=not name.endswith(".html"))

@@ -7,14 +7,14 @@ from flask import Blueprint, redirect, render_template, request, url_for
 
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.scenarios import from_upload, rules_key
-from tcs.legality import scenario_file
-from tcs.legality.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
 from tcs.problems import gather, refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.web import forms
 from tcs.web.forms import desk
-from tcs.workbook.numbers import MONEY, BadValue, Context, Number
+from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number
 
 pages = Blueprint("scenarios", __name__)
 _HEADINGS = {"": "Limits", "design": "Design", "scoring": "Scoring", "combat": "Combat"}

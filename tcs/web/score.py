@@ -17,15 +17,15 @@ from tcs.printing import documents
 from tcs.printing.render import File
 from tcs.problems import InputError, gather, refuse
 from tcs.scoring.ending import FOUGHT
-from tcs.scoring.result import shown
+from tcs.scoring.result import percents_in_words
 from tcs.web import forms
 from tcs.web.earlier import MOST_RECENT
 from tcs.web.forms import desk
 from tcs.workbook import samples
-from tcs.workbook.damage_columns import header
-from tcs.workbook.damage_fields import DAMAGE
+from tcs.workbook.cells.labels import BUILT
+from tcs.workbook.damage.columns import header
+from tcs.workbook.damage.fields import DAMAGE
 from tcs.workbook.entry import agreed_scenario
-from tcs.workbook.labels import BUILT
 
 pages = Blueprint("score", __name__)
 
@@ -81,7 +81,9 @@ def start() -> Any:
 @pages.get("/match/<key>")
 def grid(key: str) -> str:
     match = _current(key)
-    return render_template("desk/match.html", match=match, header=header, fields=DAMAGE, shown=shown, built=BUILT)
+    return render_template(
+        "desk/match.html", match=match, header=header, fields=DAMAGE, percents_in_words=percents_in_words, built=BUILT
+    )
 
 
 def _state(match: Match, *, with_cells: bool) -> Any:
@@ -121,7 +123,7 @@ def replace_workbook(key: str) -> Any:
     with desk().match_lock:
         if (match := _current(key)).table:
             abort(404)
-        refuse_if_changed(request.form.get("seen"), match.shown_key)
+        refuse_if_changed(request.form.get("seen"), match.seen_key)
         matches.replace_workbook(desk(), match, side, workbook)
         match.version += 1
         matches.save(desk(), match)
@@ -131,7 +133,7 @@ def replace_workbook(key: str) -> Any:
 
 @pages.get("/match/<key>/working")
 def working(key: str) -> str:
-    return render_template("desk/working.html", match=_current(key), shown=shown)
+    return render_template("desk/working.html", match=_current(key), percents_in_words=percents_in_words)
 
 
 @pages.get("/match/<key>/download")

@@ -7,20 +7,20 @@ from pathlib import Path, PurePath
 
 from tcs.figures import clipped, listed
 from tcs.files import is_file, is_folder, read_bytes
-from tcs.legality import scenario_file
 from tcs.legality.findings import FILE_FORMAT, RULES, Finding
-from tcs.legality.scenario import DEFAULT, PRESETS, Scenario
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
 from tcs.problems import InputError, Remedy, did_you_mean, refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import DEFAULT, PRESETS, Scenario
 from tcs.ships.fleet import Fleet, assemble
 from tcs.text import tidy
-from tcs.workbook.choosing import title
-from tcs.workbook.fleet_sheet import FleetSheet, read_fleet_sheet
+from tcs.workbook.cells.choosing import title
+from tcs.workbook.cells.table import Table
+from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
+from tcs.workbook.fleet.ships_sheet import find_ships, read_designs, ships_table
 from tcs.workbook.formats import SUFFIXES, open_book
-from tcs.workbook.grid import Book, Sheet
-from tcs.workbook.ships_sheet import find_ships, read_designs, ships_table
-from tcs.workbook.table import Table
+from tcs.workbook.formats.sheets import Book, Sheet
 
 _BLIND = Finding(
     FILE_FORMAT,

@@ -7,11 +7,11 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.combat import calls
-from tcs.combat.status import Status
-from tcs.legality.scenario import PRESETS
-from tcs.scoring.damage import UNDAMAGED, impossibilities
-from tcs.workbook.battle import read_side
-from tcs.workbook.damage_columns import entries_of
+from tcs.combat.damage import UNDAMAGED, impossibilities
+from tcs.rules.scenario import PRESETS
+from tcs.scoring.status import Status
+from tcs.sides import read_side
+from tcs.workbook.damage.columns import entries_of
 from tests.support import SAMPLES, bare, lantern, problems, record_rows, ship_rows, write_fleet, write_sheets
 
 # Lasers 3 batteries of 4, sand 1 of 5 and a meson gun K.

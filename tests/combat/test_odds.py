@@ -10,7 +10,7 @@ from tcs.combat import attack, dice, tables
 from tcs.combat.attack import Gun, Target
 from tcs.combat.dice import DamageThrow
 from tcs.combat.odds import Odds, Situation
-from tcs.legality.scenario import PRESETS
+from tcs.rules.scenario import PRESETS
 from tcs.ships.digits import DIGITS
 from tcs.ships.weapon_tables import Weapon
 from tests.paper import needs_pango, texts

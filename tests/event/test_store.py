@@ -16,7 +16,7 @@ from openpyxl import load_workbook
 
 from tcs.event import returns, rounds, settings, store
 from tcs.event.papers import Papers
-from tcs.legality.scenario import PRESETS
+from tcs.rules.scenario import PRESETS
 from tests.event.support import VERSION_1, event_of, ranking, report, write_entries
 from tests.support import SAMPLES, problems
 from tests.web.support import Client, upload

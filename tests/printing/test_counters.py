@@ -123,7 +123,7 @@ def test_without_pango_a_browser_makes_the_pdf_at_the_same_size(sheet, monkeypat
     document = sheet([bare(Count=11)], back_face="full")
     with monkeypatch.context() as without_pango:
         without_pango.setattr("tcs.printing.render._weasyprint", lambda: None)
-        file = render.made(render.File(PurePath("counters.pdf"), document))
+        file = render.rendered(render.File(PurePath("counters.pdf"), document))
     assert (file.path.name, file.pages, file.warning) == ("counters.pdf", 2, None)
     printed = paper.opened(file.data)
     for theirs, ours in zip(printed.pages, paper.opened(document).pages, strict=True):

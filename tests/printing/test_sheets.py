@@ -6,14 +6,14 @@ import pytest
 from PIL import Image
 
 import tcs
-from tcs.legality.scenario import PRESETS
+from tcs.combat.damage import UNDAMAGED
 from tcs.livery import Livery
 from tcs.printing import documents, tracks
 from tcs.printing.style import Style
-from tcs.scoring.damage import UNDAMAGED
+from tcs.rules.scenario import PRESETS
 from tcs.scoring.result import Result
 from tcs.workbook import samples
-from tcs.workbook.damage_columns import columns, header
+from tcs.workbook.damage.columns import columns, header
 from tests import paper
 from tests.support import SAMPLES, bare, lantern, write_fleet
 

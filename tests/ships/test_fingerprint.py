@@ -12,7 +12,7 @@ from tcs.ships.design import Carried, Computer, Design, Mount, Spare, Spinal, Sy
 from tcs.ships.fleet import assemble
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import samples
-from tcs.workbook.fields import SHIPS
+from tcs.workbook.fleet.fields import SHIPS
 from tests.support import bare
 
 ONLY_LABELS = {"Squadron", "Claimed cost", "Claimed USP", "Claimed agility", "Claimed missile turns"}

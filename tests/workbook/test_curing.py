@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.workbook.curing import cured
+from tcs.workbook.fleet.curing import cured
 from tcs.workbook.formats.formulas import Place, dependents
 from tests.support import bare, needs, resaved, write_fleet
 

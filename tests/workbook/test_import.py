@@ -11,7 +11,7 @@ from tcs.ships.reverse import rebuild
 from tcs.ships.usp import battery_lines, usp, usp_block
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import samples
-from tcs.workbook.usp_text import read_profiles
+from tcs.workbook.usp.text import read_profiles
 from tests.strategies import fleets
 from tests.support import CASES, SAMPLES, bare, problems
 

@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.workbook import samples
-from tcs.workbook.fields import SHIPS
+from tcs.workbook.fleet.fields import SHIPS
 from tests.support import SAMPLES, bare, lantern, ship_rows, write_sheets
 
 
@@ -38,7 +38,7 @@ def test_the_blank_workbook_guides_every_field(cli):
 
 
 def test_every_choice_in_a_drop_down_list_can_be_read():
-    from tcs.workbook.numbers import Context
+    from tcs.workbook.cells.numbers import Context
 
     for field in SHIPS:
         read = [field.read(choice, Context()) for choice in field.choices]

@@ -28,10 +28,10 @@ def kits(
     from tcs.event.papers import Papers, bound_together, page_count
 
     event = store.load(file)
-    made = list(make_all(Papers(event, templates).kits([event.entrant(name) for name in names], options)))
-    tell([page_count(made)])
+    kits = list(make_all(Papers(event, templates).kits([event.entrant(name) for name in names], options)))
+    tell([page_count(kits)])
     if not count_only:
-        print_all(chain(made, () if names else bound_together(made)), folder_of(file, output))
+        print_all(chain(kits, () if names else bound_together(kits)), folder_of(file, output))
 
 
 @click.command("print")

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import ParseError
 
 from tcs.files import MEGABYTE, check_size
 from tcs.problems import InputError, Remedy, refuse
-from tcs.workbook.grid import Book, damaged_file
+from tcs.workbook.formats.sheets import Book, damaged_file
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".xls", ".csv", ".tsv")
 MOST_UNPACKED_BYTES = 200 * MEGABYTE

@@ -12,7 +12,7 @@ from python_calamine import (
 )
 
 from tcs.workbook.formats import password_protected
-from tcs.workbook.grid import Book, Sheet, Unusable, Value, damaged_file, sheet_of
+from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, damaged_file, sheet_of
 
 
 def open_book(data: bytes) -> Book:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 
-from tcs.workbook.grid import Disguised, Percent, Unusable, Value, as_shown
+from tcs.workbook.formats.sheets import Disguised, Percent, Unusable, Value, as_shown
 
 # A file does not spell out its built-in formats, and openpyxl leaves out the East Asian and Thai ones.
 BUILT_IN = {
@@ -76,16 +76,16 @@ def _section_for(number: float, sections: list[Section]) -> Section:
 def _shown(number: float, section: Section) -> str:
     """Roughly what a section shows for a number: its digits and words, without the padding."""
     number *= 100 ** min(section.count("%"), 3)
-    shown, has_digits = [], False
+    pieces, has_digits = [], False
     for token in section:
         if token.lower() in ("general", "@"):
-            shown.append(f"{number:.15g}")
+            pieces.append(f"{number:.15g}")
         elif re.match(r"\.?[#0?]", token):
             digits = token.rstrip(",")  # each comma at the end divides by a thousand
             decimals = min(len(digits.partition(".")[2]), 30)
             scaled = number / 1_000 ** min(len(token) - len(digits), 9)
-            shown.append("" if has_digits else f"{scaled:.{decimals}f}")
+            pieces.append("" if has_digits else f"{scaled:.{decimals}f}")
             has_digits = True
         elif token[0] not in "[_*":
-            shown.append(token.removeprefix("\\").strip('"'))
-    return "".join(shown).strip()
+            pieces.append(token.removeprefix("\\").strip('"'))
+    return "".join(pieces).strip()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
 from tcs.problems import refuse
-from tcs.workbook.grid import (
+from tcs.workbook.formats.sheets import (
     MOST_DESIGN_CELLS,
     Book,
     Cell,

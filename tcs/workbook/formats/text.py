@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tcs.text import decode
-from tcs.workbook.grid import Book, damaged_file, sheet_of
+from tcs.workbook.formats.sheets import Book, damaged_file, sheet_of
 
 _SEPARATORS = "\t;,|"
 

@@ -9,7 +9,7 @@ import xlrd
 
 from tcs.workbook.formats import password_protected
 from tcs.workbook.formats.number_formats import BUILT_IN, formatted_number, formatted_text
-from tcs.workbook.grid import Book, Cell, Disguised, Sheet, Unusable, Value
+from tcs.workbook.formats.sheets import Book, Cell, Disguised, Sheet, Unusable, Value
 
 _NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 

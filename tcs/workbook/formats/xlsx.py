@@ -16,7 +16,7 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from tcs.workbook.formats.number_formats import BUILT_IN, formatted_number, formatted_text
-from tcs.workbook.grid import Book, Cell, Disguised, Sheet, Unusable, Value, joined_runs
+from tcs.workbook.formats.sheets import Book, Cell, Disguised, Sheet, Unusable, Value, joined_runs
 
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 

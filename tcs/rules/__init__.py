@@ -1,0 +1,1 @@
+"""A scenario, the presets and the scenario file."""

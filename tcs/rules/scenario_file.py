@@ -1,0 +1,210 @@
+"""Scenarios as TOML: finding one by name, reading it, and writing it out."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from tcs.figures import clipped, listed, number
+from tcs.files import exists, read_bytes, safe_name
+from tcs.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
+from tcs.rules.scenario import PRESETS, SETTINGS, Scenario, Setting
+from tcs.text import decode, one_line, plain_characters
+
+MOST_BYTES = 100_000
+_MOST_DIGITS = 30
+
+
+def preset(name: str) -> Scenario | None:
+    return PRESETS.get(name.strip().casefold())
+
+
+def preset_name(scenario: Scenario) -> str | None:
+    """Of the preset with the same rules."""
+    return next((name for name, known in PRESETS.items() if known == scenario), None)
+
+
+def file_name(scenario: Scenario) -> str:
+    return f"{safe_name(scenario.name).removesuffix('-rules')}-rules.toml"
+
+
+def load(choice: str | Path, chosen_by: str) -> Scenario:
+    """A preset by its name, or a scenario file by its path."""
+    scenario = preset(choice) if isinstance(choice, str) else None
+    if scenario is None:
+        path = Path(choice)
+        if not path.suffix and not exists(path):
+            raise refuse(
+                f'There is no scenario called "{choice}".',
+                f"{did_you_mean(str(choice), PRESETS)}Use {listed(PRESETS, 'or')}, or the path of a scenario file.",
+            )
+        try:
+            return from_bytes(read_bytes(path), path.name, chosen_by)
+        except InputError as error:
+            raise error.in_file(path) from None
+    return replace(scenario, chosen_by=chosen_by)
+
+
+def from_bytes(data: bytes, name: str, chosen_by: str) -> Scenario:
+    """The scenario in a file. `name` stands if the file gives none."""
+    if len(data) > MOST_BYTES:
+        raise refuse(f"A scenario file is limited to {MOST_BYTES:,} bytes.", "Check that this is the right file.")
+    text, encoding_note = decode(data)
+    return replace(parse(text, name), chosen_by=f"{chosen_by}; read as Windows-1252" if encoding_note else chosen_by)
+
+
+def parse(text: str, name: str) -> Scenario:
+    try:
+        values = dict(_flatten(tomllib.loads(text, parse_float=Decimal)))
+    except (ValueError, RecursionError) as error:
+        raise refuse(
+            f"This is not a scenario file that can be read: {error}.",
+            "Write each line as key = value, with text in straight quotes, true or false in lower case, and numbers "
+            "without commas.",
+            remedy=Remedy.START_A_SCENARIO,
+        ) from None
+    return from_values(values, name, text)
+
+
+def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenario:
+    """`values` has dotted keys. `text` is the file that they came from, for line numbers."""
+    problems = [
+        Problem(f"{key} has a number of over {_MOST_DIGITS} digits.", "Type a smaller one.", _line_of(key, text))
+        for key, value in values.items()
+        if _is_enormous(value)
+    ]
+    raise_any(problems)
+    base = preset(str(values.get("extends", "1982")))
+    if base is None:
+        message = f'extends names "{values["extends"]}", which is not a preset.'
+        problems.append(Problem(message, f"Use {listed(PRESETS, 'or')}.", _line_of("extends", text)))
+    checked = {}
+    for key, value in values.items():
+        if key in ("extends", "name"):
+            continue
+        if key not in SETTINGS:
+            problems.append(
+                Problem(
+                    f'"{key}" is not a scenario key.',
+                    _key_cure(key),
+                    _line_of(key, text),
+                    remedy=Remedy.LIST_THE_SCENARIO_KEYS,
+                )
+            )
+        elif (accepted := _accept(SETTINGS[key], value)) is None:
+            message = f"{key} cannot be {clipped(value_text(value))}."
+            problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", _line_of(key, text)))
+        else:
+            checked[key] = accepted
+    raise_any(problems)
+    assert base is not None
+    return named(base.changed(checked), one_line(str(values.get("name", ""))) or one_line(name))
+
+
+def named(scenario: Scenario, name: str) -> Scenario:
+    """The scenario under this name. A preset's name is marked if the rules are not that preset's."""
+    namesake = preset("".join(filter(str.isalnum, plain_characters(name))))
+    return replace(scenario, name=name if namesake in (None, scenario) else f"{name} (with other rules)")
+
+
+def _is_enormous(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_is_enormous, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) >= 10**_MOST_DIGITS
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _line_of(key: str, text: str) -> str | None:
+    found = re.search(rf"^[ \t]*(\w+\.)?{re.escape(key.rpartition('.')[2])}[ \t]*=", text, re.MULTILINE)
+    return f"line {text.count(chr(10), 0, found.start()) + 1}" if found else None
+
+
+def _key_cure(key: str) -> str:
+    name = key.rpartition(".")[2]
+    for known in (*SETTINGS, "extends", "name"):
+        table, _, last = known.rpartition(".")
+        if last == name:
+            return f"Move it under [{table}]." if table else "Move it above the first [table] heading."
+    return did_you_mean(key, SETTINGS).strip()
+
+
+def _accept(setting: Setting, value: Any) -> Any:
+    """The value as the scenario holds it, or None."""
+    if setting.choices:
+        return value.casefold() if isinstance(value, str) and value.casefold() in setting.choices else None
+    if isinstance(setting.default, bool) or isinstance(value, bool):
+        return value if type(value) is type(setting.default) else None
+    if isinstance(value, Decimal) and not (value.is_finite() and abs(value.adjusted()) < _MOST_DIGITS):
+        return None
+    if not isinstance(value, int | Decimal | Fraction):
+        return None
+    exact, (least, most) = Fraction(value), setting.within
+    if exact < least or (most is not None and exact > most):
+        return None
+    if isinstance(setting.default, int):
+        return int(exact) if exact.denominator == 1 else None
+    return exact
+
+
+def allowed(setting: Setting) -> str:
+    if setting.choices:
+        return listed((f'"{choice}"' for choice in setting.choices), "or")
+    if isinstance(setting.default, bool):
+        return "true or false"
+    least, most = setting.within
+    kind = "a whole number" if isinstance(setting.default, int) else "a number"
+    return f"{kind}, {least} or more" if most is None else f"{kind} from {least} to {most}"
+
+
+def value_text(value: Any) -> str:
+    """As TOML writes it."""
+    if isinstance(value, Fraction):
+        return number(value, 30).replace(",", "")
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+
+
+def to_toml(scenario: Scenario) -> str:
+    """Every key, with its meaning. A value that lacks a source stays commented out, so reports still say so."""
+    lines = [
+        "# A scenario for tcs. It sets every rule, so change the values that you need. A key that you delete is as in "
+        "1982.",
+        "",
+        "# What reports call this scenario.",
+        f"name = {value_text(scenario.name)}",
+    ]
+    table = ""
+    for key, setting in SETTINGS.items():
+        heading, _, name = key.rpartition(".")
+        if heading != table:
+            lines += ["", f"[{(table := heading)}]"]
+        lines += ["", f"# {setting.meaning}.", *([f"# One of {allowed(setting)}."] if setting.choices else [])]
+        line = f"{name} = {value_text(scenario.value(key))}"
+        if key in scenario.unsourced:
+            lines += ["# No source gives the 1982 value. Remove the # below to confirm or change it.", f"# {line}"]
+        else:
+            lines.append(line)
+    return "\n".join(lines) + "\n"
+
+
+def to_json(scenario: Scenario) -> dict[str, Any]:
+    """Every key, so that no change to a preset can reach what is stored."""
+    values = {key: scenario.value(key) for key in SETTINGS} | {"budget_mcr": str(scenario.budget_mcr)}
+    return {"name": scenario.name, "extends": scenario.extends, "unsourced": scenario.unsourced, **values}
+
+
+def from_json(stored: Mapping[str, Any], chosen_by: str) -> Scenario:
+    values = {**stored, "budget_mcr": Fraction(stored["budget_mcr"])}
+    unsourced = tuple(values.pop("unsourced"))
+    return replace(from_values(values, ""), unsourced=unsourced, chosen_by=chosen_by)

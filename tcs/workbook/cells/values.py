@@ -1,0 +1,238 @@
+"""Readers for the single choices in a design's cells. Each takes a value and a Context, or raises BadValue."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from tcs.figures import listed
+from tcs.problems import did_you_mean
+from tcs.ships import tables
+from tcs.ships.design import TURRET_SIZES, Computer, Drive, Mount, Spinal, System
+from tcs.ships.digits import LETTERS, digit_value
+from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
+from tcs.workbook.cells.numbers import TONS, BadValue, Context, Number, Whole, folded
+from tcs.workbook.formats.sheets import Value, cell_text
+
+_YES = {"yes", "y", "x", "true", "1", "\u2713", "\u2714", "\u2611", "\u221a"}
+_NO = {"no", "n", "false", "0", "\u2610"}
+
+
+def words(value: Value) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", folded(value))
+
+
+def unknown(value: Value, choices: Iterable[str], otherwise: str = "") -> BadValue:
+    choices = list(choices)
+    return BadValue(
+        "is not known.", did_you_mean(cell_text(value), choices) + (otherwise or f"Use {listed(choices, 'or')}.")
+    )
+
+
+def text(value: Value, context: Context) -> str:
+    return cell_text(value)
+
+
+def yes_no(value: Value, context: Context) -> bool:
+    answer = re.sub(r"[.,]0*$", "", folded(value))
+    if answer not in _YES | _NO:
+        raise unknown(value, ("yes", "no"))
+    return answer in _YES
+
+
+@dataclass(frozen=True)
+class OneOf:
+    choices: tuple[str, ...]
+    other_spellings: Mapping[str, str] = field(default_factory=dict)
+
+    def __call__(self, value: Value, context: Context) -> str:
+        known = {"".join(words(choice)): choice for choice in self.choices} | dict(self.other_spellings)
+        if (found := known.get("".join(words(value)))) is None:
+            raise unknown(value, self.choices)
+        return found
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A whole number, or the USP's letter for it."""
+
+    most: int
+    words: tuple[str, ...] = ("factor",)
+    highest_letter: int = 33  # where N, X or Y is likelier to be a tick than a factor
+
+    def __call__(self, value: Value, context: Context) -> int:
+        typed = words(value)
+        letter = typed[-1] if typed and all(word in self.words for word in typed[:-1]) else ""
+        if letter.isalpha() and (found := digit_value(letter)) is not None and found <= self.highest_letter:
+            value = found
+        return Whole(self.most, self.words)(value, context)
+
+
+def tech_level(value: Value, context: Context) -> int:
+    """The number, the letter, or both if they agree, as in "13 (D)"."""
+    read = Factor(99, ("tl", "tech", "level", "techlevel"))
+    try:
+        levels = {
+            read(re.sub(r"^tl(?=[a-z]$)", "", part.strip()), context) for part in folded(value).rstrip(")").split("(")
+        }
+    except BadValue:
+        levels = set()
+    if len(levels) != 1 or not levels <= set(tables.TECH_LEVELS):
+        raise BadValue("is not a tech level that High Guard designs at.", "Use 7 to 15.")
+    return levels.pop()
+
+
+def hull_tons(value: Value, context: Context) -> Fraction:
+    if not (size := TONS(value, context)):
+        raise BadValue("leaves no hull.", "Type the hull's tons, without drop tanks.")
+    return size
+
+
+CONFIGURATION_CHOICES = tuple(f"{code} {shape.name}" for code, shape in tables.CONFIGURATIONS.items())
+_SHAPES = {shape.name.replace(" ", ""): code for code, shape in tables.CONFIGURATIONS.items()}
+_SHAPES |= {"needle": 1, "wedge": 1, "needlewedge": 1, "close": 4, "flattened": 6, "dispersed": 7, "buffered": 9}
+
+
+def configuration(value: Value, context: Context) -> int:
+    """The code, the name, or both if they agree."""
+    typed = [word for word in words(value) if word not in ("config", "configuration")]
+    name = "".join(word for word in typed if not word.isdecimal())
+    codes = {_SHAPES.get(name, 0)} if name else {Whole(words=("config", "configuration"))(value, context)}
+    codes |= {int(word[:9]) for word in typed if name and word.isdecimal()}
+    if len(codes) != 1 or not codes <= set(tables.CONFIGURATIONS):
+        names = [shape.name for shape in tables.CONFIGURATIONS.values()]
+        raise unknown(value, names, f"Use {listed(CONFIGURATION_CHOICES, 'or')}.")
+    return codes.pop()
+
+
+DRIVE_WORDS = {
+    System.JUMP: ("j", "jn", "jump", "jd"),
+    System.MANEUVER: ("g", "gs", "m", "maneuver", "md"),
+    System.POWER: ("p", "pn", "pp", "power", "plant", "powerplant"),
+}
+
+
+@dataclass(frozen=True)
+class DriveChoice:
+    system: System
+
+    def __call__(self, value: Value, context: Context) -> Drive:
+        if len(letter := folded(value).upper()) == 1 and letter in LETTERS:
+            return letter
+        units = dict.fromkeys(DRIVE_WORDS[self.system], 1)
+        return Number(units, whole=self.system is not System.POWER, most=999)(value, context)
+
+
+def purifier(value: Value, context: Context) -> Fraction | Literal["yes"]:
+    if folded(value) == "1":
+        raise BadValue("could mean yes, or one ton of fuel.", "Type yes, or the tons of fuel that it serves.")
+    if folded(value) in _YES | _NO:
+        return "yes" if yes_no(value, context) else Fraction(0)
+    try:
+        return TONS(value, context)
+    except BadValue as error:
+        raise BadValue(error.message, f"{error.fix} Or type yes, to serve all the fuel.") from None
+
+
+_COMPUTER_CODES = {row.code.casefold(): name for name, row in tables.COMPUTERS.items()}
+
+
+def computer(value: Value, context: Context) -> Computer | None:
+    name = re.sub(r"^(computer|model|mod|m(?=\W*\d))\W*|(?<=\d)[.,]0+$", "", folded(value))
+    name = re.sub(r"(?<=\d)\W+(?=[a-z])|\)$", "", name)
+    name = _COMPUTER_CODES.get(name, name)
+    if name == "0":
+        return None
+    if name not in tables.COMPUTERS:
+        raise unknown(value, tables.COMPUTERS, "Use 1 to 9, 1fib to 9fib, 1bis or 2bis.")
+    return Computer(int(name[0]), name[1:])
+
+
+SPINAL_CHOICES = tuple(f"{weapon.lower()} {letter}" for weapon, rows in SPINAL_MOUNTS.items() for letter in rows)
+_FILLER = {
+    "gun",
+    "weapon",
+    "spinal",
+    "mount",
+    "type",
+    "factor",
+    "accelerator",
+    "rack",
+    "launcher",
+    "caster",
+    "t",
+    "ton",
+    "dt",
+    "dton",
+    "tonne",
+}
+KIND_WORDS = {kind: kind for kind in KINDS} | {
+    "pa": "particle",
+    "paw": "particle",
+    "sandcaster": "sand",
+    "msl": "missile",
+}
+
+
+def spinal(value: Value, context: Context) -> Spinal:
+    typed = [word for word in words(value) if len(word) == 1 or word not in _FILLER]
+    weapons = [KINDS[KIND_WORDS[word]] for word in typed if word in KIND_WORDS]
+    letters = [word.upper() for word in typed if word not in KIND_WORDS]
+    if len(weapons) == len(letters) == 1 and letters[0] in SPINAL_MOUNTS.get(weapons[0], ()):
+        return Spinal(weapons[0], letters[0])
+    raise unknown(value, SPINAL_CHOICES, 'Type meson or particle and a letter from A to T, such as "meson C".')
+
+
+def mounts_of(weapon: Weapon) -> list[Mount]:
+    turrets = [
+        Mount(kind, housing, size)
+        for (kind, housing), row in TURRETS.items()
+        for size in range(row.most_per_turret, 0, -1)
+    ]
+    return [
+        mount for mount in (*turrets, *(Mount(kind, "bay", size) for kind, size in BAYS)) if KINDS[mount.kind] is weapon
+    ]
+
+
+_SIZES = {word: size for size, word in TURRET_SIZES.items()} | {"double": 2, "twin": 2, "quad": 4, "50": 50, "100": 100}
+
+
+def singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 2 else word
+
+
+@dataclass(frozen=True)
+class MountChoice:
+    weapon: Weapon
+
+    def __call__(self, value: Value, context: Context) -> Mount:
+        typed = [singular(word) for word in words(value)]
+        choices = [str(mount) for mount in mounts_of(self.weapon)]
+        if "spinal" in typed:
+            raise BadValue("belongs in another row.", 'Put it under Spinal mount, as in "meson C".')
+        sizes = {_SIZES[word] for word in typed if word in _SIZES}
+        kinds = {KIND_WORDS[word] for word in typed if word in KIND_WORDS}
+        housings = {word for word in typed if word in ("turret", "barbette", "bay")}
+        stray = set(typed) - {*_SIZES, *KIND_WORDS, *housings, *_FILLER, self.weapon.lower()}
+        if stray or max(len(sizes), len(kinds), len(housings)) > 1 or not (sizes or housings):
+            raise unknown(value, choices)
+        if self.weapon is Weapon.ENERGY and not kinds:
+            raise BadValue("does not say plasma or fusion.", f"Use {listed(choices, 'or')}.")
+        kind = kinds.pop() if kinds else "beam" if self.weapon is Weapon.LASER else self.weapon.lower()
+        housing = housings.pop() if housings else "bay" if max(sizes) >= 50 else "turret"
+        if not sizes and (housing == "bay" or self.weapon is not Weapon.PARTICLE):
+            raise BadValue("does not give the size.", f"Use {listed(choices, 'or')}.")
+        size = sizes.pop() if sizes else 1
+        exists = (kind, size) in BAYS if housing == "bay" else (kind, housing) in TURRETS and size in TURRET_SIZES
+        if KINDS[kind] is not self.weapon or not exists:
+            raise BadValue("is a mount that does not exist.", f"Use {listed(choices, 'or')}.")
+        return Mount(kind, housing, size)
+
+
+def turret_weapon(name: str) -> str | None:
+    """The kind that one weapon of a mixed turret is."""
+    typed = {singular(word) for word in words(name)} - _FILLER
+    kinds = {KIND_WORDS.get(word) for word in typed - {"laser"}} or ({"beam"} if typed else set())
+    kind = kinds.pop() if len(kinds) == 1 else None
+    return kind if kind != "particle" and (kind, "turret") in TURRETS else None

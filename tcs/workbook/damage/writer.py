@@ -1,0 +1,149 @@
+"""A copy of a fleet with a Damage sheet to fill in."""
+
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.worksheet.worksheet import Worksheet
+
+from tcs.combat.damage import HullId
+from tcs.figures import number, plain
+from tcs.origin import column_letters
+from tcs.ships.design import System
+from tcs.ships.fleet import Fleet
+from tcs.workbook.aftermath import battle_sheets
+from tcs.workbook.cells import writing
+from tcs.workbook.cells.hull_table import hull_table
+from tcs.workbook.cells.hulls import HullNames
+from tcs.workbook.cells.labels import BUILT, is_note
+from tcs.workbook.cells.table import Table
+from tcs.workbook.cells.writing import put
+from tcs.workbook.damage.columns import Column, columns, header, labels_in_order
+from tcs.workbook.damage.fields import DAMAGE
+from tcs.workbook.entry import Entry
+from tcs.workbook.fleet.copying import copy_entry
+from tcs.workbook.formats.sheets import Value, cell_text
+from tcs.workbook.hits.writer import add_hits_sheet
+
+# In a larger fleet each class gets one row, which is copied for each hull that is hurt.
+MOST_ROWS = 2_000
+Entries = Mapping[HullId, Mapping[str, Value]]
+
+
+def damage_workbook(
+    entry: Entry,
+    entries: Entries | None = None,
+    about: Mapping[str, Value | None] | None = None,
+    *,
+    keep_log: bool = False,
+) -> bytes:
+    """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
+
+    With `keep_log` it is the same battle, and only the Damage sheet is replaced.
+    """
+    damage, hits = battle_sheets(entry)
+    book, sheets = copy_entry(
+        entry, {"Ending": None, **(about or {})}, leave_out=damage[:1] if keep_log else [*damage, *hits]
+    )
+    sheet = add_damage_sheet(book, entry.fleet, entries or {})
+    if keep_log and damage and (earlier := hull_table(entry.book, damage[0], DAMAGE, entry.fleet)):
+        _copy_notes(earlier, sheet, entry.fleet)
+    if not any(sheet in sheets for sheet in hits):
+        add_hits_sheet(book, entry.fleet)
+    return writing.to_bytes(book, sheet.title)
+
+
+def _copy_notes(earlier: Table, sheet: Worksheet, fleet: Fleet) -> None:
+    """Put the player's own columns beside their hulls, and whatever else was not read in rows below."""
+    layout, hulls = earlier.layout, HullNames(fleet)
+    rows = {cell.value: row for row, cell in enumerate(sheet["A"], 1)}
+    records = {record.origin.place: record for record in earlier.records}
+    read_lines, columns, strays = set(layout.lines.values()), dict[int, int](), dict[int, list[str]]()
+    for at, value in sorted(earlier.sheet.cells.items()):
+        line, place = layout.line_and_place(*at)
+        heading = earlier.sheet.cells.get(layout.position(line, layout.label_place), "Notes")
+        if heading == BUILT or place == layout.label_place or (place in records and line in read_lines):
+            continue
+        if place not in records:
+            strays.setdefault(place, []).append(cell_text(value))
+            continue
+        if line not in columns:
+            columns[line] = sheet.max_column + 1
+            put(sheet, 1, columns[line], heading if is_note(heading) else f"# {cell_text(heading)}", writing.HEADER)
+            writing.set_widths(sheet, [30], columns[line])
+        ship, runs = hulls(records[place].name or "")
+        for hull in chain(*runs):
+            if row := rows.get(f"{ship.name} {hull}"):
+                put(sheet, row, columns[line], value)
+    for row, words in enumerate(strays.values(), sheet.max_row + 2):
+        put(sheet, row, 1, f"# Note: {' '.join(words).removeprefix('# Note: ')}")
+
+
+def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Worksheet:
+    sheet = writing.add_sheet(book, "Damage")
+    by_class = {ship.name: {column.label: column for column in columns(ship)} for ship in fleet.ships}
+    labels = labels_in_order(label for cells in (*by_class.values(), *entries.values()) for label in cells)
+    put(sheet, 1, 1, "Ship", writing.CORNER)
+    widths: list[float] = [min(max(len(ship.name) for ship in fleet.ships) + 8, 60)]
+    at: dict[str, int] = {}
+    beside = set()
+    for label in labels:
+        if built := max((len(known[label].built) for known in by_class.values() if label in known), default=0):
+            beside.add(label)
+            widths.append(min(max(6.5, built + 1), 40))
+            put(sheet, 1, len(widths), BUILT, writing.GIVEN)
+        widths.append(15 if label in ("Status", "Spares") else 11)
+        at[label] = len(widths)
+        put(sheet, 1, at[label], header(label), writing.HEADER)
+
+    guides: dict[tuple[str, Column | None], Any] = {}
+    top = 2
+    for ship in fleet.ships:
+        known = by_class[ship.name]
+        hulls = range(1, ship.count + 1)
+        listed = hulls if fleet.hulls <= MOST_ROWS else [n for n in hulls if n == 1 or (ship.name, n) in entries]
+        for row, hull in enumerate(listed, top):
+            put(sheet, row, 1, f"{ship.name} {hull}", writing.LABEL).number_format = writing.TEXT_FORMAT
+            filled = entries.get((ship.name, hull), {})
+            for label in labels:
+                is_open = label in known or label in filled
+                if label in beside:
+                    built_text = known[label].built if label in known else None
+                    value = int(built_text) if built_text and built_text.isdecimal() else built_text
+                    put(sheet, row, at[label] - 1, value, writing.GIVEN if is_open else writing.CLOSED)
+                cell = put(sheet, row, at[label], filled.get(label), writing.ENTRY if is_open else writing.CLOSED)
+                if label == "Spares":
+                    cell.number_format = writing.TEXT_FORMAT
+        for label in labels:
+            if any(label in cells for cells in by_class.values()):
+                if (key := (label, known.get(label))) not in guides:
+                    guides[key] = _guide(book, sheet, *key)
+                letters = column_letters(at[label])
+                guides[key].add(f"{letters}{top}:{letters}{top + len(listed) - 1}")
+        top += len(listed)
+
+    writing.set_widths(sheet, widths)
+    sheet.row_dimensions[1].height = 48
+    sheet.freeze_panes = "B2"
+    sheet.print_title_rows = "1:1"
+    writing.fit_to_page(sheet)
+    return sheet
+
+
+def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) -> Any:
+    """Only what is possible for the class can be typed."""
+    rule: dict[str, Any] = {}
+    if column is None:
+        rule, error = {"type": "textLength", "operator": "equal", "formula1": "0"}, "This class has none."
+    elif column.choices:
+        rule, error = {"type": "list", "formula1": writing.list_source(book, column.choices)}, "Choose from the list."
+    elif column.most:
+        kind = "decimal" if label in (System.POWER, "Fuel lost %") else "whole"
+        rule = {"type": kind, "operator": "between", "formula1": "0", "formula2": str(plain(column.most))}
+        error = f"Enter 0 to {number(column.most)}."
+    if rule:
+        rule |= {"showErrorMessage": True, "errorTitle": header(label)[:32], "error": error}
+    return writing.validation(
+        sheet, header(label), f"{DAMAGE[label].help}. Blank is undamaged." if column else "", **rule
+    )

@@ -1,0 +1,1 @@
+"""The Ships and Fleet sheets."""

@@ -1,0 +1,112 @@
+"""A new fleet workbook, blank or from designs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from openpyxl import Workbook
+
+from tcs.rules.scenario import Scenario
+from tcs.ships import tables
+from tcs.ships.design import Armament, Computer, Design, Mount, blank_value, cell_value
+from tcs.ships.ship import build
+from tcs.ships.weapon_tables import Weapon
+from tcs.workbook.cells import writing
+from tcs.workbook.cells.labels import HELP, UNIT
+from tcs.workbook.cells.values import CONFIGURATION_CHOICES
+from tcs.workbook.fleet.copying import copy_book
+from tcs.workbook.fleet.fields import FLEET, FORMAT, GROUPS
+from tcs.workbook.fleet.fleet_sheet import read_fleet_sheet
+from tcs.workbook.fleet.ships_sheet import read_designs, ships_table
+from tcs.workbook.fleet.tables_sheet import add_tables
+from tcs.workbook.formats.sheets import Book, Value, sheet_of
+
+Row = Sequence[Value | None]
+# The first class's column, after the label, the unit and the help.
+FIRST_CLASS_COLUMN = 4
+_ALWAYS_WRITTEN = ("Type", "Count")
+
+
+def _cell(design: Design, label: str) -> Value | None:
+    choice = design.value(label)
+    if label == "Configuration":
+        return CONFIGURATION_CHOICES[design.configuration - 1]
+    return None if choice == blank_value(label) and label not in _ALWAYS_WRITTEN else cell_value(choice)
+
+
+def ships_rows(designs: Sequence[Design]) -> Iterator[Row]:
+    for group, fields in GROUPS.items():
+        if group != "Class":
+            yield [f"# {group}"]
+        for field in fields:
+            aside = [UNIT, HELP] if field.label == "Class" else [field.unit, field.help]
+            yield [field.label, *aside, *(_cell(design, field.label) for design in designs)]
+
+
+def fleet_rows(about: Mapping[str, Value | None]) -> Iterator[Row]:
+    for field in FLEET:
+        if field.label in about or not field.stamped:
+            yield [field.label, FORMAT if field.label == "Format" else about.get(field.label), f"# {field.help}"]
+
+
+def fleet_workbook(
+    designs: Sequence[Design], about: Mapping[str, Value | None], scenario: Scenario, notes: Sequence[str] = ()
+) -> Workbook:
+    """`about` holds the Fleet sheet's values by label, and `notes` are lines to go below them."""
+    remarks: list[Row] = [[], *([f"# {note}"] for note in notes)]
+    fleet, ships = sheet_of("Fleet", [*fleet_rows(about), *remarks]), sheet_of("Ships", ships_rows(designs))
+    book = Book([fleet, ships])
+    found = (read_fleet_sheet(book, [fleet]).table, ships_table(book, ships))
+    workbook, _ = copy_book(book, (table for table in found if table))
+    add_tables(workbook, scenario)
+    return workbook
+
+
+def designs_from_cells(classes: Sequence[Mapping[str, Value]]) -> list[Design]:
+    """Designs from their cells by label, read as any Ships sheet is."""
+    labels = dict.fromkeys(label for cells in classes for label in cells)
+    sheet = sheet_of("Ships", ([label, *(cells.get(label) for cells in classes)] for label in labels))
+    return read_designs(ships_table(Book([sheet]), sheet))
+
+
+def worked_example(scenario: Scenario) -> Design:
+    """A small warship that is legal on its own wherever the scenario leaves room for one."""
+    level = scenario.tech_level
+    jump = min(scenario.jump, tables.jump_limit(level))
+    maneuver = max(scenario.maneuver, 2)
+    model = max(int(name) for name, row in tables.COMPUTERS.items() if name.isdigit() and row.tech_level <= level)
+    turns = max(scenario.turn_limit, scenario.design.min_missile_turns) * scenario.design.magazines
+    design = Design(
+        "Example",
+        level,
+        Fraction(1_000),
+        configuration=2,
+        type="DE",
+        count=0,
+        jump=Fraction(jump),
+        maneuver=Fraction(maneuver),
+        power_plant=Fraction(max(jump, maneuver)),
+        scoops=True,
+        computer=Computer(model),
+        armament={
+            Weapon.MISSILE: Armament(Mount("missile", "turret", 3), 4, 2),
+            Weapon.LASER: Armament(Mount("beam", "turret", 3), 2, 1),
+            Weapon.SAND: Armament(Mount("sand", "turret", 3), 2, 1),
+        },
+    )
+    supply = build(design).missiles
+    assert supply is not None
+    design = design.edited({"Magazine": Fraction(-(-supply.magazine_for(turns) // 1))})
+    armored = (design.edited({"Armor added": factor}) for factor in (3, 2, 1))
+    return next((option for option in armored if build(option).cargo >= 0), design)
+
+
+def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
+    """`named_as` is what the Scenario cell says: a preset, or the name of a file that will lie beside the workbook."""
+    notes = (
+        "On the Ships sheet, copy the Example column for each of your classes, and give each a Count.",
+        "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",
+        "Then save it, and give it to tcs to be checked.",
+    )
+    return writing.to_bytes(
+        fleet_workbook([worked_example(scenario)], {"Scenario": named_as}, scenario, notes), "Ships"
+    )

@@ -1,0 +1,82 @@
+"""A copy of a workbook with a cure's cells changed, and as much of the player's own work as can be kept."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from openpyxl.utils.cell import coordinate_to_tuple
+
+from tcs.figures import listed
+from tcs.legality.findings import Edit
+from tcs.origin import address
+from tcs.problems import InputError
+from tcs.rules.scenario import Scenario
+from tcs.workbook.aftermath import battle_sheets
+from tcs.workbook.cells import writing
+from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.fleet.annotate import copied_cell
+from tcs.workbook.fleet.copying import copy_entry
+from tcs.workbook.fleet.tables_sheet import add_tables
+from tcs.workbook.formats.formulas import Place
+from tcs.workbook.formats.patching import patched
+
+_MOST_NAMED = 10
+
+
+class Cured(NamedTuple):
+    data: bytes
+    suffix: str
+    lacks: list[str]  # a sentence for each thing that the original had
+
+
+def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenario) -> Cured:
+    """The original with only those cells changed, if that reads as it should. Otherwise a copy of its values."""
+    plain = _copy_of_values(entry, edits, scenario)
+    sheet = entry.ships.sheet
+    changes = {Place(sheet.name, *coordinate_to_tuple(cell.rpartition("!")[2])): value for cell, value in edits}
+    merged = any(
+        top <= at.row <= bottom and left <= at.column <= right
+        for at in changes
+        for top, left, bottom, right in sheet.merged
+    )
+    patch = None if merged or entry.book.blind else patched(original, changes, _cells_read(entry))
+    if patch and _read_alike(patch.data, plain, entry.file):
+        cells = [address(*at) for at in patch.fixed]
+        named = [*cells[:_MOST_NAMED], "others"] if cells[_MOST_NAMED:] else cells
+        lacks = [f"The cure changed or fed the formula in {listed(named)}, which now holds a plain value."]
+        return Cured(
+            patch.data, ".xlsm" if PurePath(entry.file).suffix.lower() == ".xlsm" else ".xlsx", lacks if cells else []
+        )
+    if entry.book.separator:
+        return Cured(plain, ".xlsx", [])
+    return Cured(plain, ".xlsx", ["It holds values only, without any formulas, comments or formatting of yours."])
+
+
+def _copy_of_values(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
+    book, sheets = copy_entry(entry)
+    read = {(at.row, at.column) for at in _cells_read(entry) if at.sheet == entry.ships.sheet.name}
+    for cell, value in edits:
+        sheet, coordinate = copied_cell(sheets, cell)
+        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value, read)
+    add_tables(book, scenario)
+    return writing.to_bytes(book, sheets[entry.ships.sheet].title)
+
+
+def _cells_read(entry: Entry) -> set[Place]:
+    """The cells that a verdict or a score depends on."""
+    read = set()
+    for table in filter(None, (entry.ships, entry.about.table)):
+        layout = table.layout
+        for place in (layout.label_place, *(record.origin.place for record in table.records)):
+            read |= {Place(table.sheet.name, *layout.position(line, place)) for line in layout.lines.values()}
+    for sheets in battle_sheets(entry):
+        read |= {Place(sheet.name, *at) for sheet in sheets for at in sheet.read().cells}
+    return read
+
+
+def _read_alike(one: bytes, other: bytes, file: str) -> bool:
+    try:
+        fleets = [entry_from_bytes(data, file).fleet for data in (one, other)]
+    except InputError:
+        return False
+    return [ship.design for ship in fleets[0].classes] == [ship.design for ship in fleets[1].classes]

@@ -1,0 +1,194 @@
+"""The Ships sheet becomes designs."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from tcs.figures import clipped, counted, listed
+from tcs.problems import Remedy, did_you_mean, raise_any, refuse
+from tcs.ships import tables
+from tcs.ships.design import WEAPON_LABELS, Armament, Design, System, attribute
+from tcs.ships.fleet import MOST_CLASSES
+from tcs.ships.weapon_tables import Weapon
+from tcs.workbook.cells.choosing import SheetKind, choose_sheet
+from tcs.workbook.cells.labels import is_note
+from tcs.workbook.cells.numbers import folded
+from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
+from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.formats.sheets import MOST_DESIGN_CELLS, Book, Sheet, cell_text
+
+_REQUIRED = [field.label for field in SHIPS if field.required]
+_SUMMARY_HEADING = re.compile(r"(units?|help|(grand |fleet )?totals?|sum):?")
+
+
+def looks_like_ships(sheet: Sheet) -> bool:
+    label_run = locate(sheet.read(CELLS_TO_RECOGNISE), SHIPS)
+    if label_run is None:
+        return False
+    # With very many classes the first cells hold only a few labels.
+    cut_short = len(sheet.cells) >= CELLS_TO_RECOGNISE and not label_run.across
+    return cut_short or (len(label_run.labels) >= 3 and len(label_run.labels.intersection(_REQUIRED)) >= 2)
+
+
+def _has_classes(sheet: Sheet) -> bool:
+    label_run = locate(sheet.read(CELLS_TO_RECOGNISE), SHIPS)
+    return label_run is not None and any(not _is_heading(cell_text(name)) for name in label_run.beside_key(sheet))
+
+
+def find_ships(book: Book) -> Sheet:
+    """The sheet that holds the designs."""
+    sheet = choose_sheet(book.sheets, SheetKind("Ships", looks_like_ships, _has_classes)).sheet
+    if sheet is None:
+        raise refuse(
+            "No sheet holds a fleet.",
+            f"Name its sheet Ships and give it the labels {listed(_REQUIRED)}.",
+            remedy=Remedy.START_A_FLEET,
+        )
+    return sheet
+
+
+def _is_heading(name: str) -> bool:
+    """Whether a name heads a column of notes or totals. Noteworthy is a class."""
+    is_longer_word = re.match(r"note(?!s?\b)", folded(name))
+    return (is_note(name) and not is_longer_word) or bool(_SUMMARY_HEADING.fullmatch(folded(name)))
+
+
+def _is_class(record: Record, table: Table) -> bool:
+    """A column with any design value is a class. One headed as notes or totals must look much more like one."""
+    figures = [label for label in record.cells if not SHIPS[label].free_text]
+    required = [label for label in figures if SHIPS[label].required]
+    if record.name and _is_heading(record.name):
+        return sum(table.reads(record, label) for label in required) >= 2
+    return (len(required) == 3 and bool(record.name)) or any(table.reads(record, label) for label in figures)
+
+
+def _count_names(sheet: Sheet) -> int:
+    """Reads no further than it must, so that a sheet with too many classes is refused at once."""
+    if (label_run := locate(sheet, SHIPS)) is None:
+        return 0
+    count, counted_to = -1, 0  # the label is not a name
+    while counted_to < len(sheet.cells):
+        fresh = islice(sheet.cells.items(), counted_to, None)
+        count += sum(
+            not _is_heading(cell_text(value)) for at, value in fresh if at[label_run.across] == label_run.key_line
+        )
+        counted_to = len(sheet.cells)
+        if label_run.across and count <= MOST_CLASSES and counted_to <= MOST_DESIGN_CELLS:
+            sheet.read(counted_to + CELLS_TO_RECOGNISE)
+    return count
+
+
+def ships_table(book: Book, sheet: Sheet) -> Table:
+    too_many = f"over the limit of {MOST_CLASSES:,} classes"
+    if len(sheet.read(CELLS_TO_RECOGNISE).cells) >= CELLS_TO_RECOGNISE and _count_names(sheet) > MOST_CLASSES:
+        raise refuse(f'Sheet "{sheet.name}" is {too_many}.', "Delete some.")
+    if len(sheet.read(MOST_DESIGN_CELLS + 1).cells) > MOST_DESIGN_CELLS:
+        message = f'Sheet "{sheet.name}" has more than {MOST_DESIGN_CELLS:,} filled cells, which is {too_many}.'
+        raise refuse(message, "Keep only the fleet's classes on it.")
+    label_run = locate(sheet, SHIPS)
+    if label_run is None:
+        near = next((at for at, value in sheet.cells.items() if did_you_mean(cell_text(value), ["Class"])), None)
+        raise refuse(
+            'No cell says "Class", so the fleet cannot be found. The file may be damaged, or not be a fleet.',
+            "Put the label Class in this cell, with the names of the classes beside it.",
+            remedy=Remedy.START_A_FLEET,
+            cell=sheet.address(*near or (1, 1)),
+        )
+    table = read_table(book, sheet, SHIPS, label_run, _is_class)
+    if len(table.records) > MOST_CLASSES:
+        message = f"The fleet has {len(table.records):,} classes, which is {too_many}."
+        raise refuse(message, "Delete some.", cell=table.records[MOST_CLASSES].origin.cell("Class"))
+    return table
+
+
+def read_designs(table: Table) -> list[Design]:
+    names: dict[str, Record] = {}
+    for record in table.records:
+        if record.name and (first := names.setdefault(record.name.casefold(), record)) is not record:
+            message = f"The class in {first.origin.cell('Class')} has the same name."
+            table.fault(record, "Class", message, "Rename one, or delete one and add up their counts.")
+    table.context = replace(table.context, class_names={key: record.name or "" for key, record in names.items()})
+    designs = [design for record in table.records if (design := _design(record, table))]
+    raise_any(table.problems)
+    commented = (f'"{design.name}"' for design in designs if design.name.startswith("#") and design.count)
+    table.remark("read as a class, since only a Count of 0 parks one,", commented)
+    return designs
+
+
+def _design(record: Record, table: Table) -> Design | None:
+    before = len(table.problems)
+    found = table.values(record)
+    unread = {problem.cell for problem in table.problems[before:]}
+    place = table.layout.place_word
+    for label in _REQUIRED:
+        if label not in found and (label not in record.cells or record.origin.cell(label) not in unread):
+            fix = "Fill it in" if label in table.layout.lines else f"Add a {table.layout.line_word} labelled {label}"
+            fix += f". If this {place} is not a class, head it Notes." if len(found) < 4 else "."
+            table.fault(record, label, f"The class has no {'name' if label == 'Class' else label}.", fix)
+    if "Count" in record.cells and "Count" not in found and record.origin.cell("Count") not in unread:
+        table.fault(record, "Count", "A dash for Count could mean none, or the usual one.", "Type 0 or 1.")
+    if len(table.problems) > before:
+        return None
+    armament = {weapon: fitted for weapon in Weapon if (fitted := _armament(weapon, found, record, table))}
+    _check_pairs(found, record, table)
+    _settle_labels(found, record, table)
+    choices = {attribute(label): value for label, value in found.items() if label not in WEAPON_LABELS}
+    return Design(**choices, armament=armament, origin=record.origin)
+
+
+def _armament(weapon: Weapon, found: dict[str, Any], record: Record, table: Table) -> Armament | None:
+    mount_label, count_label, batteries_label = (f"{weapon} {word}" for word in ("mount", "count", "batteries"))
+    mount, count = found.get(mount_label), found.get(count_label)
+    batteries = found.get(batteries_label, count)
+    if mount is None:
+        if count or batteries:
+            message = f"It has {count_label if count else batteries_label} {count or batteries} and no {mount_label}."
+            table.fault(record, mount_label, message, "Choose the mount, or clear the number.")
+    elif not count:
+        message = f"It has a {mount_label} and no {count_label}."
+        table.fault(record, count_label, message, f"Type how many {mount.housing}s it has, or clear {mount_label}.")
+    elif mount.housing == "bay" and batteries != count:
+        message = f"Each bay is one battery, so {counted(count, 'bay')} cannot make {batteries:,}."
+        table.fault(record, batteries_label, message, f"Type {count}, or clear the cell.")
+    elif not batteries or (mount.housing != "bay" and batteries > count * mount.size):
+        message = f"{counted(count * mount.size, 'weapon')} cannot make {batteries:,} batteries."
+        table.fault(record, batteries_label, message, f"Type 1 to {count}, or clear the cell.")
+    else:
+        return Armament(mount, count, batteries)
+    return None
+
+
+def _check_pairs(found: dict[str, Any], record: Record, table: Table) -> None:
+    """Cells that mean nothing without another."""
+    if found.get("Mixed turret"):
+        if not found.setdefault("Mixed turret count", 1):
+            table.fault(
+                record, "Mixed turret count", "It has a Mixed turret and a count of 0.", "Clear one or the other."
+            )
+    elif found.get("Mixed turret count"):
+        table.fault(
+            record,
+            "Mixed turret",
+            "It has a Mixed turret count and no weapons for it.",
+            "List them, or clear the count.",
+        )
+    for drive in (System.JUMP, System.MANEUVER):
+        if found.get(f"{drive} drive %") and (not found.get(drive) or isinstance(found[drive], str)):
+            message = f"An oversize drive is priced at its rating, and {drive} has no number."
+            table.fault(record, f"{drive} drive %", message, f"Type the number under {drive}, or clear this cell.")
+    if found.get("Launch tubes") and not found.get("Carries"):
+        message = "A launch tube is sized for the largest craft carried, and it carries none."
+        table.fault(record, "Launch tubes", message, "Fill in Carries, or clear this cell.")
+
+
+def _settle_labels(found: dict[str, Any], record: Record, table: Table) -> None:
+    """Cells that change no figure."""
+    if found["Tons"] >= tables.SMALL_CRAFT_UNDER:
+        found.pop("Bridge", None)
+    code = folded(found.get("Type", "XX")).upper().replace(" ", "")
+    if not re.fullmatch("[A-Z0-9]{1,3}", code):
+        cell, typed = record.origin.cell("Type"), clipped(found["Type"])
+        table.notes.append(f'{cell}: Type "{typed}" is not two or three letters, so the USP shows XX.')
+        code = "XX"
+    found["Type"] = code.ljust(2, "X")

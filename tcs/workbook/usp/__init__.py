@@ -1,0 +1,1 @@
+"""USP text, and the workbook that is made from it."""
