@@ -32,7 +32,9 @@ def main(names: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             for row in BENCHMARKS[name](Path(folder)):
                 limits = ((row.most_ratio, "times"), (row.most_seconds, "s"), (row.most_megabytes, "MB"))
-                target = ", ".join(f"{limit} {unit}" for limit, unit in limits if limit) + " MISSED" * (not row.met)
+                target = ", ".join(f"{limit} {unit}" for limit, unit in limits if limit) + (
+                    " MISSED" if not row.met else ""
+                )
                 figures = f"{row.subject.seconds:.3f} | {row.baseline.seconds:.3f} | {row.ratio:.2f}"
                 print(f"| {row.what} | {figures} | {round(row.subject.megabytes) or ''} | {target} |", flush=True)
                 missed += not row.met

@@ -40,7 +40,8 @@ def _meaning(field: Field) -> str:
 def ships_fields() -> str:
     rows: list[Sequence[str]] = []
     for group, fields in GROUPS.items():
-        rows += [(f"**{group}**", "", "", "")] * (group != "Class")
+        if group != "Class":
+            rows.append((f"**{group}**", "", "", ""))
         for field in fields:
             is_weapon = field.label.endswith((" mount", " count", " batteries")) and len(field.also) > 3
             rows.append((f"`{field.label}`", field.unit, _meaning(field), "" if is_weapon else _also(field)))

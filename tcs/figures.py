@@ -13,7 +13,7 @@ def _scaled(value: Amount, places: int) -> int:
 
 
 def fixed(value: Amount, places: int) -> str:
-    """`1,234.50`: exactly `places` decimals."""
+    """A figure with exactly `places` decimals: `1,234.50`."""
     scaled = _scaled(value, places)
     whole, rest = divmod(scaled, 10**places)
     sign = "-" if value < 0 and scaled else ""
@@ -21,7 +21,7 @@ def fixed(value: Amount, places: int) -> str:
 
 
 def number(value: Amount, places: int = 3) -> str:
-    """`1,234.5`: at most `places` decimals, or as many more as keep it from reading as a whole number that it is not.
+    """A figure with at most `places` decimals, or enough to keep it from reading as a whole number that it is not.
 
     The rules' thresholds are whole numbers, such as 0 tons left, plant 1 and 100% of fuel. With `places` 0, a whole
     number is what was asked for, and only a reading of 0 is avoided.
@@ -63,12 +63,12 @@ def plain(value: Amount, places: int = 6) -> int | float:
 
 
 def counted(count: Amount, one: str, many: str = "") -> str:
-    """`1 battery`, `2 batteries`."""
+    """A count and its noun: `1 battery`, `2 batteries`."""
     return f"{number(count)} {one if count == 1 else many or one + 's'}"
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """`a, b and c`."""
+    """The items as a list in words: `a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
 

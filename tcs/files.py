@@ -67,7 +67,7 @@ def check_size(data: bytes, file: object) -> None:
 
 
 def safe_name(text: str) -> str:
-    """For part of a file's name on any system. As only a part, it cannot make a name that Windows reserves."""
+    """The text as part of a file's name on any system. As only a part, it cannot make a name that Windows reserves."""
     return "-".join(re.findall(r"[^\W_]+", text))[:40] or "x"
 
 
@@ -91,7 +91,7 @@ def _refuse_if_open_in_excel(path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> None:
-    """Afterwards `path` holds either all of `data` or whatever it held before."""
+    """Write a file, so that afterwards it holds either all of `data` or whatever it held before."""
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
         if path.is_dir():

@@ -26,7 +26,10 @@ class Livery:
     pattern: str = ""
 
     def completed(self, fleet_name: str) -> "Livery":
-        """The same name always gets the same livery. Each colour has a pattern of its own, for black and white."""
+        """The livery with its blanks filled from the name.
+
+        The same name always gets the same livery. Each colour has a pattern of its own, for black and white.
+        """
         colours = list(COLOURS)
         colour = self.colour or colours[zlib.crc32(fleet_name.casefold().encode("utf-8")) % len(colours)]
         return Livery(self.mark or initials(fleet_name), colour, self.pattern or PATTERNS[colours.index(colour)])

@@ -13,7 +13,7 @@ def column_letters(column: int) -> str:
 
 
 def address(sheet: str, row: int, column: int) -> str:
-    """`Ships!C41`, with the sheet's name quoted where a spreadsheet would quote it."""
+    """A cell's address, as in `Ships!C41`, with the sheet's name quoted where a spreadsheet would quote it."""
     if not sheet.replace("_", "").isalnum():
         sheet = "'" + sheet.replace("'", "''") + "'"
     return f"{sheet}!{column_letters(column)}{row}"

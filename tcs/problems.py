@@ -110,7 +110,7 @@ def gather(work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
 
 
 def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
-    """`Did you mean "Armor"? `, or nothing when no choice is close."""
+    """A guess at what was meant, as in `Did you mean "Armor"? `, or nothing when no choice is close."""
     from difflib import get_close_matches
 
     if len(text) > _LONGEST_GUESS:

@@ -31,7 +31,7 @@ def command(file: Path, output: Path, choice: str | None, force: bool) -> None:
         paragraph(note, style=FAINT)
     for design, guesses, remarks in ships:
         say((design.name, STRONG), f"  {design.claimed_usp}")
-        for line in (*[f"Guessed: {listed(guesses)}."] * bool(guesses), *remarks):
+        for line in (f"Guessed: {listed(guesses)}.", *remarks) if guesses else remarks:
             paragraph(line, 2, FAINT)
     say(f"\nWrote {output}, with {counted(len(ships), 'class', 'classes')}. Its guessed cells are yellow.")
     remind_of_scenario_file(named_as, output)

@@ -105,7 +105,7 @@ def _print_match_up(match: MatchUp) -> None:
             f", {counted(match.firer.count, 'hull')} firing",
         )
     if match.warning:
-        paragraph(match.warning, 2 * bool(match.batteries), DOUBT)
+        paragraph(match.warning, 2 if match.batteries else 0, DOUBT)
     for battery in match.batteries:
         say(f"  {battery.bearing} x {battery.gun}", (f"; a hit throws {battery.effect_text}", FAINT))
         for throw in battery.defences:

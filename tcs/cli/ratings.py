@@ -39,7 +39,7 @@ def command(file: Path, as_json: bool) -> None:
 def _print_unit(title: str, unit: RatedUnit) -> None:
     say(f"  {title}: ", (str(unit), STRONG))
     rows = [
-        (f"{factor.name} {factor.value}" * (not place), (line, FAINT))
+        ((f"{factor.name} {factor.value}" if not place else ""), (line, FAINT))
         for factor in unit.factors
         for place, line in enumerate(factor.working)
     ]

@@ -59,7 +59,7 @@ def print_verdict(verdict: Verdict, *, errors_only: bool = False) -> None:
         verdict_word(verdict),
         "  ",
         (fleet.name, STRONG),
-        f" ({fleet.player})" * bool(fleet.player),
+        f" ({fleet.player})" if fleet.player else "",
         f": {verdict.tally}",
     )
     classes = counted(len(fleet.ships), "class", "classes")
@@ -74,7 +74,7 @@ def print_verdict(verdict: Verdict, *, errors_only: bool = False) -> None:
     say()
     tanks = any(ship.design.drop_tanks for ship in fleet.classes)
     table(
-        ("Class", "Hulls", "USP", "Each, MCr", "Class, MCr", "With tanks" * tanks),
+        ("Class", "Hulls", "USP", "Each, MCr", "Class, MCr", "With tanks" if tanks else ""),
         (
             (s.name, str(s.count or "parked"), usp(s), fixed(s.price, 3), fixed(s.cost, 3), tank_profile(s) or "")
             for s in fleet.classes

@@ -109,7 +109,7 @@ def _print_ledger(side: Side) -> None:
         )
         say(f"  {entry.title}", (f" ({entry.state})", FAINT), f": {total}")
         for line in entry.lines:
-            say((f"    {line.table:>5}  ", FAINT), line.working, " *" * line.extension)
+            say((f"    {line.table:>5}  ", FAINT), line.working, " *" if line.extension else "")
         if entry.remark:
             say((f"    {entry.step:>5}  ", FAINT), entry.remark)
     if not side.ledger.losses:

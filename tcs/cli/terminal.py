@@ -74,7 +74,7 @@ def paragraph(text: str, indent: int = 0, style: str = "", *, errors: bool = Fal
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, indent: int = 2) -> None:
-    """`align` has < or > for each column. No figure is ever cut short to fit the window."""
+    """Print rows in columns. `align` has < or > for each column. No figure is ever cut short to fit the window."""
     body = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
     lines = [[(heading, STRONG) for heading in header], *body] if any(header) else body
     widths = [max(_width(line[column][0]) for line in lines) for column in range(len(align))]
@@ -83,8 +83,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, in
         last = max((column for column, (text, _) in enumerate(line) if text), default=0)
         for column, (text, style) in enumerate(line[: last + 1]):
             gap = " " * (widths[column] - _width(text))
-            pieces += [gap, (text, style)] if align[column] == ">" else [(text, style), gap * (column < last)]
-            pieces.append("  " * (column < last))
+            pieces += [gap, (text, style)] if align[column] == ">" else [(text, style), (gap if column < last else "")]
+            pieces.append("  " if column < last else "")
         say(*pieces)
 
 

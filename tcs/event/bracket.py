@@ -25,14 +25,15 @@ def columns(event: Event) -> list[list[str]]:
         places = [origin[entrant] for entrant in game.entrants]
         level = (places[0] ^ places[-1]).bit_length()
         for entrant, place in zip(game.entrants, places, strict=True):
-            for column in range(1, max(level + (game.goes_on is entrant), 2 * game.is_bye)):
+            reached = level + 1 if game.goes_on is entrant else level
+            for column in range(1, max(reached, 2) if game.is_bye else reached):
                 found[column][place >> column] = entrant.name
     found[0] = [name or "(bye)" for name in found[0]]
     return found
 
 
 def pages(event: Event, width: float, height: float) -> Iterator[list[Mark]]:
-    """A bracket of over 32 is drawn in parts, and then its last rounds."""
+    """Each page's drawing of the bracket. A bracket of over 32 is drawn in parts, and then its last rounds."""
     every = columns(event)
     for start in range(0, len(every) - 1, ROUNDS_ON_A_PAGE):
         some = every[start : start + ROUNDS_ON_A_PAGE + 1]

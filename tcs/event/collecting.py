@@ -34,7 +34,7 @@ def _scored(event: Event, round_: Round, game: Game, entrant: Entrant, upload: U
     except InputError as error:
         if entry.fleet.fingerprint == registered(event, entrant).fleet.fingerprint:
             with suppress(InputError):
-                if read_fought(entry, event.settings.scenario, keep_faults=True).rows:
+                if read_fought(entry, event.settings.scenario, keep_faults=True).sheets.rows:
                     _hold(event, round_, game, entrant, upload)
                     held = Problem(f"It is held at table {game.table}.", "", remedy=Remedy.MEND_IN_THE_GRID)
                     error = InputError(*error.problems, held)

@@ -33,7 +33,7 @@ def percentage(typed: str, what: str, most: int = 100) -> Fraction:
 
 def as_entrant(entry: Entry, entrant: Entrant) -> Entry:
     """Under the names that the event knows it by."""
-    player = entrant.name * (entrant.name != entrant.fleet)
+    player = entrant.name if entrant.name != entrant.fleet else ""
     return replace(entry, fleet=replace(entry.fleet, name=entrant.fleet, player=player))
 
 
@@ -167,7 +167,7 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     accepted = _entry_if_readable(event, old) if old else None
     same_designs = accepted is not None and accepted.fleet.fingerprint == fleet.fingerprint
     if old and same_designs and (event.has_played(old) or event.workbooks[old.workbook] == upload.data):
-        return f"{old.name} is already entered with this fleet{', and has dropped' * old.dropped}."
+        return f"{old.name} is already entered with this fleet{', and has dropped' if old.dropped else ''}."
     if old and accepted and event.has_played(old):
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
     if old is None:
@@ -180,13 +180,13 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     if old is None:
         number = max((entrant.number for entrant in event.entrants), default=0) + 1
         event.entrants.append(Entrant(number, who, *about, verdict.errors, livery))
-        return event.note(f"Entered {f'{who} with ' * (who != entry.name)}{now}")
+        return event.note(f"Entered {f'{who} with ' if who != entry.name else ''}{now}")
     said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with {now}"
     old.fleet, old.file, old.workbook, old.fingerprint = about
     old.errors, old.livery = verdict.errors, livery
     if old.waiver and not same_designs:
         old.waiver, old.penalty, said = "", Fraction(0), f"{said} The waiver is cancelled."
-    return event.note(said + f" {old.name} is still dropped." * old.dropped)
+    return event.note(said + (f" {old.name} is still dropped." if old.dropped else ""))
 
 
 def _own_livery(entry: Entry, old: Entrant | None, taken: list[Livery]) -> Livery:
@@ -235,7 +235,7 @@ def drop(event: Event, entrant: Entrant, *, dropped: bool = True) -> str:
     entrant.dropped = dropped
     owing = dropped and any(game.is_open and entrant in game.entrants for game in event.games())
     told = event.note(f"{entrant.name} {'dropped' if dropped else 'is back in the event'}.")
-    return told + " The game in hand still needs a result, such as a forfeit." * owing
+    return told + (" The game in hand still needs a result, such as a forfeit." if owing else "")
 
 
 def rename(event: Event, entrant: Entrant, name: str) -> str:

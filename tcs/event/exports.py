@@ -62,7 +62,10 @@ def _frames(event: Event) -> dict[str, pd.DataFrame]:
 
 
 def _inert(cell: Any) -> Any:
-    """A spreadsheet would run these as formulas, and a CSV file has no other way to say that they are text."""
+    """The value, with an apostrophe before text that begins like a formula.
+
+    A spreadsheet would run these as formulas, and a CSV file has no other way to say that they are text.
+    """
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
 
 

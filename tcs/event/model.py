@@ -141,7 +141,7 @@ class Game:
 
     @property
     def percents(self) -> list[str]:
-        """With any penalty added."""
+        """Each side's percentage lost, with any penalty added."""
         return percents_in_words(self.outcome.counted) if self.outcome and self.outcome.counted else ["", ""]
 
     @property
@@ -160,7 +160,9 @@ class Game:
         if not (self.outcome and self.outcome.lost):
             return self.headline
         sides = zip(self.entrants, self.percents, self.outcome.penalties, strict=True)
-        lost = (f"{entrant.name} {percent}{' with its penalty' * bool(penalty)}" for entrant, percent, penalty in sides)
+        lost = (
+            f"{entrant.name} {percent}{' with its penalty' if penalty else ''}" for entrant, percent, penalty in sides
+        )
         return f"{self.headline} (lost: {', '.join(lost)})"
 
 
@@ -297,7 +299,7 @@ class Event:
     def missing(self) -> str:
         """The games that await a result, in words; empty when there are none."""
         tables = {r.number: [game.table for game in r.games if game.is_open] for r in self.published}
-        return "; ".join(f"round {n}, table{'s' * (len(t) > 1)} {listed(t)}" for n, t in tables.items() if t)
+        return "; ".join(f"round {n}, table{'s' if len(t) > 1 else ''} {listed(t)}" for n, t in tables.items() if t)
 
     def lot(self, *about: object) -> bytes:
         """A sort key that looks random and is the same on every computer."""
@@ -308,7 +310,7 @@ class Event:
         return next((entrant for entrant in self.entrants if entrant.name.casefold() == wanted), None)
 
     def entrant(self, name: str) -> Entrant:
-        """By the entrant's name, or else by a fleet's name or mark that only one entrant has."""
+        """The entrant with this name, or else the only one whose fleet has this name or mark."""
         others = [e for e in self.entrants if name.strip().casefold() in (e.fleet.casefold(), e.livery.mark.casefold())]
         if found := self.named(name) or (others[0] if len(others) == 1 else None):
             return found

@@ -31,8 +31,9 @@ def cheapest(costs: dict[Edge, int]) -> list[Edge]:
 
 
 def swiss_costs(points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge]) -> dict[Edge, int]:
-    """Players are numbered by points, then by lot. In an odd field the next number is the bye.
+    """The cost of each possible pair.
 
+    Players are numbered by points, then by lot. In an odd field the next number is the bye.
     Each aim outweighs all those after it: no repeated game or bye, the bye to the first in `bye_order`, small
     differences in points, and neighbours in the lot.
     """
@@ -43,18 +44,21 @@ def swiss_costs(points: Sequence[int], bye_order: Sequence[int], repeats: Collec
     costs = {(a, b): (points[a] - points[b]) ** 2 * per_point + b - a for a, b in combinations(range(size), 2)}
     if size % 2:
         costs |= {(player, size): place * per_bye_place for place, player in enumerate(bye_order)}
-    return {edge: cost + per_repeat * (edge in repeats) for edge, cost in costs.items()}
+    return {edge: cost + (per_repeat if edge in repeats else 0) for edge, cost in costs.items()}
 
 
 def swiss(points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge], rounds_after: int) -> list[Edge]:
-    """A small field also gets a pairing that leaves the later rounds possible, where there is one."""
+    """The pairs of a Swiss round.
+
+    A small field also gets a pairing that leaves the later rounds possible, where there is one.
+    """
     costs = swiss_costs(points, bye_order, repeats)
     unplayed = {edge: cost for edge, cost in costs.items() if edge not in repeats}
     return _looking_ahead(cheapest(costs), unplayed, len(points) + len(points) % 2, rounds_after)
 
 
 def _looking_ahead(best: list[Edge], costs: dict[Edge, int], seats: int, rounds_after: int) -> list[Edge]:
-    """`best`, unless another pairing of these unplayed games leaves more full rounds possible."""
+    """The pairing `best`, unless another of these unplayed games leaves more full rounds possible."""
     if seats > MOST_SEATS_TO_LOOK_AHEAD:
         return best
     unplayed, tries = frozenset(costs), count()

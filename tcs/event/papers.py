@@ -64,7 +64,7 @@ class Papers:
         yield File(PurePath("entry-pack", "fleet.xlsx"), blank_workbook(self.scenario, SCENARIO_FILE))
 
     def kits(self, entrants: Sequence[Entrant], options: CounterOptions) -> Iterator[File]:
-        """For these entrants, or else for all who may play."""
+        """The kits of these entrants, or else of all who may play."""
         if not (entrants or self.event.players):
             raise refuse("No entrant may play yet, so there is no kit to print.", "Enter the fleets first.")
         for entrant in entrants or self.event.players:
@@ -172,7 +172,7 @@ class Papers:
 
     def report(self) -> Iterator[File]:
         context = standings_context(self.event)
-        entrants = [standing.entrant for standing, _ in context["table"]] * self.event.settings.revealed
+        entrants = [standing.entrant for standing, _ in context["table"]] if self.event.settings.revealed else []
         fleets = [(entrant, self._entry(entrant).fleet) for entrant in entrants]
         yield File(
             PurePath("report.pdf"),

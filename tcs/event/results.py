@@ -50,7 +50,7 @@ def record(
     *,
     correct: bool = False,
 ) -> str:
-    """`lost` is each side's percentage before any penalty."""
+    """File a game's result. `lost` is each side's percentage before any penalty."""
     if lost is None and ended is None:
         raise refuse("The result is not given.", "Give two percentages or workbooks, or say how the game ended.")
     if lost and ended and ended.kind == "forfeit":

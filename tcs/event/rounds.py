@@ -95,7 +95,7 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
     event.rounds = [*event.published, Round(number, stage, field, games, event.settings.minutes, len(event.outcomes))]
     if stage == ELIMINATION and event.stage(SWISS) and not event.stage(ELIMINATION):
         event.rounds[-1].contenders = event.players
-    return event.note(f"Paired round {number}{f', without {event.missing}' * bool(event.missing)}.")
+    return event.note(f"Paired round {number}{f', without {event.missing}' if event.missing else ''}.")
 
 
 def swiss_field(event: Event, number: int) -> tuple[list[Entrant], list[int], list[int], set[Edge]]:
@@ -129,7 +129,10 @@ def _swiss(event: Event, number: int, *, allow_repeats: bool) -> Seats:
 
 
 def _round_robin(event: Event, number: int) -> Seats:
-    """Only an entrant's first round without a game is a bye, so that an uneven schedule gives nobody two."""
+    """The next round of a round robin.
+
+    Only an entrant's first round without a game is a bye, so that an uneven schedule gives nobody two.
+    """
     players = sorted(event.players, key=lambda entrant: event.lot(entrant.name.casefold()))
     history = _history(event.published, players)
     edges = pairing.round_robin(len(players), history, number)
@@ -198,7 +201,7 @@ def swap(event: Event, one: Entrant, other: Entrant) -> str:
     for game in draft.games:
         game.entrants = tuple({one: other, other: one}.get(entrant, entrant) for entrant in game.entrants)
     told = event.note(f"Swapped {one.name} and {other.name} in round {draft.number}.")
-    return told + " That can make a round robin a round longer." * (draft.stage == ROUND_ROBIN)
+    return told + (" That can make a round robin a round longer." if draft.stage == ROUND_ROBIN else "")
 
 
 def publish(event: Event, start: str = "") -> str:
@@ -206,13 +209,13 @@ def publish(event: Event, start: str = "") -> str:
     if is_stale(event):
         raise refuse(f"Who should play has changed since round {draft.number} was paired.", "Pair it again.")
     draft.started, draft.minutes = _time(start), event.settings.minutes
-    games = "; ".join(game.title + " (bye)" * game.is_bye for game in draft.games)
+    games = "; ".join(game.title + (" (bye)" if game.is_bye else "") for game in draft.games)
     event.note(f"Published round {draft.number}, {draft.hours}: {games}.")
     return f"Published round {draft.number}, {draft.hours}."
 
 
 def _time(typed: str) -> datetime:
-    """A time of day is the next such time, unless the last was under 12 hours ago."""
+    """The moment that was typed. A time of day is the next such time, unless the last was under 12 hours ago."""
     if (text := typed.strip().casefold()) in ("", "now"):
         return now()
     try:
@@ -248,5 +251,5 @@ def take_back(event: Event, *, with_results: bool = False) -> str:
             remedy=Remedy.DISCARD_THE_RESULTS,
         )
     event.rounds.pop()
-    discarded = f", and discarded {counted(filed, 'result')}" * bool(filed)
+    discarded = f", and discarded {counted(filed, 'result')}" if filed else ""
     return event.note(f"Took back round {round_.number}{discarded}.")

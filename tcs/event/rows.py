@@ -130,7 +130,7 @@ def _entrant(row: Row) -> Entrant:
 
 
 def from_rows(rows: Mapping[str, list[Row]]) -> Event:
-    """Each table's rows are in the order of its key."""
+    """The event that these rows store. Each table's rows are in the order of its key."""
     stored = {key: json.loads(text) for key, text in rows["setting"]}
     stored.update(scenario=scenario_file.from_json(stored["scenario"], CHOSEN_BY), order=tuple(stored["order"]))
     settings = Settings(**stored)

@@ -37,13 +37,13 @@ def plan(event: Event) -> str:
         return "single elimination" if settings.format == ELIMINATION else "round robin"
     known = settings.rounds or event.published or len(event.players) > 1
     rounds = f"{counted(event.swiss_rounds, 'round')} of Swiss" if known else "Swiss, with rounds to suit the field"
-    return rounds + f", then the top {settings.cut} by single elimination" * bool(settings.cut)
+    return rounds + (f", then the top {settings.cut} by single elimination" if settings.cut else "")
 
 
 def order_in_words(event: Event) -> str:
     criteria = ", then ".join(CRITERIA[name] for name in event.settings.order)
     knockout = event.settings.format == ELIMINATION or event.settings.cut
-    return f"Ranked by {'the elimination round reached, then ' * bool(knockout)}{criteria}."
+    return f"Ranked by {'the elimination round reached, then ' if knockout else ''}{criteria}."
 
 
 def change(event: Event, **choices: Any) -> str:
@@ -87,7 +87,9 @@ def _check(event: Event, new: Settings) -> None:
         raise refuse("A top cut of 1 has no game to play.", "Give 2 or more, or 0 for none.")
     if new.format != SWISS and (new.cut or new.rounds):
         raise refuse("Only a Swiss event has a set number of rounds or a top cut.", "Leave them out, or choose swiss.")
-    fixed = ("scenario", "format") * bool(event.published) + ("rounds", "cut") * bool(event.stage(ELIMINATION))
+    fixed = ["scenario", "format"] if event.published else []
+    if event.stage(ELIMINATION):
+        fixed += ["rounds", "cut"]
     for key in fixed:
         if getattr(new, key) != getattr(old, key):
             raise refuse(f"It is too late to change the {key}.", "Take back the rounds that it would affect first.")

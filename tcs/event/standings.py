@@ -46,12 +46,12 @@ class Standing:
 
     @property
     def rank(self) -> str:
-        return f"{'=' * self.shared}{self.place}"
+        return f"{'=' if self.shared else ''}{self.place}"
 
     @property
     def record(self) -> str:
-        return "-".join(str(self.count(letter)) for letter in "WDL") + f" +{self.count('B')} bye" * bool(
-            self.count("B")
+        return "-".join(str(self.count(letter)) for letter in "WDL") + (
+            f" +{self.count('B')} bye" if self.count("B") else ""
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -154,10 +154,10 @@ def _among_themselves(group: list[Standing]) -> dict[Standing, int]:
 
 
 def shown_margins(table: Sequence[Standing]) -> list[str]:
-    """With enough decimals to show why one entrant stands above another on the same points."""
+    """The margins as text, with enough decimals to show why one entrant stands above another."""
     margins = [standing.margin for standing in table]
     by_points: dict[int, list[Fraction]] = {}
     for standing, margin in zip(table, margins, strict=True):
         by_points.setdefault(standing.points, []).append(margin or Fraction(0))
     places = max(map(places_to_tell_apart, by_points.values()), default=2)
-    return ["-" if margin is None else "+" * (margin > 0) + fixed(margin, places) for margin in margins]
+    return ["-" if margin is None else ("+" if margin > 0 else "") + fixed(margin, places) for margin in margins]

@@ -34,7 +34,7 @@ _DAMAGED = ("The event file is damaged.", "Use your latest copy of it.")
 
 
 def with_suffix(path: Path) -> Path:
-    """An event may be named without its suffix."""
+    """The path of an event that may have been named without its suffix."""
     return (
         path if path.suffix.lower() == SUFFIX or is_file(path) or not path.name else path.with_name(path.name + SUFFIX)
     )

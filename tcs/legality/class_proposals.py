@@ -100,12 +100,12 @@ def _ladders(ship: Ship) -> dict[str, list[Any]]:
     ladders: dict[str, list[Any]] = {
         "Armor added": list(range(design.armor_added))[::-1],
         "Launch tubes": list(range(min(design.launch_tubes, 10)))[::-1],
-        "Spares": [None] * bool(design.spares),
+        "Spares": [None] if design.spares else [],
         "Power plant": [Fraction(n) for n in range(max(1, int(least_plant(ship))), ceil(ship.power))][::-1],
         **{screen: list(range(design.value(screen)))[::-1] for screen in SCREENS},
         "Computer": [Computer(n) for n in range(1, model.model)][::-1] if model else [],
         "Maneuver": [Fraction(n) for n in range(1, ship.maneuver)][::-1],
-        "Spinal mount": [None] * bool(design.spinal_mount),
+        "Spinal mount": [None] if design.spinal_mount else [],
     }
     return {label: steps for label, steps in ladders.items() if steps and not isinstance(design.value(label), str)}
 
@@ -126,7 +126,8 @@ def _cutting_down(ship: Ship, spare: Callable[[Ship], Amount]) -> Iterator[Propo
     cut_so_far: dict[str, Any] = {}
     for label, steps in ladders.items():
         if cut := enough(cut_so_far, label, steps):
-            yield from [cut] * bool(cut_so_far)
+            if cut_so_far:
+                yield cut
             return
         if spare(rebuilt(ship, cut_so_far | {label: steps[-1]})) > spare(rebuilt(ship, cut_so_far)):
             cut_so_far[label] = steps[-1]
@@ -204,7 +205,7 @@ def _computer(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
 
 
 def _jump(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
-    """For a rider, a berth or fewer hulls; and for any hull that can take one, a drive that makes the jump."""
+    """Propose a berth or fewer hulls for a rider, and a drive that makes the jump for any hull that can take one."""
     berths = audit.berths[ship.name]
     if berths:
         yield setting(ship, f"Lower Count to {berths:,}", {"Count": berths})
@@ -276,7 +277,7 @@ def _maneuver(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
 
 
 def _configuration(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
-    """For a planetoid that is too small, the two cheapest hulls that can be armored."""
+    """Propose the two cheapest hulls that can be armored, for a planetoid that is too small."""
     if finding.label == "Configuration":
         for code in (4, 5):
             yield setting(

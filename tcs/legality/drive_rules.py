@@ -70,7 +70,7 @@ def least_plant(ship: Ship) -> int:
 
 
 def power_plant(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """The plant's number is at least the jump and maneuver numbers, and whole unless 1982 rule 13 is in force."""
+    """Find a plant below the jump or maneuver number (High Guard), or fractional without 1982 rule 13."""
     if ship.power < least_plant(ship) and not drive_fault(ship, System.POWER, scenario):
         drive = f"jump {ship.jump}" if ship.jump >= ship.maneuver else f"maneuver {ship.maneuver}"
         fault = f"Power plant {number(ship.power)} is below its {drive}"
@@ -95,7 +95,7 @@ def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """The plant's four weeks must be inside the hull."""
+    """Find a hull that lacks the plant's four weeks of fuel inside it (High Guard)."""
     if ship.fuel < ship.plant_fuel:
         places = places_to_tell_apart([ship.fuel, ship.plant_fuel], 3)
         holds, needs = number(ship.fuel, places), number(ship.plant_fuel, places)

@@ -111,7 +111,10 @@ def finding(
     effect: str = "",
     sets: Mapping[str, Any] | None = None,
 ) -> Finding:
-    """`fault` and `fix` come without their full stops. `sets` gives the cells that `fix` would change."""
+    """A finding, with its rule cited and its cell named.
+
+    `fault` and `fix` come without their full stops. `sets` gives the cells that `fix` would change.
+    """
     rule = rule or RULES[code]
     return Finding(
         code,

@@ -26,7 +26,11 @@ def _tugs(audit: Audit) -> Iterator[Proposal]:
         more = ceil(short / gain) if short > 0 else 0
         cells: dict[str, Any] = {} if is_tug else {"Role": "tug"}
         cells |= {"Count": ship.count + more} if more else {}
-        text = f"Add {more:,} {ship.name}" if is_tug else f"Make {ship.name} a tug" + f" and add {more:,}" * bool(more)
+        text = (
+            f"Add {more:,} {ship.name}"
+            if is_tug
+            else f"Make {ship.name} a tug" + (f" and add {more:,}" if more else "")
+        )
         price = class_cost(ship.price, ship.count + more) - (ship.cost if is_tug else 0)
         options.append((price, ship.name, setting(ship, text, cells)))
     yield from (proposal for _, _, proposal in sorted(options, key=lambda option: option[:2]))

@@ -71,7 +71,7 @@ def class_totals(ship: Ship, scenario: Scenario) -> Totals:
 
 
 def tugs(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
-    """1982 rule 14: the tugs together can tow every drop tank, their own too."""
+    """Find drop tanks that the tugs together cannot tow, their own too (1982 rule 14)."""
     if not scenario.design.tugs:
         return
     if (short := totals.tanks - totals.towing) > 0:

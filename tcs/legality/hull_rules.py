@@ -76,7 +76,7 @@ def configuration(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def crew(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """The book is loose about crews, so a stated crew may be up to 5% short."""
+    """Find a stated crew that is short. High Guard is loose about crews, so up to 5% is only a warning."""
     needed, aboard = ship.crew.needed, ship.crew.aboard
     if aboard < needed:
         short = Fraction(needed - aboard, needed)
@@ -106,14 +106,14 @@ def quarters(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def robots(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """1982 rule 8: no robot crew."""
+    """Find robot crew (1982 rule 8)."""
     if ship.design.robots:
         fault = f"It has {counted(ship.design.robots, 'robot')} as crew, and none is allowed"
         yield finding("robots", ship, "Robots", fault, "Clear Robots", sets={"Robots": None})
 
 
 def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """A player's own figures are compared, and never used."""
+    """Find where a player's own figures differ from the computed ones. They are never used."""
     design = ship.design
 
     def differs(label: str, fault: str) -> Finding:

@@ -55,7 +55,7 @@ def _jump_shortfalls(ship: Ship, scenario: Scenario, jump: int, *, keep_tanks: b
 
 
 def _why_it_cannot_jump(ship: Ship, scenario: Scenario) -> list[Shortfall]:
-    """Empty when it can. 1982 closing note 2 lets a ship drop its tanks, if it makes jump-1 with them."""
+    """What keeps it from the jump. It may drop its tanks if it makes jump-1 with them (1982 closing note 2)."""
     keeping = list(_jump_shortfalls(ship, scenario, scenario.jump, keep_tanks=True))
     if keeping and ship.design.drop_tanks and scenario.design.jump_dropping_tanks:
         dropping = list(_jump_shortfalls(ship, scenario, scenario.jump, keep_tanks=False))
@@ -64,7 +64,7 @@ def _why_it_cannot_jump(ship: Ship, scenario: Scenario) -> list[Shortfall]:
 
 
 def jump(ship: Ship, scenario: Scenario, berths: int) -> Iterator[Finding]:
-    """Every vessel makes the scenario's jump or has a berth.
+    """Find a class that neither makes the scenario's jump nor has berths.
 
     A carrier that cannot go has its own finding, so its riders get none: one cause gives one finding.
     """
@@ -83,7 +83,7 @@ def jump(ship: Ship, scenario: Scenario, berths: int) -> Iterator[Finding]:
 
 
 def maneuver(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """Where tugs hold the tanks in battle, the test is without them."""
+    """Find a class below the scenario's acceleration. Where tugs hold the tanks, the test is without them."""
     load = 0 if scenario.design.tugs else ship.design.drop_tanks
     ratings, tanks_on, g = loaded(ship, load), " with its tanks on" if load else "", scenario.maneuver
     if ratings.maneuver_drive < g and not drive_fault(ship, System.MANEUVER, scenario):

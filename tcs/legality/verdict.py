@@ -29,7 +29,7 @@ class Gauge(NamedTuple):
 
 
 def _share(used: Amount, allowed: Amount) -> Fraction:
-    """Anything at all is well over an allowance of nothing."""
+    """The share of an allowance that is used. Anything at all is well over an allowance of nothing."""
     return Fraction(used, allowed) if allowed else Fraction(2 if used else 0)
 
 

@@ -21,7 +21,7 @@ def _turret_words(weapon: Weapon, armament: Armament) -> str:
 
 
 def missile_endurance(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """1982 rule 1: missiles run out."""
+    """Find missiles that run out too soon (1982 rule 1)."""
     supply = ship.missiles
     if supply is None or not scenario.design.magazines:
         return
@@ -42,7 +42,7 @@ def idle_magazine(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def whole_turret_batteries(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """1982 rule 6B: no turret is shared between batteries, and leftover weapons add nothing."""
+    """Find turrets that are shared between batteries, or that add nothing to one (1982 rule 6B)."""
     for weapon, armament in _turrets(ship):
         mount, turrets, batteries = armament
         if turrets % batteries and scenario.design.whole_turret_batteries:
@@ -69,7 +69,7 @@ def whole_turret_batteries(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def mixed_turrets_allowed(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """1982 rule 6B: each weapon in a mixed turret is its own battery, which splits the turret."""
+    """Find a mixed turret, which is split between batteries since each weapon is one (1982 rule 6B)."""
     if ship.design.mixed_turret and not scenario.design.mixed_turrets:
         fault = f"A mixed turret ({', '.join(ship.design.mixed_turret)}) is split between batteries"
         yield finding("battery-turrets", ship, "Mixed turret", fault, "Give each turret one kind of weapon")

@@ -44,7 +44,7 @@ class CounterOptions:
 def counter_options(
     size: str = "3/4", backs: str | None = None, back_face: str | None = None, offset: str = "0,0", decoys: int = 0
 ) -> CounterOptions:
-    """From what a user typed. Asking for a back's face or for decoys implies duplex backs."""
+    """The options that a user typed. Asking for a back's face or for decoys implies duplex backs."""
     back_face = back_face or ("contact" if decoys else None)
     backs = backs or ("duplex" if back_face else "none")
     if backs not in BACKS or back_face not in (None, *BACK_FACES) or not 0 <= decoys <= MOST_DECOYS:

@@ -78,7 +78,7 @@ def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None)
     codes, forms = [], short_forms(names_in(verdict.fleet))
 
     def short(name: str, title: str, place: int, *, note: bool = False) -> str:
-        """A name with no room even at 5 pt gets a code, which the page explains."""
+        """The name to print. One with no room even at 5 pt gets a code, which the page explains."""
         printed = forms.get(name, name)
         if title_fits(title.replace(name, printed), options.size, note=note, band=bool(scale)):
             return printed
@@ -92,7 +92,7 @@ def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None)
         names = {
             s.name: short(
                 s.name,
-                f"{s.name} {'T' * bool(s.design.drop_tanks)}{s.count}",
+                f"{s.name} {'T' if s.design.drop_tanks else ''}{s.count}",
                 place,
                 note=verdict.scenario.starts_safe(s.design.role),
             )
@@ -114,7 +114,7 @@ def counter_preview(verdict: Verdict, livery: Livery, style: Style, options: Cou
 def counters(
     verdict: Verdict, livery: Livery, style: Style, options: CounterOptions, scale: str | None = None
 ) -> Document:
-    """For High Guard, or for one of the other scales."""
+    """The counter sheets, for High Guard or for one of the other scales."""
     (found, legend), context = _pieces(verdict, options, scale), _of_fleet(verdict, livery, style)
     pages = list(counter_sheets.pages(found, context["paint"], options, style))
     context |= {"legend": legend, "pages": pages, "sheets": pages[-1].sheet, "options": options}

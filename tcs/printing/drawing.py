@@ -35,12 +35,12 @@ class Text(NamedTuple):
 
     @property
     def left(self) -> float:
-        """Of its box in CSS, which with no line height lies along the middle of the font's own height."""
+        """The left edge of its box in CSS, which with no line height lies along the middle of the font's own height."""
         return self.x - self.room * {"start": 0, "middle": 0.5, "end": 1}[self.anchor] - self.upward * self._rise
 
     @property
     def top(self) -> float:
-        return self.y - (not self.upward) * self._rise
+        return self.y - (0 if self.upward else self._rise)
 
     @property
     def _rise(self) -> float:
@@ -148,7 +148,7 @@ def size_to_fit(text: str, width: float, largest: float) -> float:
 
 
 def wrap(text: str, width_in_ems: float, *, break_words: bool = True) -> list[str] | None:
-    """None if a word would have to be broken and may not be."""
+    """The text in lines; None if a word would have to be broken and may not be."""
     lines = [""]
     for word in text.split(" "):
         if ems(joined := f"{lines[-1]} {word}".strip()) <= width_in_ems:
@@ -158,7 +158,7 @@ def wrap(text: str, width_in_ems: float, *, break_words: bool = True) -> list[st
         elif not break_words:
             return None
         else:
-            lines[-1] += " " * bool(lines[-1])
+            lines[-1] += " " if lines[-1] else ""
             for character in word:
                 if ems(lines[-1] + character) > width_in_ems:
                     lines.append("")

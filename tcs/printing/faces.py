@@ -67,7 +67,7 @@ class Paint:
 
     @property
     def accent(self) -> str:
-        """For the border and the silhouette. Yellow on white would vanish in black and white."""
+        """The colour of the border and the silhouette. Yellow on white would vanish in black and white."""
         return self.colour if self.ink_saving and self.livery.colour != "yellow" else self.ink
 
 
@@ -118,7 +118,10 @@ def title_fits(title: str, size: float | None, *, note: bool = False, band: bool
 
 
 def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> Iterator[Mark]:
-    """A long title takes the silhouette's room, and then the figures'. `widest_title` gives a class one type size."""
+    """The drawing of one counter.
+
+    A long title takes the silhouette's room, and then the figures'. `widest_title` gives a class one type size.
+    """
     pad = 2 * _rim(size)
     inner, middle = size - 2 * pad, size / 2
     ink, accent = (BLACK, BLACK) if face.faded else (paint.ink, paint.accent)
@@ -128,8 +131,8 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
         yield Box(pad * 0.8, pad * 0.8, size - 1.6 * pad, size - 1.6 * pad, WHITE)
 
     captions = size >= CAPTIONS_FROM and bool(face.figures)
-    band = (inner * 0.27 + captions * SMALLEST_TEXT * 0.7) * bool(face.figures or face.band)
-    note = SMALLEST_TEXT * LINE_HEIGHT * bool(face.note)
+    band = inner * 0.27 + captions * SMALLEST_TEXT * 0.7 if face.figures or face.band else 0
+    note = SMALLEST_TEXT * LINE_HEIGHT if face.note else 0
     title = widest_title or face.title
     largest, room = inner * 0.22, inner - small * CAP_HEIGHT - note
     fitted = None

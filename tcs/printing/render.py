@@ -94,7 +94,7 @@ def _weasyprint() -> Any:
 
 @cache
 def _import_weasyprint() -> Any:
-    """Without Pango the import prints a banner and raises OSError."""
+    """The library, or None. Without Pango the import prints a banner and raises OSError."""
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             import weasyprint
@@ -228,7 +228,7 @@ def _fonts(templates: Path | None) -> Any:
 
 
 def _fetcher(templates: Path | None) -> Any:
-    """It fetches the kit's own files and data: URLs, and nothing from the network or the rest of the disk."""
+    """A fetcher of the kit's own files and data: URLs, and of nothing from the network or the rest of the disk."""
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
@@ -271,7 +271,7 @@ def _one_volume(document: Document) -> tuple[bytes, int]:
 
 
 def rendered(file: File) -> File:
-    """With a document's bytes in its place: a PDF, or HTML where no PDF can be made."""
+    """The file with its document made into a PDF, or into HTML where no PDF can be made."""
     if isinstance(file.content, bytes):
         return file
     document, wants_pdf = file.content, can_make_pdf()

@@ -36,16 +36,16 @@ def units(fleet: Fleet, scale: str) -> Iterator[tuple[str, str, list[str]]]:
 def scale_pieces(
     fleet: Fleet, scale: str, short: Callable[[str, str, int], str], back: str, decoys: int
 ) -> Iterator[Piece]:
-    """`short` gives what to call a name, from it, its longest title and its place."""
+    """The counters for one scale. `short` gives what to call a name, from it, its longest title and its place."""
     if not (found := list(units(fleet, scale))):
-        why = "No squadron has a spinal mount" + " and an attack rating" * (scale == "task-force")
+        why = "No squadron has a spinal mount" + (" and an attack rating" if scale == "task-force" else "")
         raise refuse(f"{why}, so there is no {scale} counter to print.", "", remedy=Remedy.SEE_THE_RATINGS)
     mark, numbered = SCALES[scale][0], scale in ("mayday", "task-force")
     hidden = Face("", mark)
     for place, (name, corner, figures) in enumerate(found, 1):
-        last = f" {len(figures)}" * numbered
+        last = f" {len(figures)}" if numbered else ""
         name = short(name, name + last, place)
         for number, band in enumerate(figures, 1):
-            front = Face(name + f" {number}" * numbered, mark, corner, band=band)
+            front = Face(name + (f" {number}" if numbered else ""), mark, corner, band=band)
             yield Piece(front, back_of(front, hidden, back, "CRIPPLED"), name + last)
     yield from (decoy(place, decoys, hidden, back) for place in range(1, decoys + 1))

@@ -40,8 +40,10 @@ def _ship_face(ship: Ship, verdict: Verdict) -> Face:
     bearing, batteries, stand_ins = battery_lines(ship)
     turns = verdict.missile_turns(ship)
     extras = [f"{letter} = {count}" for count, letter in stand_ins.items()]
-    extras += [f"missiles for {turns:,} turns"] if turns else []
-    extras += [f"with tanks {tank_profile(ship)}"] if design.drop_tanks else []
+    if turns:
+        extras.append(f"missiles for {turns:,} turns")
+    if design.drop_tanks:
+        extras.append(f"with tanks {tank_profile(ship)}")
     basics = (
         f"{tons(ship.tons)}, TL {design.tech_level}, crew {ship.crew.aboard:,}, emergency agility "
         f"{ship.emergency_agility}"
@@ -56,7 +58,7 @@ def _ship_face(ship: Ship, verdict: Verdict) -> Face:
             Figure("agl", number(ship.agility)),
             Figure("cpu", number(ship.fighting_computer)),
         ),
-        note="SAFE AREA" * verdict.scenario.starts_safe(design.role),
+        note="SAFE AREA" if verdict.scenario.starts_safe(design.role) else "",
         lines=(usp(ship), bearing, batteries),
         details=(basics, ", ".join(extras)),
     )

@@ -32,9 +32,9 @@ class Track(NamedTuple):
 
 def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
     """Crossed off from the top, so the first number left is the rating now. A drive can lose its 0 too."""
-    values = [top - step for step in range(ceil(top))] + [0] * (rated in (System.JUMP, System.MANEUVER))
+    values = [top - step for step in range(ceil(top))] + ([0] if rated in (System.JUMP, System.MANEUVER) else [])
     if len(values) > MOST_BOXES:
-        return Track(f"{heading} ({number(top)})", (), written=number(now) * (now != top))
+        return Track(f"{heading} ({number(top)})", (), written=number(now) if now != top else "")
     boxes = [rating_text(rated, int(value)) for value in values]
     heading += f", + {number(top % 1)}" if top % 1 else ""
     return Track(heading, boxes, [place for place, value in enumerate(values) if value > now])
@@ -43,7 +43,7 @@ def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
 def _tally(heading: str, most: int, count: int) -> Track:
     """Crossed off from 1, so the last number crossed is the count."""
     if most > MOST_BOXES or heading == "Crew lost":
-        return Track(f"{heading}, of {most:,}", (), written=number(count) * bool(count))
+        return Track(f"{heading}, of {most:,}", (), written=number(count) if count else "")
     return Track(heading, [str(n) for n in range(1, most + 1)], range(count))
 
 
@@ -62,11 +62,11 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
                 damage.spares.get(place, component.rating),
             )
     elif label == "Fuel lost %":
-        tens, components = divmod(int(damage.fuel_lost_percent), 10)
+        tens, units = divmod(int(damage.fuel_lost_percent), 10)
         yield Track(
             label,
             [str(n) for n in (*range(1, 10), *range(10, 100, 10), "00")],
-            [*range(components), *range(9, 9 + tens)],
+            [*range(units), *range(9, 9 + tens)],
         )
     elif label.endswith(" batteries lost"):
         yield _tally(label, int(column.most), damage.batteries_lost.get(Weapon(label.split()[0]), 0))
@@ -137,7 +137,7 @@ def headings(found: Sequence[Track], band: Band) -> Iterator[Mark]:
 
 
 def hulls_in_a_block(band: Band) -> int:
-    """Rows are drawn some at a time, which is much quicker. A page breaks only between blocks."""
+    """How many hulls are drawn at a time, which is much quicker than one by one. A page breaks only between blocks."""
     return max(1, _LINES_IN_A_BLOCK // band.lines)
 
 

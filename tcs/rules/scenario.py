@@ -91,7 +91,7 @@ class Scenario:
         return attrgetter(key)(self)
 
     def changed(self, values: Mapping[str, Any]) -> "Scenario":
-        """With these keys, such as `design.tugs`, set."""
+        """The scenario with these keys, such as `design.tugs`, set."""
         scenario = replace(self, unsourced=tuple(key for key in self.unsourced if key not in values))
         for key, value in values.items():
             table, _, name = key.rpartition(".")

@@ -25,7 +25,7 @@ def preset(name: str) -> Scenario | None:
 
 
 def preset_name(scenario: Scenario) -> str | None:
-    """Of the preset with the same rules."""
+    """The name of the preset with the same rules, if there is one."""
     return next((name for name, known in PRESETS.items() if known == scenario), None)
 
 
@@ -72,7 +72,10 @@ def parse(text: str, name: str) -> Scenario:
 
 
 def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenario:
-    """`values` has dotted keys. `text` is the file that they came from, for line numbers."""
+    """The scenario with these values.
+
+    `values` has dotted keys. `text` is the file that they came from, for line numbers.
+    """
     problems = [
         Problem(f"{key} has a number of over {_MOST_DIGITS} digits.", "Type a smaller one.", _line_of(key, text))
         for key, value in values.items()
@@ -169,7 +172,7 @@ def allowed(setting: Setting) -> str:
 
 
 def value_text(value: Any) -> str:
-    """As TOML writes it."""
+    """A value as TOML writes it."""
     if isinstance(value, Fraction):
         return number(value, 30).replace(",", "")
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)

@@ -29,7 +29,7 @@ class Combatant(NamedTuple):
 
 
 def typed_unit(text: str) -> Combatant | None:
-    """`squadron 6-1-7`. The middle number may be left out."""
+    """The unit that is typed as in `squadron 6-1-7`, or None. The middle number may be left out."""
     found = re.fullmatch(r"([a-z -]+?)[ :=]*(\d{1,4})(?:-\d{1,4})?-(\d{1,4})", text.strip().casefold())
     if found and (kind := found[1].replace(" ", "-")) in KINDS:
         return Combatant(text.strip(), kind, int(found[2]), int(found[3]))
@@ -57,7 +57,7 @@ class AbstractAttack(NamedTuple):
 
     @property
     def chances(self) -> dict[int, Fraction]:
-        """By the percentage inflicted."""
+        """The chance of each percentage inflicted."""
         faces = Counter(
             max((d for least, d in DAMAGE.items() if die + self.dm >= least), default=0) for die in range(1, 7)
         )

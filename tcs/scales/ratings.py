@@ -65,7 +65,7 @@ def _cargo(force: Force) -> Amount:
 
 def _factor(name: str, base: int, working: list[str], modifiers: Sequence[tuple[int, str]], least: int = 0) -> Factor:
     total = base + sum(dm for dm, _ in modifiers)
-    floor_ = [f"{total} is raised to the least rating, {least}"] * (total < least)
+    floor_ = [f"{total} is raised to the least rating, {least}"] if total < least else []
     return Factor(name, max(least, total), [*working, *(f"{dm:+}: {why}" for dm, why in modifiers), *floor_])
 
 
@@ -73,7 +73,7 @@ def military(force: Force, times: int = 1) -> RatedUnit:
     """Attack, bombardment and defense. The force must have a spinal mount."""
     capital = [(ship, count) for ship, count in force if ship.design.spinal_mount]
     hulls, tonnage = sum(count for _, count in capital), sum(ship.tons * count for ship, count in capital)
-    scaled = f", x {times}" * (times > 1)
+    scaled = f", x {times}" if times > 1 else ""
 
     def under(what: str, rating: Callable[[Ship], Amount], *limits: tuple[int, int]) -> list[tuple[int, str]]:
         mean = Fraction(sum(rating(ship) * count for ship, count in capital), hulls)
@@ -81,7 +81,9 @@ def military(force: Force, times: int = 1) -> RatedUnit:
 
     def short(what: str, amount: Amount, least: int) -> list[tuple[int, str]]:
         share = Fraction(amount, tonnage)
-        return [(-1, f"{what} {percent(share)} of the capital ships' tons, under {least}%")] * (share * 100 < least)
+        return (
+            [(-1, f"{what} {percent(share)} of the capital ships' tons, under {least}%")] if share * 100 < least else []
+        )
 
     escorts = sum(ship.tons * count for ship, count in force if _is_escort(ship))
     shared = short("escorts are", escorts, 10) + under("computer", lambda ship: ship.rating(System.COMPUTER), (7, -1))
@@ -92,7 +94,7 @@ def military(force: Force, times: int = 1) -> RatedUnit:
         assert spinal is not None
         halved = spinal.weapon is Weapon.PARTICLE
         points += count * times * SPINAL_POINTS[spinal.letter] / (1 + halved)
-        sums.append(f"{count:,} {spinal} at {number(SPINAL_POINTS[spinal.letter])}{' / 2' * halved}")
+        sums.append(f"{count:,} {spinal} at {number(SPINAL_POINTS[spinal.letter])}{' / 2' if halved else ''}")
     attack = _factor(
         "Attack", ceil(points), [f"{ceil(points)}: {' + '.join(sums)}{scaled} = {number(points)}, rounded up"], shared
     )
@@ -102,7 +104,8 @@ def military(force: Force, times: int = 1) -> RatedUnit:
     fighters = sum(count for ship, count in force if ship.armed and ship.design.small_craft)
     shelling, strafing = _nearest(Fraction(batteries, per_battery)), _nearest(Fraction(fighters, per_fighter))
     working = [f"{shelling}: {number(batteries, 2)} effective missile batteries / {per_battery}, to the nearest"]
-    working += [f"+{strafing}: {counted(fighters, 'fighter')} / {per_fighter:,}, to the nearest"] * bool(fighters)
+    if fighters:
+        working.append(f"+{strafing}: {counted(fighters, 'fighter')} / {per_fighter:,}, to the nearest")
     bombardment = _factor("Bombardment", shelling + strafing, working, shared + short("cargo is", _cargo(force), 5))
 
     large = sum(count for ship, count in capital if ship.tons >= FULL_POINT_TONS)
@@ -155,7 +158,7 @@ class Squadron:
 
     @property
     def task_forces(self) -> list[tuple[int, int, int]]:
-        """As many as its attack rating, with the bombardment shared out evenly."""
+        """The squadron as task forces: as many as its attack rating, with the bombardment shared out evenly."""
         if self.rating is None:
             return []
         attack, bombardment, defense = (factor.value for factor in self.rating.factors)
@@ -218,10 +221,10 @@ def mayday(ship: Ship) -> RatedUnit:
     spinal = int(design.spinal_mount is not None)
     parts = [
         counted(turrets, "turret"),
-        *[f"{counted(bays, 'bay')} x {MAYDAY_BAY}"] * bool(bays),
-        *[f"{MAYDAY_SPINAL} for the spinal mount"] * spinal,
+        *([f"{counted(bays, 'bay')} x {MAYDAY_BAY}"] if bays else []),
+        *([f"{MAYDAY_SPINAL} for the spinal mount"] if spinal else []),
     ]
-    attack = Factor("Attack", turrets + MAYDAY_BAY * bays + MAYDAY_SPINAL * spinal, [" + ".join(parts)])
+    attack = Factor("Attack", turrets + MAYDAY_BAY * bays + (MAYDAY_SPINAL if spinal else 0), [" + ".join(parts)])
 
     bearing: dict[str, Fraction] = {}
     for group in ship.batteries:

@@ -189,7 +189,7 @@ class Result:
     def readings_summary(self) -> str:
         changed = [
             f"If {r.other[0].lower()}{r.other[1:]} ({r.switch}), "
-            f"{'it is ' * (r.winner_index is None)}{self.winner_under(r)}."
+            f"{'it is ' if r.winner_index is None else ''}{self.winner_under(r)}."
             for r in self.readings
             if r.changes_winner
         ]
@@ -221,7 +221,11 @@ class Result:
         if len(self.sides) == 2:
             best = lower(self.lost_percent)
             rows.append(
-                ("G", "The lower percentage", ["equal" if best is None else "lower" * (n == best) for n in (0, 1)])
+                (
+                    "G",
+                    "The lower percentage",
+                    ["equal" if best is None else ("lower" if n == best else "") for n in (0, 1)],
+                )
             )
         return rows
 

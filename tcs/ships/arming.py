@@ -53,7 +53,7 @@ def ways_for(weapon: Weapon, factor: int, batteries: int, tech_level: int) -> li
 
 
 def _unbeaten(ways: Iterable[Way]) -> list[Way]:
-    """Without any way that is no better than another in every respect."""
+    """The ways, without any that is no better than another in every respect."""
     kept: list[Way] = []
     for way in sorted(ways, key=lambda way: way.outlay):
         if not any(all(a <= b for a, b in zip(other.outlay, way.outlay, strict=True)) for other in kept):
@@ -73,7 +73,7 @@ def ways(wanted: Wanted, tech_level: int) -> list[Way]:
 
 
 def _in_mixed_turrets(wanted: Wanted, tech_level: int) -> Iterator[Way]:
-    """Where every battery is a single weapon, they may all be in like turrets."""
+    """The way to put all the weapons in like mixed turrets, if every battery is a single weapon."""
     turrets = gcd(*(batteries for _, batteries in wanted.values()))
     kinds: list[str] = []
     for weapon, (factor, batteries) in wanted.items():

@@ -29,7 +29,7 @@ class Batteries:
 
 
 def bearing(batteries: int, hull_tons: Amount) -> int:
-    """To the nearest, halves up, and never under one."""
+    """How many batteries bear: to the nearest, halves up, and never under one."""
     return max(1, (batteries * size_of(hull_tons).percent_bearing + 50) // 100)
 
 

@@ -104,9 +104,11 @@ def _small_craft_posts(groups: Sequence[Batteries], craft: Sequence[Craft]) -> I
 def _small_ship_posts(
     design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Iterator[Post]:
-    officers = [
-        name for name, needed in (("a medic", design.tons >= 200), ("a navigator", design.tons > 200)) if needed
-    ] * bool(design.jump)
+    officers = []
+    if design.jump and design.tons >= 200:
+        officers.append("a medic")
+    if design.jump and design.tons > 200:
+        officers.append("a navigator")
     yield Post("Command", pilots(design) + len(officers), ", ".join([counted(pilots(design), "pilot"), *officers]))
     if design.tons >= 200:
         yield Post("Engineers", ceil(_drive_tons(components) / 35), f"{tons(_drive_tons(components))} of drives / 35")
@@ -140,7 +142,7 @@ def _large_ship_posts(
 def quarters_parts(design: Design, crew: Complement) -> Iterator[Part]:
     people = crew.aboard + design.troops
     if design.small_craft:
-        if (couches := people - BRIDGE_SEATS * design.bridge) > 0:
+        if (couches := people - (BRIDGE_SEATS if design.bridge else 0)) > 0:
             yield _fitting(couches, "couch", "Crew", Fraction(1, 2), Fraction(1, 40), plural="couches")
         if crew.staterooms:
             yield _fitting(crew.staterooms, "cabin", "Staterooms", Fraction(2), Fraction(1, 20))

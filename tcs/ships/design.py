@@ -77,7 +77,7 @@ class Mount(NamedTuple):
         return " ".join(word for word in (size, self.kind if name_kind else "", self.housing) if word)
 
     def __str__(self) -> str:
-        """As typed in a workbook, where the label already names most kinds."""
+        """The mount as it is typed in a workbook, where the label already names most kinds."""
         return self.text(name_kind=KINDS[self.kind] in (Weapon.LASER, Weapon.ENERGY))
 
 

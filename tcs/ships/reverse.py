@@ -31,7 +31,7 @@ class Rebuilt(NamedTuple):
 
 
 def rebuild(profiles: Sequence[Profile]) -> list[Rebuilt]:
-    """The profiles' names must be distinct."""
+    """A design for each profile. The profiles' names must be distinct."""
     names = {profile.name.casefold(): profile.name for profile in profiles}
     drafts = gather(lambda profile: _draft(profile, names), profiles)
     fleet = assemble("", [draft.design for draft in drafts])
@@ -145,7 +145,10 @@ def _drive(profile: Profile, system: System) -> Drive:
 
 
 def _plant(profile: Profile, hull_tons: Fraction, guesses: dict[str, str]) -> Drive:
-    """A letter is a number over 9 or a Book 2 plant, and the digit hides any fraction. The EP tell which."""
+    """Choose the power plant.
+
+    A letter is a number over 9 or a Book 2 plant, and the digit hides any fraction. The EP tell which.
+    """
     character, whole = profile.character(System.POWER), Fraction(profile.factor(System.POWER))
     may_be_lettered = character.isalpha() and tables.hull_takes_letter(character, hull_tons)
     if (ep := profile.stated.get("EP")) is not None:
@@ -176,7 +179,7 @@ def _with_craft(design: Design, profile: Profile, names: Mapping[str, str], gues
 
 
 def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int) -> Rebuilt:
-    """With the crew's digit right, and without the cells that say only what the rules need anyway."""
+    """The design with the crew's digit right, and without the cells that say only what the rules need anyway."""
     design, crew, cells = ship.design, ship.crew, dict[str, Any]()
     wanted, remarks = profile.factor("Crew"), []
     # Shipyard can print the number of crew sections, one for each 1,000 t, in the crew's place.

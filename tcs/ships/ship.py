@@ -153,7 +153,7 @@ class Ship:
 
 
 def build(design: Design, craft: Sequence[Craft] = ()) -> Ship:
-    """`craft` describes the classes that the design carries."""
+    """The ship that a design describes. `craft` describes the classes that the design carries."""
     fitted = tuple(components(design))
     groups = tuple(batteries(design))
     crew = complement(design, fitted, groups, craft)

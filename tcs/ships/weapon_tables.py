@@ -85,7 +85,7 @@ class BayRow(NamedTuple):
         return 7 + self.factors.count("-")
 
     def factor(self, tech_level: int) -> int:
-        """A bay fitted too early is rated as at its own tech level."""
+        """The bay's factor. A bay fitted too early is rated as at its own tech level."""
         return int(self.factors[max(tech_level, self.tech_level) - 7])
 
 

@@ -74,7 +74,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
 
 
 def _refuse_strangers() -> Response | None:
-    """A page from anywhere else can neither post here nor, by pointing its own name at this computer, read."""
+    """Refuse a page from anywhere else, even one that points its own name at this computer."""
     host = request.headers.get("Host", "")
     if host.lower().partition(":")[0] in _LOOPBACK and request.headers.get("Origin") in (None, f"http://{host}"):
         return None

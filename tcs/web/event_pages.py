@@ -92,7 +92,7 @@ def entrant(key: str) -> str:
 
 @pages.get("/event/<key>/display")
 def display(key: str) -> str:
-    """For the projector. It shows nothing that is not published, and no design."""
+    """The projector's page. It shows nothing that is not published, and no design."""
     event = _load(key)
     round_ = event.round() if event.published else None
     left = (round_.ends - now()).total_seconds() if round_ and round_.ends and event.missing else None

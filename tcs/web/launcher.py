@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 
 def launcher(command: Sequence[str], platform: str) -> tuple[str, bytes]:
-    """Its name and content for a `sys.platform`. The window stays open if the desk cannot start."""
+    """A launcher's name and content for a `sys.platform`. Its window stays open if the desk cannot start."""
     if platform == "win32":
         words = " ".join('"' + word.replace("%", "%%") + '"' for word in command)
         lines = ["@echo off", "chcp 65001 >nul", "title tcs desk", words, "if errorlevel 1 pause", ""]

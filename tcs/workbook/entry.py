@@ -165,7 +165,7 @@ def _is_hidden(path: Path) -> bool:
 
 
 def workbooks_in(folder: Path, *, deep: bool = False) -> list[Path]:
-    """By name, without Excel's owner files and hidden files. `deep` looks in its folders too."""
+    """A folder's workbooks by name, without Excel's owner files and hidden files. `deep` looks in its folders too."""
     try:
         every = folder.rglob("*") if deep else folder.iterdir()
         found = [path for path in every if path.suffix.lower() in SUFFIXES and not is_folder(path)]

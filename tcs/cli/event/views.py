@@ -25,10 +25,11 @@ def print_entries(event: Event) -> None:
             e.fleet,
             f"{e.livery.mark} {e.livery.colour}",
             e.fingerprint,
-            (e.state, BAD if e.state == "ILLEGAL" else ""),
+            e.state,
+            BAD if e.state == "ILLEGAL" else "",
             f"{counted(e.penalty, 'point')} penalty: {e.waiver}"
             if e.waiver
-            else counted(e.errors, "error") * bool(e.errors),
+            else (counted(e.errors, "error") if e.errors else ""),
         )
         for e in event.entrants
     )
@@ -42,12 +43,12 @@ def print_round(event: Event, round_: Round) -> None:
             str(game.table or ""),
             game.entrants[0].name,
             "(bye)" if game.is_bye else game.entrants[1].name,
-            game.summary * (not game.is_bye),
+            game.summary if not game.is_bye else "",
         )
         for game in round_.games
     ]
     rows += [("", entrant.name, "(sits out)", "") for entrant in round_.resting]
-    table(("Table", "A", "B", "Result" * round_.published), rows, "><<<")
+    table(("Table", "A", "B", "Result" if round_.published else ""), rows, "><<<")
     for doubt in caveats(event) if round_.published else rounds.doubts(event):
         paragraph(doubt, style=DOUBT)
 
@@ -57,7 +58,7 @@ def print_standings(event: Event) -> None:
     rows = (
         (
             s.rank,
-            s.entrant.name + " (dropped)" * s.entrant.dropped,
+            s.entrant.name + (" (dropped)" if s.entrant.dropped else ""),
             str(s.points),
             margin,
             str(s.opponents),

@@ -16,7 +16,7 @@ _NUMBERS = re.compile(rf"{_RANGE}(?: ?[,;&] ?{_RANGE})*")
 
 
 def ranges(text: str) -> list[range] | None:
-    """`1, 4-6` as ranges; None if it is not such a list, or a range runs backwards."""
+    """The ranges in a list such as `1, 4-6`; None if it is not such a list, or a range runs backwards."""
     if not _NUMBERS.fullmatch(text):
         return None
     found = [range(int(first), int(last or first) + 1) for first, last in re.findall(_RANGE, text)]

@@ -109,7 +109,7 @@ class Fields:
         return self._spellings.get(whole) or self._spellings.get(bare)
 
     def guess(self, label: Value) -> str:
-        """`Did you mean "Armor added"? `, or nothing."""
+        """A guess at the label that was meant, as in `Did you mean "Armor added"? `, or nothing."""
         text = folded(label).replace("price", "cost")
         return did_you_mean(claimed if self.find(claimed := f"claimed {text}") else text, self.by_label)
 

@@ -15,7 +15,7 @@ MOST_OF_ONE_ITEM = 99
 
 
 def items(value: Value, separators: str = r"[;\n]|,(?!\d)|(?<!\d),") -> list[str]:
-    """A comma between two digits is a decimal mark."""
+    """The items of a list in one cell. A comma between two digits is a decimal mark."""
     text = value if isinstance(value, str) else cell_text(value)
     return [item.strip() for item in re.split(separators, text) if item.strip()]
 
@@ -84,7 +84,8 @@ def spares(value: Value, context: Context) -> tuple[Spare, ...]:
             fix = 'Give each with its rating, as in "computer 6, nuclear damper 1, jump 1, bridge".'
             guess = did_you_mean(name := item.rstrip("0123456789 "), (system.lower() for system in System))
             raise BadValue(
-                f'has "{item}", which is not a spare with its rating.', guess * (f'"{name.lower()}"' not in guess) + fix
+                f'has "{item}", which is not a spare with its rating.',
+                (guess if f'"{name.lower()}"' not in guess else "") + fix,
             )
         found += [known[1]] * known[0]
     return tuple(found)
@@ -100,7 +101,10 @@ def _known_craft(item: str, context: Context) -> tuple[int, str] | None:
 
 
 def carries(value: Value, context: Context) -> tuple[Carried, ...]:
-    """A class's own name may hold a comma, so the longest run of pieces that names a class is taken."""
+    """The craft that a cell lists.
+
+    A class's own name may hold a comma, so the longest run of pieces that names a class is taken.
+    """
     pieces = re.split(r"([,;\n+&]| (?i:and) )", value if isinstance(value, str) else cell_text(value))
     total: Counter[str] = Counter()
     while pieces:

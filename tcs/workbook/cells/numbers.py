@@ -63,7 +63,7 @@ def turned_into_date() -> BadValue:
 
 
 def _read(digits: str, decimal: str) -> Fraction | None:
-    """With this decimal mark. Groups of thousands must be regular, have one separator and no exponent."""
+    """The number, read with this decimal mark. Groups of thousands must be regular, with one separator."""
     group = "[, ']" if decimal == "." else "[. ']"
     found = re.fullmatch(rf"(\d*|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)(?:[{decimal}](\d*))?(e[-+]?\d+)?", digits)
     if not found or len(digits) > 60 or len(set(re.findall(group, found[1]))) > (not found[3]):
@@ -139,7 +139,7 @@ class Number:
         raise BadValue(f"could mean {large} or {small}.", f"Type {large} with no separator, or {_plainly(small)}.")
 
     def _decimal_mark(self, digits: str, context: Context, *, scaled: bool) -> str | None:
-        """For 11,100 and 11.100: the mark in use, or None when it is truly open.
+        """The decimal mark in use in a figure such as 11,100 or 11.100; None when it is truly open.
 
         Three decimals are usual in a price and rare in anything else, and rarer still when the last is 0.
         """

@@ -205,7 +205,7 @@ def _labelled_lines(
 
 
 def _is_numbering(cells: Mapping[int, Value], label_place: int) -> bool:
-    """`No.` over 1, 2, 3... numbers the records, and is not their Count."""
+    """Whether a line is `No.` over 1, 2, 3..., which numbers the records and is not their Count."""
     label, *figures = (
         (cell_text(cells[place]) for place in sorted(cells) if place >= label_place) if label_place in cells else ("",)
     )
@@ -287,7 +287,8 @@ def _share_merged_cells(table: Table) -> None:
 
 def _point_out_hidden(table: Table) -> None:
     sheet, layout = table.sheet, table.layout
-    hidden_lines, hidden_places = (sheet.hidden_columns, sheet.hidden_rows)[:: 1 if layout.across else -1]
+    hidden_lines = sheet.hidden_columns if layout.across else sheet.hidden_rows
+    hidden_places = sheet.hidden_rows if layout.across else sheet.hidden_columns
     filled = Counter(label for record in table.records for label in record.cells)
     found = [
         f"{table.line_name(line)} ({label})"

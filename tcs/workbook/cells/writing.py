@@ -135,7 +135,7 @@ def set_widths(sheet: Worksheet, widths: Iterable[float], first: int = 1) -> Non
 
 
 def fit_to_page(sheet: Worksheet) -> None:
-    """Printed, the sheet is one page wide."""
+    """Make the sheet print one page wide."""
     properties: Any = sheet.sheet_properties.pageSetUpPr
     properties.fitToPage = True
     sheet.page_setup.orientation = "landscape"
@@ -154,7 +154,7 @@ def own_sheet(book: Workbook, name: str, title: str) -> Worksheet:
 def put_table(
     sheet: Worksheet, top: int, title: str, header: Sequence[str], rows: Iterable[Sequence[Value | None]]
 ) -> int:
-    """Returns the row for whatever comes next."""
+    """Write a titled table, and give the row for whatever comes next."""
     for column, heading in enumerate(header, 1):
         put(sheet, top, column, title if column == 1 else None, GROUP)
         put(sheet, top + 1, column, heading, CORNER if column == 1 else HEADER)

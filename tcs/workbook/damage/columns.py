@@ -36,7 +36,8 @@ def columns(ship: Ship) -> Iterator[Column]:
         if top := installed(ship, rated):
             built = str(ship.design.computer) if rated == System.COMPUTER else rating_text(rated, top)
             choices = [rating_text(rated, now) for now in range(int(top), -1, -1)]
-            choices += ["destroyed"] * (rated in (System.JUMP, System.MANEUVER))
+            if rated in (System.JUMP, System.MANEUVER):
+                choices.append("destroyed")
             yield Column(rated, built, top, () if rated == System.POWER else tuple(choices))
     if ship.spares:
         ratings = (u.choice if isinstance(u.choice, Computer) else number(u.rating) for u in ship.spares)

@@ -85,7 +85,7 @@ def _lost(label: str, help: str, *also: str) -> Field:
 
 
 def _fields(*fields: Field) -> Fields:
-    """On this sheet a 0 or a "no" is an entry like any other, since it overrules the hit log."""
+    """The fields, with a 0 or a "no" read as an entry like any other, since it overrules the hit log."""
     return Fields(replace(field, zero_matters=True) for field in fields)
 
 

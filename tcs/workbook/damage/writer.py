@@ -132,7 +132,7 @@ def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Workshee
 
 
 def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) -> Any:
-    """Only what is possible for the class can be typed."""
+    """A column's validation, which lets only what is possible for the class be typed."""
     rule: dict[str, Any] = {}
     if column is None:
         rule, error = {"type": "textLength", "operator": "equal", "formula1": "0"}, "This class has none."

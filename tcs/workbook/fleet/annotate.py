@@ -40,7 +40,7 @@ def annotated(entry: Entry, verdict: Verdict) -> bytes:
 
 
 def annotated_unreadable(source: Book, error: InputError) -> bytes:
-    """For a workbook that opens but has cells that cannot be read."""
+    """A copy of a workbook that opens, with the cells that cannot be read marked."""
     tables = []
     with suppress(InputError):
         tables.append(ships_table(source, find_ships(source)))

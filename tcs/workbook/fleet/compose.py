@@ -51,7 +51,10 @@ def fleet_rows(about: Mapping[str, Value | None]) -> Iterator[Row]:
 def fleet_workbook(
     designs: Sequence[Design], about: Mapping[str, Value | None], scenario: Scenario, notes: Sequence[str] = ()
 ) -> Workbook:
-    """`about` holds the Fleet sheet's values by label, and `notes` are lines to go below them."""
+    """A new workbook of these designs.
+
+    `about` holds the Fleet sheet's values by label, and `notes` are lines to go below them.
+    """
     remarks: list[Row] = [[], *([f"# {note}"] for note in notes)]
     fleet, ships = sheet_of("Fleet", [*fleet_rows(about), *remarks]), sheet_of("Ships", ships_rows(designs))
     book = Book([fleet, ships])
@@ -74,7 +77,7 @@ def worked_example(scenario: Scenario) -> Design:
     jump = min(scenario.jump, tables.jump_limit(level))
     maneuver = max(scenario.maneuver, 2)
     model = max(int(name) for name, row in tables.COMPUTERS.items() if name.isdigit() and row.tech_level <= level)
-    turns = max(scenario.turn_limit, scenario.design.min_missile_turns) * scenario.design.magazines
+    turns = max(scenario.turn_limit, scenario.design.min_missile_turns) if scenario.design.magazines else 0
     design = Design(
         "Example",
         level,
@@ -101,7 +104,10 @@ def worked_example(scenario: Scenario) -> Design:
 
 
 def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
-    """`named_as` is what the Scenario cell says: a preset, or the name of a file that will lie beside the workbook."""
+    """A workbook to fill in, with one example.
+
+    `named_as` is what the Scenario cell says: a preset, or the name of a file that will lie beside the workbook.
+    """
     notes = (
         "On the Ships sheet, copy the Example column for each of your classes, and give each a Count.",
         "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",

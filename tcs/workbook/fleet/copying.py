@@ -117,7 +117,7 @@ def _numbers_as_numbers(target: Worksheet, table: Table) -> None:
 def _dress(book: Workbook, target: Worksheet, table: Table) -> None:
     layout, cells = table.layout, table.sheet.cells
     about_fleet = table.fields is FLEET
-    places = [record.origin.place for record in table.records] or [layout.label_place + 1] * about_fleet
+    places = [record.origin.place for record in table.records] or ([layout.label_place + 1] if about_fleet else [])
     last = max((at[0] if layout.across else at[1]) for at in cells)
     if not about_fleet:
         places += range(last + 1, min(last + SPARE_CLASS_COLUMNS, 16_384) + 1)

@@ -37,7 +37,7 @@ def _has_values(sheet: Sheet) -> bool:
 
 
 def _is_the_values(record: Record, table: Table) -> bool:
-    """They are the first column beside the labels that is not help."""
+    """Whether this column holds the values: the first beside the labels that is not help."""
     return not table.records and not is_help(record.cells.values())
 
 

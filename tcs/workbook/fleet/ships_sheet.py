@@ -55,7 +55,10 @@ def _is_heading(name: str) -> bool:
 
 
 def _is_class(record: Record, table: Table) -> bool:
-    """A column with any design value is a class. One headed as notes or totals must look much more like one."""
+    """Whether a column is a class.
+
+    A column with any design value is a class. One headed as notes or totals must look much more like one.
+    """
     figures = [label for label in record.cells if not SHIPS[label].free_text]
     required = [label for label in figures if SHIPS[label].required]
     if record.name and _is_heading(record.name):
@@ -64,7 +67,7 @@ def _is_class(record: Record, table: Table) -> bool:
 
 
 def _count_names(sheet: Sheet) -> int:
-    """Reads no further than it must, so that a sheet with too many classes is refused at once."""
+    """How many classes a sheet names. It is read no further than the limit, so that too many are refused at once."""
     if (label_run := locate(sheet, SHIPS)) is None:
         return 0
     count, counted_to = -1, 0  # the label is not a name

@@ -65,7 +65,7 @@ _TABLE = r"\b(radiation|rad|surface|interior)\b( explosion)?"
 
 
 def critical(what: str) -> Call | None:
-    """From what it broke, as in "power plant" or "damper"."""
+    """The critical that broke this, as in "power plant" or "damper"."""
     bare = "".join(values.words(what))
     for pattern, names in _CRITICALS.items():
         if re.fullmatch(pattern, bare):
@@ -74,7 +74,7 @@ def critical(what: str) -> Call | None:
 
 
 def _numbered(bare: str) -> Call | None:
-    """`Weapon-2`, and with its system, `Weapon-2 missile` or `Missile-2`."""
+    """The call in `Weapon-2`, or with its system, `Weapon-2 missile` or `Missile-2`."""
     if found := re.fullmatch(r"([a-z]+)([1-9])(?:on)?([a-z]*)", bare):
         name, size, system = found.groups()
         if name in _NUMBERED and (not system or system in _SYSTEMS):

@@ -31,7 +31,7 @@ def looks_like_hits(sheet: Sheet, hulls: HullNames) -> bool:
 
 
 def read_log(table: Table, fleet: Fleet) -> list[Logged]:
-    """Raises InputError for any cell that cannot be read."""
+    """The sheet's rows, in order. Raises InputError for any cell that cannot be read."""
     hulls, log = HullNames(fleet), []
     above: Sequence[int] = (1,)
     results, named_twice = 0, []
@@ -81,7 +81,11 @@ def _row(record: Record, found: dict[str, Any], turns: Sequence[int]) -> LogRow:
 
 def _contradictions(found: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
     call: Call = found["Result"]
-    for label, said in (("System", call.system), ("Table", call.table), ("Times", call.times * (call.times > 1))):
+    for label, said in (
+        ("System", call.system),
+        ("Table", call.table),
+        ("Times", call.times if call.times > 1 else 0),
+    ):
         if said and found.get(label, said) != said:
             yield label, f"The result itself says {str(said).lower()}.", "Clear one of the two."
 

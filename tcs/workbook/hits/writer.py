@@ -15,7 +15,7 @@ _GUIDED_ROWS, _MOST_HULLS_LISTED = 10_000, 500
 
 
 def add_hits_sheet(book: Workbook, fleet: Fleet) -> Worksheet:
-    """Its lists are offers: a range of hulls, or another spelling, may still be typed."""
+    """Add a Hits sheet. Its lists are offers: a range of hulls, or another spelling, may still be typed."""
     sheet: Worksheet = book.create_sheet("Hits")
     few = fleet.ships if fleet.hulls <= _MOST_HULLS_LISTED else ()
     hulls = [f"{ship.name} {number}" for ship in few for number in range(1, ship.count + 1)]

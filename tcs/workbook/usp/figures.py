@@ -50,7 +50,7 @@ class Figures:
         self.doubts: dict[str, str] = {}
 
     def read(self) -> None:
-        """The size is found first, since it settles how some other figures are to be read."""
+        """Read a ship's figures. The size is found first, since it settles how some other figures are to be read."""
         self._tons()
         self._price()
         self._tech_level()
@@ -100,7 +100,10 @@ class Figures:
         return [line for line in lines if not line.text.lower().startswith(("note", "craft"))]
 
     def _tons(self) -> None:
-        """Counts or a price may stand just before the tons, so the USP's size code says where the figure begins."""
+        """Read the hull's tons.
+
+        Counts or a price may stand just before the tons, so the USP's size code says where the figure begins.
+        """
         label = r"(?P<label>\b(?:size|tonnage|displacement|hull) ?[=:]? ?)"
         others = "|".join(word for word, _ in _FIGURES.values())
         places = [

@@ -52,5 +52,5 @@ class Block:
 
     @property
     def lines(self) -> list[Line]:
-        """In the order in which they are searched."""
+        """The ship's lines, in the order in which they are searched."""
         return [*self.body, *self.heading]

@@ -209,7 +209,7 @@ def _counts(profile: Profile, text: str, line: int) -> dict[Weapon, str]:
 
 
 def _count(typed: str | None, stand_ins: Mapping[str, int]) -> int | None:
-    """None where the text does not say."""
+    """How many hulls there are; None where the text does not say."""
     if typed is None or typed.isdecimal():
         return None if typed is None else int(typed)
     value = digit_value(typed) or 0
