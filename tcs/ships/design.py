@@ -1,7 +1,7 @@
 """A design: the player's choices for one class, and nothing computed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
@@ -130,7 +130,7 @@ class Design:
     bridge: bool = False
     computer: Computer | None = None
     spinal_mount: Spinal | None = None
-    armament: Mapping[Weapon, Armament] = field(default_factory=dict)
+    armament: Mapping[Weapon, Armament] = field(default_factory=dict, hash=False)
     mixed_turret: tuple[str, ...] = ()
     mixed_turret_count: int = 0
     magazine: Fraction = ZERO
@@ -159,6 +159,12 @@ class Design:
     claimed_missile_turns: int | None = None
     origin: Origin | None = field(default=None, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        """Make every amount exact, however it was given."""
+        for name in _EXACT:
+            if type(amount := getattr(self, name)) in (int, float):
+                object.__setattr__(self, name, Fraction(str(amount)))
+
     @property
     def small_craft(self) -> bool:
         return self.tons < tables.SMALL_CRAFT_UNDER
@@ -179,21 +185,23 @@ class Design:
 
     def edited(self, changes: Mapping[str, Any]) -> "Design":
         """The design with these labels' cells changed. None clears a cell."""
-        values: dict[str, Any] = {}
+        values = {
+            attribute(label): blank_value(label) if value is None else value
+            for label, value in changes.items()
+            if label not in WEAPON_LABELS
+        }
         armament = dict(self.armament)
-        for label, value in changes.items():
-            if label not in WEAPON_LABELS:
-                values[attribute(label)] = blank_value(label) if value is None else value
-                continue
-            weapon, part = WEAPON_LABELS[label]
-            if value is None:
+        for weapon in {WEAPON_LABELS[label][0] for label in changes if label in WEAPON_LABELS}:
+            labels = [f"{weapon} {word}" for word in ("mount", "count", "batteries")]
+            mount, count, batteries = (changes.get(label, self.value(label)) for label in labels)
+            if mount is None or changes.get(labels[1], 0) is None:
                 armament.pop(weapon, None)
-            elif weapon in armament:
-                armament[weapon] = armament[weapon]._replace(**{part: value})
             else:
-                mounts = changes[f"{weapon} count"]
-                armament[weapon] = Armament(changes[f"{weapon} mount"], mounts, mounts)._replace(**{part: value})
+                armament[weapon] = Armament(mount, count or 0, (count or 0) if batteries is None else batteries)
         return replace(self, armament=armament, **values)
+
+
+_EXACT = tuple(each.name for each in fields(Design) if "Fraction" in str(each.type))
 
 
 # "Missile count" is the `mounts` of armament[Weapon.MISSILE], and so on.

@@ -13,6 +13,7 @@ from tcs.ships.design import SCREENS, Design, System
 from tcs.ships.hangars import Craft, hangar_parts
 from tcs.ships.parts import Part
 from tcs.ships.systems import Component, components
+from tcs.ships.validity import guard
 from tcs.ships.weapon_tables import Weapon
 
 ARCHITECTS_FEE = Fraction(1, 100)
@@ -154,6 +155,7 @@ class Ship:
 
 def build(design: Design, craft: Sequence[Craft] = ()) -> Ship:
     """The ship that a design describes. `craft` describes the classes that the design carries."""
+    guard(design)
     fitted = tuple(components(design))
     groups = tuple(batteries(design))
     crew = complement(design, fitted, groups, craft)

@@ -25,8 +25,7 @@ def print_entries(event: Event) -> None:
             e.fleet,
             f"{e.livery.mark} {e.livery.colour}",
             e.fingerprint,
-            e.state,
-            BAD if e.state == "ILLEGAL" else "",
+            (e.state, BAD if e.state == "ILLEGAL" else ""),
             f"{counted(e.penalty, 'point')} penalty: {e.waiver}"
             if e.waiver
             else (counted(e.errors, "error") if e.errors else ""),

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from tcs.figures import clipped, counted, listed
+from tcs.figures import clipped, listed
 from tcs.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.ships import tables
-from tcs.ships.design import WEAPON_LABELS, Armament, Design, System, attribute
+from tcs.ships.design import WEAPON_LABELS, Design, attribute
 from tcs.ships.fleet import MOST_CLASSES
-from tcs.ships.weapon_tables import Weapon
+from tcs.ships.validity import flaws
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet
 from tcs.workbook.cells.labels import is_note
 from tcs.workbook.cells.numbers import folded
@@ -133,56 +133,16 @@ def _design(record: Record, table: Table) -> Design | None:
         table.fault(record, "Count", "A dash for Count could mean none, or the usual one.", "Type 0 or 1.")
     if len(table.problems) > before:
         return None
-    armament = {weapon: fitted for weapon in Weapon if (fitted := _armament(weapon, found, record, table))}
-    _check_pairs(found, record, table)
+    if found.get("Mixed turret"):
+        found.setdefault("Mixed turret count", 1)
+    for flaw in flaws(found.get):
+        table.fault(record, *flaw)
+    if len(table.problems) > before:
+        return None
     _settle_labels(found, record, table)
     choices = {attribute(label): value for label, value in found.items() if label not in WEAPON_LABELS}
-    return Design(**choices, armament=armament, origin=record.origin)
-
-
-def _armament(weapon: Weapon, found: dict[str, Any], record: Record, table: Table) -> Armament | None:
-    mount_label, count_label, batteries_label = (f"{weapon} {word}" for word in ("mount", "count", "batteries"))
-    mount, count = found.get(mount_label), found.get(count_label)
-    batteries = found.get(batteries_label, count)
-    if mount is None:
-        if count or batteries:
-            message = f"It has {count_label if count else batteries_label} {count or batteries} and no {mount_label}."
-            table.fault(record, mount_label, message, "Choose the mount, or clear the number.")
-    elif not count:
-        message = f"It has a {mount_label} and no {count_label}."
-        table.fault(record, count_label, message, f"Type how many {mount.housing}s it has, or clear {mount_label}.")
-    elif mount.housing == "bay" and batteries != count:
-        message = f"Each bay is one battery, so {counted(count, 'bay')} cannot make {batteries:,}."
-        table.fault(record, batteries_label, message, f"Type {count}, or clear the cell.")
-    elif not batteries or (mount.housing != "bay" and batteries > count * mount.size):
-        message = f"{counted(count * mount.size, 'weapon')} cannot make {batteries:,} batteries."
-        table.fault(record, batteries_label, message, f"Type 1 to {count}, or clear the cell.")
-    else:
-        return Armament(mount, count, batteries)
-    return None
-
-
-def _check_pairs(found: dict[str, Any], record: Record, table: Table) -> None:
-    """Cells that mean nothing without another."""
-    if found.get("Mixed turret"):
-        if not found.setdefault("Mixed turret count", 1):
-            table.fault(
-                record, "Mixed turret count", "It has a Mixed turret and a count of 0.", "Clear one or the other."
-            )
-    elif found.get("Mixed turret count"):
-        table.fault(
-            record,
-            "Mixed turret",
-            "It has a Mixed turret count and no weapons for it.",
-            "List them, or clear the count.",
-        )
-    for drive in (System.JUMP, System.MANEUVER):
-        if found.get(f"{drive} drive %") and (not found.get(drive) or isinstance(found[drive], str)):
-            message = f"An oversize drive is priced at its rating, and {drive} has no number."
-            table.fault(record, f"{drive} drive %", message, f"Type the number under {drive}, or clear this cell.")
-    if found.get("Launch tubes") and not found.get("Carries"):
-        message = "A launch tube is sized for the largest craft carried, and it carries none."
-        table.fault(record, "Launch tubes", message, "Fill in Carries, or clear this cell.")
+    weapons = {label: value for label, value in found.items() if label in WEAPON_LABELS}
+    return Design(**choices, origin=record.origin).edited(weapons)
 
 
 def _settle_labels(found: dict[str, Any], record: Record, table: Table) -> None:
