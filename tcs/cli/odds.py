@@ -9,7 +9,8 @@ from tcs.cli import reports, terminal
 from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.combat.odds import MatchUp, Odds, Situation, chance_text, needed_text
+from tcs.combat.match_ups import MatchUp, chance_text, needed_text
+from tcs.combat.odds import Odds, Situation
 from tcs.figures import counted, listed, number
 from tcs.files import is_file
 from tcs.legality.verdict import JSON_FORMAT
@@ -19,9 +20,10 @@ from tcs.rules.scenario import Scenario
 from tcs.scales import abstract
 from tcs.scales.abstract import AbstractAttack, Combatant
 from tcs.scales.ratings import squadrons
+from tcs.sides import read_side
 from tcs.workbook.entry import agreed_scenario, read_entry
 
-_NOT_ABSTRACT = ("scenario", "output", "defended", "emergency", "positions", "concentrated")
+_NOT_ABSTRACT = ("scenario", "output", "as_built", "defended", "emergency", "positions", "concentrated")
 
 
 @click.command("odds")
@@ -30,6 +32,7 @@ _NOT_ABSTRACT = ("scenario", "output", "defended", "emergency", "positions", "co
 @scenario_option
 @json_option
 @click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the match-up sheet here.")
+@click.option("--as-built", is_flag=True, help="Overlook any damage in the workbooks.")
 @click.option("--defended", is_flag=True, help="One battery of each active defence opposes every hit.")
 @click.option("--emergency", metavar="WHO", multiple=True, help="a, b or a class uses emergency agility. Repeatable.")
 @click.option(
@@ -47,6 +50,7 @@ def command(
     scenario: Scenario | None,
     as_json: bool,
     output: Path | None,
+    as_built: bool,
     defended: bool,
     emergency: tuple[str, ...],
     positions: tuple[int, int],
@@ -63,7 +67,10 @@ def command(
     source = click.get_current_context().get_parameter_source
     for name in _NOT_ABSTRACT if is_abstract else ("encounter",):
         if source(name) is ParameterSource.COMMANDLINE:
-            raise refuse(f"--{name} {'does not go' if is_abstract else 'goes only'} with --abstract.", "Leave it out.")
+            raise refuse(
+                f"--{name.replace('_', '-')} {'does not go' if is_abstract else 'goes only'} with --abstract.",
+                "Leave it out.",
+            )
     if is_abstract:
         attacker, defender = gather(_unit, (a, b))
         _print_abstract(AbstractAttack(attacker, defender, encounter or "attacking"), as_json=as_json)
@@ -73,7 +80,9 @@ def command(
         guard_output(output, force=True, inputs=(Path(a), Path(b)))
     entries = gather(read_entry, (Path(a), Path(b)))
     situation = Situation(positions, concentrated, defended, emergency)
-    odds = Odds([entry.fleet for entry in entries], scenario or agreed_scenario(entries), situation)
+    rules = scenario or agreed_scenario(entries)
+    sides = [] if as_built else gather(lambda entry: read_side(entry, rules, may_be_unfought=True), entries)
+    odds = Odds([entry.fleet for entry in entries], rules, situation, damage=[side.damage for side in sides] or None)
     if output:
         from tcs.printing.documents import match_up_sheet
         from tcs.printing.render import File
@@ -107,9 +116,11 @@ def _print_match_up(match: MatchUp) -> None:
     if match.warning:
         paragraph(match.warning, 2 if match.batteries else 0, DOUBT)
     for battery in match.batteries:
-        say(f"  {battery.bearing} x {battery.gun}", (f"; a hit throws {battery.effect_text}", FAINT))
+        say(f"  {battery.bearing} x {battery.name}", (f"; a hit throws {battery.effect_text}", FAINT))
         for throw in battery.defences:
             say(f"    {'':6}  through {throw.against} on {needed_text(throw)}", (f" ({throw.working})", FAINT))
+        for throw in battery.uncounted:
+            say((f"    {'':6}  (through {throw.against} on {needed_text(throw)}: {throw.working})", FAINT))
         for range_, shot in battery.by_range:
             if shot is None:
                 say(f"    {range_:6}  may not fire")

@@ -41,5 +41,5 @@ def command(file: Path, scenario: Scenario | None, as_json: bool) -> None:
         for hull in status.hulls
     )
     table(("Hulls", "USP now", "Agility", "Missile turns", "Can fire", ""), rows, "<<>><<", indent=0)
-    reports.print_findings(side.doubts)
+    reports.print_findings(status.warnings)
     reports.print_notes(side.notes)

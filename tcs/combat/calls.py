@@ -1,31 +1,38 @@
 """What a hit log records."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from tcs.combat import tables
+from tcs.combat.results import CRITICAL_NAMES, NUMBERED, Harm, Result
 from tcs.origin import Origin
 
-NUMBERED = ("Weapon", "Fuel", "Maneuver", "Jump", "Power", "Computer", "Screen", "Crew")
-IN_LINE, NATURAL_2, TANKS_LOST, WOKEN, ABANDONED, REPAIR = OTHERS = (
-    "In line",
-    "Natural 2",
-    "Drop tanks lost",
-    "Frozen watch woken",
-    "Abandoned",
-    "Repair",
-)
+
+class Deed(Enum):
+    """What a log records besides the results of the tables. The values are its words."""
+
+    IN_LINE = "In line"
+    TANKS_LOST = "Drop tanks lost"
+    WOKEN = "Frozen watch woken"
+    ABANDONED = "Abandoned"
+    REPAIR = "Repair"
 
 
 class Call(NamedTuple):
     """A result as it is called out."""
 
-    kind: str  # one of NUMBERED or OTHERS, tables.SHATTERED or tables.CRITICAL
+    kind: Harm | Deed
     size: int = 0
-    critical: tuple[str, ...] = ()  # a row of tables.CRITICALS, or one half of it
-    table: str = ""  # the damage table, where it was said
+    either: tuple[Harm, ...] = ()  # of a critical that one more die must decide
+    table: int = tables.NO_TABLE  # the damage table, where it was said
     system: str | None = None  # and these, where the result itself gives them
     times: int = 1
+
+    def __str__(self) -> str:
+        if isinstance(self.kind, Deed):
+            return self.kind.value
+        return "Natural 2" if self.kind == Harm.ARMOR else str(Result(self.kind, self.size))
 
 
 class LogRow(NamedTuple):
@@ -35,6 +42,7 @@ class LogRow(NamedTuple):
     times: int
     killed: int | None
     origin: Origin
+    position: int | None = None  # where the hull is from this turn on
 
 
 class Impossible(Exception):
@@ -46,8 +54,7 @@ class Impossible(Exception):
 
 
 def every_call() -> list[str]:
-    """As a drop-down list offers them."""
-    thrown = {result for row in tables.DAMAGE_ROWS.values() for result in row}
-    numbered = [result for kind in NUMBERED for result in sorted(thrown) if result.startswith(f"{kind}-")]
-    criticals = [f"Critical: {name}" for names in tables.CRITICALS.values() for name in names]
-    return [*numbered, tables.SHATTERED, *criticals, *OTHERS]
+    """Every call in words, as a drop-down list offers them."""
+    thrown = sorted({result for row in tables.DAMAGE_ROWS.values() for result in row if result.harm in NUMBERED})
+    others = (Harm.SHATTERED, *CRITICAL_NAMES, Harm.ARMOR, *Deed)
+    return [*map(str, thrown), *(str(Call(kind)) for kind in others)]

@@ -1,8 +1,9 @@
-"""The damage to one hull, and whether its class could have taken it."""
+"""A hull's state as the Damage sheet shows it, and whether its class could have taken that damage."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from tcs.combat.state import HullState
 from tcs.figures import Amount, counted, number
 from tcs.ships.design import DRIVES, System
 from tcs.ships.digits import digit
@@ -49,6 +50,9 @@ class Damage:
     crew_hits: int | None = None  # None: as the head count shows
     weapon_hits: int = 0
     missile_turns_used: int = 0
+    # What only a hit log knows.
+    played: HullState | None = None
+    position: int | None = None
 
 
 UNDAMAGED = Damage()

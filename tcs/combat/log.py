@@ -1,11 +1,11 @@
 """A fleet's hit log becomes each hull's damage."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tcs.combat.calls import Impossible, LogRow
 from tcs.combat.damage import Damage, HullId
-from tcs.combat.replay import Replay
+from tcs.combat.replay import Doubt, Replay
 from tcs.figures import listed, number_ranges
 from tcs.legality.findings import RULES, Finding
 from tcs.origin import Layout
@@ -24,11 +24,11 @@ class Replayed(NamedTuple):
     damage: dict[HullId, Damage]
     warnings: tuple[Finding, ...]
     notes: tuple[str, ...]
-    lapses: tuple[Finding, ...] = ()
+    lapses: tuple[Finding, ...]  # hits on turns for which the log does not say where the hull was
 
 
-def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
-    """Hulls with the same rows are replayed once. Raises InputError for damage that is impossible."""
+def _alike(log: Sequence[Logged]) -> dict[tuple[Ship, tuple[int, ...]], list[int]]:
+    """The numbers of the hulls that share each class and list of rows."""
     by_hull: dict[tuple[Ship, int], list[int]] = {}
     for place, (ship, numbers, _) in enumerate(log):
         for number in numbers:
@@ -36,31 +36,54 @@ def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
     alike: dict[tuple[Ship, tuple[int, ...]], list[int]] = {}
     for (ship, number), places in by_hull.items():
         alike.setdefault((ship, tuple(places)), []).append(number)
+    return alike
 
+
+def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
+    """Each hull's damage, and what there is to say of the log. Raises InputError for damage that is impossible."""
     damage: dict[HullId, Damage] = {}
-    doubts: dict[tuple[int, str, str, str, str], list[int]] = {}
+    doubts: dict[tuple[int, str, Doubt], list[int]] = {}
+    unplaced: dict[str, list[tuple[int, LogRow, list[int]]]] = {}
     problems, notes = [], []
-    for (ship, rows), numbers in alike.items():
-        title = f"{ship.name} {number_ranges(numbers)}"
+    for (ship, places), numbers in _alike(log).items():
+        title, played = f"{ship.name} {number_ranges(numbers)}", Replay(ship, scenario)
         try:
-            played = Replay(ship, scenario, [log[place].row for place in rows])
+            its_damage = played.play([log[place].row for place in places])
         except Impossible as error:
             problems.append(Problem(f"{title} {error.message}.", error.fix, error.row.origin.cell(error.label)))
             continue
-        damage |= {(ship.name, number): played.damage for number in numbers}
+        damage |= {(ship.name, number): its_damage for number in numbers}
         for place, doubt in played.doubts.items():
-            doubts.setdefault((place, ship.name, *doubt), []).extend(numbers)
+            doubts.setdefault((place, ship.name, doubt), []).extend(numbers)
+        for turn, row in played.unplaced.items():
+            unplaced.setdefault(ship.name, []).append((turn, row, numbers))
         layout = log[0].row.origin.layout
-        said = [f"the level spread chose {listed(_with_rows(played.chosen, layout))}"] * bool(played.chosen)
-        if said := [*said, *_with_rows(played.remarks, layout)]:
+        said = _with_rows(played.remarks, layout)
+        if played.chosen:
+            said.insert(0, f"the level spread chose {listed(_with_rows(played.chosen, layout))}")
+        if said:
             notes.append(f"{layout.sheet}, {title}: {'; '.join(said)}.")
     raise_any(problems)
-    warnings = (
-        Finding("hit-log", "warning", f"{name} {number_ranges(numbers)} {message}.", fix, RULES["hit-log"], name, cell)
-        for (_, name, cell, message, fix), numbers in sorted(doubts.items())
+    warnings = (_warning(name, numbers, doubt) for (_, name, doubt), numbers in sorted(doubts.items()))
+    return Replayed(damage, tuple(warnings), tuple(notes), tuple(_lapse(name, hits) for name, hits in unplaced.items()))
+
+
+def _warning(name: str, numbers: Iterable[int], doubt: Doubt) -> Finding:
+    message = f"{name} {number_ranges(numbers)} {doubt.message}."
+    return Finding("hit-log", "warning", message, doubt.fix, RULES["hit-log"], name, doubt.cell)
+
+
+def _lapse(name: str, hits: Sequence[tuple[int, LogRow, list[int]]]) -> Finding:
+    turns = {turn for turn, _, _ in hits}
+    message = (
+        f'was hit on {"turns" if len(turns) > 1 else "turn"} {number_ranges(turns)} with no "In line" row, so it may '
+        "have fewer missiles than are shown"
     )
-    return Replayed(damage, tuple(warnings), tuple(notes))
+    doubt = Doubt(hits[0][1].origin.cell("Turn"), message, "Add the row, or give its Position if it was elsewhere.")
+    return _warning(name, {number for _, _, numbers in hits for number in numbers}, doubt)
 
 
 def _with_rows(subjects: Mapping[str, set[int]], layout: Layout) -> list[str]:
-    return [f"{text} ({layout.place_word}{'s' * (len(at) > 1)} {number_ranges(at)})" for text, at in subjects.items()]
+    return [
+        f"{text} ({layout.place_word}{'s' if len(at) > 1 else ''} {number_ranges(at)})" for text, at in subjects.items()
+    ]

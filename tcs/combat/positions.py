@@ -3,7 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from tcs.ships.weapon_tables import Weapon
+from tcs.combat.slots import ENERGY, LASER, MESON, MISSILE, PARTICLE, bit
+from tcs.rules.scenario import CombatRules
 
 POSITIONS = (
     "Safe area",
@@ -15,7 +16,7 @@ POSITIONS = (
     "Strafe line",
     "Enemy rear",
 )
-SAFE_AREA, RESERVE, BATTLE_LINE, ENEMY_REAR = 0, 4, 5, 7
+SAFE_AREA, RESERVE, BATTLE_LINE, STRAFE_LINE, ENEMY_REAR = 0, 4, 5, 6, 7
 # A ship moves one step along a route, either way, as the sides form up.
 ROUTES = {
     (0, 1, 2, 3, 4, 5): "Any ship.",
@@ -25,23 +26,23 @@ ROUTES = {
     ),
 }
 
-_ANY = frozenset(weapon for weapon in Weapon if weapon.offensive)
-_LONG_REACH = frozenset((Weapon.MISSILE, Weapon.LASER, Weapon.PARTICLE))
+_LONG_REACH = bit(MISSILE) | bit(LASER) | bit(PARTICLE)
+_ANY = _LONG_REACH | bit(ENERGY) | bit(MESON)
 
 
 class Fire(NamedTuple):
     meaning: str
-    weapons: frozenset[Weapon] = _ANY
+    weapons: int = _ANY  # a set of slots
     to_hit: int = 0
 
 
 FIRE = {
-    "-": Fire("No fire", frozenset()),
+    "-": Fire("No fire", 0),
     "+": Fire("Any weapon"),
     "1": Fire("Missiles, lasers and particle accelerators only, at -2 to hit", _LONG_REACH, -2),
     "2": Fire("Any weapon, at -2 to hit", to_hit=-2),
     "3": Fire("Any weapon; if the strafer concentrates, only its two neighbours fire"),
-    "4": Fire("Particle accelerators only", frozenset((Weapon.PARTICLE,))),
+    "4": Fire("Particle accelerators only", bit(PARTICLE)),
     "5": Fire("Missiles, lasers and particle accelerators only", _LONG_REACH),
 }
 # A row for each position of the firer, and a column for each position of the target.
@@ -58,10 +59,41 @@ FIRE_MATRIX = (
 CONCENTRATED_FIRE = "+1 to hit, +1 more at short range, and -1 on damage, where a total under 2 reads as 2"
 
 
+_WEAPONS = tuple(FIRE[key].weapons for row in FIRE_MATRIX for key in row)
+_TO_HIT = tuple(FIRE[key].to_hit for row in FIRE_MATRIX for key in row)
+
+
+def may_fire(firer: int, target: int, weapon: int) -> bool:
+    """Whether a weapon in one position may fire on another position."""
+    return _WEAPONS[8 * firer + target] & bit(weapon) != 0
+
+
+def position_dm(firer: int, target: int) -> int:
+    """The modifier to hit from one position to another."""
+    return _TO_HIT[8 * firer + target]
+
+
+def is_in_battle(position: int) -> bool:
+    """Whether a hull there counts for fleet agility and against an automatic defeat."""
+    return position >= RESERVE
+
+
+def sets_the_pace(position: int, can_maneuver: bool, rules: CombatRules) -> bool:
+    """Whether a hull is among those whose least agility is the fleet's."""
+    return is_in_battle(position) and (can_maneuver or rules.cripples_slow_the_fleet)
+
+
+def is_engaged(position: int) -> bool:
+    """Whether a hull there is in the line or strafing, and so spends its missiles."""
+    return position >= BATTLE_LINE
+
+
 def fire(firer: int, target: int) -> Fire:
+    """The matrix's entry for two positions."""
     return FIRE[FIRE_MATRIX[firer][target]]
 
 
 def moves_from(position: int) -> list[int]:
+    """The positions that are one step away."""
     steps = (pair for route in ROUTES for pair in pairwise(route) if position in pair)
     return sorted(other for pair in steps for other in pair if other != position)

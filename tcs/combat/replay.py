@@ -1,218 +1,191 @@
 """One hull's log, played through under the scenario's rules."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
-from tcs.combat import calls, systems, tables
-from tcs.combat.calls import Impossible, LogRow
-from tcs.combat.damage import ARMOR, SPINAL, UNDAMAGED, rating_now
-from tcs.combat.spread import WEAPON_SLOTS, Spread, slot_named
-from tcs.combat.systems import WHOLLY
-from tcs.figures import Amount, counted
+from tcs.combat import ability, harm, slots, tables
+from tcs.combat.calls import Deed, Impossible, LogRow
+from tcs.combat.damage import STATUSES, Damage
+from tcs.combat.hulls import model_of
+from tcs.combat.positions import BATTLE_LINE, is_engaged
+from tcs.combat.results import Harm, Result
+from tcs.combat.shot import fib_ignores
+from tcs.combat.slots import NO_SLOT
+from tcs.combat.spread import Spread, slot_named
+from tcs.figures import counted
 from tcs.rules.scenario import Scenario
-from tcs.ships.design import SCREENS, Computer, System
 from tcs.ships.ship import Ship
 
-LEAST_FUEL_TONS = 10
-_SYSTEMS = {
-    "maneuver": System.MANEUVER,
-    "jump": System.JUMP,
-    "power": System.POWER,
-    "power plant": System.POWER,
-    "computer": System.COMPUTER,
-}
+_STANDS = "It stands as played."
+
+
+class Step(NamedTuple):
+    """One row, on one of its turns."""
+
+    turn: int
+    row: LogRow
+
+
+class Doubt(NamedTuple):
+    """Something in a row that the rules forbid. The message follows the hull's name."""
+
+    cell: str
+    message: str
+    fix: str
 
 
 class Replay:
-    """`doubts` has the first thing that the rules forbid in each row, and the other two have rows by subject."""
+    """A hull's state as its log is played, and what there is to say of the log's rows."""
 
-    def __init__(self, ship: Ship, scenario: Scenario, rows: Sequence[LogRow]) -> None:
-        self.ship, self.scenario, self.rules = ship, scenario, scenario.combat
-        self.damage = UNDAMAGED
-        self.doubts: dict[int, tuple[str, str, str]] = {}
-        self.remarks: dict[str, set[int]] = {}
-        self.chosen: dict[str, set[int]] = {}
+    def __init__(self, ship: Ship, scenario: Scenario) -> None:
+        self._scenario, self._rules = scenario, scenario.combat
+        self._model = model_of(ship, scenario)
+        self._build, self._state = self._model.build, self._model.undamaged()
         self._line_turns: set[int] = set()
-        self._asleep, self._woken = ship.crew.low_berths_needed, 0
-        self._beyond_repair: set[str] = set()
+        self._placed_turns: set[int] = set()
+        self._position: int | None = None
         self._lost_on: int | None = None
-        steps = [(turn, row) for row in rows for turn in row.turns for _ in range(row.times)]
-        steps.sort(key=lambda step: (step[0], step[1].call.kind != calls.IN_LINE))
-        self._weapons = Spread(ship, self.rules, WEAPON_SLOTS, (s for s in steps if s[1].call.kind == "Weapon"))
-        on_screens = (s for s in steps if s[1].call.kind == "Screen" or s[1].call.critical == ("screen",))
-        self._screens = Spread(ship, self.rules, SCREENS, on_screens)
-        for self._turn, self._row in steps:
-            self._step()
+        self.doubts: dict[int, Doubt] = {}  # the first of each row
+        self.remarks: dict[str, set[int]] = {}  # the rows of each
+        self.chosen: dict[str, set[int]] = {}  # the rows for which the level spread chose each system
+        self.unplaced: dict[int, LogRow] = {}  # the first hit of each turn on which the log does not say where it was
 
-    def _set(self, **changes: Any) -> None:
-        self.damage = replace(self.damage, **changes)
+    def play(self, rows: Sequence[LogRow]) -> Damage:
+        """The damage that these rows leave. Raises Impossible for damage that the hull could not have taken."""
+        steps = [Step(turn, row) for row in rows for turn in row.turns for _ in range(row.times)]
+        steps.sort(key=lambda step: (step.turn, step.row.call.kind != Deed.IN_LINE and step.row.position is None))
+        on_weapons = (step for step in steps if step.row.call.kind == Harm.WEAPON)
+        on_screens = (step for step in steps if step.row.call.kind in (Harm.SCREEN, Harm.SCREEN_OUT))
+        weapons = Spread(self._model, self._rules, Harm.WEAPON, on_weapons)
+        screens = Spread(self._model, self._rules, Harm.SCREEN, on_screens)
+        for step in steps:
+            kind = step.row.call.kind
+            if not self._is_in_the_game(step):
+                continue
+            self._take_position(step)
+            if isinstance(kind, Deed):
+                self._do(step, kind)
+            elif harm.needs_a_choice(kind):
+                self._take_spread(step.turn, weapons if kind == Harm.WEAPON else screens)
+            elif kind != Harm.NOTHING:
+                self._take(step, kind)
+            if self._state.lost:
+                self._lost_on = step.turn
+        return self._model.damage(self._state, self._position)
 
-    def _doubt(self, label: str, message: str, fix: str) -> None:
-        self.doubts.setdefault(self._row.origin.place, (self._row.origin.cell(label), message, fix))
+    def _doubt(self, step: Step, label: str, message: str, fix: str = _STANDS) -> None:
+        self.doubts.setdefault(step.row.origin.place, Doubt(step.row.origin.cell(label), message, fix))
 
-    def _remark(self, text: str) -> None:
-        self.remarks.setdefault(text, set()).add(self._row.origin.place)
+    def _remark(self, step: Step, text: str) -> None:
+        self.remarks.setdefault(text, set()).add(step.row.origin.place)
 
-    def _step(self) -> None:
-        call, limit = self._row.call, self.scenario.turn_limit
-        if self._lost_on is not None and self._turn > self._lost_on:
-            if call.kind != calls.IN_LINE:
-                message = f"was {self.damage.status} on turn {self._lost_on}, so this is left out"
-                self._doubt("Turn", message, "Check the hull and the turn.")
+    def _is_in_the_game(self, step: Step) -> bool:
+        """Whether the hull is still there on this turn. A turn past the limit counts, with a doubt."""
+        if self._lost_on is not None and step.turn > self._lost_on:
+            if step.row.call.kind not in (Deed.IN_LINE, Harm.NOTHING):
+                message = f"was {STATUSES[self._state.lost - 1]} on turn {self._lost_on}, so this is left out"
+                self._doubt(step, "Turn", message, "Check the hull and the turn.")
+            return False
+        if 0 < (limit := self._scenario.turn_limit) < step.turn:
+            self._doubt(step, "Turn", f"has this on turn {step.turn}, and a game lasts {limit}")
+        return True
+
+    def _take_position(self, step: Step) -> None:
+        """Put the hull where the row says, which in the line or strafing spends a turn of missiles."""
+        call, position = step.row.call, step.row.position
+        if call.kind == Deed.IN_LINE:
+            if step.turn in self._line_turns and position is None:
+                message = f"is already in the line on turn {step.turn}, which counts once"
+                self._doubt(step, "Turn", message, "Check the turns.")
+            position = BATTLE_LINE if position is None else position
+        if position is None:
+            if isinstance(call.kind, Harm) and step.turn not in self._placed_turns:
+                self.unplaced.setdefault(step.turn, step.row)
             return
-        if 0 < limit < self._turn:
-            self._doubt("Turn", f"has this on turn {self._turn}, and a game lasts {limit}", "It stands as played.")
-        if call.kind.lower() in _SYSTEMS:
-            self._system(_SYSTEMS[call.kind.lower()], call.size)
-            return
-        {
-            "Weapon": self._weapon,
-            "Screen": lambda: self._spread(self._screens),
-            "Fuel": lambda: self._fuel(call.size),
-            "Crew": lambda: self._crew(call.size),
-            tables.CRITICAL: lambda: self._critical(call.critical[0]),
-            tables.SHATTERED: lambda: self._set(fuel_lost_percent=100 * bool(self.ship.fuel)),
-            calls.TANKS_LOST: self._tanks_lost,
-            calls.IN_LINE: self._in_line,
-            calls.NATURAL_2: self._natural_2,
-            calls.WOKEN: self._wake,
-            calls.ABANDONED: self._abandon,
-            calls.REPAIR: self._repair,
-        }[call.kind]()
+        self._position = position
+        self._placed_turns.add(step.turn)
+        if is_engaged(position) and step.turn not in self._line_turns:
+            self._line_turns.add(step.turn)
+            harm.spend_missiles(self._build, self._state)
+            if len(self._line_turns) == (turns := self._build.missile_turns):
+                self._remark(step, f"its {counted(turns, 'turn')} of missiles ran out with turn {step.turn}")
 
-    def _strike(self, system: str, size: int) -> None:
-        self.damage = systems.struck(self.ship, self.damage, system, size, self.rules)
-        if size == WHOLLY:
-            self._beyond_repair.add(system)
-
-    def _spread(self, spread: Spread) -> None:
-        _, self._row, slot, size, forbidden = spread.take(self.damage)
-        if slot is None:
-            return
-        if self._row.system is None:
-            self.chosen.setdefault(slot.lower(), set()).add(self._row.origin.place)
+    def _take_spread(self, turn: int, spread: Spread) -> None:
+        row, slot, forbidden = spread.take(self._state)
+        step = Step(turn, row)
+        if slot != NO_SLOT and row.system is None:
+            self.chosen.setdefault(slots.NAMES[slot].lower(), set()).add(row.origin.place)
         if forbidden:
-            message = f"took this on its {slot.lower()} on turn {self._turn}, where {forbidden}"
-            self._doubt("System", message, "It stands as played.")
-        self._strike(slot, size)
-
-    def _weapon(self) -> None:
-        self._spread(self._weapons)
-        self._set(weapon_hits=self.damage.weapon_hits + 1)
-
-    def _system(self, system: System, size: int) -> None:
-        running = next(
-            (component.choice for _, _, component in systems.components(self.ship, self.damage, system)), None
-        )
-        if not (isinstance(running, Computer) and running.kind == "fib" and self._is_radiation(size)):
-            self._strike(system, size)
-
-    def _is_radiation(self, size: int) -> bool:
-        if not (table := self._row.call.table):
-            inside = f"Computer-{size}" in tables.DAMAGE_TABLES[tables.INTERIOR].values()
-            table = tables.INTERIOR if inside else tables.RADIATION
-            if inside:
-                self._remark("no table is named, so its fib computer took the result as an interior explosion")
-        if table == tables.RADIATION:
-            self._remark("its fib computer ignored radiation")
-        return table == tables.RADIATION
-
-    def _fuel(self, size: int) -> None:
-        if self.ship.fuel:
-            share: Amount = 1 if self.rules.fuel_result_is_one_hit else size
-            if not self.rules.fuel_by_percent:
-                share = max(share, Fraction(100 * LEAST_FUEL_TONS, self.ship.fuel))
-            self._set(fuel_lost_percent=min(100, self.damage.fuel_lost_percent + share))
-
-    def _crew(self, size: int) -> None:
-        """Only the crew is scored, so a woken watch takes the deaths that the crew no longer can."""
-        alive, killed = self.ship.crew.aboard - self.damage.crew_lost, self._row.killed
-        if killed is not None and killed > alive + self._woken:
-            message = f"has a crew of {alive + self._woken:,} left on turn {self._turn}"
-            raise Impossible(self._row, "Crew killed", message, "Enter that or fewer.")
-        dead = alive - alive // 10**size if killed is None else min(alive, killed)
-        if killed and killed > alive:
-            self._woken -= killed - alive
-            self._remark("deaths in its frozen watch are not scored")
-        self._set(crew_lost=self.damage.crew_lost + dead, crew_hits=(self.damage.crew_hits or 0) + size)
-
-    def _chip_armor(self) -> None:
-        if armor := rating_now(self.ship, self.damage, ARMOR):
-            self.damage = systems.rated(self.damage, ARMOR, armor - 1)
-
-    def _lose(self, status: str) -> None:
-        self._set(status="vaporized" if self.damage.status == "vaporized" else status)
-        self._lost_on = self._turn
-
-    def _critical(self, what: str) -> None:
-        self._chip_armor()
-        if what in _SYSTEMS:
-            self._strike(_SYSTEMS[what], WHOLLY)
-        elif what == "screen":
-            self._spread(self._screens)
-        elif what == "crew":
-            self._crew(1)
-        elif what == "vaporized":
-            self._lose(what)
-        elif what == "bridge":
-            self._set(bridges_lost=min(self.ship.bridges, self.damage.bridges_lost + 1))
-        elif what == "hangars":
-            self._set(hangars_lost=bool(self.ship.craft))
-        elif what == "spinal mount" and self.ship.design.spinal_mount:
-            self._strike(SPINAL, WHOLLY)
-        elif what == "fire control":
-            self._set(fire_control_out=True)
-        elif what == "frozen watch":
-            self._asleep = 0
-
-    def _tanks_lost(self) -> None:
-        if not self.ship.design.drop_tanks:
-            raise Impossible(self._row, "Result", "has no drop tanks", "Check the hull.")
-        self._set(tanks_lost=True)
-
-    def _in_line(self) -> None:
-        if self._turn in self._line_turns:
-            self._doubt("Turn", f"is already in the line on turn {self._turn}, which counts once", "Check the turns.")
-        self._line_turns.add(self._turn)
-        if (missiles := self.ship.missiles) and self.scenario.design.magazines:
-            if len(self._line_turns) == missiles.turns:
-                self._remark(f"its {counted(missiles.turns, 'turn')} of missiles ran out with turn {self._turn}")
-            self._set(missile_turns_used=min(missiles.turns, len(self._line_turns)))
-
-    def _natural_2(self) -> None:
-        if self.rules.armor_on_natural_2:
-            self._chip_armor()
-        else:
             self._doubt(
-                "Result", "loses no armor to a natural 2, since this scenario lacks 1982 rule 9", "Delete the row."
+                step, "System", f"took this on its {slots.NAMES[slot].lower()} on turn {turn}, where {forbidden}"
             )
+        assert isinstance(row.call.kind, Harm)
+        self._take(step, row.call.kind, slot)
 
-    def _wake(self) -> None:
-        if not self._asleep:
-            raise Impossible(
-                self._row, "Result", f"has no frozen watch to wake on turn {self._turn}", "Check the hull."
-            )
-        if self._line_turns & {self._turn - 1, self._turn}:
-            self._doubt("Turn", "needs two turns in the reserve to wake its frozen watch", "It stands as played.")
-        self._asleep, self._woken = 0, self._asleep
-        self._set(crew_hits=max(0, (self.damage.crew_hits or 0) - 1))
+    def _take(self, step: Step, kind: Harm, slot: int = NO_SLOT) -> None:
+        if kind == Harm.ARMOR and not self._rules.armor_on_natural_2:
+            message = "loses no armor to a natural 2, since this scenario lacks 1982 rule 9"
+            self._doubt(step, "Result", message, "Delete the row.")
+            return
+        result, dead_before = Result(kind, step.row.call.size), self._state.crew_lost
+        harm.take_result(self._build, self._state, result, self._table(step, result), slot, self._rules)
+        if step.row.killed is not None:
+            self._count_heads(step, dead_before, step.row.killed)
 
-    def _abandon(self) -> None:
-        if not self.rules.strafing:
-            self._doubt("Result", "cannot be abandoned, since this scenario lacks 1982 rule 15", "It stands as played.")
-        self._lose("abandoned")
+    def _table(self, step: Step, result: Result) -> int:
+        """The table that a result came from. It matters only to a fib computer, which gets a remark."""
+        table = step.row.call.table
+        if result.harm != Harm.COMPUTER or not ability.runs_on_fib(self._build, self._state):
+            return table
+        if table == tables.NO_TABLE and tables.is_on_table(tables.INTERIOR, result):
+            self._remark(step, "no table is named, so its fib computer took the result as an interior explosion")
+            table = tables.INTERIOR
+        elif table == tables.NO_TABLE:
+            table = tables.RADIATION
+        if fib_ignores(True, table, result.harm):
+            self._remark(step, "its fib computer ignored radiation")
+        return table
 
-    def _repair(self) -> None:
-        system = slot_named(self.ship, self._row.system) or ""
-        if (mended := systems.repaired(self.ship, self.damage, system)) is None:
-            message = f"has no damaged {system.lower()} to repair on turn {self._turn}"
-            raise Impossible(self._row, "System", message, "Check the system.")
-        if self.rules.no_repairs:
-            self._doubt("Result", "was repaired, which 1982 rule 7 forbids", "It stands as played.")
-        if system in self._beyond_repair:
-            self._doubt(
-                "Result", f"lost its {system.lower()} to a critical, which cannot be repaired", "It stands as played."
-            )
-        self.damage = mended
+    def _count_heads(self, step: Step, dead_before: int, killed: int) -> None:
+        """Use the row's own count of the dead. Only the crew is scored, so a woken watch takes the deaths beyond it."""
+        state, alive = self._state, self._build.crew - dead_before
+        if killed > alive + state.woken:
+            message = f"has a crew of {alive + state.woken:,} left on turn {step.turn}"
+            raise Impossible(step.row, "Crew killed", message, "Enter that or fewer.")
+        if killed > alive:
+            state.woken -= killed - alive
+            self._remark(step, "deaths in its frozen watch are not scored")
+        state.crew_lost = dead_before + min(alive, killed)
+
+    def _do(self, step: Step, deed: Deed) -> None:
+        if deed == Deed.TANKS_LOST:
+            if not self._build.drop_tanks:
+                raise Impossible(step.row, "Result", "has no drop tanks", "Check the hull.")
+            self._state.tanks_lost = True
+        elif deed == Deed.WOKEN:
+            self._wake(step)
+        elif deed == Deed.REPAIR:
+            self._repair(step)
+        elif deed == Deed.ABANDONED:
+            if not self._rules.strafing:
+                self._doubt(step, "Result", "cannot be abandoned, since this scenario lacks 1982 rule 15")
+            harm.abandon(self._state)
+
+    def _wake(self, step: Step) -> None:
+        if not self._state.asleep:
+            raise Impossible(step.row, "Result", f"has no frozen watch to wake on turn {step.turn}", "Check the hull.")
+        if self._line_turns & {step.turn - 1, step.turn}:
+            self._doubt(step, "Turn", "needs two turns in the reserve to wake its frozen watch")
+        harm.wake(self._state)
+
+    def _repair(self, step: Step) -> None:
+        slot = slot_named(self._model, step.row.system)
+        system = slots.NAMES[slot].lower()
+        if not harm.is_damaged(self._build, self._state, slot):
+            message = f"has no damaged {system} to repair on turn {step.turn}"
+            raise Impossible(step.row, "System", message, "Check the system.")
+        if self._rules.no_repairs:
+            self._doubt(step, "Result", "was repaired, which 1982 rule 7 forbids")
+        if self._state.beyond_repair & slots.bit(slot):
+            self._doubt(step, "Result", f"lost its {system} to a critical, which cannot be repaired")
+        harm.repair(self._build, self._state, slot)

@@ -1,105 +1,147 @@
-"""The level spread: which weapon, or which screen, takes each result."""
+"""Which weapon, or which screen, takes each result of a hit log. The log can look ahead, as no player could."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
-from tcs.combat import systems, tables
+from tcs.combat import harm, slots
+from tcs.combat.ability import left
 from tcs.combat.calls import Impossible, LogRow
-from tcs.combat.damage import SPINAL, UNDAMAGED, Damage, batteries_fitted
-from tcs.combat.systems import WHOLLY
+from tcs.combat.harm import WHOLLY
+from tcs.combat.hulls import Model, copied
+from tcs.combat.results import Harm
+from tcs.combat.slots import NO_SLOT, SPINAL
+from tcs.combat.state import HullState
+from tcs.combat.tables import falls_on_spinal
 from tcs.figures import listed
 from tcs.rules.scenario import CombatRules
-from tcs.ships.ship import Ship
-from tcs.ships.weapon_tables import WEAPON_ORDER
-
-# Where the spread leaves a choice open, the first of these is taken.
-WEAPON_SLOTS = (SPINAL, *WEAPON_ORDER)
 
 
-class Hit(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Coming:
+    """A result that is still to be placed."""
+
+    order: int
     turn: int
     row: LogRow
-    slot: str | None  # None for a blank choice, and in the end for a result that is wasted
+    slot: int  # NO_SLOT for a blank choice
     size: int
+    is_taken: bool = False
+
+
+class Placed(NamedTuple):
+    """A result, and where it falls."""
+
+    row: LogRow
+    slot: int  # NO_SLOT for a result that is wasted
     forbidden: str = ""  # what the rules allowed, if not this
 
 
-def slot_named(ship: Ship, named: str | None) -> str | None:
-    """A spinal mount may be named by its kind of weapon."""
-    spinal = ship.design.spinal_mount
-    return SPINAL if spinal and named == spinal.weapon and not batteries_fitted(ship, spinal.weapon) else named
+def slot_named(model: Model, named: str | None) -> int:
+    """The slot that a row names, or NO_SLOT. A spinal mount may be named by its kind of weapon."""
+    if named is None:
+        return NO_SLOT
+    housings = {group.housing for group in model.groups if group.weapon == named}
+    return SPINAL if housings == {"spinal"} else slots.NAMES.index(named)
+
+
+def members(some_slots: int) -> list[int]:
+    """The slots in a set, in order."""
+    return [slot for slot in range(slots.COUNT) if some_slots & slots.bit(slot)]
+
+
+def _in_words(choices: Iterable[int]) -> str:
+    return listed((slots.NAMES[slot].lower() for slot in choices), "or")
 
 
 class Spread:
-    """It is given all of a hull's results at once, so that a choice that it must make can suit the later ones."""
+    """All of a hull's weapon results, or screen results, so that a choice that it must make can suit the later ones."""
 
-    def __init__(
-        self, ship: Ship, rules: CombatRules, slots: Sequence[str], steps: Iterable[tuple[int, LogRow]]
-    ) -> None:
-        self.ship, self.rules, self.slots = ship, rules, slots
+    def __init__(self, model: Model, rules: CombatRules, kind: Harm, steps: Iterable[tuple[int, LogRow]]) -> None:
+        self._model, self._rules, self._kind = model, rules, kind
         self._coming = deque(
-            Hit(turn, row, slot_named(ship, row.system), row.call.size or WHOLLY) for turn, row in steps
+            _Coming(order, turn, row, slot_named(model, row.system), row.call.size or WHOLLY)
+            for order, (turn, row) in enumerate(steps)
         )
-        self._named = {slot: deque(hit.size for hit in self._coming if hit.slot == slot) for slot in slots}
-        self._hits: Counter[str] = Counter()
+        self._by_choice: dict[tuple[int, bool], deque[_Coming]] = {}
+        for hit in self._coming:
+            self._by_choice.setdefault((hit.slot, hit.size == WHOLLY), deque()).append(hit)
+        self._named = Counter(hit.slot for hit in self._coming)
 
-    def take(self, damage: Damage) -> Hit:
+    def take(self, state: HullState) -> Placed:
         """The next result. A turn's results may be tallied in any order, so one that is not yet legal waits."""
-        surviving = [slot for slot in self.slots if systems.left(self.ship, damage, slot)]
-        legal, due = self._legal(surviving, damage.weapon_hits + 1)
-
-        def is_legal(hit: Hit) -> bool:
-            return hit.slot in (surviving if hit.size == WHOLLY else legal)
-
-        hit = self._coming[0]
-        if hit.slot and surviving and not is_legal(hit):
-            turn = list(takewhile(lambda other: other.turn == hit.turn, self._coming))
-            hit = next(filter(is_legal, turn), None) or next((other for other in turn if not other.slot), hit)
-        self._coming.remove(hit)
-        choices = listed((slot.lower() for slot in legal), "or")
-        if hit.slot:
-            self._named[hit.slot].remove(hit.size)
-            fitted = systems.left(self.ship, UNDAMAGED, hit.slot)
-            if not fitted or (surviving and hit.slot not in surviving):
-                message = f"has no {hit.slot.lower()}" + f" left to hit on turn {hit.turn}" * bool(fitted)
-                fix = f"Check the hull, or choose {choices}." if surviving else "Check the hull."
-                raise Impossible(hit.row, "System", message, fix)
+        build = self._model.build
+        surviving = members(harm.surviving(build, state, self._kind))
+        legal = members(harm.least_hit(build, state, self._kind, self._rules))
+        hit = self._next(surviving, legal)
+        if hit.slot != NO_SLOT:
+            self._refuse_if_impossible(hit, surviving, legal)
         if not surviving:
-            return hit._replace(slot=None)
-        if hit.slot and not is_legal(hit):
-            by_rule_2 = self.rules.spinal_hit_schedule and (due or hit.slot == SPINAL)
-            rule = f"1982 rule 2, for weapon hit {damage.weapon_hits + 1}," if by_rule_2 else "the level spread"
-            hit = hit._replace(forbidden=f"{rule} allows only {choices}")
-        slot = hit.slot or self._choose(damage, hit.size, surviving, legal)
-        if not hit.slot and slot not in legal and hit.size != WHOLLY:
-            hit = hit._replace(forbidden=f"the level spread allows only {choices}, which a later row needs")
-        self._hits[slot] += hit.size != WHOLLY
-        return hit._replace(slot=slot)
+            return Placed(hit.row, NO_SLOT)
+        slot = hit.slot if hit.slot != NO_SLOT else self._choose(state, hit.size, surviving, legal)
+        if slot in legal or hit.size == WHOLLY:
+            return Placed(hit.row, slot)
+        if hit.slot == NO_SLOT:
+            return Placed(hit.row, slot, f"the level spread allows only {_in_words(legal)}, which a later row needs")
+        count = state.weapon_hits + 1
+        is_due = SPINAL in surviving and falls_on_spinal(count)
+        by_rule_2 = self._rules.spinal_hit_schedule and (is_due or slot == SPINAL)
+        rule = f"1982 rule 2, for weapon hit {count}," if by_rule_2 else "the level spread"
+        return Placed(hit.row, slot, f"{rule} allows only {_in_words(legal)}")
 
-    def _legal(self, surviving: list[str], count: int) -> tuple[list[str], bool]:
-        """Those with the fewest hits, and whether this is the spinal mount's hit under 1982 rule 2."""
-        scheduled = self.rules.spinal_hit_schedule and SPINAL in surviving
-        due = scheduled and count in tables.SPINAL_HITS
-        among = [slot for slot in surviving if not scheduled or (slot == SPINAL) == due] or surviving
-        fewest = min((self._hits[slot] for slot in among), default=0)
-        return [slot for slot in among if self._hits[slot] == fewest], due
+    def _next(self, surviving: list[int], legal: list[int]) -> _Coming:
+        """Take the first result, or if it is not legal, its turn's first legal one, or else its first blank one."""
+        while self._coming[0].is_taken:
+            self._coming.popleft()
+        hit = self._coming[0]
+        if hit.slot != NO_SLOT and surviving:
+            heads = [queue[0] for queue in self._by_choice.values() if queue and queue[0].turn == hit.turn]
+            allowed = [head for head in heads if head.slot in (surviving if head.size == WHOLLY else legal)]
+            blank = [head for head in heads if head.slot == NO_SLOT]
+            hit = min(allowed or blank or [hit], key=lambda head: head.order)
+        hit.is_taken = True
+        self._by_choice[hit.slot, hit.size == WHOLLY].popleft()
+        self._named[hit.slot] -= 1
+        return hit
 
-    def _choose(self, damage: Damage, size: int, surviving: list[str], legal: list[str]) -> str:
-        """Not one that a later row needs alive, nor if it can be helped one that the next few name."""
-        in_spread = (hit.slot for hit in self._coming if hit.slot != SPINAL or not self.rules.spinal_hit_schedule)
-        spoken_for = set(islice(in_spread, len(legal) - 1))
+    def _refuse_if_impossible(self, hit: _Coming, surviving: list[int], legal: list[int]) -> None:
+        if hit.slot in surviving:
+            return
+        fitted = left(self._model.build, self._model.undamaged(), hit.slot)
+        if surviving or not fitted:
+            message = f"has no {_in_words([hit.slot])}" + (f" left to hit on turn {hit.turn}" if fitted else "")
+            fix = f"Check the hull, or choose {_in_words(legal)}." if surviving else "Check the hull."
+            raise Impossible(hit.row, "System", message, fix)
+
+    def _later(self, wanted: Iterable[int], most: int) -> Iterator[_Coming]:
+        """The next few results that name any of these slots, in order."""
+        queues = (self._by_choice.get((slot, wholly), ()) for slot in wanted for wholly in (False, True))
+        firsts = [hit for queue in queues for hit in islice(queue, most)]
+        return islice(sorted(firsts, key=lambda hit: hit.order), most)
+
+    def _choose(self, state: HullState, size: int, surviving: list[int], legal: list[int]) -> int:
+        """A slot for a blank choice, sparing any that a later row needs and if possible any that the next few name."""
+        in_spread = {slot for slot, _ in self._by_choice if slot != SPINAL or not self._rules.spinal_hit_schedule}
+        spoken_for = {hit.slot for hit in self._later(in_spread, len(legal) - 1)}
         liked = sorted(
             surviving, key=lambda slot: (slot not in legal, slot not in legal and slot == SPINAL, slot in spoken_for)
         )
-        return next((slot for slot in liked if self._can_spare(damage, slot, size)), liked[0])
+        return next((slot for slot in liked if self._can_spare(state, slot, size)), liked[0])
 
-    def _can_spare(self, damage: Damage, slot: str, size: int) -> bool:
-        if systems.left(self.ship, damage, slot) > len(self._named[slot]):
+    def _can_spare(self, state: HullState, slot: int, size: int) -> bool:
+        """Whether a slot would still be there for each later row that names it."""
+        build = self._model.build
+        batteries = left(build, state, slot)
+        if batteries > self._named[slot]:
             return True
-        for later in self._named[slot]:
-            damage, size = systems.struck(self.ship, damage, slot, size, self.rules), later
-            if not systems.left(self.ship, damage, slot):
+        if self._named[slot] > batteries + max(state.factors, default=0) + sum(state.levels):
+            return False
+        trial = copied(state)
+        for later in self._later([slot], self._named[slot]):
+            harm.strike(build, trial, slot, size, self._rules)
+            if not left(build, trial, slot):
                 return False
+            size = later.size
         return True

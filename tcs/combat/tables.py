@@ -1,106 +1,158 @@
 """High Guard's combat tables. Every number is what two dice and their modifiers must reach."""
 
-from tcs.ships.weapon_tables import Weapon
+from tcs.combat.results import NO_EFFECT, WORDS, Harm, Result
+from tcs.combat.slots import ENERGY, LASER, MESON, MISSILE, PARTICLE, REPULSOR, SAND
 
 SPINAL_FROM = 10  # the factor of a spinal mount A
-NOTHING, CRITICAL, INTERIOR_EXPLOSION, SHATTERED = "No effect", "Critical", "Interior explosion", "Fuel tanks shattered"
-SURFACE, RADIATION, INTERIOR = "surface", "radiation", "interior"
-# 1982 rule 2: the weapon results that fall on the spinal mount.
-SPINAL_HITS = range(11, 10**9, 20)
-# 1982 rule 5: under this a lone turret battery still steps down.
-TURRETS_STEP_DOWN_UNDER_TONS = 500
-
-# fmt: off
-DAMAGE_ROWS = {
-    #    surface explosion   radiation     interior explosion
-    2:  (CRITICAL,           CRITICAL,     CRITICAL),
-    3:  (INTERIOR_EXPLOSION, "Crew-1",     CRITICAL),
-    4:  (INTERIOR_EXPLOSION, "Computer-4", CRITICAL),
-    5:  (INTERIOR_EXPLOSION, "Crew-1",     SHATTERED),
-    6:  ("Maneuver-2",       "Computer-3", "Computer-2"),
-    7:  ("Fuel-3",           "Crew-1",     "Screen-3"),
-    8:  ("Weapon-3",         "Computer-2", "Jump-2"),
-    9:  ("Maneuver-1",       "Computer-2", "Power-2"),
-    10: ("Fuel-2",           "Weapon-4",   "Crew-1"),
-    11: ("Weapon-2",         "Computer-2", "Computer-1"),
-    12: ("Maneuver-1",       "Weapon-3",   "Screen-2"),
-    13: ("Fuel-1",           "Computer-1", "Jump-1"),
-    14: ("Weapon-1",         "Weapon-2",   "Power-1"),
-    15: ("Weapon-1",         "Computer-1", "Computer-1"),
-    16: ("Fuel-1",           "Weapon-2",   "Screen-1"),
-    17: ("Weapon-1",         "Weapon-1",   "Jump-1"),
-    18: ("Weapon-1",         "Weapon-1",   "Power-1"),
-    19: ("Fuel-1",           "Weapon-1",   "Screen-1"),
-    20: ("Weapon-1",         "Weapon-1",   "Jump-1"),
-    21: ("Weapon-1",         "Weapon-1",   "Power-1"),
-}
-# fmt: on
-DAMAGE_TABLES = {
-    table: {total: row[column] for total, row in DAMAGE_ROWS.items()}
-    for column, table in enumerate((SURFACE, RADIATION, INTERIOR))
-}
-# Where there are two, one die decides: 1 to 3 is the first.
-CRITICALS = {
-    2: ("vaporized",),
-    3: ("bridge",),
-    4: ("computer",),
-    5: ("maneuver",),
-    6: ("screen",),
-    7: ("jump",),
-    8: ("hangars",),
-    9: ("power plant",),
-    10: ("crew",),
-    11: ("spinal mount", "fire control"),
-    12: ("frozen watch", "troops"),
-}
-
-# The modifiers to hit at long and at short range; None where the weapon may not attack.
+LONG, SHORT = 0, 1
 RANGES = ("long", "short")
-RANGE_DM: dict[Weapon, tuple[int | None, int]] = {
-    Weapon.MISSILE: (0, -1),
-    Weapon.LASER: (-1, 0),
-    Weapon.ENERGY: (None, 0),
-    Weapon.PARTICLE: (0, 0),
-    Weapon.MESON: (0, 2),
-}
+SURFACE, RADIATION, INTERIOR = 0, 1, 2
+NO_TABLE = -1
+TABLE_NAMES = ("surface", "radiation", "interior")
+DAMPER_BASE = 10
 _PARTICLE_TO_HIT = (9, 8, 7, 7, 6, 6, 5, 5, 4)
 _MESON_TO_HIT = (9, 9, 8, 7, 7, 7, 6, 6, 6)
-_CONFIGURATION_BASE = {1: 39, 2: 35, 3: 31, 4: 23, 5: 19, 6: 27, 7: 47, 8: 15, 9: 43}
-# What an attack needs against each active defence, before the two factors. An energy weapon on either side makes it
-# 2 easier, which is a modifier and so comes after the floor at 0.
-ACTIVE_DEFENCES: dict[Weapon, dict[Weapon, tuple[int, int]]] = {
-    Weapon.MISSILE: {Weapon.SAND: (5, 0), Weapon.LASER: (5, 0), Weapon.ENERGY: (5, 2), Weapon.REPULSOR: (15, 0)},
-    Weapon.LASER: {Weapon.SAND: (6, 0)},
-    Weapon.ENERGY: {Weapon.SAND: (6, 2)},
+_CONFIGURATION_BASES = (39, 35, 31, 23, 19, 27, 47, 15, 43)
+
+# The total, and then the surface explosion, radiation and interior explosion tables.
+_DAMAGE = """
+     2 | Critical           | Critical   | Critical
+     3 | Interior explosion | Crew-1     | Critical
+     4 | Interior explosion | Computer-4 | Critical
+     5 | Interior explosion | Crew-1     | Fuel tanks shattered
+     6 | Maneuver-2         | Computer-3 | Computer-2
+     7 | Fuel-3             | Crew-1     | Screen-3
+     8 | Weapon-3           | Computer-2 | Jump-2
+     9 | Maneuver-1         | Computer-2 | Power-2
+    10 | Fuel-2             | Weapon-4   | Crew-1
+    11 | Weapon-2           | Computer-2 | Computer-1
+    12 | Maneuver-1         | Weapon-3   | Screen-2
+    13 | Fuel-1             | Computer-1 | Jump-1
+    14 | Weapon-1           | Weapon-2   | Power-1
+    15 | Weapon-1           | Computer-1 | Computer-1
+    16 | Fuel-1             | Weapon-2   | Screen-1
+    17 | Weapon-1           | Weapon-1   | Jump-1
+    18 | Weapon-1           | Weapon-1   | Power-1
+    19 | Fuel-1             | Weapon-1   | Screen-1
+    20 | Weapon-1           | Weapon-1   | Jump-1
+    21 | Weapon-1           | Weapon-1   | Power-1
+"""
+
+
+def _read(words: str) -> Result:
+    name, _, size = words.strip().partition("-")
+    return Result(next(harm for harm in Harm if WORDS[harm] == name), int(size or 0))
+
+
+DAMAGE_ROWS = {
+    int(total): tuple(map(_read, results))
+    for total, *results in (line.split("|") for line in _DAMAGE.strip().splitlines())
 }
-DAMPER_BASE = 10
+LOWEST_TOTAL, HIGHEST_TOTAL = min(DAMAGE_ROWS), max(DAMAGE_ROWS)
+_RESULTS = tuple(result for row in DAMAGE_ROWS.values() for result in row)
+
+# Where there are two, one die decides: 1 to 3 is the first.
+CRITICALS = {
+    2: (Harm.VAPORIZED,),
+    3: (Harm.BRIDGE_OUT,),
+    4: (Harm.COMPUTER_OUT,),
+    5: (Harm.MANEUVER_OUT,),
+    6: (Harm.SCREEN_OUT,),
+    7: (Harm.JUMP_OUT,),
+    8: (Harm.HANGARS_OUT,),
+    9: (Harm.POWER_OUT,),
+    10: (Harm.CREW_OUT,),
+    11: (Harm.SPINAL_OUT, Harm.FIRE_CONTROL_OUT),
+    12: (Harm.WATCH_OUT, Harm.TROOPS_OUT),
+}
+_LOW_CRITICALS = tuple(row[0] for row in CRITICALS.values())
+_HIGH_CRITICALS = tuple(row[-1] for row in CRITICALS.values())
 
 
-def to_hit(weapon: Weapon, factor: int) -> int:
-    if weapon is Weapon.MISSILE:
+def damage_result(table: int, total: int) -> Result:
+    """What a damage table gives. A total under 2 reads as 2 (1982 rule 15C)."""
+    if total > HIGHEST_TOTAL:
+        return NO_EFFECT
+    return _RESULTS[3 * (max(total, LOWEST_TOTAL) - LOWEST_TOTAL) + table]
+
+
+def is_on_table(table: int, result: Result) -> bool:
+    """Whether a damage table can give this result."""
+    return any(row[table] == result for row in DAMAGE_ROWS.values())
+
+
+def critical(dice: int, die: int) -> Harm:
+    """What the critical table gives for two dice, and for the one more that some rows need."""
+    return _LOW_CRITICALS[dice - 2] if die <= 3 else _HIGH_CRITICALS[dice - 2]
+
+
+def to_hit(weapon: int, factor: int) -> int:
+    """The number that a battery needs to hit."""
+    if weapon == MISSILE:
         return 7 - (factor + 1) // 2
-    if weapon is Weapon.PARTICLE:
+    if weapon == PARTICLE:
         return _PARTICLE_TO_HIT[factor - 1] if factor < SPINAL_FROM else 3 - (factor - SPINAL_FROM) // 5
-    if weapon is Weapon.MESON:
-        return _MESON_TO_HIT[factor - 1] if factor < SPINAL_FROM else 5 if factor <= 12 else 4
+    if weapon == MESON and factor < SPINAL_FROM:
+        return _MESON_TO_HIT[factor - 1]
+    if weapon == MESON:
+        return 5 if factor <= 12 else 4
     return 8 - factor // 2
 
 
+def reaches(weapon: int, range_: int) -> bool:
+    """Whether a weapon may attack at this range."""
+    return weapon != ENERGY or range_ == SHORT
+
+
+def range_dm(weapon: int, range_: int) -> int:
+    """The modifier to hit for the range."""
+    if (weapon == MISSILE and range_ == SHORT) or (weapon == LASER and range_ == LONG):
+        return -1
+    return 2 if weapon == MESON and range_ == SHORT else 0
+
+
 def size_dm(size: int) -> int:
-    """By the size code as a number: 0; 1 to A; B to K; L to P; Q and up."""
-    return sum(size >= least for least in (1, 11, 20, 24)) - 2
+    """The modifier to hit for a size code as a number: 0; 1 to A; B to K; L to P; Q and up."""
+    if size < 11:
+        return -1 if size else -2
+    if size < 20:
+        return 0
+    return 1 if size < 24 else 2
 
 
-def against(base: int, factor: int, defence: int) -> int:
-    return max(0, base + defence - factor)
+def opposes(defence: int, weapon: int) -> bool:
+    """Whether a kind of battery can be set against a hit by this weapon."""
+    if weapon == MISSILE:
+        return defence in (SAND, REPULSOR, LASER, ENERGY)
+    return defence == SAND and weapon in (LASER, ENERGY)
+
+
+def against_battery(weapon: int, factor: int, defence: int, defence_factor: int) -> int:
+    """The number that a hit needs to get through a battery."""
+    base = 6
+    if weapon == MISSILE:
+        base = 15 if defence == REPULSOR else 5
+    return max(0, base + defence_factor - factor)
+
+
+def against_damper(factor: int, damper: int) -> int:
+    """The number that a nuclear missile needs to get through a damper."""
+    return max(0, DAMPER_BASE + damper - factor)
 
 
 def against_meson_screen(factor: int, screen: int) -> int:
+    """The number that a meson gun needs to get through a screen."""
     return 16 - factor // 2 + (screen - 1) // 2 if factor < SPINAL_FROM else (28 + screen - factor) // 2
 
 
 def against_configuration(factor: int, configuration: int) -> int:
-    base = _CONFIGURATION_BASE[configuration]
+    """The number that a meson gun needs to find a hull of this shape."""
+    base = _CONFIGURATION_BASES[configuration - 1]
     if factor < SPINAL_FROM:
         return (base - factor) // 3
-    return max(0, (base - 3 - factor) // 3) + (configuration == 6 and factor <= 17)
+    return max(0, (base - 3 - factor) // 3) + (1 if configuration == 6 and factor <= 17 else 0)
+
+
+def falls_on_spinal(weapon_hit: int) -> bool:
+    """Whether a hull's weapon hit with this number is the spinal mount's: the 11th, 31st, 51st... (1982 rule 2)."""
+    return weapon_hit % 20 == 11

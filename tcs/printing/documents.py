@@ -10,6 +10,7 @@ from tcs.combat import positions
 from tcs.combat import tables as combat_tables
 from tcs.combat.damage import UNDAMAGED, FleetDamage
 from tcs.combat.odds import Odds
+from tcs.combat.results import CRITICAL_NAMES
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery, initials
 from tcs.origin import column_letters
@@ -211,6 +212,10 @@ def result_sheet(result: Result, style: Style, occasion: str = "", *, ledgers: S
     return Document("result", "result.html", context, style, names=names)
 
 
+def _critical_rows() -> dict[int, list[str]]:
+    return {total: [CRITICAL_NAMES[harm] for harm in row] for total, row in combat_tables.CRITICALS.items()}
+
+
 def match_up_sheet(odds: Odds, style: Style) -> Document:
     """Every match-up of each side, and then the damage tables."""
     sections = [
@@ -218,7 +223,7 @@ def match_up_sheet(odds: Odds, style: Style) -> Document:
     ]
     batches = _batches(sections, _MATCH_UPS_IN_A_VOLUME, lambda section: len(section[1]))
     volumes = [{"sections": some, "with_tables": some is batches[-1]} for some in batches]
-    context = {"odds": odds, "scenario": odds.scenario, "tables": combat_tables}
+    context = {"odds": odds, "scenario": odds.scenario, "tables": combat_tables, "criticals": _critical_rows()}
     context |= {"sections": sections, "with_tables": True}
     return Document("odds", "odds.html", context, style, names=names_in(*odds.fleets), volumes=volumes)
 

@@ -18,7 +18,7 @@ import jinja2
 from markupsafe import escape
 
 from tcs import figures
-from tcs.combat.odds import chance_text, needed_text
+from tcs.combat.match_ups import chance_text, needed_text
 from tcs.files import read_bytes
 from tcs.printing import browser
 from tcs.printing.drawing import is_in_the_kit_font

@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from tcs.combat.damage import RATED, STATUSES, Damage, rating_now, rating_text
-from tcs.combat.tables import SPINAL_HITS
+from tcs.combat.tables import falls_on_spinal
 from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
 from tcs.printing.drawing import BLACK, SMALLEST_TEXT, WHITE, Box, Mark, Strokes, Text, ems, size_to_fit
@@ -88,7 +88,7 @@ def tracks(ship: Ship, verdict: Verdict, damage: Damage) -> list[Track]:
             found.append(Track(f"Missile turns used, of {turns:,}", [str(n + 1) for n in range(boxes)], used))
     if ship.batteries:
         most = 51 if ship.design.spinal_mount else 31 if sum(group.count for group in ship.batteries) > 5 else 11
-        marked = [n - 1 for n in range(1, most + 1) if n in SPINAL_HITS and scenario.combat.spinal_hit_schedule]
+        marked = [n - 1 for n in range(1, most + 1) if falls_on_spinal(n) and scenario.combat.spinal_hit_schedule]
         found.append(
             Track(
                 "Weapon hits", [str(n) for n in range(1, most + 1)], range(min(most, damage.weapon_hits)), shaded=marked

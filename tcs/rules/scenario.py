@@ -60,6 +60,9 @@ class CombatRules:
     fuel_by_percent: bool = _setting(True, "Rule 12: each fuel hit is 1% of internal tankage, with no 10 t minimum")
     fuel_result_is_one_hit: bool = _setting(False, "Rule 12 read otherwise: Fuel-2 and Fuel-3 are one hit each")
     strafing: bool = _setting(True, "Rule 15: the safe area, strafing and abandoning ship")
+    initiative_dice: int = _setting(2, "The dice that each side throws for initiative", within=(1, 2))
+    cripples_slow_the_fleet: bool = _setting(False, "A hull that cannot maneuver makes its fleet's agility 0")
+    nuclear_radiation_plus_6: bool = _setting(True, "A nuclear missile's radiation throw takes +6 as well as armor")
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,7 @@ class Scenario:
 
     def starts_safe(self, role: str) -> bool:
         """Whether a class with this Role starts in the safe area."""
-        return role == "tug" and self.design.tugs
+        return role == "tug" and self.combat.strafing
 
     @property
     def limits(self) -> str:

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tcs.combat.damage import UNDAMAGED, Damage, FleetDamage
+from tcs.combat.hulls import model_of, state_of
 from tcs.figures import Amount, mcr, number_ranges
 from tcs.rules.scenario import Scenario
 from tcs.scoring import tables
-from tcs.scoring.fates import FUNCTIONAL, Condition, Hull, fates, write_off
+from tcs.scoring.fates import FUNCTIONAL, Condition, Fate, Hull, fates, hull_value, write_off
 from tcs.scoring.losses import Line, step_d
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
@@ -41,7 +42,7 @@ class Posting(NamedTuple):
 
     @property
     def state(self) -> str:
-        return f"{self.fate}: {self.reason}" if self.reason else self.fate
+        return str(Fate(self.fate, self.reason))
 
     @property
     def before_cap(self) -> Amount:
@@ -117,30 +118,33 @@ class Ledger:
 class Wreckage:
     """A fleet's damage, with step D worked out once, ready to be settled under any reading of the rules."""
 
-    def __init__(self, fleet: Fleet, damage: FleetDamage) -> None:
+    def __init__(self, fleet: Fleet, damage: FleetDamage, scenario: Scenario) -> None:
         self.fleet = fleet
         self.groups: dict[tuple[Ship, Damage], list[int]] = {}
         for ship in fleet.ships:
             for number in range(1, ship.count + 1):
                 self.groups.setdefault((ship, damage.get((ship.name, number), UNDAMAGED)), []).append(number)
         self.lines = {key: step_d(*key) for key in self.groups}
-        self.write_offs = {key: write_off(*key) for key in self.groups}
+        self.models = {(ship, its): model_of(ship, scenario, its) for ship, its in self.groups}
+        self.states = {(ship, its): state_of(model, its) for (ship, its), model in self.models.items()}
+        self.write_offs = {key: write_off(model.build, self.states[key]) for key, model in self.models.items()}
 
     def _condition(self, ship: Ship, damage: Damage, scenario: Scenario) -> Condition:
-        value = ship.price if scenario.scoring.ship_value == "list" else ship.cost / ship.count
+        value = hull_value(ship, scenario)
         lines = self.lines[ship, damage]
         lost = sum(line.lost for line in lines)
         if scenario.scoring.cap_at_ship_value:
             lost = min(lost, value)
-        return Condition(ship, damage, lines, value, lost, self.write_offs[ship, damage])
+        build, state = self.models[ship, damage].build, self.states[ship, damage]
+        return Condition(ship, build, state, lines, value, lost, self.write_offs[ship, damage])
 
     def ledger(self, scenario: Scenario) -> Ledger:
         hulls: list[Hull] = []
         for (ship, damage), numbers in self.groups.items():
             condition = self._condition(ship, damage, scenario)
             hulls += ((condition, number) for number in numbers)
-        settled: dict[tuple[Condition, tuple[str, str]], list[int]] = {}
-        for (condition, number), fate in zip(hulls, fates(hulls, scenario), strict=True):
+        settled: dict[tuple[Condition, Fate], list[int]] = {}
+        for (condition, number), fate in zip(hulls, fates(self.fleet, hulls, scenario), strict=True):
             settled.setdefault((condition, fate), []).append(number)
 
         alike: dict[tuple[object, ...], Posting] = {}

@@ -51,7 +51,7 @@ class Side:
 
     @cached_property
     def wreckage(self) -> Wreckage:
-        return Wreckage(self.verdict.fleet, self.damage)
+        return Wreckage(self.verdict.fleet, self.damage, self.verdict.scenario)
 
     @cached_property
     def ledger(self) -> Ledger:

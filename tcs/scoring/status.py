@@ -1,34 +1,33 @@
 """Each hull as it is now, and what the fleet can still do."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil
 from typing import Any, NamedTuple
 
-from tcs.combat.damage import ARMOR, SPINAL, Damage, best_now, components_now, rating_now
-from tcs.figures import Amount, counted, listed, number, number_ranges, plain
+from tcs.combat import ability, slots
+from tcs.combat.hulls import Model
+from tcs.combat.positions import BATTLE_LINE, SAFE_AREA, is_in_battle, sets_the_pace
+from tcs.combat.state import BILLION, NEVER_RUNS_OUT, HullState
+from tcs.figures import counted, listed, number, number_ranges, plain
+from tcs.legality.findings import Finding
 from tcs.legality.verdict import JSON_FORMAT, finding_json
-from tcs.rules.scenario import Scenario
-from tcs.scoring.fates import write_off
+from tcs.scoring.fates import STRANDED, write_off
 from tcs.scoring.result import Side, percents_in_words
 from tcs.ships.design import DRIVES, SCREENS, Computer, System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
-from tcs.ships.systems import screen_ep
 from tcs.ships.usp import characters, crew_digit, spell
-from tcs.ships.weapon_tables import TURRETS, WEAPON_ORDER, Weapon
+from tcs.ships.weapon_tables import Weapon
 
 
-class Working(NamedTuple):
-    """Like batteries that are left."""
+class GroupNow(NamedTuple):
+    """Like batteries that could fire."""
 
     weapon: Weapon
     factor: int
     bearing: int
     spinal: bool
-    ep: Amount  # of them all
-    ep_each: Amount
 
     def __str__(self) -> str:
         return f"{'spinal' if self.spinal else f'{self.bearing} x'} {self.weapon.lower()} {digit(self.factor)}"
@@ -36,141 +35,139 @@ class Working(NamedTuple):
 
 @dataclass(frozen=True)
 class HullNow:
+    """One hull as it is shown."""
+
     ship: Ship
     usp: str
-    state: str  # empty for a hull that is not written off
+    state: str  # empty for a hull that is not lost
     moves: bool
     agility: int
-    fires: tuple[Working, ...]
+    fires: tuple[GroupNow, ...]
     missile_turns: int | None
     remarks: tuple[str, ...]
-
-    @property
-    def offensive(self) -> bool:
-        return any(group.weapon.offensive for group in self.fires)
-
-
-def _batteries_left(ship: Ship, damage: Damage) -> Iterator[Working]:
-    """Losses come first from the batteries that do not bear."""
-    lost = dict(damage.batteries_lost)
-    for group in sorted(ship.batteries, key=lambda g: (g.housing != "spinal", WEAPON_ORDER.index(g.weapon))):
-        ep = sum(part.ep for part in ship.parts if part.label == group.label)
-        if group.housing == "spinal":
-            left, factor = 1, int(rating_now(ship, damage, SPINAL))
-        else:
-            left = max(0, group.count - lost.get(group.weapon, 0))
-            lost[group.weapon] = lost.get(group.weapon, 0) - (group.count - left)
-            factor = damage.factors.get(group.weapon, group.factor) if left == 1 else group.factor
-        if group.housing == "mixed":
-            ep = group.count * TURRETS[group.kind, "turret"].ep
-        if left and factor:
-            yield Working(
-                group.weapon,
-                factor,
-                min(left, group.bearing),
-                group.housing == "spinal",
-                Fraction(ep * left, group.count),
-                Fraction(ep, group.count),
-            )
+    position: int
+    offensive: bool  # with its energy shared out in the usual order
+    is_gone: bool
 
 
-def _computer(ship: Ship, damage: Damage) -> Computer | None:
-    fitted = (
-        u.choice._replace(model=int(now))
-        for u, now in components_now(ship, damage)
-        if isinstance(u.choice, Computer) and now
-    )
-    return max(fitted, key=lambda computer: computer.model, default=None)
-
-
-def _usp(ship: Ship, damage: Damage, left: list[Working]) -> str:
-    found, computer = characters(ship), _computer(ship, damage)
-    found |= {s: digit(int(now)) for s in (*DRIVES, *SCREENS) if (now := best_now(ship, damage, s)) != ship.rating(s)}
-    found |= {weapon: digit(next((g.factor for g in left if g.weapon is weapon), 0)) for weapon in Weapon}
-    found[System.COMPUTER] = computer.row.code if computer else "0"
-    found["Armor"], found["Crew"] = digit(int(rating_now(ship, damage, ARMOR))), digit(_crew_factor(ship, damage))
+def _usp(model: Model, state: HullState) -> str:
+    ship, build, found = model.ship, model.build, characters(model.ship)
+    for system in (*DRIVES, *SCREENS):
+        slot = slots.NAMES.index(system)
+        if ability.best_fine_rating(build, state, slot) != int(ship.rating(system) * BILLION):
+            found[system] = digit(ability.rating(build, state, slot))
+    found |= dict.fromkeys(Weapon, "0")
+    for place, group in reversed(list(enumerate(model.groups))):
+        if state.batteries[place] and state.factors[place]:
+            found[group.weapon] = digit(state.factors[place])
+    found[System.COMPUTER] = "0"
+    if level := ability.rating(build, state, slots.COMPUTER):
+        fitted = model.components[ability.running(build, state, slots.COMPUTER)].choice
+        assert isinstance(fitted, Computer)
+        found[System.COMPUTER] = fitted._replace(model=level).row.code
+    full, by_heads = crew_digit(build.crew), crew_digit(build.crew - state.crew_lost)
+    # With no crew hit standing, a frozen watch has made good the dead.
+    found["Crew"] = digit(max(0, min(by_heads, full - state.crew_hits)) if state.crew_hits else full)
+    found["Armor"] = digit(state.armor)
     return spell(ship.design.type, found)
 
 
-def _crew_factor(ship: Ship, damage: Damage) -> int:
-    """With no crew hit standing, a frozen watch has made good the dead."""
-    full, by_heads = crew_digit(ship.crew.aboard), crew_digit(ship.crew.aboard - damage.crew_lost)
-    if damage.crew_hits is None:
-        return by_heads
-    return max(0, min(by_heads, full - damage.crew_hits)) if damage.crew_hits else full
+def _remarks(model: Model, state: HullState, firing: list[int]) -> Iterator[str]:
+    """What else a player should know of a hull. `firing` are the groups that could fire."""
+    build, energy = model.build, ability.energy_made(model.build, state)
+    wanted = sum(state.batteries[place] * build.groups[place].ep_each for place in firing)
+    for slot in (slots.COMPUTER, slots.DAMPER, slots.SCREEN):
+        wanted += ability.energy_for(build, slot, ability.rating(build, state, slot))
+    if ability.is_silenced(build, state):
+        yield "silenced by crew losses"
+    if state.fire_control_out:
+        yield "fire control out"
+    if ability.has_lost_bridge(build, state):
+        counts_as = ability.fighting_computer(build, state, ability.rating(build, state, slots.COMPUTER))
+        yield f"no bridge, so its computer counts as {counts_as}"
+    if build.power and not energy:
+        yield "nothing that needs energy works"
+    if energy and any(group.ep_each > energy and ability.left(build, state, group.slot) for group in build.groups):
+        yield "too little power for some batteries at all"
+    if wanted > energy > 0:
+        yield f"{number(Fraction(wanted - energy, BILLION))} EP short: its owner chooses what to switch off"
+    if 0 < (fuel_lost := model.damage(state).fuel_lost_percent) < 100:
+        yield f"{number(fuel_lost)}% of fuel lost"
+    if state.hangars_lost:
+        yield "hangars lost"
+    if state.tanks_lost:
+        yield "tanks lost"
+    if state.weapon_hits:
+        yield counted(state.weapon_hits, "weapon hit")
 
 
-def hull_now(ship: Ship, damage: Damage, scenario: Scenario) -> HullNow:
-    left, computer = list(_batteries_left(ship, damage)), _computer(ship, damage)
-    state = ": ".join(filter(None, write_off(ship, damage) or ()))
-    usp = _usp(ship, damage, left)
-    if damage.status:
-        return HullNow(ship, usp, state, False, 0, (), None, ())
-    power = best_now(ship, damage, System.POWER) * (not state)
-    output = Fraction(ship.tons * power, 100)
-    no_bridge = 0 < ship.bridges <= damage.bridges_lost
-    maneuver = 0 if no_bridge else int(min(best_now(ship, damage, System.MANEUVER), power))
-    agility = max(0, min(maneuver, ship.agility - max(0, ceil(ship.power - power))))
-    turns = (
-        max(0, ship.missiles.turns - damage.missile_turns_used) if ship.missiles and scenario.design.magazines else None
-    )
-    silenced = _crew_factor(ship, damage) < crew_digit(ship.crew.aboard)
+def hull_now(model: Model, state: HullState, position: int) -> HullNow:
+    """A hull as it is shown, by its own damage alone."""
+    ship, build, usp = model.ship, model.build, _usp(model, state)
+    fate = str(write_off(build, state) or "")
+    if state.lost:
+        return HullNow(ship, usp, fate, False, 0, (), None, (), position, False, ability.is_gone(state))
+    ready, energy = model.readiness(state), ability.energy_made(build, state)
+    manned = [ability.batteries_manned(build, state, place) for place in range(build.group_count)]
+    firing = [place for place, group in enumerate(build.groups) if manned[place] and group.ep_each <= energy]
     fires = tuple(
-        group
-        for group in left
-        if not silenced
-        and (group.spinal or not damage.fire_control_out)
-        and group.ep_each <= output
-        and (group.weapon is not Weapon.MISSILE or turns != 0)
+        GroupNow(group.weapon, state.factors[place], manned[place], group.housing == "spinal")
+        for place, group in enumerate(model.groups)
+        if place in firing
     )
-    computer_ep = computer.row.ep if computer else 0
-    screens_ep = sum(screen_ep(ship.tons, system, best_now(ship, damage, system)) for system in SCREENS)
-    short = sum(group.ep for group in fires) + computer_ep + screens_ep - output
-    remarks = {
-        "silenced by crew losses": silenced,
-        "fire control out": damage.fire_control_out,
-        f"no bridge, so its computer counts as {computer.model // 2 if computer else 0}": no_bridge,
-        "nothing that needs energy works": not power and bool(ship.power),
-        "too little power for some batteries at all": power and any(group.ep_each > output for group in left),
-        f"{number(short)} EP short: its owner chooses what to switch off": power and short > 0,
-        f"{number(damage.fuel_lost_percent)}% of fuel lost": 0 < damage.fuel_lost_percent < 100,
-        "hangars lost": damage.hangars_lost,
-        "tanks lost": damage.tanks_lost,
-        counted(damage.weapon_hits, "weapon hit"): damage.weapon_hits,
-    }
+    turns = None if build.missile_turns == NEVER_RUNS_OUT else ability.missile_turns_left(build, state)
+    remarks = tuple(_remarks(model, state, firing))
     return HullNow(
-        ship, usp, state, maneuver > 0, agility, fires, turns, tuple(text for text, holds in remarks.items() if holds)
+        ship, usp, fate, ready.maneuver > 0, ready.agility, fires, turns, remarks, position, ready.can_attack, False
     )
 
 
 class Status:
+    """A fleet's hulls as they are now, with like hulls together."""
+
     def __init__(self, side: Side) -> None:
         self.side, self.fleet, scenario = side, side.verdict.fleet, side.verdict.scenario
+        stranded = {
+            (entry.ship, number): entry.state
+            for entry in side.ledger.entries
+            if entry.fate == STRANDED
+            for number in entry.numbers
+        }
         self.hulls: dict[HullNow, list[int]] = {}
         for (ship, damage), numbers in side.wreckage.groups.items():
-            self.hulls.setdefault(hull_now(ship, damage, scenario), []).extend(numbers)
-        # The log does not say where a hull is, so tugs are taken to be in the safe area and all others in the battle.
-        self._in_battle = [hull for hull in self.hulls if not scenario.starts_safe(hull.ship.design.role)]
-        self.agility = min((hull.agility for hull in self._in_battle if hull.moves), default=None)
-        self.able_to_fire = sum(len(self.hulls[hull]) for hull in self._in_battle if hull.offensive)
+            # Where the log does not say, tugs are taken to be in the safe area and all others in the battle.
+            usual = SAFE_AREA if scenario.starts_safe(ship.design.role) else BATTLE_LINE
+            position = usual if damage.position is None else damage.position
+            now = hull_now(side.wreckage.models[ship, damage], side.wreckage.states[ship, damage], position)
+            by_state: dict[str, list[int]] = {}
+            for hull in numbers:
+                by_state.setdefault(stranded.get((ship, hull), now.state), []).append(hull)
+            for state, hulls in by_state.items():
+                self.hulls.setdefault(replace(now, state=state), []).extend(hulls)
+        present = [hull for hull in self.hulls if not hull.is_gone]
+        self._pace_setters = [hull for hull in present if sets_the_pace(hull.position, hull.moves, scenario.combat)]
+        self.agility = min((hull.agility for hull in self._pace_setters), default=None)
+        self.able_to_fire = sum(len(self.hulls[h]) for h in present if h.offensive and is_in_battle(h.position))
 
     def title(self, hull: HullNow) -> str:
         return f"{hull.ship.name} {number_ranges(self.hulls[hull])}"
 
     @property
+    def warnings(self) -> list[Finding]:
+        return [*self.side.doubts, *self.side.lapses]
+
+    @property
     def summary(self) -> list[str]:
-        slowest = list(dict.fromkeys(h.ship.name for h in self._in_battle if h.moves and h.agility == self.agility))
+        """The fleet's losses, its agility and what it can still fire, a sentence for each."""
+        slowest = dict.fromkeys(hull.ship.name for hull in self._pace_setters if hull.agility == self.agility)
         fire = f"{counted(self.able_to_fire, 'hull')} of {self.fleet.hulls:,} can fire."
         if not self.able_to_fire:
             fire = "No ship is left in the battle that can fire, so the other side wins automatically."
-            fire += " A tug that has come up from the safe area would prevent that." * any(
-                h.offensive for h in self.hulls
-            )
+            if any(hull.offensive for hull in self.hulls):
+                fire += " A hull that has come up from the safe area would prevent that."
         return [
             f"Lost so far: {percents_in_words([self.side.ledger.percent])[0]}.",
-            "No ship can maneuver."
-            if self.agility is None
-            else f"Fleet agility {self.agility}, set by {listed(slowest)}.",
+            f"Fleet agility {self.agility}, set by {listed(slowest)}." if slowest else "No ship can maneuver.",
             fire,
         ]
 
@@ -197,7 +194,7 @@ class Status:
             "lost_percent": plain(self.side.ledger.percent),
             "agility": self.agility,
             "can_fire": bool(self.able_to_fire),
-            "findings": [finding_json(finding) for finding in self.side.doubts],
+            "findings": [finding_json(finding) for finding in self.warnings],
             "notes": list(self.side.notes),
             "ships": [ships[ship, n] for ship in self.fleet.ships for n in range(1, ship.count + 1)],
         }

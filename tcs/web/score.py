@@ -155,7 +155,8 @@ def odds(key: str) -> Any:
     picked = [asked.get(f"class_{side}", "") for side in "ab"]
     context = {"match": match, "situation": situation, "positions": POSITIONS, "picked": picked}
     try:
-        found = Odds([side.entry.fleet for side in match.grids], match.scenario, situation, picked)
+        damage = None if "as_built" in asked else [side.damage for side in match.finished().sides]
+        found = Odds([side.entry.fleet for side in match.grids], match.scenario, situation, picked, damage)
     except InputError as error:
         return render_template("desk/odds.html", odds=None, error=error, **context), 400
     if "print" in asked:

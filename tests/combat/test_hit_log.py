@@ -310,7 +310,9 @@ def test_the_fleets_agility_leaves_out_what_cannot_move(replayed):
     assert (status.agility, status.able_to_fire) == (2, 3)
 
 
-HARMLESS_TO_REPEAT = [call for call in calls.every_call() if call not in (calls.WOKEN, calls.REPAIR, calls.TANKS_LOST)]
+HARMLESS_TO_REPEAT = [
+    call for call in calls.every_call() if call not in ("Frozen watch woken", "Repair", "Drop tanks lost")
+]
 
 
 @given(

@@ -2,13 +2,14 @@
 
 import re
 
-from tcs.combat import calls, tables
-from tcs.combat.calls import Call
+from tcs.combat import calls, slots, tables
+from tcs.combat.calls import Call, Deed
 from tcs.combat.damage import SPINAL
-from tcs.combat.spread import WEAPON_SLOTS
-from tcs.figures import listed
+from tcs.combat.positions import POSITIONS
+from tcs.combat.results import CRITICAL_NAMES, NUMBERED, Harm
+from tcs.figures import clipped, listed
 from tcs.problems import did_you_mean
-from tcs.ships.design import DRIVES, SCREENS, System
+from tcs.ships.design import SCREENS, System
 from tcs.ships.weapon_tables import KINDS, Weapon
 from tcs.workbook.cells import values
 from tcs.workbook.cells.hulls import ranges, without_overlaps
@@ -16,50 +17,50 @@ from tcs.workbook.cells.labels import Field, Fields
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.cells.values import OneOf
 from tcs.workbook.fleet.fields import SHIPS, weapon_spellings
-from tcs.workbook.formats.sheets import Value
+from tcs.workbook.formats.sheets import Value, cell_text
 
 MOST_TURNS = MOST_TIMES = 1_000
-REPAIRABLE = (*WEAPON_SLOTS, *SCREENS, *DRIVES, System.COMPUTER)
-_EVERY_CRITICAL = [name for names in tables.CRITICALS.values() for name in names]
-CRITICAL_CURE = f'Type it as in "Critical: bridge", with {listed(_EVERY_CRITICAL, "or")}.'
-_NUMBERED = {kind.lower(): kind for kind in calls.NUMBERED} | {
-    "weapons": "Weapon",
-    "wpn": "Weapon",
-    **{kind[0].lower(): kind for kind in ("Weapon", "Fuel", "Jump", "Power")},
-    "screens": "Screen",
-    "mdrive": "Maneuver",
-    "maneuverdrive": "Maneuver",
-    "jdrive": "Jump",
-    "jumpdrive": "Jump",
-    "powerplant": "Power",
-    "pp": "Power",
+CRITICAL_CURE = f'Type it as in "Critical: bridge", with {listed(CRITICAL_NAMES.values(), "or")}.'
+WEAPON_NAMES = tuple(slots.NAMES[slot] for slot in slots.WEAPONS)
+
+_NUMBERED = {harm.name.lower(): harm for harm in NUMBERED} | {
+    "weapons": Harm.WEAPON,
+    "wpn": Harm.WEAPON,
+    **{harm.name[0].lower(): harm for harm in (Harm.WEAPON, Harm.FUEL, Harm.JUMP, Harm.POWER)},
+    "screens": Harm.SCREEN,
+    "mdrive": Harm.MANEUVER,
+    "maneuverdrive": Harm.MANEUVER,
+    "jdrive": Harm.JUMP,
+    "jumpdrive": Harm.JUMP,
+    "powerplant": Harm.POWER,
+    "pp": Harm.POWER,
 }
-_OTHERS = {
-    r"(in)?(the)?(battle)?line(ofbattle)?|strafing|strafe": calls.IN_LINE,
-    r"nat(ural)?(2|two)": calls.NATURAL_2,
-    r"(fuel)?(tanks?)?shattered": tables.SHATTERED,
-    r"(drop)?tanks?(lost|destroyed)": calls.TANKS_LOST,
-    r"(frozen)?watch(woken|awake|awakened|revived)|wake(the)?(frozen)?watch": calls.WOKEN,
-    r"abandon(ed)?(ship)?": calls.ABANDONED,
-    r"repair(ed)?": calls.REPAIR,
-    r"noeffect|nothing|miss(ed)?": tables.NOTHING,
+_OTHERS: dict[str, Harm | Deed] = {
+    r"(in)?(the)?(battle)?line(ofbattle)?|strafing|strafe": Deed.IN_LINE,
+    r"nat(ural)?(2|two)": Harm.ARMOR,
+    r"(fuel)?(tanks?)?shattered": Harm.SHATTERED,
+    r"(drop)?tanks?(lost|destroyed)": Deed.TANKS_LOST,
+    r"(frozen)?watch(woken|awake|awakened|revived)|wake(the)?(frozen)?watch": Deed.WOKEN,
+    r"abandon(ed)?(ship)?": Deed.ABANDONED,
+    r"repair(ed)?": Deed.REPAIR,
+    r"noeffect|nothing|miss(ed)?": Harm.NOTHING,
 }
 _CRITICALS = {
-    r"(ship)?vapori[sz]ed": ("vaporized",),
-    r"bridge": ("bridge",),
-    r"computer": ("computer",),
-    r"maneuver(drive)?|mdrive": ("maneuver",),
-    r"(one|1)?screen": ("screen",),
-    r"jump(drive)?|jdrive": ("jump",),
-    r"hangars?(boatdeck)?|boatdeck": ("hangars",),
-    r"power(plant)?|pp": ("power plant",),
-    r"crew1?": ("crew",),
-    r"spinal(mount)?": ("spinal mount",),
-    r"firecontrol": ("fire control",),
-    r"spinal(mount)?firecontrol": tables.CRITICALS[11],
-    r"frozenwatch": ("frozen watch",),
-    r"(ships)?troops": ("troops",),
-    r"frozenwatch(ships)?troops": tables.CRITICALS[12],
+    r"(ship)?vapori[sz]ed": Call(Harm.VAPORIZED),
+    r"bridge": Call(Harm.BRIDGE_OUT),
+    r"computer": Call(Harm.COMPUTER_OUT),
+    r"maneuver(drive)?|mdrive": Call(Harm.MANEUVER_OUT),
+    r"(one|1)?screen": Call(Harm.SCREEN_OUT),
+    r"jump(drive)?|jdrive": Call(Harm.JUMP_OUT),
+    r"hangars?(boatdeck)?|boatdeck": Call(Harm.HANGARS_OUT),
+    r"power(plant)?|pp": Call(Harm.POWER_OUT),
+    r"crew1?": Call(Harm.CREW_OUT),
+    r"spinal(mount)?": Call(Harm.SPINAL_OUT),
+    r"firecontrol": Call(Harm.FIRE_CONTROL_OUT),
+    r"spinal(mount)?firecontrol": Call(Harm.CRITICAL, either=tables.CRITICALS[11]),
+    r"frozenwatch": Call(Harm.WATCH_OUT),
+    r"(ships)?troops": Call(Harm.TROOPS_OUT),
+    r"frozenwatch(ships)?troops": Call(Harm.CRITICAL, either=tables.CRITICALS[12]),
 }
 _TABLE = r"\b(radiation|rad|surface|interior)\b( explosion)?"
 
@@ -67,10 +68,10 @@ _TABLE = r"\b(radiation|rad|surface|interior)\b( explosion)?"
 def critical(what: str) -> Call | None:
     """The critical that broke this, as in "power plant" or "damper"."""
     bare = "".join(values.words(what))
-    for pattern, names in _CRITICALS.items():
+    for pattern, call in _CRITICALS.items():
         if re.fullmatch(pattern, bare):
-            return Call(tables.CRITICAL, critical=names)
-    return Call(tables.CRITICAL, critical=("screen",), system=_SYSTEMS[bare]) if _SYSTEMS.get(bare) in SCREENS else None
+            return call
+    return Call(Harm.SCREEN_OUT, system=_SYSTEMS[bare]) if _SYSTEMS.get(bare) in SCREENS else None
 
 
 def _numbered(bare: str) -> Call | None:
@@ -79,15 +80,48 @@ def _numbered(bare: str) -> Call | None:
         name, size, system = found.groups()
         if name in _NUMBERED and (not system or system in _SYSTEMS):
             return Call(_NUMBERED[name], int(size), system=_SYSTEMS.get(system))
-        if not system and _SYSTEMS.get(name) in (*WEAPON_SLOTS, *SCREENS):
-            return Call("Screen" if _SYSTEMS[name] in SCREENS else "Weapon", int(size), system=_SYSTEMS[name])
+        if not system and _SYSTEMS.get(name) in (*WEAPON_NAMES, *SCREENS):
+            return Call(Harm.SCREEN if _SYSTEMS[name] in SCREENS else Harm.WEAPON, int(size), system=_SYSTEMS[name])
     return None
+
+
+def _table(value: Value, context: Context) -> int:
+    spellings = {"rad": "radiation"} | {f"{name}explosion": name for name in tables.TABLE_NAMES}
+    return tables.TABLE_NAMES.index(OneOf(tables.TABLE_NAMES, spellings)(value, context))
+
+
+def _calls(value: Value, context: Context) -> list[Call]:
+    """The results in a cell, as in "Weapon-1 x2, Fuel-1".
+
+    One result may itself hold a comma, so it is tried whole first.
+    """
+    try:
+        return [_call(value, context)]
+    except BadValue:
+        pieces = [piece.strip() for piece in re.split(r"[,;+]", cell_text(value)) if piece.strip()]
+        if len(pieces) < 2:
+            raise
+    found = []
+    for piece in pieces:
+        try:
+            found.append(_call(piece, context))
+        except BadValue as error:
+            raise BadValue(f'has "{clipped(piece)}", which {error.message}', error.fix) from None
+    return found
+
+
+def position(value: Value, context: Context) -> int:
+    """One of rule 15's positions, by its name or its number."""
+    spellings = {str(number): name for number, name in enumerate(POSITIONS)}
+    spellings |= {"line": "Battle line", "inline": "Battle line", "safe": "Safe area", "rear": "Enemy rear"}
+    spellings |= {"strafe": "Strafe line", "strafing": "Strafe line", "inreserve": "Reserve"}
+    return POSITIONS.index(OneOf(POSITIONS, spellings)(value, context))
 
 
 def _call(value: Value, context: Context) -> Call:
     text, *repeat = re.split(r" ?\bx ?([1-9]\d{0,2})$", folded(value))
     said = re.search(_TABLE, text)
-    table = said[1].replace("radiation", "rad").replace("rad", tables.RADIATION) if said else ""
+    table = _table(said[1], context) if said else tables.NO_TABLE
     bare = "".join(values.words(re.sub(_TABLE, "", text)))
     call = _numbered(bare) or next(
         (Call(kind) for pattern, kind in _OTHERS.items() if re.fullmatch(pattern, bare)), None
@@ -95,10 +129,10 @@ def _call(value: Value, context: Context) -> Call:
     # "Bridge destroyed" can only be a critical, and so needs no more; a bare "Computer" might not be one.
     what = re.sub(r"^crit(ical)?(hit)?|(destroyed|disabled|out|dead)$", "", bare)
     if call is None and (what != bare or "vapori" in what):
-        call = critical(what) if what else Call(tables.CRITICAL) if bare.startswith("crit") else None
+        call = critical(what) if what else Call(Harm.CRITICAL) if bare.startswith("crit") else None
     if call:
         return call._replace(table=table, times=int(repeat[0]) if repeat else 1)
-    if "crit" in bare or (table and not bare):
+    if "crit" in bare or (said and not bare):
         fix = CRITICAL_CURE if bare else 'Enter what that gave, as in "Power-1".'
         raise BadValue("does not say what was hit." if bare else "calls for another throw.", fix)
     # A looser guess than this could name another result altogether.
@@ -116,13 +150,13 @@ def _turns(value: Value, context: Context) -> tuple[int, ...]:
 def _spellings() -> dict[str, str]:
     names: dict[str, str] = dict(KINDS)
     names |= {name: weapon for weapon in Weapon for name in weapon_spellings(weapon, "", "turret", "bay", "battery")}
-    names |= {name: system for system in REPAIRABLE if system in SHIPS.by_label for name in SHIPS[system].also}
+    names |= {name: system for system in slots.NAMES if system in SHIPS.by_label for name in SHIPS[system].also}
     names |= {
         "beam laser": Weapon.LASER,
         "pulse laser": Weapon.LASER,
         "plasma gun": Weapon.ENERGY,
         "fusion gun": Weapon.ENERGY,
-        **{name: name for name in REPAIRABLE},
+        **{name: name for name in slots.NAMES},
         "screen": System.SCREEN,
         "spinal meson": SPINAL,
         "spinal particle": SPINAL,
@@ -132,8 +166,9 @@ def _spellings() -> dict[str, str]:
 
 _SYSTEMS = _spellings()
 # A System cell may also say what a critical hit.
-_CRITICAL_NAMES = tuple(name.capitalize() for name in _EVERY_CRITICAL if "".join(name.split()) not in _SYSTEMS)
-_TABLES = tuple(tables.DAMAGE_TABLES)
+_WHAT_CRITICALS_HIT = tuple(
+    name.capitalize() for name in CRITICAL_NAMES.values() if "".join(name.split()) not in _SYSTEMS
+)
 HITS = Fields(
     (
         Field(
@@ -153,18 +188,19 @@ HITS = Fields(
         ),
         Field(
             "Result",
-            _call,
-            'As it is called out: "Weapon-2", "Critical: power plant". "In line" spends a turn of missiles',
+            _calls,
+            'As it is called out, one or several: "Weapon-1 x2, Critical: power plant". "In line" spends a turn of '
+            "missiles",
             also=("Hit", "Results", "Damage"),
             choices=tuple(calls.every_call()),
             required=True,
         ),
         Field(
             "System",
-            OneOf((*map(str, REPAIRABLE), *_CRITICAL_NAMES), _SYSTEMS),
+            OneOf((*map(str, slots.NAMES), *_WHAT_CRITICALS_HIT), _SYSTEMS),
             "The weapon or screen that the firer chose. Blank: the level spread chooses",
             also=("Choice", "Chosen", "System chosen", "Weapon"),
-            choices=tuple(system.lower() for system in (*WEAPON_SLOTS, *SCREENS)),
+            choices=tuple(system.lower() for system in (*WEAPON_NAMES, *SCREENS)),
         ),
         Field(
             "Times",
@@ -176,10 +212,10 @@ HITS = Fields(
         ),
         Field(
             "Table",
-            OneOf(_TABLES, {"rad": tables.RADIATION, **{f"{table}explosion": table for table in _TABLES}}),
+            _table,
             "Where a Computer result came from, since a fib computer ignores radiation",
             also=("Damage table",),
-            choices=_TABLES,
+            choices=tables.TABLE_NAMES,
         ),
         Field(
             "Crew killed",
@@ -188,6 +224,13 @@ HITS = Fields(
             also=("Heads", "Head count"),
             zero_matters=True,
             never_shared=True,
+        ),
+        Field(
+            "Position",
+            position,
+            "Where the hull is from this turn on. The line, or strafing, spends a turn of missiles",
+            choices=tuple(name.lower() for name in POSITIONS),
+            zero_matters=True,
         ),
     )
 )

@@ -10,7 +10,16 @@ from tcs.ships.fleet import Fleet
 from tcs.workbook.cells import writing
 from tcs.workbook.hits.fields import HITS
 
-_WIDTHS = {"Turn": 9, "Ship": 26, "Result": 26, "System": 18, "Times": 9, "Table": 12, "Crew killed": 12}
+_WIDTHS = {
+    "Turn": 9,
+    "Ship": 26,
+    "Result": 26,
+    "System": 18,
+    "Times": 9,
+    "Table": 12,
+    "Crew killed": 12,
+    "Position": 14,
+}
 _GUIDED_ROWS, _MOST_HULLS_LISTED = 10_000, 500
 
 

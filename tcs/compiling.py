@@ -1,0 +1,63 @@
+"""Running plain functions over dataclasses as compiled code over numpy records."""
+
+import inspect
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from functools import cache
+from types import ModuleType
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numba.extending import register_jitable
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+_REGISTERED: set[object] = set()
+
+
+def let_numba_compile(modules: Iterable[ModuleType], leave_out: Sequence[object] = ()) -> None:
+    """Let compiled code call these modules' functions. None may allocate, so that no reference is ever counted."""
+    for module in modules:
+        for function in vars(module).values():
+            is_its_own = inspect.isfunction(function) and function.__module__ == module.__name__
+            if is_its_own and function not in _REGISTERED and function not in leave_out:
+                register_jitable(_nrt=False)(function)
+                _REGISTERED.add(function)
+
+
+def _field_type(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        items, room = get_args(annotation)
+        return _field_type(get_args(items)[0]), (room,)
+    return _SCALARS[annotation] if annotation in _SCALARS else record_type(annotation)
+
+
+@cache
+def record_type(kind: Any) -> np.dtype[np.void]:
+    """The record with a dataclass's fields, other than its text."""
+    hints = get_type_hints(kind, include_extras=True)
+    named = [(each.name, _field_type(hints[each.name])) for each in fields(kind) if hints[each.name] is not str]
+    return np.dtype(named, align=True)
+
+
+@cache
+def _blank(dtype: np.dtype[np.void]) -> Any:
+    return _as_tuple(np.zeros((), dtype)[()], dtype)
+
+
+def _as_tuple(value: Any, dtype: np.dtype[Any]) -> Any:
+    """A value as numpy takes it for this type, with each list filled out to its room."""
+    if dtype.subdtype:
+        item, (room,) = dtype.subdtype
+        if not item.names:
+            return [*value, *[0] * (room - len(value))]
+        return [*(_as_tuple(each, item) for each in value), *[_blank(item)] * (room - len(value))]
+    if dtype.names:
+        get = value.__getitem__ if isinstance(value, np.void) else value.__getattribute__
+        return tuple(_as_tuple(get(name), dtype[name]) for name in dtype.names)
+    return value
+
+
+def as_records(items: Sequence[Any], kind: Any) -> np.ndarray[Any, Any]:
+    """A list of one dataclass, or of numbers, as an array."""
+    dtype = np.dtype(_field_type(kind))
+    return np.array([_as_tuple(item, dtype) for item in items] if dtype.names else items, dtype)
