@@ -14,14 +14,23 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _REGISTERED: set[object] = set()
 
 
-def let_numba_compile(modules: Iterable[ModuleType], leave_out: Sequence[object] = ()) -> None:
-    """Let compiled code call these modules' functions. None may allocate, so that no reference is ever counted."""
-    for module in modules:
-        for function in vars(module).values():
-            is_its_own = inspect.isfunction(function) and function.__module__ == module.__name__
-            if is_its_own and function not in _REGISTERED and function not in leave_out:
-                register_jitable(_nrt=False)(function)
-                _REGISTERED.add(function)
+def let_numba_compile(functions: Iterable[Any], *, inline: bool = True) -> None:
+    """Let compiled code call these functions. They may not allocate, so that no reference is ever counted."""
+    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    for function in functions:
+        if function not in _REGISTERED:
+            register_jitable(_nrt=False, forceinline=inline, **options)(function)
+            _REGISTERED.add(function)
+
+
+def functions_of(*modules: ModuleType) -> list[Any]:
+    """The functions that these modules define."""
+    return [
+        function
+        for module in modules
+        for function in vars(module).values()
+        if inspect.isfunction(function) and function.__module__ == module.__name__
+    ]
 
 
 def _field_type(annotation: Any) -> Any:

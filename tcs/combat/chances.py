@@ -87,6 +87,12 @@ def distribution(throw: DamageThrow) -> Chances:
 
 
 @cache
+def of_any_result(throw: DamageThrow) -> float:
+    """The chance that a damage throw does anything."""
+    return float(1 - distribution(throw).get(NO_EFFECT, 0))
+
+
+@cache
 def harm(throw: DamageThrow) -> Chances:
     """The chance of each result that takes effect, with each interior explosion thrown in its turn."""
     found: dict[Result, Fraction] = {}

@@ -8,7 +8,6 @@ from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
-from tcs.combat import slots
 from tcs.combat.chances import Effect, Throw
 from tcs.combat.hulls import Model
 from tcs.combat.results import WORDS, Harm, Result
@@ -38,11 +37,11 @@ def needed_text(throw: Throw) -> str:
     return f"{max(2, throw.needed)}+"
 
 
-def gun_text(kind: str, gun: Gun) -> str:
+def gun_text(kind: str, factor: int, *, is_nuclear: bool) -> str:
     """A battery in words, as in "nuclear missile 7". `kind` is a key of KINDS."""
-    if gun.weapon == slots.MISSILE:
-        kind = "nuclear missile" if gun.is_nuclear else "ordinary missile"
-    return f"{kind}{' laser' if gun.weapon == slots.LASER else ''} {digit(gun.factor)}"
+    if kind == "missile":
+        kind = "nuclear missile" if is_nuclear else "ordinary missile"
+    return f"{kind}{' laser' if kind in ('beam', 'pulse') else ''} {digit(factor)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +118,7 @@ class Battery:
 
     @property
     def name(self) -> str:
-        return gun_text(self.kind, self.gun)
+        return gun_text(self.kind, self.gun.factor, is_nuclear=self.gun.is_nuclear)
 
     @property
     def defences(self) -> tuple[Throw, ...]:

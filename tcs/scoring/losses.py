@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 def step_d(ship: Ship, damage: Damage) -> tuple[Line, ...]:
     lines = [
-        _component_line(component, now) for component, now in components_now(ship, damage) if now < component.rating
+        component_line(component, now) for component, now in components_now(ship, damage) if now < component.rating
     ]
     lines += [*_hull_lines(ship, damage), *_weapon_lines(ship, damage)]
     return tuple(sorted(lines, key=lambda line: _ORDER.index(line.table)))
@@ -48,7 +48,8 @@ def _kept_line(table: str, change: str, kept: Kept, price: Amount) -> Line:
     )
 
 
-def _component_line(component: Component, now: Amount) -> Line:
+def component_line(component: Component, now: Amount) -> Line:
+    """The loss on a drive, plant, computer or screen that is down to this rating."""
     name = f"Spare {component.system.lower()}" if component.spare else component.system
     if isinstance(component.choice, Computer):
         worn = component.choice._replace(model=int(now))

@@ -1,0 +1,1 @@
+"""The turn, orders, the captain, many battles and one recorded game."""

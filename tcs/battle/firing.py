@@ -1,0 +1,241 @@
+"""Throwing the dice for a force's shots: to hit, through the defences, and for damage."""
+
+from typing import Protocol
+
+from tcs.battle.aiming import need_to_hit, set_shot
+from tcs.battle.choices import ATTACK, CAPTAIN, ONE_EACH
+from tcs.battle.losses import own_loss
+from tcs.battle.record import Recorder
+from tcs.battle.state import Battle, Force, Hull, Order, Tally
+from tcs.combat import harm, shot, slots, tables
+from tcs.combat.results import Harm, Result
+from tcs.combat.shot import INTERIOR_THROW, RETHROW_STEP, DamageThrow, Gun
+from tcs.combat.slots import ENERGY, LASER, MISSILE, NO_SLOT, REPULSOR, SAND
+from tcs.combat.state import Build
+from tcs.combat.tables import NO_TABLE
+from tcs.rules.scenario import CombatRules
+
+_TOTALS = tuple(one + other for one in range(1, 7) for other in range(1, 7))
+
+
+class Dice(Protocol):
+    def random(self) -> float:
+        """A number from 0 up to 1, as a numpy Generator gives."""
+
+
+def one_die(dice: Dice, log: Recorder | None) -> int:
+    total = int(6 * dice.random()) + 1
+    if log is not None:
+        log.dice.append(total)
+    return total
+
+
+def two_dice(dice: Dice, log: Recorder | None) -> int:
+    total = _TOTALS[int(36 * dice.random())]
+    if log is not None:
+        log.dice.append(total)
+    return total
+
+
+def _reaches(needed: int, rules: CombatRules, dice: Dice, log: Recorder | None) -> bool:
+    """Throw for a number, and again after each natural 12 that 1982 rule 4 allows."""
+    total = two_dice(dice, log)
+    while shot.is_thrown_higher(total, needed, rules.rethrows):
+        total, needed = two_dice(dice, log), needed - RETHROW_STEP
+    return total >= needed
+
+
+def fire(battle: Battle, force: Force, enemy: Force, dice: Dice, log: Recorder | None) -> None:
+    """Throw all of a force's shots to hit, and then each hit in turn. Targets are as they stood when the step began."""
+    for place in range(_throw_to_hit(battle, force, enemy, dice, log)):
+        aimed = force.shots[place]
+        firer, target = force.hulls[aimed.firer], enemy.hulls[aimed.target]
+        kind, struck = force.kinds[firer.kind], enemy.kinds[target.kind]
+        gun, tally = shot.gun_of(kind.build, firer.ready, aimed.group, aimed.is_nuclear), force.tallies[kind.ship_class]
+        is_close, picks_screen = firer.is_close or target.is_close, force.orders[firer.order].fire == CAPTAIN
+        tally.hits += aimed.batteries
+        if log is not None:
+            log.aimed(force.flag[0].number, aimed, gun)
+        results = 0
+        for _ in range(aimed.batteries):
+            if _gets_through(gun, struck.build, target, enemy.orders[target.order], battle.rules, dice, log):
+                tally.through += 1
+                results += _damage(gun, struck.build, target, is_close, picks_screen, tally, battle.rules, dice, log)
+        if results:
+            loss = own_loss(battle, struck, enemy.prices, target.state)
+            tally.credit += loss - target.loss
+            target.loss, target.is_stale, target.is_hit = loss, True, True
+
+
+def _throw_to_hit(battle: Battle, force: Force, enemy: Force, dice: Dice, log: Recorder | None) -> int:
+    """Throw every shot, and keep only the batteries that hit, at the front of the list.
+
+    Gives how many shots are left.
+    """
+    kept = 0
+    for place in range(force.flag[0].shots):
+        aimed = force.shots[place]
+        firer, target = force.hulls[aimed.firer], enemy.hulls[aimed.target]
+        kind = force.kinds[firer.kind]
+        gun = shot.gun_of(kind.build, firer.ready, aimed.group, aimed.is_nuclear)
+        need = need_to_hit(battle, gun, firer, target)
+        needed, hits = shot.least_to_hit(need, target.ready, battle.rules), 0
+        for _ in range(aimed.batteries):
+            is_hit = _reaches(needed, battle.rules, dice, log)
+            hits += int(is_hit)
+            if log is not None:
+                log.aimed(force.flag[0].number, aimed, gun)
+                log.threw("hit", need, needed, is_hit)
+        force.tallies[kind.ship_class].shots += aimed.batteries
+        if gun.weapon == MISSILE:
+            target.missile_hits += hits
+        elif tables.opposes(SAND, gun.weapon):
+            target.beam_hits += hits
+        # A miss is written over by the next shot, which is much quicker than a test that goes either way.
+        set_shot(force.shots[kept], aimed.firer, aimed.group, aimed.target, hits, aimed.is_nuclear)
+        kept += min(1, hits)
+    return kept
+
+
+def _can_oppose(slot: int, weapon: int, order: Order) -> bool:
+    """Whether a kind of battery may be set against a hit. Lasers that are ordered to attack never defend."""
+    return tables.opposes(slot, weapon) and not (slot == LASER and order.beams == ATTACK)
+
+
+def _batteries_to_set(gun: Gun, build: Build, target: Hull, order: Order) -> int:
+    """How many batteries oppose the next hit: one, or a share of those unused among the hits that are left."""
+    hits = target.missile_hits + target.beam_hits
+    if gun.weapon == MISSILE:
+        target.missile_hits -= 1
+    else:
+        target.beam_hits -= 1
+    unused = 0
+    for group in range(build.group_count):
+        if target.unused[group] and _can_oppose(build.groups[group].slot, gun.weapon, order):
+            unused += target.unused[group]
+    if gun.weapon == MISSILE and unused <= 1:  # whatever can oppose anything can oppose a missile
+        target.may_defend = False
+    return min(1, unused) if order.defences == ONE_EACH or not unused else -(-unused // hits)
+
+
+def _gets_through(
+    gun: Gun, build: Build, target: Hull, order: Order, rules: CombatRules, dice: Dice, log: Recorder | None
+) -> bool:
+    """Throw one hit through any batteries that are set against it, and then the passive defences."""
+    if (
+        target.may_defend
+        and tables.opposes(SAND, gun.weapon)
+        and not _gets_past_batteries(gun, build, target, order, rules, dice, log)
+    ):
+        return False
+    for passive in range(3):
+        if shot.meets(gun, target.ready, passive):
+            need = shot.through_passive(gun, target.ready, passive)
+            is_through = _reaches(shot.bare_dice(need), rules, dice, log)
+            if log is not None:
+                log.threw(shot.PASSIVE_NAMES[passive], need, shot.bare_dice(need), is_through)
+            if not is_through:
+                return False
+    return True
+
+
+def _gets_past_batteries(
+    gun: Gun, build: Build, target: Hull, order: Order, rules: CombatRules, dice: Dice, log: Recorder | None
+) -> bool:
+    """Set batteries against one hit, the best first, and throw it through each."""
+    to_set, is_through = _batteries_to_set(gun, build, target, order), True
+    for slot in (REPULSOR, SAND, ENERGY, LASER):
+        for group in range(build.group_count):
+            while (
+                to_set
+                and target.unused[group]
+                and build.groups[group].slot == slot
+                and _can_oppose(slot, gun.weapon, order)
+            ):
+                to_set -= 1
+                target.unused[group] -= 1
+                if is_through:
+                    need = shot.through_battery(gun, target.ready, slot, target.ready.factors[group])
+                    is_through = _reaches(shot.bare_dice(need), rules, dice, log)
+                    if log is not None:
+                        log.threw(slots.NAMES[slot].lower(), need, shot.bare_dice(need), is_through)
+    return is_through
+
+
+def _damage(
+    gun: Gun,
+    build: Build,
+    target: Hull,
+    is_close: bool,
+    picks_screen: bool,
+    tally: Tally,
+    rules: CombatRules,
+    dice: Dice,
+    log: Recorder | None,
+) -> int:
+    """Throw and apply one hit's automatic criticals, its tables and rule 9's armor. Gives the number of results."""
+    liked = NO_SLOT
+    if picks_screen:
+        liked = slots.SCREEN if gun.weapon == slots.MESON else slots.DAMPER
+    if log is not None:
+        log.got_through()
+    results, has_natural_2 = shot.automatic_criticals(gun, target.ready), False
+    for _ in range(results):
+        _take(Result(Harm.CRITICAL, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
+    for which in range(2):
+        throw = shot.damage_throw(gun, target.ready, which, is_close, rules)
+        for _ in range(0 if throw.table == NO_TABLE else shot.throws_on_each_table(gun, target.ready)):
+            total = two_dice(dice, log)
+            has_natural_2 = has_natural_2 or total == 2
+            result, table = _table_result(throw, total, dice, log)
+            if result.harm != Harm.NOTHING:
+                _take(result, table, liked, build, target, tally, rules, dice, log)
+                results += 1
+    if has_natural_2 and shot.chips_armor(gun, target.ready, rules):
+        _take(Result(Harm.ARMOR, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
+        results += 1
+    return results
+
+
+def _table_result(throw: DamageThrow, total: int, dice: Dice, log: Recorder | None) -> tuple[Result, int]:
+    """The result of a damage throw that has shown `total`, after any rethrow or interior explosion, and its table."""
+    last = throw
+    while shot.is_thrown_lower(last, total):
+        last, total = shot.with_less_armor(last), two_dice(dice, log)
+    result = shot.result_of(last, total)
+    if log is not None:
+        log.looked_up(throw, result)
+    if result.harm != Harm.INTERIOR_EXPLOSION:
+        return result, throw.table
+    result = shot.result_of(INTERIOR_THROW, two_dice(dice, log))
+    if log is not None:
+        log.looked_up(INTERIOR_THROW, result)
+    return result, INTERIOR_THROW.table
+
+
+def _take(
+    result: Result,
+    table: int,
+    liked: int,
+    build: Build,
+    target: Hull,
+    tally: Tally,
+    rules: CombatRules,
+    dice: Dice,
+    log: Recorder | None,
+) -> None:
+    """Apply one result.
+
+    A choice falls on the firer's `liked` screen if it may, and otherwise on the first that it may.
+    """
+    tally.results[result.harm.value] += 1
+    if result.harm == Harm.CRITICAL:
+        total = two_dice(dice, log)
+        result = Result(tables.critical(total, one_die(dice, log) if total >= 11 else 1), 0)
+    slot = NO_SLOT
+    if harm.needs_a_choice(result.harm):
+        allowed = harm.least_hit(build, target.state, result.harm, rules)
+        slot = liked if liked != NO_SLOT and allowed & slots.bit(liked) else harm.first_of(allowed)
+    harm.take_result(build, target.state, result, table, slot, rules)
+    if log is not None:
+        log.took(result, table, slot)

@@ -1,0 +1,273 @@
+"""What many battles between two fleets came to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import sqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from tcs.battle.setup import Contender, turn_limit
+from tcs.legality.verdict import JSON_FORMAT
+from tcs.rules.scenario import Scenario
+from tcs.scoring.escape import NOBODY
+from tcs.scoring.result import told_apart
+from tcs.ships.design import System
+from tcs.ships.ship import Ship
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tcs.battle.compiled import Array, Batch
+
+Z_95 = 1.959964
+CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
+ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
+SIMULATED = (
+    "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."
+)
+
+
+class Estimate(NamedTuple):
+    """A simulated figure and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def as_json(self) -> dict[str, float]:
+        return {name: round(figure, 6) for name, figure in self._asdict().items()}
+
+
+def share_of(count: int, battles: int) -> Estimate:
+    """A chance from a count of battles, with Wilson's interval, which stays sound near 0 and 1."""
+    share, spread = count / battles, Z_95**2 / battles
+    middle = (share + spread / 2) / (1 + spread)
+    half = Z_95 * sqrt(share * (1 - share) / battles + spread / battles / 4) / (1 + spread)
+    return Estimate(share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half)))
+
+
+def mean_of(figures: Array) -> Estimate:
+    """The mean of figures that cannot be negative."""
+    mean = float(figures.mean())
+    half = Z_95 * float(figures.std(ddof=1)) / sqrt(len(figures)) if len(figures) > 1 else mean
+    return Estimate(mean, max(0.0, mean - half), mean + half)
+
+
+def chance_in_words(chance: Estimate) -> str:
+    """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
+    percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
+    return f"{percent}% ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
+
+
+class ClassFigures(NamedTuple):
+    """One class in the mean battle. Points are percent of the cost of the fleet that loses them."""
+
+    ship: Ship
+    cost_points: float
+    lost_points: float
+    destroyed_points: float
+    destroyed_mcr: float
+    lost_error: float  # half the interval of `lost_points`
+    destroyed_error: float  # and of `destroyed_mcr`
+    ends: list[float]  # hulls, in the order of ENDS
+    disarmed: list[float]  # hulls, by the reason
+    shots: float
+    hits: float
+    through: float
+    results: list[float]  # by Harm
+
+    @property
+    def pilots(self) -> int:
+        return self.ship.count * self.ship.crew.pilots
+
+    @property
+    def lost_percent(self) -> float:
+        """Its loss as a percentage of its own cost."""
+        return 100 * self.lost_points / self.cost_points
+
+    @property
+    def hulls_lost(self) -> float:
+        return sum(self.ends[:-1])
+
+    @property
+    def destroyed_for_cost(self) -> float:
+        """The MCr that it destroyed for each MCr that it cost."""
+        return self.destroyed_mcr / float(self.ship.cost)
+
+    @property
+    def cells(self) -> list[str]:
+        """Its figures under CLASS_HEADINGS."""
+        return [
+            f"{self.ship.count:,}",
+            f"{self.hulls_lost:.1f}",
+            f"{self.lost_percent:.0f} +/-{100 * self.lost_error / self.cost_points:.0f}",
+            f"{self.destroyed_mcr:,.0f} +/-{self.destroyed_error:,.0f}",
+            f"{self.destroyed_for_cost:.2f}",
+            f"{self.destroyed_mcr / self.pilots:,.0f}",
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {
+            "cost_mcr": float(self.ship.cost),
+            "lost_mcr": self.lost_percent * float(self.ship.cost) / 100,
+            "hulls_lost": self.hulls_lost,
+            "destroyed_mcr": self.destroyed_mcr,
+            "destroyed_for_cost": self.destroyed_for_cost,
+            "destroyed_for_pilot_mcr": self.destroyed_mcr / self.pilots,
+        }
+        about = {"name": self.ship.name, "count": self.ship.count, "pilots": self.pilots}
+        return about | {name: round(figure, 6) for name, figure in figures.items()}
+
+
+class Forecast:
+    """The battles that two fleets have fought from one seed."""
+
+    def __init__(
+        self, contenders: Sequence[Contender], scenario: Scenario, seed: int, batches: Sequence[Batch]
+    ) -> None:
+        self.contenders, self.scenario, self.seed, self._batches = list(contenders), scenario, seed, list(batches)
+        self.outcomes: Array = np.concatenate([batch.outcomes for batch in batches])
+        self.count = len(self.outcomes)
+        self.labels = told_apart([contender.label or contender.fleet.name for contender in contenders])
+        self.wins = tuple(int((self.outcomes["winner"] == side).sum()) for side in (0, 1))
+        self.draws = self.count - sum(self.wins)
+        self.automatic = int(self.outcomes["is_automatic"].sum())
+        self.win_chances = [share_of(wins, self.count) for wins in self.wins]
+
+    @property
+    def battles(self) -> pd.DataFrame:
+        """A row for each battle."""
+        import pandas as pd
+
+        winners = [None if winner == NOBODY else int(winner) for winner in self.outcomes["winner"]]
+        return pd.DataFrame(
+            {
+                "winner_index": pd.array(winners, dtype="Int64"),
+                "automatic": self.outcomes["is_automatic"],
+                "turns": self.outcomes["turns"],
+                "lost_percent_a": self.losses(0),
+                "lost_percent_b": self.losses(1),
+            }
+        )
+
+    @property
+    def margin_of_error(self) -> float:
+        """How far either chance to win may be from its estimate."""
+        return max(max(chance.high - chance.mean, chance.mean - chance.low) for chance in self.win_chances)
+
+    @property
+    def favourite(self) -> int | None:
+        """The side that wins more often than chance explains, if either does."""
+        if not (decided := sum(self.wins)):
+            return None
+        share = share_of(self.wins[0], decided)
+        return 0 if share.low > 0.5 else 1 if share.high < 0.5 else None
+
+    @property
+    def headline(self) -> str:
+        side = self.favourite
+        if side is None:
+            return f"Too close to call: {self.labels[0]} wins {chance_in_words(self.win_chances[0])}"
+        return f"{self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
+
+    @property
+    def turns(self) -> Estimate:
+        return mean_of(self.outcomes["turns"])
+
+    def losses(self, side: int) -> Array:
+        """One side's percentage lost in each battle."""
+        found: Array = self.outcomes[("lost_a", "lost_b")[side]]
+        return found
+
+    def lost(self, side: int) -> Estimate:
+        return mean_of(self.losses(side))
+
+    def spread(self, side: int) -> tuple[float, float]:
+        """The percentages lost that nine battles in ten lie between."""
+        low, high = np.percentile(self.losses(side), [5, 95])
+        return float(low), float(high)
+
+    @cached_property
+    def by_turn(self) -> list[list[float]]:
+        """For each side, its mean loss after each turn, up to the last that any battle reached."""
+        sums = sum(batch.by_turn for batch in self._batches)
+        found: list[list[float]] = (np.asarray(sums)[: self.outcomes["turns"].max()] / self.count).T.tolist()
+        return found
+
+    @cached_property
+    def classes(self) -> list[list[ClassFigures]]:
+        """For each side, each class's figures."""
+        return [self._classes(side) for side in (0, 1)]
+
+    def _classes(self, side: int) -> list[ClassFigures]:
+        fleet, enemy = self.contenders[side].fleet, self.contenders[1 - side].fleet
+        tallies = np.stack([batch.tallies[side] for batch in self._batches])
+        mean = {name: (tallies[name].sum(axis=0) / self.count).tolist() for name in tallies.dtype.names or ()}
+        sizes = np.array([len(batch.outcomes) for batch in self._batches])
+
+        def error(name: str, place: int) -> float:
+            """Half a figure's interval, from how it varies between batches."""
+            by_batch = mean_of(tallies[name][:, place] / sizes)
+            return by_batch.high - by_batch.mean
+
+        return [
+            ClassFigures(
+                ship,
+                float(100 * ship.cost / fleet.cost),
+                mean["lost"][place],
+                mean["destroyed"][place],
+                mean["destroyed"][place] * float(enemy.cost) / 100,
+                error("lost", place),
+                error("destroyed", place) * float(enemy.cost) / 100,
+                *(mean[name][place] for name in ("ends", "disarmed", "shots", "hits", "through", "results")),
+            )
+            for place, ship in enumerate(fleet.ships)
+        ]
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader must know of these fleets and battles, a sentence for each."""
+        said = []
+        for label, contender in zip(self.labels, self.contenders, strict=True):
+            if not contender.verdict.legal:
+                said.append(f"{label} is illegal under {self.scenario.name}.")
+            if any(ship.rating(System.GLOBE) for ship in contender.fleet.ships):
+                said.append(f"{label} fights with its black globes off.")
+            if contender.damage:
+                said.append(f"{label} starts with the damage in its workbook, and its losses include that.")
+            said += contender.notes
+        stopped = int(((self.outcomes["turns"] == turn_limit(self.scenario)) & ~self.outcomes["is_automatic"]).sum())
+        if stopped and self.scenario.turn_limit != turn_limit(self.scenario):
+            said.append(f"{stopped:,} of the battles were stopped at {turn_limit(self.scenario):,} turns, and scored.")
+        return said
+
+    def result_json(self) -> dict[str, Any]:
+        """One item of `results` in what `tcs fight --json` prints."""
+        fleets = [
+            {
+                "name": contender.fleet.name,
+                "legal": contender.verdict.legal,
+                "orders": contender.orders.name,
+                "wins": self.wins[side],
+                "win_chance": self.win_chances[side].as_json(),
+                "lost_percent": self.lost(side).as_json(),
+                "lost_spread": [round(figure, 6) for figure in self.spread(side)],
+                "lost_by_turn": [round(figure, 6) for figure in self.by_turn[side]],
+                "classes": [figures.as_json() for figures in self.classes[side]],
+            }
+            for side, contender in enumerate(self.contenders)
+        ]
+        counts = {"battles": self.count, "draws": self.draws, "automatic": self.automatic}
+        return counts | {"turns": self.turns.as_json(), "fleets": fleets, "notes": self.cautions}
+
+    def as_json(self) -> dict[str, Any]:
+        """What `tcs fight --json` prints for these two fleets."""
+        return {
+            "format": JSON_FORMAT,
+            "scenario": self.scenario.name,
+            "seed": self.seed,
+            "results": [self.result_json()],
+        }

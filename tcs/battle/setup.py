@@ -1,0 +1,233 @@
+"""Two fleets, with their damage and their orders, made ready to fight."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from tcs.battle import turn
+from tcs.battle.issuing import Issued, issue
+from tcs.battle.orders import STOCK, Orders
+from tcs.battle.state import MOST_GUN_TYPES, Battle, Flag, Force, GunType, Hull, Kind, Prospect, Shot, Tally
+from tcs.combat.damage import ARMOR, DESTROYED, SPINAL, UNDAMAGED, Damage, FleetDamage, HullId
+from tcs.combat.hulls import Model, model_of, state_of
+from tcs.combat.positions import BATTLE_LINE, SAFE_AREA
+from tcs.combat.state import MOST_COMPONENTS
+from tcs.figures import Amount
+from tcs.legality.verdict import Verdict
+from tcs.problems import InputError, refuse
+from tcs.rules.scenario import Scenario
+from tcs.scoring import tables
+from tcs.scoring.escape import Survivor
+from tcs.scoring.fates import berthing, hull_value
+from tcs.scoring.losses import component_line, step_d
+from tcs.ships.design import System
+from tcs.ships.fleet import Fleet
+from tcs.ships.ship import Ship
+
+MOST_HULLS, MOST_CLASSES, MOST_BATTERIES, MOST_TONS, MOST_SPARES = 2_000, 200, 50_000, 10_000_000, MOST_COMPONENTS - 7
+TURNS_WITH_NO_LIMIT = 500
+MOST_TURNS = 1_000
+
+
+class Contender(NamedTuple):
+    """One fleet as it comes to a battle."""
+
+    verdict: Verdict
+    orders: Orders = STOCK["auto"]
+    damage: FleetDamage | None = None
+    notes: tuple[str, ...] = ()  # about what was left out of its orders or its damage
+    label: str = ""  # what to call it, if not by its fleet's name
+
+    @property
+    def fleet(self) -> Fleet:
+        return self.verdict.fleet
+
+    @property
+    def hull_ids(self) -> list[HullId]:
+        return [(ship.name, number) for ship in self.fleet.ships for number in range(1, ship.count + 1)]
+
+
+def turn_limit(scenario: Scenario) -> int:
+    """The turn after which a battle stops."""
+    return min(scenario.turn_limit or TURNS_WITH_NO_LIMIT, MOST_TURNS)
+
+
+def _batteries(fleet: Fleet) -> int:
+    return sum(ship.count * group.bearing for ship in fleet.ships for group in ship.batteries if group.weapon.offensive)
+
+
+def refuse_if_too_large(verdict: Verdict) -> None:
+    """Raise InputError for a fleet that is past what the engine takes."""
+    fleet = verdict.fleet
+    for has, most, what in (
+        (fleet.hulls, MOST_HULLS, "hulls a side"),
+        (len(fleet.ships), MOST_CLASSES, "classes a side"),
+        (_batteries(fleet), MOST_BATTERIES, "offensive batteries a side"),
+        (max(int(max(ship.tons, ship.fuel, ship.design.drop_tanks)) for ship in fleet.ships), MOST_TONS, "tons a hull"),
+        (max(len(ship.spares) for ship in fleet.ships), MOST_SPARES, "spares a hull"),
+    ):
+        if has > most:
+            message = f"A battle is limited to {most:,} {what}, and this fleet has {has:,}."
+            raise refuse(message, "Fight with a smaller fleet.", file=verdict.file)
+
+
+@lru_cache(maxsize=2_048)
+def _loss_rows(model: Model) -> list[list[float]]:
+    """The scorer's loss in MCr at each rating now: of the armor, of the spinal mount, and of each component from -1."""
+    ship, spinal = model.ship, model.ship.design.spinal_mount
+
+    def loss(rated: str, now: int) -> float:
+        return float(sum(line.lost for line in step_d(ship, Damage(now={rated: now}))))
+
+    rows = [
+        [loss(ARMOR, now) for now in range(ship.armor + 1)],
+        [loss(SPINAL, now) for now in range(spinal.factor + 1)] if spinal else [],
+    ]
+    for component, built, lack in zip(model.components, model.build.components, model.lacks, strict=True):
+        least = DESTROYED if component.system in (System.JUMP, System.MANEUVER) else 0
+        ratings = (level - lack if level > 0 else max(least, level) for level in range(DESTROYED, built.level + 1))
+        rows.append([float(component_line(component, now).lost) if now < component.rating else 0.0 for now in ratings])
+    return rows
+
+
+def _riders_value(ship: Ship, fleet: Fleet, scenario: Scenario) -> Amount:
+    """The value of the hulls that cannot jump out without one hull's berths."""
+    if not (scenario.jump and scenario.scoring.berths_save):
+        return 0
+    riders = ((craft.number, fleet.by_name[craft.name]) for craft in ship.craft)
+    return sum(
+        min(Fraction(number), Fraction(rider.count, ship.count)) * hull_value(rider, scenario)
+        for number, rider in riders
+        if rider.count and not rider.jump
+    )
+
+
+def _kind(model: Model, fleet: Fleet, scenario: Scenario, berthing_number: int, prices: list[float]) -> Kind:
+    """A Model's Kind. Its rows of losses are added to `prices`."""
+    ship, points = model.ship, float(100 / fleet.cost)
+    starts = []
+    for row in _loss_rows(model):
+        starts.append(len(prices))
+        prices += (points * loss for loss in row)
+    return Kind(
+        build=model.build,
+        ship_class=fleet.ships.index(ship),
+        berthing=berthing_number,
+        is_tug=ship.design.role == "tug",
+        value=points * float(hull_value(ship, scenario)),
+        riders_value=points * float(_riders_value(ship, fleet, scenario)),
+        fuel_percent_price=points * float(ship.fuel * tables.MCR_PER_FUEL_TON / 100),
+        head_price=points * tables.MCR_PER_CREW,
+        turret_price=points * tables.MCR_PER_TURRET,
+        bay_price=points * tables.MCR_PER_BAY,
+        tanks_price=points * float(ship.price_of("Drop tanks")),
+        turrets_each=[float(group.turrets_each) for group in model.groups],
+        armor_row=starts[0],
+        spinal_row=starts[1],
+        component_rows=starts[2:],
+    )
+
+
+def _issued(contender: Contender, enemy: Fleet, scenario: Scenario) -> Issued:
+    try:
+        return issue(contender.orders, contender.fleet, enemy, scenario)
+    except InputError as error:
+        raise error.in_file(contender.orders.file or contender.verdict.file) from None
+
+
+class Muster:
+    """A battle that is ready to play, and what is needed to read it back."""
+
+    def __init__(self, contenders: Sequence[Contender], scenario: Scenario, *, with_room: bool = True) -> None:
+        """Without room to work in, it can only be made into arrays, which have their own."""
+        for contender in contenders:
+            refuse_if_too_large(contender.verdict)
+        self.contenders, self.scenario = list(contenders), scenario
+        self.models: list[list[Model]] = [[], []]  # by side and kind
+        self.battle = Battle(
+            scenario.combat, scenario.scoring, turn_limit(scenario), scenario.jump > 0, scenario.design.tugs
+        )
+        self.forces = [self._force(side) for side in (0, 1)]
+        if with_room:
+            self.forces = [self._with_room(side) for side in (0, 1)]
+            for force in self.forces:
+                turn.take_stock(self.battle, force)
+                force.flag[0].first_loss = force.flag[0].loss
+
+    def _force(self, side: int) -> Force:
+        contender, scenario = self.contenders[side], self.scenario
+        fleet, damage = contender.fleet, contender.damage or {}
+        issued = _issued(contender, self.contenders[1 - side].fleet, scenario)
+        numbers, classes, berths = berthing(fleet)
+        kinds: dict[Model, int] = {}
+        hulls: list[Hull] = []
+        for ship in fleet.ships:
+            usual = SAFE_AREA if scenario.starts_safe(ship.design.role) else BATTLE_LINE
+            as_built = model_of(ship, scenario)
+            for number in range(1, ship.count + 1):
+                its_damage = damage.get((ship.name, number), UNDAMAGED)
+                model = as_built if its_damage is UNDAMAGED else model_of(ship, scenario, its_damage)
+                state = model.undamaged() if its_damage is UNDAMAGED else state_of(model, its_damage)
+                position = usual if its_damage.position is None else its_damage.position
+                hulls.append(Hull(kinds.setdefault(model, len(kinds)), issued.by_hull[len(hulls)], position, state))
+        self.models[side] = list(kinds)
+        prices: list[float] = []
+        names = contender.hull_ids
+        return Force(
+            flag=[Flag(side, issued.range_wanted, issued.needs_captain)],
+            kinds=[_kind(model, fleet, scenario, numbers[model.ship.name], prices) for model in kinds],
+            hulls=hulls,
+            orders=issued.orders,
+            quotas=issued.quotas,
+            runs=issued.runs,
+            prices=prices,
+            by_name=sorted(range(len(hulls)), key=lambda hull: (names[hull][0].casefold(), names[hull][1])),
+            berthing=classes,
+            berths=berths,
+            tallies=[Tally() for _ in fleet.ships],
+            shots=[],
+            gun_types=[],
+            prospects=[],
+            survivors=[],
+            ranking=[],
+            keys=[],
+        )
+
+    def room(self, side: int) -> dict[str, int]:
+        """How long each of a Force's lists to work in must be."""
+        fleet, enemy = self.contenders[side].fleet, self.contenders[1 - side].fleet
+        groups = sum(ship.count * len(ship.batteries) for ship in fleet.ships)
+        gun_types = max(1, min(MOST_GUN_TYPES, groups))
+        by_hull = dict.fromkeys(("survivors", "ranking", "keys"), fleet.hulls)
+        return {"shots": _batteries(fleet), "gun_types": gun_types, "prospects": gun_types * enemy.hulls, **by_hull}
+
+    def _with_room(self, side: int) -> Force:
+        room = self.room(side)
+        return self.forces[side]._replace(
+            shots=[Shot() for _ in range(room["shots"])],
+            gun_types=[GunType() for _ in range(room["gun_types"])],
+            prospects=[Prospect() for _ in range(room["prospects"])],
+            survivors=[Survivor(0, 0, False) for _ in range(room["survivors"])],
+            ranking=[0] * room["ranking"],
+            keys=[0.0] * room["keys"],
+        )
+
+    def give_orders(self, side: int, orders: Orders) -> None:
+        """Replace one side's orders between turns. Raises InputError for an illegal one."""
+        contender = self.contenders[side]._replace(orders=orders)
+        issued, force = _issued(contender, self.contenders[1 - side].fleet, self.scenario), self.forces[side]
+        self.contenders[side] = contender
+        self.forces[side] = force._replace(orders=issued.orders, quotas=issued.quotas, runs=issued.runs)
+        force.flag[0].range_wanted, force.flag[0].needs_captain = issued.range_wanted, issued.needs_captain
+        for hull, order in zip(force.hulls, issued.by_hull, strict=True):
+            hull.order, hull.is_stale = order, True
+        turn.take_stock(self.battle, self.forces[side])
+
+    def model(self, side: int, hull: int) -> Model:
+        return self.models[side][self.forces[side].hulls[hull].kind]
+
+    def damage(self, side: int) -> FleetDamage:
+        """One side's damage as it is now, for the exact scorer."""
+        hulls = zip(self.contenders[side].hull_ids, self.forces[side].hulls, strict=True)
+        return {name: self.models[side][hull.kind].damage(hull.state, hull.position) for name, hull in hulls}

@@ -1,0 +1,166 @@
+"""Each order, with fixed dice, and the sheet that holds them."""
+
+import pytest
+from openpyxl import load_workbook
+
+import tcs
+from tcs.battle.record import GONE
+from tcs.contenders import contenders_of, own_orders
+from tcs.rules.scenario import DEFAULT
+from tcs.ships.design import System
+from tcs.ships.weapon_tables import Weapon
+from tests.battle.support import MISSILES, muster, positions, purposes, results, ship, shots, turn
+from tests.support import SAMPLES, bare, problems, record_rows, ship_rows, write_sheets
+
+HOLD = [{"Fire": "hold"}]
+
+
+def test_a_row_for_hulls_overrules_their_class_and_that_the_fleet():
+    rows = [{"Ships": "Skiff 2", "Position": "safe area"}, {"Ships": "Skiff", "Position": "reserve"}]
+    assert turn(muster([ship(Count=2), ship(Class="Gig")], [ship()], (rows, ()))).positions[0] == [4, 0, 5]
+
+
+def test_only_so_many_are_in_the_line_and_they_are_the_safest():
+    ships = [ship(Count=2), ship(Class="Rock", Count=2, Armor_added=9)]
+    assert turn(muster(ships, [ship()], ([{"In line at once": "1"}], ()))).positions[0] == [4, 4, 5, 4]
+
+
+@pytest.mark.parametrize(
+    ("when", "damage", "goes"),
+    [
+        ("never", {"crew_hits": 1}, False),
+        ("when disarmed", {"crew_hits": 1}, True),
+        ("when disarmed", {"batteries_lost": {Weapon.LASER: 1}}, False),
+        ("when half armed", {"batteries_lost": {Weapon.LASER: 1}}, True),
+        ("when half fuelled", {"fuel_lost_percent": 49}, False),
+        ("when half fuelled", {"fuel_lost_percent": 50}, True),
+        ("when it cannot maneuver", {"now": {System.MANEUVER: 0}}, True),
+        ("when a hulk", {"fuel_lost_percent": 99}, False),
+        ("when a hulk", {"fuel_lost_percent": 100}, True),
+    ],
+)
+def test_when_a_hull_withdraws(when, damage, goes):
+    battle = muster(
+        [ship(Count=2, Laser_count=2)], [ship()], ([{"Withdraw": when}], ()), damage=({("Skiff", 1): damage}, {})
+    )
+    assert positions(battle, 1) == [4 if goes else 5]
+
+
+def test_a_hull_can_withdraw_at_its_first_hit():
+    battle = muster([ship(Count=2)], [ship()], ([{"Withdraw": "when hit", "Fire": "hold"}], ()))
+    assert (results(turn(battle, 10, 7), 0), turn(battle).positions[0]) == (["Fuel-1"], [4, 5])
+
+
+def test_an_abandoned_hull_is_lost_whole_and_is_no_target():
+    battle = muster(
+        [ship(Count=2)], [ship()], ([{"Abandon": "when disarmed"}], ()), damage=({("Skiff", 1): {"crew_hits": 1}}, {})
+    )
+    played = turn(battle)
+    assert (played.positions[0], shots(played, 1), played.lost[0]) == ([GONE, 5], [(0, 1, 1)], pytest.approx(50))
+
+
+ENEMY = [ship(Count=2, Armor_added=2), ship(Class="Big", Tons=3_000, Armor_added=1)]
+
+
+@pytest.mark.parametrize(
+    ("target", "aimed"),
+    [
+        (None, [0, 1, 2]),
+        ("Big", [2]),
+        ("Skiff 2", [1]),
+        ("smallest", [0, 1]),
+        ("least armor", [2]),
+        ("carriers; big", [2]),
+    ],
+)
+def test_whom_it_shoots_first(target, aimed):
+    played = turn(muster([ship(Laser_count=3)], ENEMY, ([{"Target": target}], ())))
+    assert [hull for _, hull, _ in shots(played)] == aimed
+
+
+def test_concentrated_fire_finishes_one_hull_before_the_next():
+    def by_target(fire, lasers):
+        played = turn(
+            muster([ship(Tons=30_000, Laser_count=lasers, Power_plant=6)], [ship(Count=9)], ([{"Fire": fire}], ()))
+        )
+        return [count for _, _, count in shots(played)]
+
+    assert (by_target("spread", 3), by_target("concentrate", 3), by_target("hold", 3)) == ([1, 1, 1], [3], [])
+    assert 1 < len(by_target("concentrate", 80)) < 9
+
+
+def test_lasers_that_defend_do_not_attack():
+    played = turn(muster([ship()], [ship(**MISSILES)], ([{"Beams": "defend"}], ())), 12, 2)
+    assert shots(played) == [] and purposes(played, 1)[1].startswith("through laser")
+    assert "through laser" not in " ".join(purposes(turn(muster([ship()], [ship(**MISSILES)], (HOLD, ())), rest=12), 1))
+
+
+@pytest.mark.parametrize(("defences", "throws"), [("one each", 1), ("gang up", 3)])
+def test_spare_defences_gang_up(defences, throws):
+    target = [ship(Sand_mount="triple turret", Sand_count=3)]
+    played = turn(muster([ship(**MISSILES)], target, ((), [{"Defences": defences, "Fire": "hold"}])), rest=12)
+    assert sum(purpose.startswith("through sand") for purpose in purposes(played)) == throws
+
+
+def test_emergency_agility_fires_only_missiles_and_at_minus_2():
+    dodger = ship(Maneuver=3, Missile_mount="triple turret", Missile_count=1)
+    played = turn(muster([dodger], [ship()], ([{"Emergency agility": "yes"}], ())))
+    assert purposes(played) == ["hit on 10+ (table 5, agility -2, size -1, emergency agility -2)"]
+    assert "agility -3" in purposes(played, 1)[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "scenario", "words"),
+    [
+        ({"Position": "strafe"}, "1981", "needs 1982 rule 15"),
+        ({"Abandon": "when a hulk"}, "1981", "needs 1982 rule 15"),
+        ({"Ships": "Slug", "Position": "strafe"}, "1982", "less than 2"),
+        ({"Position": "reserve", "In line at once": "2"}, "1982", "not in the line"),
+        ({"Ships": "Skiff", "Range": "short"}, "1982", "the same for every hull"),
+        ({"Switch off": "damper"}, "1982", "no nuclear damper"),
+        ({"Ships": "Skif"}, "1982", None),
+        ({"Ships": "Skif", "Mend": "no"}, "1982", 'Did you mean "Skiff"'),
+        ({"Fire": "spraed"}, "1982", 'Did you mean "spread"'),
+    ],
+)
+def test_an_illegal_order_is_refused_with_the_reason(row, scenario, words):
+    arguments = [ship(), ship(Class="Slug", Maneuver=1)], [ship()], ([row], ()), scenario
+    if words is None:  # a row with no orders in it
+        assert muster(*arguments).forces[0].orders
+    else:
+        ((cell, message),) = problems(muster, *arguments)
+        assert words in message and cell.startswith("Orders!") and cell.endswith("3")
+
+
+def with_orders(path, rows):
+    return write_sheets(path, {"Ships": ship_rows([bare()]), "Orders": record_rows(rows, "Ships")})
+
+
+def test_check_warns_of_orders_and_they_change_no_verdict_or_fingerprint(tmp_path, fleet_file):
+    verdict = tcs.check(with_orders(tmp_path / "f.xlsx", [{"Ships": "Fleet", "Position": "lien"}]))
+    assert [(f.code, f.severity, f.cell) for f in verdict.findings] == [("orders", "warning", "Orders!B2")]
+    assert verdict.legal and not verdict.notes
+    assert verdict.fleet.fingerprint == tcs.check(fleet_file([bare()])).fleet.fingerprint
+
+
+def test_a_players_own_sheet_called_orders_is_ignored_as_before(tmp_path):
+    verdict = tcs.check(write_sheets(tmp_path / "f.xlsx", {"Ships": ship_rows([bare()]), "Orders": [["Charge!"]]}))
+    assert (verdict.findings, verdict.notes) == ((), ('Ignored the sheet "Orders".',))
+
+
+def test_a_target_that_this_enemy_lacks_is_left_out_with_a_note(tmp_path):
+    entry = tcs.read(with_orders(tmp_path / "f.xlsx", [{"Ships": "Skiff", "Target": "Tor; Ghost"}]))
+    mine, _ = contenders_of([entry, tcs.read(SAMPLES / "granite.xlsx")], DEFAULT)
+    assert mine.orders.rows[0].as_words()["Target"] == "Tor" and '"Ghost" is not in Granite' in mine.notes[0]
+
+
+def test_a_new_workbook_has_an_orders_sheet_with_lists_that_copies_keep(cli):
+    cli("new", "new.xlsx", "--from", "granite")
+    assert own_orders(tcs.read("new.xlsx")).name == "auto"
+    book = load_workbook("new.xlsx")
+    book["Orders"]["B2"] = "reserve"
+    book.save("new.xlsx")
+    cli("damage", "new.xlsx", "-o", "copy.xlsx")
+    lists = [rule.formula1 for rule in load_workbook("copy.xlsx")["Orders"].data_validations.dataValidation]
+    assert '"Fleet,Tor,Menhir,Dolmen,Sledge"' in lists and '"line,reserve,safe area,strafe"' in lists
+    assert own_orders(tcs.read("copy.xlsx")).rows[0].as_words() == {"Ships": "Fleet", "Position": "reserve"}
