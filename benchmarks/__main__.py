@@ -17,6 +17,7 @@ BENCHMARKS = {
         printing.paper,
         events.pairing,
         combat.odds,
+        combat.fighting,
         desk.rescoring,
     )
 }

@@ -24,7 +24,9 @@ HERE = Path(__file__).parent
 
 def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     about = sample["fleet"]
-    book = fleet_workbook(designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"])
+    book = fleet_workbook(
+        designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], None
+    )
     made = {name: writing.to_bytes(book, "Ships")}
     entry = entry_from_bytes(made[name], name)
     if "hits" in sample:

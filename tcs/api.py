@@ -1,4 +1,4 @@
-"""Read, check and score, from Python."""
+"""Read, check, score and fight, from Python."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from tcs.problems import refuse
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, Ending
 
 if TYPE_CHECKING:
+    from tcs.battle.forecast import Forecast
+    from tcs.files import Upload
     from tcs.legality.verdict import Verdict
     from tcs.rules.scenario import Scenario
     from tcs.scoring.result import Result
@@ -45,6 +47,35 @@ def score(
     return score_entries(
         [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ending(b is not None, automatic, conceded)
     )
+
+
+def fight(
+    a: Entry | File,
+    b: Entry | File,
+    *,
+    scenario: File | None = None,
+    battles: int | None = None,
+    seed: int | None = None,
+    orders: tuple[File | None, File | None] = (None, None),
+) -> Forecast:
+    """Fight two fleets many times. Each side's `orders` are a stock name or a file, or None for the workbook's own."""
+    from tcs.battle import fighting
+    from tcs.contenders import contenders_of
+    from tcs.workbook.entry import agreed_scenario
+
+    entries = [_entry(a), _entry(b)]
+    rules = _scenario(scenario) or agreed_scenario(entries)
+    contenders = contenders_of(entries, rules, [orders_choice(each) for each in orders])
+    return fighting.fight(contenders, rules, fighting.new_seed() if seed is None else seed, battles)
+
+
+def orders_choice(choice: File | None) -> str | Upload | None:
+    """A name of stock orders as it is, and anything that looks like a file, read."""
+    from tcs.files import Upload, read_bytes
+
+    if choice is None or (isinstance(choice, str) and not Path(choice).suffix):
+        return choice
+    return Upload(str(choice), read_bytes(Path(choice)))
 
 
 def ending(is_match: bool, automatic: str | None, conceded: str | None) -> Ending | None:

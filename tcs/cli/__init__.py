@@ -24,6 +24,7 @@ COMMANDS = {
     "status": "status",
     "score": "score",
     "odds": "odds",
+    "fight": "fight",
     "ratings": "ratings",
     "scenario": "scenario",
     "aids": "aids",
@@ -47,7 +48,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="tcs")
 def tcs() -> None:
-    """Check, score and print fleets for Trillion Credit Squadron.
+    """Check, score and print fleets for Trillion Credit Squadron, and fight with them.
 
     Start with "tcs demo" or "tcs new fleet.xlsx", or use a browser with "tcs serve".
     """

@@ -13,16 +13,35 @@ from tcs.printing.style import Style
 from tcs.rules.scenario import DEFAULT
 from tcs.sides import score_entries
 from tcs.workbook import samples
+from tcs.workbook.entry import Entry
 
 
 def heading(text: str) -> None:
     say(("\n== " + text + " ==\n", STRONG), flush=True)
 
 
+def _fight_once(entries: list[Entry]) -> None:
+    """One battle needs no compiling, so the demo stays quick."""
+    import numpy as np
+
+    from tcs.battle.playing import exact_result, play_out
+    from tcs.battle.setup import Muster
+    from tcs.battle.telling import Teller
+    from tcs.contenders import contenders_of
+
+    muster = Muster(contenders_of(entries, DEFAULT), DEFAULT)
+    turns = play_out(muster, np.random.default_rng(1982))
+    for number in (1, len(turns)):
+        say((f"Turn {number}", STRONG))
+        for line in Teller(muster).summary(turns[number - 1]):
+            say(f"  {line}")
+    say((f"{exact_result(muster).headline}.", STRONG), ' "tcs fight" fights hundreds, and says why.')
+
+
 @click.command("demo")
 @folder_option
 def command(output: Path) -> None:
-    """Check, score and print the samples, and play a small event."""
+    """Check, score and print the samples, fight a battle, and play a small event."""
     from tcs.cli.event.views import print_standings
     from tcs.event import store
     from tcs.event.papers import Papers
@@ -43,6 +62,8 @@ def command(output: Path) -> None:
     result = score_entries([samples.read(name) for name in samples.BATTLE], None)
     print_result(result, ledgers=False)
 
+    heading("The same two fleets, fought once by tcs")
+    _fight_once([entries["granite"], entries["rapier"]])
     heading("A small event, with made-up results but for that battle")
     event = play_sample_event()
     print_standings(event)

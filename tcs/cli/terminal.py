@@ -37,6 +37,13 @@ def working(text: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(Text(text))
 
 
+def show_progress(text: str) -> None:
+    """Write a line over the last one, on a terminal alone. Empty text clears it."""
+    if sys.stderr.isatty():
+        room = shutil.get_terminal_size().columns - 1
+        click.echo(f"\r{_harmless(text)[:room]:{room}}\r", nl=False, err=True)
+
+
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

@@ -5,6 +5,7 @@ import threading
 from itertools import count
 from pathlib import Path
 
+from tcs.desk.jobs import Jobs
 from tcs.desk.records import Records, key_of
 from tcs.desk.scenarios import Scenarios
 from tcs.desk.workbooks import Workbooks
@@ -22,6 +23,7 @@ class Desk:
         self.workbooks, self.scenarios = Workbooks(folder), Scenarios(folder / "scenarios")
         self.matches, self.questions = Records(folder / "matches"), Records(folder / "questions")
         self._preferences = Records(folder / "preferences")
+        self.fights, self.jobs = Records(folder / "fights"), Jobs()
         # Held while a match is read, changed and written back.
         self.match_lock = threading.RLock()
 
@@ -45,10 +47,11 @@ class Desk:
         return self.scenarios.get(choice) or self.scenarios.named_by(entry, card.came_with)
 
     def withdraw_workbook(self, key: str, successor: str | None = None) -> None:
-        """Delete a workbook. A match that was made from it keeps it."""
+        """Delete a workbook. A match or a fight that was made from it keeps it."""
         with self.match_lock:
-            in_matches = {side["workbook"] for match in self.matches.every() for side in match.fields["sides"]}
-            self.workbooks.withdraw(key, is_needed=key in in_matches, successor=successor)
+            needed = {side["workbook"] for match in self.matches.every() for side in match.fields["sides"]}
+            needed |= {workbook for fight in self.fights.every() for workbook in fight.fields["workbooks"]}
+            self.workbooks.withdraw(key, is_needed=key in needed, successor=successor)
 
     def events(self) -> dict[str, Path]:
         """The event that the desk was started with and those in its folder, by their keys."""

@@ -41,6 +41,7 @@ RULES = {
     FILE_FORMAT: "the workbook's format",
     RIVAL_SHEET: "the workbook's format",
     "hit-log": "the rules of combat",
+    "orders": "the rules of combat",
 }
 
 

@@ -43,12 +43,13 @@ class Verdict:
         file: str | None = None,
         notes: tuple[str, ...] = (),
         file_warnings: tuple[Finding, ...] = (),
+        order_warnings: tuple[Finding, ...] = (),
     ) -> None:
         self.fleet, self.scenario, self.file, self.notes = fleet, scenario, file, notes
-        self.file_warnings = file_warnings
+        self.file_warnings, self.order_warnings = file_warnings, order_warnings
         self.audit = Audit(fleet, scenario)
         self.errors = sum(finding.severity == "error" for finding in self.audit.findings)
-        self.warnings = len(self.audit.findings) - self.errors + len(file_warnings)
+        self.warnings = len(self.audit.findings) - self.errors + len(file_warnings) + len(order_warnings)
 
     @property
     def legal(self) -> bool:
@@ -67,7 +68,7 @@ class Verdict:
         """Errors first. Their cures are worked out when they are first asked for."""
         from tcs.legality.cures import with_cures
 
-        return (*with_cures(self.audit), *self.file_warnings)
+        return (*with_cures(self.audit), *self.file_warnings, *self.order_warnings)
 
     @property
     def cost_mcr(self) -> Fraction:

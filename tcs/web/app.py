@@ -16,8 +16,9 @@ from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
-from tcs.web import check, earlier, event_actions, event_pages, forms, scenarios, score
+from tcs.web import check, earlier, event_actions, event_pages, fight, forms, scenarios, score
 from tcs.web.forms import MOST_REQUEST_BYTES
+from tcs.workbook import samples
 
 _LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -52,6 +53,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.jinja_env.filters |= kit.filters | {"worded": forms.worded}
     app.jinja_env.globals |= {
         "zip": zip,
+        "sample_names": (*samples.FLEETS, *(name for name in samples.THREATS if name not in samples.FLEETS)),
         "desk": forms.desk,
         "seen_key": seen_key,
         "notice": forms.notice,
@@ -68,7 +70,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
     app.add_url_rule("/assets/<path:name>", "asset", _asset)
-    for module in (check, earlier, scenarios, score, event_pages, event_actions):
+    for module in (check, earlier, scenarios, score, fight, event_pages, event_actions):
         app.register_blueprint(module.pages)
     return app
 

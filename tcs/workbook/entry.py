@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePath
 
 from tcs.figures import clipped, listed
@@ -21,6 +22,8 @@ from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
 from tcs.workbook.fleet.ships_sheet import find_ships, read_designs, ships_table
 from tcs.workbook.formats import SUFFIXES, open_book
 from tcs.workbook.formats.sheets import Book, Sheet
+from tcs.workbook.orders.fields import looks_like_orders
+from tcs.workbook.orders.reader import orders_warnings
 
 _BLIND = Finding(
     FILE_FORMAT,
@@ -52,9 +55,15 @@ class Entry:
         values = self.about.values
         return Livery(values.get("Mark", ""), values.get("Colour", ""), values.get("Pattern", ""))
 
+    @cached_property
+    def orders_sheet(self) -> Sheet | None:
+        """The sheet called Orders, unless it is something of the player's own."""
+        sheet = self.book.named("Orders")
+        return sheet if sheet and sheet is not self.ships.sheet and looks_like_orders(sheet) else None
+
     @property
     def other_sheets(self) -> list[Sheet]:
-        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None)
+        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None, self.orders_sheet)
         return [sheet for sheet in self.book.sheets if sheet not in used]
 
     def notes(
@@ -100,7 +109,9 @@ class Entry:
 
     def verdict(self, scenario: Scenario | None = None) -> Verdict:
         try:
-            return Verdict(self.fleet, scenario or self.scenario(), self.file, self.notes(), self.warnings)
+            rules, sheet = scenario or self.scenario(), self.orders_sheet
+            about_orders = orders_warnings(self.book, sheet, self.fleet, rules) if sheet else ()
+            return Verdict(self.fleet, rules, self.file, self.notes(), self.warnings, about_orders)
         except InputError as error:
             raise error.in_file(self.file) from None
 

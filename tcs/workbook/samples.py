@@ -11,6 +11,7 @@ FLEETS = {
     "billion": "A small squadron for the billion-credit game",
     "mistakes": "An entry with the usual mistakes",
 }
+THREATS = ("granite", "rapier")
 BATTLE = ("granite-damage", "rapier-damage")
 
 
@@ -20,3 +21,8 @@ def data(name: str) -> bytes:
 
 def read(name: str) -> Entry:
     return entry_from_bytes(data(name), f"{name}.xlsx")
+
+
+def threats() -> list[Entry]:
+    """The stock threats."""
+    return [read(name) for name in THREATS]

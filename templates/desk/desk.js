@@ -120,3 +120,18 @@ for (const form of all("details form[action$='/do/result']")) {
 }
 
 document.querySelector("[data-failed]")?.scrollIntoView({ block: "center" });
+
+// A page with a job running fetches itself again until the job is done. The button to stop it stays in place.
+async function followJob() {
+  while (document.querySelector("#live [data-running]")) {
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    const reply = await fetch(location.href).catch(() => null);
+    if (!reply) continue;
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+    if (!fresh.querySelector("#live [data-running]")) return location.reload();
+    for (const part of ["[data-running] span", "[data-answer]"]) {
+      document.querySelector(`#live ${part}`).replaceWith(fresh.querySelector(`#live ${part}`));
+    }
+  }
+}
+followJob();

@@ -1,6 +1,6 @@
 """A copy of a fleet with a Damage sheet to fill in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -37,20 +37,21 @@ def damage_workbook(
     about: Mapping[str, Value | None] | None = None,
     *,
     keep_log: bool = False,
+    hits: Iterable[Mapping[str, Value]] = (),
 ) -> bytes:
     """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
 
-    With `keep_log` it is the same battle, and only the Damage sheet is replaced.
+    With `keep_log` it is the same battle, and only the Damage sheet is replaced. `hits` are rows for a new Hits sheet.
     """
-    damage, hits = battle_sheets(entry)
+    damage, logs = battle_sheets(entry)
     book, sheets = copy_entry(
-        entry, {"Ending": None, **(about or {})}, leave_out=damage[:1] if keep_log else [*damage, *hits]
+        entry, {"Ending": None, **(about or {})}, leave_out=damage[:1] if keep_log else [*damage, *logs]
     )
     sheet = add_damage_sheet(book, entry.fleet, entries or {})
     if keep_log and damage and (earlier := hull_table(entry.book, damage[0], DAMAGE, entry.fleet)):
         _copy_notes(earlier, sheet, entry.fleet)
-    if not any(sheet in sheets for sheet in hits):
-        add_hits_sheet(book, entry.fleet)
+    if not any(sheet in sheets for sheet in logs):
+        add_hits_sheet(book, entry.fleet, hits)
     return writing.to_bytes(book, sheet.title)
 
 

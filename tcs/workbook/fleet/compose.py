@@ -19,6 +19,7 @@ from tcs.workbook.fleet.fleet_sheet import read_fleet_sheet
 from tcs.workbook.fleet.ships_sheet import read_designs, ships_table
 from tcs.workbook.fleet.tables_sheet import add_tables
 from tcs.workbook.formats.sheets import Book, Value, sheet_of
+from tcs.workbook.orders.writer import add_orders_sheet
 
 Row = Sequence[Value | None]
 # The first class's column, after the label, the unit and the help.
@@ -49,17 +50,24 @@ def fleet_rows(about: Mapping[str, Value | None]) -> Iterator[Row]:
 
 
 def fleet_workbook(
-    designs: Sequence[Design], about: Mapping[str, Value | None], scenario: Scenario, notes: Sequence[str] = ()
+    designs: Sequence[Design],
+    about: Mapping[str, Value | None],
+    scenario: Scenario,
+    notes: Sequence[str] = (),
+    orders: Sequence[Mapping[str, str]] | None = (),
 ) -> Workbook:
     """A new workbook of these designs.
 
-    `about` holds the Fleet sheet's values by label, and `notes` are lines to go below them.
+    `about` holds the Fleet sheet's values by label, and `notes` are lines to go below them. With `orders`
+    None it has no Orders sheet.
     """
     remarks: list[Row] = [[], *([f"# {note}"] for note in notes)]
     fleet, ships = sheet_of("Fleet", [*fleet_rows(about), *remarks]), sheet_of("Ships", ships_rows(designs))
     book = Book([fleet, ships])
     found = (read_fleet_sheet(book, [fleet]).table, ships_table(book, ships))
     workbook, _ = copy_book(book, (table for table in found if table))
+    if orders is not None:
+        add_orders_sheet(workbook, [design.name for design in designs], orders)
     add_tables(workbook, scenario)
     return workbook
 
@@ -111,6 +119,7 @@ def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
     notes = (
         "On the Ships sheet, copy the Example column for each of your classes, and give each a Count.",
         "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",
+        "The Orders sheet is for battles that tcs fights. Whatever you leave blank there, its captain decides.",
         "Then save it, and give it to tcs to be checked.",
     )
     return writing.to_bytes(

@@ -21,6 +21,7 @@ from tcs.workbook.cells.writing import put, restyle
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.fields import FLEET, FORMAT
 from tcs.workbook.formats.sheets import Book, Sheet, Value, cell_text
+from tcs.workbook.orders.writer import dress_orders
 
 SPARE_CLASS_COLUMNS = 8
 _LARGEST_MERGE = 10_000
@@ -62,6 +63,8 @@ def copy_entry(
 ) -> tuple[Workbook, dict[Sheet, Worksheet]]:
     """The copy, with `about` set or cleared on its Fleet sheet. A fleet named by its file keeps that name."""
     book, sheets = copy_book(entry.book, filter(None, (entry.about.table, entry.ships)), leave_out)
+    if entry.orders_sheet in sheets:
+        dress_orders(book, sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships])
     values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
     if not entry.about.values.get("Name"):
         values = {"Name": entry.name} | values

@@ -1,5 +1,6 @@
-"""A blank Hits sheet."""
+"""Writing a Hits sheet."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from openpyxl import Workbook
@@ -8,6 +9,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from tcs.origin import column_letters
 from tcs.ships.fleet import Fleet
 from tcs.workbook.cells import writing
+from tcs.workbook.formats.sheets import Value
 from tcs.workbook.hits.fields import HITS
 
 _WIDTHS = {
@@ -23,7 +25,7 @@ _WIDTHS = {
 _GUIDED_ROWS, _MOST_HULLS_LISTED = 10_000, 500
 
 
-def add_hits_sheet(book: Workbook, fleet: Fleet) -> Worksheet:
+def add_hits_sheet(book: Workbook, fleet: Fleet, rows: Iterable[Mapping[str, Value]] = ()) -> Worksheet:
     """Add a Hits sheet. Its lists are offers: a range of hulls, or another spelling, may still be typed."""
     sheet: Worksheet = book.create_sheet("Hits")
     few = fleet.ships if fleet.hulls <= _MOST_HULLS_LISTED else ()
@@ -37,6 +39,10 @@ def add_hits_sheet(book: Workbook, fleet: Fleet) -> Worksheet:
         if label in ("Turn", "Ship"):  # or "3-7" would become a date
             whole_column: Any = sheet.column_dimensions[letters]
             whole_column.number_format = writing.TEXT_FORMAT
+    columns = {label: column for column, label in enumerate(_WIDTHS, 1)}
+    for row, cells in enumerate(rows, 2):
+        for label, value in cells.items():
+            writing.put(sheet, row, columns[label], value)
     sheet.freeze_panes = "A2"
     sheet.print_title_rows = "1:1"
     writing.fit_to_page(sheet)

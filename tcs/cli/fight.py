@@ -1,0 +1,124 @@
+"""tcs fight"""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tcs.api import orders_choice
+from tcs.battle.orders import STOCK
+from tcs.cli import terminal
+from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.paper import kit_options, print_all
+from tcs.files import write_atomically
+from tcs.printing.style import Style
+from tcs.problems import gather
+from tcs.rules.scenario import Scenario
+from tcs.workbook import samples
+from tcs.workbook.entry import Entry, agreed_scenario, read_entry
+
+if TYPE_CHECKING:
+    from tcs.battle.forecast import Forecast
+
+seed_option = click.option(
+    "--seed", metavar="N", type=click.IntRange(0), help="The same seed gives the same result. By default it is random."
+)
+
+
+@click.command("fight")
+@click.argument("a", type=PATH)
+@click.argument("others", metavar="[B]...", nargs=-1, type=PATH)
+@scenario_option
+@json_option
+@click.option(
+    "--battles", metavar="N", type=int, help="Fight so many. By default, until the answer is within 3 points."
+)
+@seed_option
+@click.option("--orders", metavar="X Y", nargs=2, help=f"Each side's orders: {', '.join(STOCK)}, own or a file.")
+@click.option("--what-if", "wants_what_ifs", is_flag=True, help="Try other stock orders and the doubtful switches too.")
+@click.option("--save", metavar="DIR", type=PATH, help="Write the first battle here, as two workbooks and its story.")
+@click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the report here.")
+@force_option
+@kit_options
+def command(
+    a: Path,
+    others: tuple[Path, ...],
+    scenario: Scenario | None,
+    as_json: bool,
+    battles: int | None,
+    seed: int | None,
+    orders: tuple[str, str] | None,
+    wants_what_ifs: bool,
+    save: Path | None,
+    output: Path | None,
+    force: bool,
+    style: Style,
+) -> None:
+    """Fight a fleet against others many times, and say who wins and why.
+
+    With no B it fights the stock threats. A side uses its workbook's Orders sheet, or else auto. Ctrl+C stops, and
+    reports what there is.
+    """
+    from tcs.contenders import contenders_of
+
+    if output:
+        require_suffix(output, ".pdf")
+        guard_output(output, force=True, inputs=(a, *others))
+    for file in (save / "a.xlsx", save / "b.xlsx") if save else ():
+        guard_output(file, force=force, inputs=(a, *others))
+    first, *opponents = gather(read_entry, (a, *others))
+    rules = scenario or agreed_scenario([first, *opponents])
+    opponents = opponents or samples.threats()
+    choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
+    pairs = gather(lambda opponent: contenders_of([first, opponent], rules, choices), opponents)
+
+    with _loading():
+        from tcs.battle import fighting
+        from tcs.battle.explaining import what_ifs
+        from tcs.battle.report import Report
+        from tcs.cli.forecasts import TerminalWatcher, print_report
+
+        seed, watcher = fighting.new_seed() if seed is None else seed, TerminalWatcher()
+        fighting.load_engine(pairs[0], rules, watcher)
+    report = Report(
+        [fighting.fight(pair, rules, seed, battles, watcher) for pair in pairs if not watcher.wants_to_stop()]
+    )
+    if wants_what_ifs or output:
+        report.what_ifs = [list(what_ifs(forecast, watcher)) for forecast in report.forecasts]
+    terminal.show_progress("")
+    if as_json:
+        terminal.print_json(report.as_json())
+    else:
+        print_report(report, was_stopped=watcher.wants_to_stop())
+    if save:
+        _save(save, [first, opponents[0]], report.forecasts[0], errors=as_json)
+    if output:
+        from tcs.printing.forecasts import fight_report
+        from tcs.printing.render import File
+
+        print_all([File(Path(output.name), fight_report(report, style))], output.parent, errors=as_json)
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """numba makes a great many objects that last, and looking for garbage among them is a third of its time to load."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors: bool) -> None:
+    from tcs.battle.report import first_battle
+    from tcs.contenders import battle_files
+
+    for name, data in battle_files(entries, *first_battle(forecast)).items():
+        write_atomically(folder / name, data)
+        terminal.say(f"Wrote {folder / name}", errors=errors)

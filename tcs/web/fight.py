@@ -1,0 +1,126 @@
+"""The Fight pages. The engine is imported only when one of them is used."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+
+from tcs.battle.orders import STOCK_MEANINGS
+from tcs.desk import checking
+from tcs.files import Upload, safe_name
+from tcs.printing.render import File
+from tcs.problems import gather, refuse
+from tcs.rules import scenario_file
+from tcs.rules.scenario import Scenario
+from tcs.web import forms
+from tcs.web.earlier import MOST_RECENT
+from tcs.web.forms import desk
+from tcs.workbook import samples
+from tcs.workbook.entry import agreed_scenario
+
+pages = Blueprint("fight", __name__)
+
+
+def chosen_workbooks(side: str) -> list[str]:
+    """The keys of the workbooks that a form gives for one side: those dropped, or else the one picked from its list."""
+    dropped, picked = forms.uploads(f"file_{side}"), request.form.get(side, "")
+    beside = checking.keep_scenario_files(desk(), dropped)
+    if workbooks := [upload for upload in dropped if not checking.is_scenario_file(upload)]:
+        return gather(lambda upload: checking.take_in(desk(), upload, beside), workbooks)
+    if picked in (*samples.FLEETS, *samples.THREATS):
+        return [desk().workbooks.keep(Upload(f"{picked}.xlsx", samples.data(picked)), listed=False)]
+    return [picked] if picked else []
+
+
+def chosen_scenario(keys: list[str]) -> Scenario:
+    """The scenario that a form chose, or else the one that all these workbooks name."""
+    named = gather(lambda key: desk().scenario_for(key, request.form.get("scenario")), keys)
+    return agreed_scenario([desk().workbooks.entry(key) for key in keys], named)
+
+
+def _orders(side: str) -> str:
+    if dropped := forms.uploads(f"orders_file_{side}"):
+        return desk().workbooks.keep(dropped[0], listed=False)
+    return request.form.get(f"orders_{side}", "")
+
+
+@pages.get("/fight")
+def home() -> str:
+    return render_template("desk/fight.html", stock=STOCK_MEANINGS, earlier=desk().fights.every()[:MOST_RECENT])
+
+
+def begin(workbooks: list[str], scenario: Scenario) -> Any:
+    """Start the fight that the form asks for between these workbooks, and go to its page."""
+    from tcs.battle.fighting import new_seed
+    from tcs.desk import fights
+
+    names = [desk().workbooks.entry(key).name for key in workbooks]
+    title = f"{names[0]} against {', '.join(names[1:]) or 'the stock threats'}"
+    seed = new_seed() if (typed := forms.whole("seed")) is None else typed
+    rules, orders = scenario_file.to_json(scenario), [_orders(side) for side in "ab"]
+    asked = fights.Asked(workbooks, rules, orders, seed, forms.whole("battles"), "what_if" in request.form, title)
+    return redirect(url_for("fight.show", key=fights.keep(desk(), asked)), 303)
+
+
+@pages.post("/fight")
+def start() -> Any:
+    first, opponents = chosen_workbooks("a"), chosen_workbooks("b")
+    if len(first) != 1:
+        raise refuse("Your fleet was not chosen.", "Drop its one workbook, or pick it from the list.")
+    return begin(first + opponents, chosen_scenario(first + opponents))
+
+
+def _context(key: str) -> dict[str, Any]:
+    from tcs.desk import fights
+    from tcs.printing.forecasts import report_context
+
+    job = fights.job_of(desk(), key)
+    job.wait(0.3)
+    is_running, report = job.is_running, job.answer
+    about = {"key": key, "job": job, "is_running": is_running, "asked": fights.load(desk(), key)}
+    return about | (report_context(report) if report else {"report": None})
+
+
+@pages.get("/fight/<key>")
+def show(key: str) -> str:
+    return render_template("desk/forecast.html", **_context(key))
+
+
+@pages.post("/fight/<key>/what-if")
+def what_if(key: str) -> Any:
+    from tcs.desk import fights
+
+    return redirect(
+        url_for(".show", key=fights.keep(desk(), replace(fights.load(desk(), key), with_what_ifs=True))), 303
+    )
+
+
+@pages.post("/job/<key>/stop")
+def stop(key: str) -> Any:
+    if job := desk().jobs.get(key):
+        job.is_stopping = True
+        job.wait(2)
+    return redirect(request.referrer or url_for(".home"), 303)
+
+
+@pages.get("/fight/<key>/download")
+def download(key: str) -> Any:
+    from tcs.battle.explaining import what_ifs
+    from tcs.battle.fighting import Watcher
+    from tcs.battle.report import Report, first_battle
+    from tcs.contenders import battle_files
+    from tcs.desk import fights
+    from tcs.printing.forecasts import fight_report
+
+    job, asked = fights.job_of(desk(), key), fights.load(desk(), key)
+    job.wait()
+    if job.error:
+        raise job.error
+    report, stem = job.answer, safe_name(asked.title)
+    if request.args.get("what") == "battle":
+        files = battle_files(asked.entries(desk())[:2], *first_battle(report.forecasts[0]))
+        return forms.send((File(PurePath(name), data) for name, data in files.items()), f"{stem}-battle")
+    if not report.what_ifs:
+        report = Report(report.forecasts, [list(what_ifs(forecast, Watcher())) for forecast in report.forecasts])
+    return forms.send([File(PurePath(f"{stem}.pdf"), fight_report(report, forms.chosen_style()))])

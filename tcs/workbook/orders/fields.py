@@ -1,0 +1,106 @@
+"""The Orders sheet's columns. This one table drives the reader, the blank sheet, the desk's form and the manual."""
+
+import re
+
+from tcs.battle.orders import (
+    CHOICES,
+    IN_LINE,
+    POSITION,
+    RANGE,
+    RANGES,
+    SHIPS,
+    SWITCH_OFF,
+    SWITCHES,
+    TARGET,
+    TARGET_KINDS,
+)
+from tcs.workbook.cells import values
+from tcs.workbook.cells.labels import Field, Fields
+from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
+from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, locate
+from tcs.workbook.cells.values import OneOf
+from tcs.workbook.formats.sheets import Sheet, Value, cell_text
+
+_SPELLINGS = {
+    POSITION: {"battleline": "line", "inline": "line", "safe": "safe area", "strafing": "strafe"},
+    "Missiles": {"nuke": "nuclear", "nukes": "nuclear", "he": "ordinary", "conventional": "ordinary"},
+    "Fire": {"concentrated": "concentrate", "holdfire": "hold"},
+}
+
+
+def _one_of(label: str, help: str, *also: str) -> Field:
+    words = tuple(CHOICES[label][1])
+    if words == ("yes", "no"):
+        return Field(label, _yes_or_no, help, also=also, choices=words, zero_matters=True)
+    without_when = {"".join(values.words(word.removeprefix("when "))): word for word in words}
+    return Field(
+        label, OneOf(words, without_when | _SPELLINGS.get(label, {})), help, also=also, choices=words, zero_matters=True
+    )
+
+
+def _yes_or_no(value: Value, context: Context) -> str:
+    return "yes" if values.yes_no(value, context) else "no"
+
+
+def _in_line(value: Value, context: Context) -> int:
+    if not (count := Whole()(value, context)):
+        raise BadValue("leaves none in the line.", 'Choose Position "reserve" for that.')
+    return count
+
+
+def _targets(value: Value, context: Context) -> list[str]:
+    """The targets in order. A comma before a figure belongs to a list of hulls."""
+    pieces = (piece.strip() for piece in re.split(r";|,? then |,(?! ?\d)", cell_text(value)))
+    return [folded(piece) if folded(piece) in TARGET_KINDS else piece for piece in pieces if piece]
+
+
+def _switches(value: Value, context: Context) -> list[str]:
+    spellings = {"damper": "nuclear damper", "screen": "meson screen", "spinal": "spinal mount", "lasers": "laser"}
+    pieces = (piece for piece in re.split(r"[;,]| and ", cell_text(value)) if piece.strip())
+    return [OneOf(tuple(SWITCHES), spellings)(piece, context) for piece in pieces]
+
+
+ORDERS = Fields(
+    (
+        Field(
+            SHIPS,
+            values.text,
+            'Fleet, a class, or some hulls as in "Cairn 1-12"',
+            also=("Ship", "Hulls", "Class"),
+            required=True,
+            free_text=True,
+        ),
+        _one_of(POSITION, "Where they stand. Strafers fight in the line until they have the agility to go"),
+        Field(IN_LINE, _in_line, "The most of them in the line. The safest go", also=("In line",), zero_matters=True),
+        _one_of("Withdraw", "When one leaves the line for the reserve"),
+        _one_of("Abandon", "When one is abandoned (rule 15A)"),
+        Field(
+            TARGET,
+            _targets,
+            "Whom they shoot first: an enemy class, some hulls, or a kind. Put ; between choices",
+            also=("Targets",),
+            choices=TARGET_KINDS,
+            free_text=True,
+        ),
+        _one_of("Fire", "Spread deals the batteries round the targets; concentrate gives each enough to finish it"),
+        _one_of("Missiles", "Their warheads", "Warheads"),
+        _one_of("Beams", "What lasers and energy weapons do. Energy weapons that cannot attack always defend"),
+        _one_of("Defences", "How many batteries oppose a hit, when there are more of them than hits", "Defenses"),
+        _one_of("Emergency agility", "Dodge, and fire only missiles"),
+        _one_of("Close in", "A strafer goes between two ships, to concentrate its fire (rule 15C)"),
+        _one_of("Mend", "In the reserve, wake the frozen watch, and repair where that is allowed", "Repair"),
+        Field(SWITCH_OFF, _switches, "What gets no energy, to leave more for the rest", choices=tuple(SWITCHES)),
+        Field(
+            RANGE,
+            OneOf(tuple(RANGES)),
+            "The range that the fleet picks when it has the initiative",
+            choices=tuple(RANGES),
+        ),
+    )
+)
+
+
+def looks_like_orders(sheet: Sheet) -> bool:
+    """Whether a sheet has a column of ships, and at least one of orders."""
+    label_run = locate(sheet.read(CELLS_TO_RECOGNISE), ORDERS)
+    return label_run is not None and len(label_run.labels) > 1
