@@ -143,9 +143,8 @@ def choose_stations(battle: Battle, force: Force, enemy: Force) -> None:
     for place in range(len(force.hulls)):
         hull = force.hulls[force.ranking[place]]
         build = force.kinds[hull.kind].build
-        hull.outlook.station = (
-            IN_LINE if place <= last and hull.ready.can_attack else _station_behind(battle, build, hull)
-        )
+        is_wanted = hull.ready.can_attack and (place <= last or hull.position >= STRAFE_LINE)
+        hull.outlook.station = IN_LINE if is_wanted else _station_behind(battle, build, hull)
         if hull.outlook.station == IN_LINE:
             is_needed = strength < _SAFE_LINE
             if not is_needed and _is_better_resting(battle, build, hull, range_):
@@ -172,8 +171,7 @@ def _last_in_line(battle: Battle, force: Force, enemy: Force, range_: int, scale
     """How far down the ranking the line should reach.
 
     The enemy fires on the softest hulls that it can reach, so each line is the safest so many. The best is the one
-    whose
-    fire gains most for what it risks; but a lead that the safest line would keep is not put at risk.
+    whose fire gains most for what it risks; but a lead that the safest line would keep is not put at risk.
     """
     in_breakthrough = _volley_harm(force, range_, RESERVE)
     lead = enemy.flag[0].loss - force.flag[0].loss

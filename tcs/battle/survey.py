@@ -17,6 +17,7 @@ _VICTORY = 500.0
 _FOR_FIRE, _FOR_TOUGHNESS = 0.35, 0.5
 # With this chance to pass a damper, a nuclear warhead is taken to be the better without working out the other.
 _RARELY_DAMPED = 0.55
+_NEAR_ENOUGH_WHEN_HIT = 3  # factors and computer models together
 _LONGEST_VIEW = 30  # turns
 _NOTHING = 1e-15
 
@@ -89,8 +90,8 @@ def _firepower_worth(battle: Battle, victim: Force, decisive: float) -> float:
     return money * min(1.0, turns_left(battle) / (2 * turns_needed + _NOTHING)) + _VICTORY * decisive * decisive + 0.01
 
 
-def _gun_type(force: Force, gun: Gun) -> int:
-    """The number of this gun's type, which is added if it is new. When there is no more room, the nearest serves."""
+def _gun_type(force: Force, gun: Gun, near_enough: int) -> int:
+    """The number of this gun's type, which is added unless one is near enough or there is no more room."""
     flag, nearest, least = force.flag[0], 0, 1_000
     for number in range(flag.gun_types):
         known = force.gun_types[number]
@@ -99,7 +100,7 @@ def _gun_type(force: Force, gun: Gun) -> int:
             gap += 1
         if known.weapon == gun.weapon and gap < least:
             nearest, least = number, gap
-    if least == 0 or flag.gun_types == len(force.gun_types):
+    if least <= near_enough or flag.gun_types == len(force.gun_types):
         return nearest
     new = force.gun_types[flag.gun_types]
     new.weapon, new.factor, new.computer, new.batteries = gun.weapon, gun.factor, gun.computer, 0.0
@@ -110,22 +111,29 @@ def _gun_type(force: Force, gun: Gun) -> int:
     return flag.gun_types - 1
 
 
-def _count_guns(battle: Battle, force: Force) -> None:
+def _count_guns(force: Force) -> None:
+    """Sort a fleet's batteries into types. Damaged hulls share them loosely, or a large fleet would have very many."""
     force.flag[0].gun_types = 0
-    for hull in force.hulls:
-        build = force.kinds[hull.kind].build
-        for group in range(build.group_count):
-            if hull.ready.batteries[group] and slots.is_offensive(build.groups[group].slot):
-                number = _gun_type(force, shot.gun_of(build, hull.ready, group, False))
-                hull.outlook.gun_types[group] = number
-                if is_engaged(hull.position):
-                    force.gun_types[number].batteries += hull.ready.batteries[group]
-                elif hull.position == RESERVE:
-                    force.gun_types[number].batteries += _FROM_THE_RESERVE * hull.ready.batteries[group]
+    for is_hit in (False, True):
+        for hull in force.hulls:
+            if hull.is_hit == is_hit:
+                _count_guns_of(force, hull, _NEAR_ENOUGH_WHEN_HIT if is_hit else 0)
+
+
+def _count_guns_of(force: Force, hull: Hull, near_enough: int) -> None:
+    build = force.kinds[hull.kind].build
+    for group in range(build.group_count):
+        if hull.ready.batteries[group] and slots.is_offensive(build.groups[group].slot):
+            number = _gun_type(force, shot.gun_of(build, hull.ready, group, False), near_enough)
+            hull.outlook.gun_types[group] = number
+            if is_engaged(hull.position):
+                force.gun_types[number].batteries += hull.ready.batteries[group]
+            elif hull.position == RESERVE:
+                force.gun_types[number].batteries += _FROM_THE_RESERVE * hull.ready.batteries[group]
 
 
 def _survey_fire(battle: Battle, force: Force, enemy: Force) -> None:
-    _count_guns(battle, force)
+    _count_guns(force)
     present = 0
     for index in range(len(enemy.hulls)):
         target = enemy.hulls[index]

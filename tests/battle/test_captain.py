@@ -71,18 +71,19 @@ def test_it_wakes_a_watch():
 def test_it_strafes_a_soft_reserve_behind_a_hard_line():
     raider = ship(Maneuver=6, Power_plant=8, Armor_added=13, Laser_count=4, Count=2, Computer="7")
     behind = [{"Ships": "Skiff", "Position": "reserve"}]
-    battle = auto([ROCK | {"Count": 4}, raider], [ROCK, ship(Tons=9_000, Count=2, **UNARMED)], ((), behind))
-    assert 7 in [turn(battle).positions[0] for _ in range(4)][-1]
+    line = ROCK | {"Count": 6, "Missile count": 8, "Magazine": 20}
+    battle = auto([ROCK | {"Count": 4}, raider], [line, ship(Tons=9_000, Count=2, **UNARMED)], ((), behind))
+    assert positions(battle, 6, hull=5, rest=7)[-2:] == [7, 7]
 
 
 def test_it_protects_a_lead():
     ahead = {("Skiff", 1): {"status": "vaporized"}}
-    fleet = [ROCK | {"Count": 3}, ship(Count=4, Laser_count=8, Power_plant=6)]
+    fleet = [ROCK | {"Count": 3}, ship(Count=8, Laser_count=10, Power_plant=8, Armor_added=6)]
     all_in = [{"Position": "line", "Withdraw": "never"}]
     level, leading = (
         turn(auto(fleet, fleet, ((), all_in), damage=({}, damage), turn_limit=3)) for damage in ({}, ahead)
     )
-    assert (level.positions[0].count(5), leading.positions[0].count(5)) == (7, 3)
+    assert (level.positions[0].count(5), leading.positions[0].count(5)) == (11, 3)
 
 
 def test_its_orders_never_depend_on_the_dice_to_come():
