@@ -87,8 +87,7 @@ class ActiveDefence(NamedTuple):
 def share_through(hits: Fraction, defences: Sequence[ActiveDefence]) -> Fraction:
     """The share of these hits that gets through, when each defending battery opposes one.
 
-    The strongest batteries go first. When every hit has one, the rest go round again, with each kind at most once a
-    hit.
+    The strongest batteries go first. When every hit has one, the rest go round again, each kind at most once a hit.
     """
     spans, start = [], Fraction(0)
     for throw, batteries in sorted(defences, key=lambda defence: defence.throw.chance):

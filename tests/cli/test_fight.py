@@ -70,5 +70,6 @@ def test_a_fleet_past_the_limit_is_refused(fleet_file):
 
 
 def test_check_imports_neither_pandas_nor_numba():
-    program = f"import sys, tcs.cli; tcs.cli.run(['check', {str(GRANITE)!r}]); print({{'pandas', 'numba'}} & set(sys.modules))"
+    program = f"import sys, tcs.cli; tcs.cli.run(['check', {str(GRANITE)!r}])"
+    program += "; print({'pandas', 'numba'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.endswith("set()\n")

@@ -102,7 +102,7 @@ def test_following_the_advice_ends_any_event_fairly(size, choices):
     scored = [game for round_ in event.stage(event.settings.format) for game in round_.games]
     both_forfeit = sum(game.headline == "Both forfeit" for game in scored)
     assert sum(standing.points for standing in table) == 2 * (len(scored) - both_forfeit)
-    keys = [(s.reached, s.points, s.margin or 0, s.opponents) for s in table]
+    keys = [(s.depth, s.points, s.margin or 0, s.opponents) for s in table]
     assert keys == sorted(keys, reverse=True)
     assert all(game.margin is None or game.margin >= 0 for s in table for game in s.games if game.letter == "W")
     assert ranking(reloaded(event)) == ranking(event)

@@ -78,7 +78,7 @@ def test_pages_are_served_while_a_pdf_is_made(client, monkeypatch, tmp_path):
         assert may_finish.wait(30)
         return file._replace(content=b"")
 
-    monkeypatch.setattr("tcs.web.forms.made", slowly)
+    monkeypatch.setattr("tcs.web.forms.rendered", slowly)
     printing = threading.Thread(target=client.app.test_client().get, args=(f"{url}/download?what=roster",))
     printing.start()
     assert begun.wait(30)

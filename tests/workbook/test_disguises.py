@@ -8,7 +8,7 @@ from openpyxl.cell.text import InlineFont
 
 import tcs
 from tcs.figures import number, percent
-from tcs.scoring.result import cell_text
+from tcs.scoring.result import percents_in_words
 from tests.support import bare, needs, problems, record_rows, repacked, resaved, ship_rows, workbook
 
 
@@ -109,4 +109,4 @@ def test_no_figure_is_rounded_onto_a_threshold(fleet_file):
     assert (hull["fate"], hull["lines"][0]["working"][:14]) == ("functional", "Fuel: 99.9999%")
     assert [number(Fraction(text)) for text in ("0.99996", "1.0004", "2.12345")] == ["0.99996", "1.0004", "2.123"]
     assert percent(Fraction("0.05001"), 1) == "5.001%"
-    assert cell_text([Fraction("99.999")]) == ["99.999%"]
+    assert percents_in_words([Fraction("99.999")]) == ["99.999%"]
