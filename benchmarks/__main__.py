@@ -1,4 +1,7 @@
-"""python -m benchmarks [NAME...] prints a Markdown table, and fails if a target is missed."""
+"""python -m benchmarks [NAME...] prints a Markdown table, and fails if a target is missed.
+
+A study is not a timing, and is run only by its name.
+"""
 
 import compileall
 import sys
@@ -6,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import combat, desk, events, printing, reading
+from benchmarks import claims, combat, desk, events, printing, reading
 
 BENCHMARKS = {
     job.__name__: job
@@ -21,11 +24,16 @@ BENCHMARKS = {
         desk.rescoring,
     )
 }
+STUDIES = {study.__name__: study for study in (claims.claims,)}
 
 
 def main(names: list[str]) -> int:
+    if len(names) == 1 and names[0] in STUDIES:
+        for line in STUDIES[names[0]]():
+            print(line, flush=True)
+        return 0
     if unknown := set(names) - set(BENCHMARKS):
-        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BENCHMARKS)}.")
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join([*BENCHMARKS, *STUDIES])}.")
     compileall.compile_dir(Path(tcs.__file__).parent, quiet=1)  # as pip does for tcs and for the baselines' libraries
     print("| Timed / baseline | Seconds | Baseline | Ratio | Peak MB | Target |\n|---|--:|--:|--:|--:|---|")
     missed = 0

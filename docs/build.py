@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from tcs.battle.orders import STOCK_MEANINGS, TARGET
 from tcs.cli import tcs
 from tcs.files import write_atomically
 from tcs.rules.scenario import PRESETS, SETTINGS
@@ -18,6 +19,7 @@ from tcs.workbook.damage.columns import header
 from tcs.workbook.damage.fields import DAMAGE
 from tcs.workbook.fleet.fields import FLEET, GROUPS
 from tcs.workbook.hits.fields import HITS
+from tcs.workbook.orders.fields import ORDERS
 
 HERE = Path(__file__).parent
 _PLACE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -58,6 +60,15 @@ def damage_fields() -> str:
 
 def hit_fields() -> str:
     return _table(("Column", "Meaning"), ((f"`{field.label}`", f"{field.help}.") for field in HITS))
+
+
+def order_fields() -> str:
+    rows = ((f"`{field.label}`", f"{field.help}." if field.label == TARGET else _meaning(field)) for field in ORDERS)
+    return _table(("Column", "Meaning"), rows)
+
+
+def stock_orders() -> str:
+    return _table(("Stock orders", "Are"), ((f"`{name}`", f"{meaning}.") for name, meaning in STOCK_MEANINGS.items()))
 
 
 def scenario_keys() -> str:
