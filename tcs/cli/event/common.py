@@ -9,9 +9,10 @@ from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import PATH
 from tcs.cli.remedies import WAYS
 from tcs.cli.terminal import STRONG, paragraph, say
+from tcs.event import store
 from tcs.event.advice import next_steps
 from tcs.event.model import Event
-from tcs.event.store import SUFFIX, with_suffix
+from tcs.event.store import with_suffix
 from tcs.files import Upload, is_folder, read_bytes
 from tcs.problems import InputError, Told
 from tcs.workbook.entry import workbooks_in
@@ -24,7 +25,7 @@ output_option = click.option(
 
 
 def folder_of(file: Path, output: Path | None) -> Path:
-    return output or (file.with_suffix("") if file.suffix.lower() == SUFFIX else file.with_name(f"{file.name}-papers"))
+    return output or store.folder_of(file)
 
 
 def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[InputError]]:
