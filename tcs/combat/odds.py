@@ -65,7 +65,53 @@ def _dodging(fleets: Sequence[Fleet], names: Collection[str]) -> list[set[str]]:
     return dodging
 
 
-class Odds:
+class Exchange:
+    """Fire between two sides, in one situation."""
+
+    def __init__(self, scenario: Scenario, situation: Situation) -> None:
+        self.scenario, self.situation = scenario, situation
+
+    def fire(self, side: int) -> positions.Fire:
+        """What the fire matrix allows one side."""
+        return positions.fire(self.situation.positions[side], self.situation.positions[1 - side])
+
+    def _active_defences(self, gun: Gun, target: LikeHulls) -> Iterator[ActiveDefence]:
+        ready, groups = target.ready, target.model.build.groups
+        for slot in (slots.SAND, slots.REPULSOR, slots.LASER, slots.ENERGY):
+            places = [place for place, group in enumerate(groups) if group.slot == slot and ready.batteries[place]]
+            if places and tables.opposes(slot, gun.weapon):
+                need = shot.through_battery(gun, ready, slot, ready.factors[places[0]])
+                throw = chances.throw_through(slots.NAMES[slot].lower(), need, self.scenario.combat)
+                yield ActiveDefence(throw, target.count * sum(ready.batteries[place] for place in places))
+
+    def _battery(self, side: int, firer: LikeHulls, group: int, gun: Gun, target: LikeHulls) -> Battery:
+        rules, is_close, is_defended = self.scenario.combat, self.situation.concentrated, self.situation.defended
+        passive = tuple(chances.passive_throws(gun, target.ready, rules))
+        active = tuple(self._active_defences(gun, target))
+        through = prod(throw.chance for throw in (*passive, *(each.throw for each in active if is_defended)))
+        effect = chances.effect(gun, target.ready, rules, is_close=is_close)
+        shots: dict[str, Shot | None] = dict.fromkeys(RANGES)
+        for range_, name in enumerate(RANGES):
+            if tables.reaches(gun.weapon, range_):
+                need = shot.to_hit(gun, target.ready, range_, self.fire(side).to_hit, is_close, rules)
+                hit = chances.hit_throw(need, target.ready, rules)
+                shots[name] = Shot(hit, hit.chance * through, hit.chance * through * effect.hurts)
+        kind, bearing = firer.model.groups[group].kind, firer.ready.batteries[group]
+        return Battery(kind, gun, bearing, bearing * firer.count, passive, active, is_defended, effect, shots)
+
+    def match_up(self, side: int, firer: LikeHulls, target: LikeHulls) -> MatchUp:
+        """Each battery of one side's like hulls against some of the other's."""
+        build, batteries = firer.model.build, []
+        for group in map(firer.model.groups.index, firer.ship.batteries):
+            weapon = build.groups[group].weapon
+            if firer.ready.batteries[group] and self.fire(side).weapons & slots.bit(weapon):
+                for is_nuclear in (True, False) if weapon == slots.MISSILE else (False,):
+                    gun = shot.gun_of(build, firer.ready, group, is_nuclear)
+                    batteries.append(self._battery(side, firer, group, gun, target))
+        return MatchUp(firer, target, batteries)
+
+
+class Odds(Exchange):
     """The odds between two fleets, without their drop tanks."""
 
     def __init__(
@@ -80,7 +126,8 @@ class Odds:
 
         With no `damage`, hulls are as built.
         """
-        self.fleets, self.scenario, self.situation = fleets, scenario, situation
+        super().__init__(scenario, situation)
+        self.fleets = fleets
         ships = [[s for s in fleet.ships if name in ("", s.name)] for fleet, name in zip(fleets, only, strict=True)]
         if (pairs := len(ships[0]) * len(ships[1])) > MOST_PAIRS:
             message = f"The odds are limited to {MOST_PAIRS:,} pairs of classes, and these fleets make {pairs:,}."
@@ -118,49 +165,11 @@ class Odds:
             groups[key] = LikeHulls(model, [*alike.numbers, *numbers] if alike else numbers, ready)
         return list(groups.values())
 
-    def fire(self, side: int) -> positions.Fire:
-        """What the fire matrix allows one side."""
-        return positions.fire(self.situation.positions[side], self.situation.positions[1 - side])
-
-    def _active_defences(self, gun: Gun, target: LikeHulls) -> Iterator[ActiveDefence]:
-        ready, groups = target.ready, target.model.build.groups
-        for slot in (slots.SAND, slots.REPULSOR, slots.LASER, slots.ENERGY):
-            places = [place for place, group in enumerate(groups) if group.slot == slot and ready.batteries[place]]
-            if places and tables.opposes(slot, gun.weapon):
-                need = shot.through_battery(gun, ready, slot, ready.factors[places[0]])
-                throw = chances.throw_through(slots.NAMES[slot].lower(), need, self.scenario.combat)
-                yield ActiveDefence(throw, target.count * sum(ready.batteries[place] for place in places))
-
-    def _battery(self, side: int, firer: LikeHulls, group: int, gun: Gun, target: LikeHulls) -> Battery:
-        rules, is_close, is_defended = self.scenario.combat, self.situation.concentrated, self.situation.defended
-        passive = tuple(chances.passive_throws(gun, target.ready, rules))
-        active = tuple(self._active_defences(gun, target))
-        through = prod(throw.chance for throw in (*passive, *(each.throw for each in active if is_defended)))
-        effect = chances.effect(gun, target.ready, rules, is_close=is_close)
-        shots: dict[str, Shot | None] = dict.fromkeys(RANGES)
-        for range_, name in enumerate(RANGES):
-            if tables.reaches(gun.weapon, range_):
-                need = shot.to_hit(gun, target.ready, range_, self.fire(side).to_hit, is_close, rules)
-                hit = chances.hit_throw(need, target.ready, rules)
-                shots[name] = Shot(hit, hit.chance * through, hit.chance * through * effect.hurts)
-        kind, bearing = firer.model.groups[group].kind, firer.ready.batteries[group]
-        return Battery(kind, gun, bearing, bearing * firer.count, passive, active, is_defended, effect, shots)
-
-    def _match_up(self, side: int, firer: LikeHulls, target: LikeHulls) -> MatchUp:
-        build, batteries = firer.model.build, []
-        for group in map(firer.model.groups.index, firer.ship.batteries):
-            weapon = build.groups[group].weapon
-            if firer.ready.batteries[group] and self.fire(side).weapons & slots.bit(weapon):
-                for is_nuclear in (True, False) if weapon == slots.MISSILE else (False,):
-                    gun = shot.gun_of(build, firer.ready, group, is_nuclear)
-                    batteries.append(self._battery(side, firer, group, gun, target))
-        return MatchUp(firer, target, batteries)
-
     @cached_property
     def sides(self) -> list[list[MatchUp]]:
         """For each fleet, each group of its hulls against each of the other's."""
         return [
-            [self._match_up(side, firer, target) for firer in self._hulls[side] for target in self._hulls[1 - side]]
+            [self.match_up(side, firer, target) for firer in self._hulls[side] for target in self._hulls[1 - side]]
             for side in (0, 1)
         ]
 

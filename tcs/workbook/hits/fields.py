@@ -126,6 +126,8 @@ def _call(value: Value, context: Context) -> Call:
     call = _numbered(bare) or next(
         (Call(kind) for pattern, kind in _OTHERS.items() if re.fullmatch(pattern, bare)), None
     )
+    if call is None and (system := _SYSTEMS.get(re.sub(r"^repair(ed)?|repaired$", "", bare))) and "repair" in bare:
+        call = Call(Deed.REPAIR, system=system)
     # "Bridge destroyed" can only be a critical, and so needs no more; a bare "Computer" might not be one.
     what = re.sub(r"^crit(ical)?(hit)?|(destroyed|disabled|out|dead)$", "", bare)
     if call is None and (what != bare or "vapori" in what):
