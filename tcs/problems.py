@@ -36,6 +36,7 @@ class Remedy(Enum):
     FILE_A_CORRECTION = auto()
     FILE_DESPITE_SHEETS = auto()
     MEND_IN_THE_GRID = auto()
+    TAKE_BACK_A_TURN = auto()
 
 
 @dataclass(frozen=True)

@@ -169,11 +169,12 @@ def illegal_orders(orders: Orders, fleet: Fleet, scenario: Scenario) -> Iterator
             )
         if RANGE in cells and row.hulls:
             yield row.problem(RANGE, "The range is the same for every hull.", 'Give it in a row for "Fleet".')
-        if lacking := [name for name in cells.get(SWITCH_OFF, ()) if not any(_has(ship, name) for ship in ships)]:
+        if lacking := [name for name in cells.get(SWITCH_OFF, ()) if not any(has_system(ship, name) for ship in ships)]:
             yield row.problem(SWITCH_OFF, f"These hulls have no {listed(lacking, 'or')}.", "Take that out of the cell.")
 
 
-def _has(ship: Ship, system: str) -> bool:
+def has_system(ship: Ship, system: str) -> bool:
+    """Whether a class has one of the things that can be switched off."""
     name = slots.NAMES[SWITCHES[system]]
     if SWITCHES[system] in slots.WEAPONS:
         return any(("Spinal mount" if group.housing == "spinal" else group.weapon) == name for group in ship.batteries)

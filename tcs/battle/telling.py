@@ -126,6 +126,10 @@ class Teller:
             for what, words in ((Harm.VAPORIZED, "vaporized"), (ABANDONED, "abandoned"), (WOKEN, "frozen watch woken")):
                 if hulls := [entry.hull for entry in played.entries if (entry.side, entry.what) == (side, what)]:
                     yield f"{label}, {self.hulls(side, hulls)}: {words}."
+            if not played.volleys:  # the players threw their own dice
+                for hull in dict.fromkeys(entry.hull for entry in played.entries if entry.side == side):
+                    its = (entry for entry in played.entries if (entry.side, entry.hull) == (side, hull))
+                    yield f"{label}, {self.hulls(side, [hull])}: {_tallied(map(str, map(call_of, its)))}."
             if played.dodging[side]:
                 yield f"{label}, {self.hulls(side, played.dodging[side])}: emergency agility."
 

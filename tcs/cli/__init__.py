@@ -25,6 +25,7 @@ COMMANDS = {
     "score": "score",
     "odds": "odds",
     "fight": "fight",
+    "game": "game",
     "ratings": "ratings",
     "scenario": "scenario",
     "aids": "aids",

@@ -22,4 +22,5 @@ WAYS = {
     Remedy.FILE_A_CORRECTION: "For that, add --correct.",
     Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",
     Remedy.MEND_IN_THE_GRID: "",
+    Remedy.TAKE_BACK_A_TURN: 'Use "tcs game undo".',
 }

@@ -22,4 +22,5 @@ WAYS = {
     Remedy.FILE_A_CORRECTION: 'For that, tick "As corrections", or press "Correct the result" at that table.',
     Remedy.FILE_DESPITE_SHEETS: 'For that, tick "Even if two damage sheets differ".',
     Remedy.MEND_IN_THE_GRID: 'Press "Enter damage in the grid" there to mend it.',
+    Remedy.TAKE_BACK_A_TURN: 'Press "Take back" on the board.',
 }

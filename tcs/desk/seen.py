@@ -49,7 +49,7 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
         part = _seating(last), [_result(game) for game in event.games()]
     elif action == "clock":
         part = [(each.number, each.hours) for each in event.published[-1:]]
-    elif action in ("file", "grid"):
+    elif action in ("file", "grid", "game", "fight"):
         part = _seating(round_)
     elif action in ("result", "decide", "clear"):
         penalties = [entrant.penalty for game in games for entrant in game.entrants]

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
+from tcs.event.lengths import length_in_words
 from tcs.figures import listed, number
 from tcs.livery import Livery
 from tcs.problems import Remedy, did_you_mean, refuse
@@ -22,7 +23,7 @@ CRITERIA = {
     "head-to-head": "head to head",
 }
 SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report")
-MOST = {"rounds": 99, "cut": 128, "minutes": 10_000, "seed": 999_999_999}
+MOST = {"rounds": 99, "cut": 128, "minutes": 366 * 24 * 60, "seed": 999_999_999}
 CHOSEN_BY = "the event's"
 Pair = tuple[Fraction, Fraction]
 
@@ -46,6 +47,11 @@ class Settings:
     paper: str = "a4"
     ink_saving: bool = False
     logo: str = ""  # a data: URL
+
+    @property
+    def length(self) -> str:
+        """How long a round lasts, in words."""
+        return length_in_words(self.minutes)
 
 
 @dataclass(eq=False)
@@ -84,6 +90,7 @@ class Outcome:
     workbooks: tuple[str, str] | None = field(default=None, compare=False)
     decided_for: int | None = None  # who goes on from a drawn elimination game
     number: int = field(default=0, compare=False)
+    how: str = ""  # it was reached, if by a game that tcs refereed
 
     @property
     def drawn(self) -> bool:
@@ -163,7 +170,7 @@ class Game:
         lost = (
             f"{entrant.name} {percent}{' with its penalty' if penalty else ''}" for entrant, percent, penalty in sides
         )
-        return f"{self.headline} (lost: {', '.join(lost)})"
+        return f"{self.headline} (lost: {', '.join(lost)}){'. ' + self.outcome.how if self.outcome.how else ''}"
 
 
 @dataclass(eq=False)
@@ -198,8 +205,17 @@ class Round:
         return self.started and self.started + timedelta(minutes=self.minutes)
 
     @property
+    def length(self) -> str:
+        return length_in_words(self.minutes)
+
+    @property
     def hours(self) -> str:
-        return f"{self.started:%a %H:%M} to {self.ends:%H:%M}" if self.started else f"{self.minutes} minutes"
+        """When it is played. A round of half a day or more has its dates."""
+        if not self.started:
+            return self.length
+        if self.minutes < 12 * 60:
+            return f"{self.started:%a %H:%M} to {self.ends:%H:%M}"
+        return f"{self.started:%a %d %b} to {self.ends:%a %d %b %Y, %H:%M}"
 
     @property
     def tables(self) -> list[Game]:

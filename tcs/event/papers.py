@@ -208,7 +208,8 @@ def _seat_folder(round_: Round, game: Game, entrant: Entrant) -> PurePath:
 
 
 def _occasion(round_: Round, game: Game) -> str:
-    return f"Round {round_.number}, table {game.table}: {game.title}"
+    how = f". {game.outcome.how}" if game.outcome and game.outcome.how else ""
+    return f"Round {round_.number}, table {game.table}: {game.title}{how}"
 
 
 def standings_context(event: Event) -> dict[str, Any]:

@@ -49,6 +49,7 @@ def record(
     workbooks: Sequence[bytes] = (),
     *,
     correct: bool = False,
+    how: str = "",
 ) -> str:
     """File a game's result. `lost` is each side's percentage before any penalty."""
     if lost is None and ended is None:
@@ -56,7 +57,7 @@ def record(
     if lost and ended and ended.kind == "forfeit":
         raise refuse("A forfeit has no percentages.", "Leave them out, or file a concession.")
     a, b = game.entrants
-    outcome = Outcome("losses", None, lost, (a.penalty, b.penalty), (a.waiver, b.waiver))
+    outcome = Outcome("losses", None, lost, (a.penalty, b.penalty), (a.waiver, b.waiver), how=how)
     outcome = replace(outcome, **ended._asdict()) if ended else replace(outcome, winner=lower(outcome.counted or ()))
     where = f"Round {round_.number}, table {game.table}"
     if old := game.outcome:

@@ -123,7 +123,13 @@ NO_CONSENT = Consent()
 
 
 def record_sides(
-    event: Event, round_: Round, game: Game, both: Sequence[Returned], ended: Ending | None, consent: Consent
+    event: Event,
+    round_: Round,
+    game: Game,
+    both: Sequence[Returned],
+    ended: Ending | None,
+    consent: Consent,
+    how: str = "",
 ) -> str:
     """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
@@ -144,7 +150,7 @@ def record_sides(
         )
     ended = ended or admitted_ending([a.side, b.side])
     lost, before = (a.side.ledger.percent, b.side.ledger.percent), game.outcome
-    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=consent.correct)
+    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=consent.correct, how=how)
     result = Result([a.side, b.side])
     if not ended and any(reading.changes_winner for reading in result.readings):
         told += f" {result.readings_summary}"
@@ -166,8 +172,9 @@ def record_workbooks(
     uploads: Sequence[Upload],
     ended: Ending | None = None,
     consent: Consent = NO_CONSENT,
+    how: str = "",
 ) -> str:
-    """Two workbooks for one table, in either order. They need no stamp."""
+    """File two workbooks for one table, in either order. They need no stamp. `how` says how the result was reached."""
     entries = gather(lambda upload: entry_from_bytes(upload.data, upload.file), uploads)
     owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
     for entry, owner in zip(entries, owners, strict=True):
@@ -185,7 +192,7 @@ def record_workbooks(
 
     seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
     both = gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-    return record_sides(event, round_, game, both, ended, consent)
+    return record_sides(event, round_, game, both, ended, consent, how)
 
 
 def rescored(event: Event, game: Game) -> Result | None:

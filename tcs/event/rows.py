@@ -70,6 +70,8 @@ def _game_row(round_: Round, game: Game) -> Row:
 def _details(event: Event) -> Iterator[tuple[str, Any]]:
     for entrant in event.entrants:
         yield f"former names {entrant.number}", entrant.former_names
+    for outcome in event.outcomes:
+        yield f"how {outcome.number}", outcome.how
     for round_ in event.rounds:
         yield f"contenders {round_.number}", [entrant.number for entrant in round_.contenders]
         for game in round_.games:
@@ -114,11 +116,12 @@ def to_rows(event: Event) -> dict[str, set[Row]]:
     }
 
 
-def _outcome(row: Row) -> Outcome:
+def _outcome(row: Row, details: Mapping[str, Any]) -> Outcome:
     number, kind, winner, decided_for, lost_a, lost_b, penalty_a, penalty_b, waiver_a, waiver_b, book_a, book_b = row
     lost = None if lost_a is None else (Fraction(lost_a), Fraction(lost_b))
     penalties, workbooks = (Fraction(penalty_a), Fraction(penalty_b)), (book_a, book_b) if book_a else None
-    return Outcome(kind, winner, lost, penalties, (waiver_a, waiver_b), workbooks, decided_for, number)
+    how = details.get(f"how {number}", "")
+    return Outcome(kind, winner, lost, penalties, (waiver_a, waiver_b), workbooks, decided_for, number, how)
 
 
 def _entrant(row: Row) -> Entrant:
@@ -135,7 +138,8 @@ def from_rows(rows: Mapping[str, list[Row]]) -> Event:
     stored.update(scenario=scenario_file.from_json(stored["scenario"], CHOSEN_BY), order=tuple(stored["order"]))
     settings = Settings(**stored)
     entrants = {row[0]: _entrant(row) for row in rows["entrant"]}
-    outcomes = {row[0]: _outcome(row) for row in rows["result"]}
+    details = {key: json.loads(text) for key, text in rows.get("detail", ())}
+    outcomes = {row[0]: _outcome(row, details) for row in rows["result"]}
     rounds = {
         n: Round(
             n, stage, [entrants[e] for e in json.loads(field)], [], minutes, seen, at and datetime.fromisoformat(at)
@@ -147,5 +151,5 @@ def from_rows(rows: Mapping[str, list[Row]]) -> Event:
         rounds[number].games.append(Game(slot, table, seated, result and outcomes[result]))
     log = [LogLine(datetime.fromisoformat(at), text, result) for _, at, text, result in rows["log"]]
     event = Event(settings, list(entrants.values()), list(rounds.values()), list(outcomes.values()), log)
-    _add_details(event, {key: json.loads(text) for key, text in rows.get("detail", ())})
+    _add_details(event, details)
     return event

@@ -8,9 +8,11 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.desk import event_grids, questions
+from tcs.desk.games import game_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
-from tcs.event import collecting, entries, results, returns, rounds, settings, store
+from tcs.event import collecting, entries, games, results, returns, rounds, settings, store
+from tcs.event.lengths import minutes_of
 from tcs.event.model import SWISS, Entrant, Event, Game, Round
 from tcs.files import check_size, write_atomically
 from tcs.printing.style import logo_url
@@ -40,7 +42,8 @@ def _choices() -> dict[str, Any]:
         "scenario": desk().scenarios.get(_field("scenario")),
         "format": _field("format") or None,
         **{name: (forms.whole(name) or 0) if is_swiss else 0 for name in ("rounds", "cut")},
-        **{name: forms.whole(name) for name in ("minutes", "seed")},
+        "minutes": minutes_of(_field("minutes")),
+        "seed": forms.whole("seed"),
         "order": settings.parse_order(",".join(request.form.get(f"order_{n}", "") for n in range(4)))
         if "order_0" in request.form
         else None,
@@ -131,7 +134,7 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told]]] = {
     "swap": lambda event: rounds.swap(event, event.entrant(_field("one")), event.entrant(_field("other"))),
     "publish": lambda event: rounds.publish(event, _field("start")),
     "unpair": lambda event: rounds.take_back(event, with_results="discard" in request.form),
-    "clock": lambda event: rounds.set_clock(event, _field("start"), forms.whole("minutes")),
+    "clock": lambda event: rounds.set_clock(event, _field("start"), minutes_of(_field("minutes"))),
     "file": lambda event: collecting.file_workbooks(
         event, event.round(forms.whole("round")), forms.required_uploads("files"), _consent()
     ),
@@ -174,3 +177,20 @@ def file_grid(key: str) -> Any:
         refuse_if_changed(request.form.get("seen"), match.seen_key)
         forms.tell([event_grids.file(desk(), match, correct="correct" in request.form)])
     return redirect(url_for("event.show", key=match.table.home, tab="rounds", round=match.table.round), 303)
+
+
+@pages.post("/event/<key>/game")
+def open_game(key: str) -> Any:
+    event = store.load(path := desk().event_path(key))
+    refuse_if_changed(request.form.get("seen"), seen_key(event, "game", request.form))
+    return redirect(url_for("game.board", key=game_key(games.open_table(path, event, *_posted_game(event)))), 303)
+
+
+@pages.post("/event/<key>/fight")
+def fight(key: str) -> Any:
+    """Play out one table, or every table that has no result. Each files its result in a transaction of its own."""
+    event = store.load(path := desk().event_path(key))
+    refuse_if_changed(request.form.get("seen"), seen_key(event, "fight", request.form))
+    number, table = forms.whole("round"), forms.whole("table")
+    forms.tell(games.fight_tables(path, number, [table] if table else []))
+    return redirect(url_for("event.show", key=key, tab="rounds", round=number), 303)

@@ -10,7 +10,8 @@ function tick() {
   if (clock) {
     const left = Math.ceil(clock.dataset.left - (Date.now() - fetchedAt) / 1000);
     const wait = left - clock.dataset.length;
-    const time = (s) => `${Math.floor(s / 3600)}:${new Date(s * 1000).toISOString().slice(14, 19)}`;
+    const hours = (s) => `${Math.floor(s / 3600)}:${new Date(s * 1000).toISOString().slice(14, 19)}`;
+    const time = (s) => (s >= 2 * 86400 ? `${Math.floor(s / 86400)} days` : hours(s));
     clock.textContent = wait > 0 ? `Starts in ${time(wait)}` : left > 0 ? time(left) : "Time";
     clock.classList.toggle("red", left < 600);
   }

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tcs.cli.event.common import advise, event_argument, read_uploads, tell
+from tcs.cli.event.common import advise, event_argument, minutes_option, read_uploads, tell
 from tcs.cli.event.views import print_entries
 from tcs.cli.options import PATH, scenario_option
 from tcs.cli.paper import Command, stacked
@@ -25,7 +25,7 @@ def _settings_options(command: Command) -> Command:
         click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="How it is paired (swiss)."),
         click.option("--rounds", metavar="N", type=int, help="Rounds of Swiss (enough to leave one unbeaten)."),
         click.option("--cut", metavar="N", type=int, help="After the Swiss, the top N play single elimination."),
-        click.option("--minutes", metavar="N", type=int, help="The length of a round (240)."),
+        minutes_option,
         click.option("--seed", metavar="N", type=int, help="The same seed and entrants give the same pairings."),
         click.option(
             "--order",

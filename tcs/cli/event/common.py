@@ -11,6 +11,7 @@ from tcs.cli.remedies import WAYS
 from tcs.cli.terminal import STRONG, paragraph, say
 from tcs.event import store
 from tcs.event.advice import next_steps
+from tcs.event.lengths import minutes_of
 from tcs.event.model import Event
 from tcs.event.store import with_suffix
 from tcs.files import Upload, is_folder, read_bytes
@@ -19,6 +20,12 @@ from tcs.workbook.entry import workbooks_in
 
 event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))
 round_option = click.option("--round", "number", metavar="N", type=int, help="An earlier round than the latest.")
+minutes_option = click.option(
+    "--minutes",
+    metavar="N",
+    callback=lambda _, __, typed: minutes_of(typed),
+    help='The length of a round (240), or as in "3 weeks".',
+)
 output_option = click.option(
     "-o", "--output", metavar="DIR", type=PATH, help="The folder to write to (the event's name, beside it)."
 )

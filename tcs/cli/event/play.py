@@ -5,10 +5,20 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.event.common import advise, event_argument, folder_of, output_option, read_uploads, round_option, tell
+from tcs.cli.event.common import (
+    advise,
+    event_argument,
+    folder_of,
+    minutes_option,
+    output_option,
+    read_uploads,
+    round_option,
+    tell,
+)
 from tcs.cli.event.views import print_round
 from tcs.cli.options import PATH
 from tcs.cli.paper import print_all, templates_option
+from tcs.cli.terminal import working
 from tcs.event import collecting, results, returns, rounds, store
 from tcs.event.returns import Consent
 from tcs.files import Upload, read_bytes, set_aside
@@ -81,7 +91,7 @@ def unpair(file: Path, discard_results: bool) -> None:
 @click.command("clock")
 @event_argument
 @_start_option
-@click.option("--minutes", metavar="N", type=int, help="How long this round lasts.")
+@minutes_option
 def clock(file: Path, start: str, minutes: int | None) -> None:
     """Change the start or the length of the round in play."""
     with store.changing(file) as event:
@@ -171,4 +181,36 @@ def clear(file: Path, table: int, number: int | None) -> None:
     advise(event, file)
 
 
-COMMANDS = (pair, swap, publish, unpair, clock, file_, result, clear, decide)
+@click.command("game")
+@event_argument
+@click.argument("table", type=int)
+@round_option
+def game_(file: Path, table: int, number: int | None) -> None:
+    """Open a table as a refereed game, which files its own result."""
+    from tcs.event.games import open_table
+
+    event = store.load(file)
+    round_ = event.round(number)
+    path = open_table(file, event, round_, round_.at_table(table))
+    tell([f"The game of table {table} is {path}", 'Play it with "tcs game", or at the desk.'])
+
+
+@click.command("fight")
+@event_argument
+@click.argument("tables", metavar="[TABLE]...", nargs=-1, type=int)
+@round_option
+def fight(file: Path, tables: tuple[int, ...], number: int | None) -> int:
+    """Play out tables by standing orders, and file their results.
+
+    With no TABLE, it is every table that has no result. A game that has begun goes on from where it stands.
+    """
+    from tcs.event.games import fight_tables
+
+    with working("Fighting..."):
+        told = fight_tables(file, number, list(tables))
+    status = tell(told)
+    advise(store.load(file), file)
+    return status
+
+
+COMMANDS = (pair, swap, publish, unpair, clock, game_, fight, file_, result, clear, decide)

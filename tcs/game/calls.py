@@ -1,0 +1,154 @@
+"""Results that the players throw themselves, typed as they are called: "Menhir 3, Weapon-1 x2, Fuel-1"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tcs.battle import record
+from tcs.battle.record import Entry, TurnRecord
+from tcs.combat import harm, slots, tables
+from tcs.combat.calls import Call, Deed
+from tcs.combat.results import CRITICAL_NAMES, Harm, Result
+from tcs.combat.slots import NO_SLOT
+from tcs.combat.spread import members, slot_named
+from tcs.figures import clipped, listed
+from tcs.game.model import CalledLine
+from tcs.game.sight import Sight
+from tcs.problems import InputError, refuse
+from tcs.workbook.cells.numbers import BadValue, Context
+from tcs.workbook.hits.fields import CRITICAL_CURE, HITS
+
+MOST_RESULTS_IN_A_LINE, LONGEST_LINE = 2_000, 300
+_EXAMPLE = 'Type a hull and its results, as in "Menhir 3, Weapon-1 x2, Fuel-1".'
+
+
+class Choice(NamedTuple):
+    """A weapon or screen result, and where the rules let it fall."""
+
+    number: int  # among its line's results
+    hull: str
+    result: str
+    allowed: list[str]
+    taken: str  # blank if nothing was left to hit
+
+
+def _hulls_and_calls(sight: Sight, line: CalledLine) -> tuple[list[int], list[Call]]:
+    """Read a line. A class's name may hold a comma, so each place where the results might begin is tried."""
+    if len(line.text) > LONGEST_LINE:
+        raise refuse(f"A line is limited to {LONGEST_LINE} characters.", "Make it several.")
+    error = refuse(f'"{clipped(line.text)}" does not give both a hull and a result.', _EXAMPLE)
+    splits = list(re.finditer(r"\s*[,:]\s*(?=[^\W\d])|(?<=\d)\s+(?!to\b)(?=[^\W\d])", line.text))
+    for split in reversed(splits):
+        named, results = line.text[: split.start()], line.text[split.end() :]
+        try:
+            hulls = sight.hulls_named(line.side, named)
+        except BadValue as fault:
+            error = refuse(f'"{clipped(named)}" {fault.message}', fault.fix)
+            continue
+        try:
+            return hulls, HITS["Result"].read(results, Context())
+        except BadValue as fault:
+            raise refuse(HITS["Result"].fault(results, fault), fault.fix) from None
+    raise error
+
+
+def _names(some_slots: list[int]) -> list[str]:
+    return [slots.NAMES[slot].lower() for slot in some_slots]
+
+
+class Caller:
+    """Applies called results to the hulls of a turn that is open, and adds them to its record."""
+
+    def __init__(self, sight: Sight, played: TurnRecord) -> None:
+        self._sight, self._record, self._muster = sight, played, sight.board.muster
+
+    def take(self, line: CalledLine) -> list[Choice]:
+        """Apply one line, and give its choices. Raises InputError for a result that cannot be."""
+        hulls, calls = _hulls_and_calls(self._sight, line)
+        if len(hulls) * sum(call.times for call in calls) > MOST_RESULTS_IN_A_LINE:
+            raise refuse(f"A line is limited to {MOST_RESULTS_IN_A_LINE:,} results.", "Check its numbers.")
+        each = ((hull, call) for hull in hulls for call in calls for _ in range(call.times))
+        return [
+            choice for number, (hull, call) in enumerate(each) for choice in self._take_one(line, number, hull, call)
+        ]
+
+    def _take_one(self, line: CalledLine, number: int, index: int, call: Call) -> Iterator[Choice]:
+        side, rules = line.side, self._muster.battle.rules
+        hull, model = self._muster.forces[side].hulls[index], self._muster.model(side, index)
+        name = self._sight.teller.hulls(side, [index])
+        if self._record.positions[side][index] == record.GONE:
+            raise refuse(f"{name} had left the game before this turn's fire.", "Check the hull.")
+        hull.is_stale = True
+        if isinstance(call.kind, Deed):
+            self._record.entries.append(self._deed(side, index, call, name))
+            return
+        if call.kind == Harm.CRITICAL:
+            either = listed((f'"Critical: {CRITICAL_NAMES[each]}"' for each in call.either), "or")
+            fix = f"One more die decides: type {either}." if either else CRITICAL_CURE
+            raise refuse("The line does not say what the critical hit.", fix)
+        if call.kind == Harm.ARMOR and not rules.armor_on_natural_2:
+            raise refuse("A natural 2 takes no armor, since this scenario lacks 1982 rule 9.", "Leave it out.")
+        if call.kind == Harm.NOTHING:
+            return
+        result, slot = Result(call.kind, call.size), NO_SLOT
+        if harm.needs_a_choice(call.kind):
+            allowed = members(harm.least_hit(model.build, hull.state, call.kind, rules))
+            slot = self._chosen(allowed, slot_named(model, call.system), line.choices.get(str(number)), name)
+            yield Choice(number, name, str(result), _names(allowed), _names([slot])[0] if allowed else "")
+        table = _table_of(call)
+        harm.take_result(model.build, hull.state, result, table, slot, rules)
+        hull.is_hit = True
+        self._record.entries.append(Entry(side, index, call.kind.value, call.size, table, slot))
+
+    @staticmethod
+    def _chosen(allowed: list[int], typed: int, picked: str | None, name: str) -> int:
+        """The slot that was picked from the list, or else the one that was typed, or else the first that is allowed."""
+        if picked in _names(allowed):
+            return allowed[_names(allowed).index(picked)]
+        if allowed and typed not in (NO_SLOT, *allowed):
+            message = f"{name} cannot take that on its {_names([typed])[0]}."
+            raise refuse(message, f"The level spread allows {listed(_names(allowed), 'or')}.")
+        if not allowed:
+            return NO_SLOT
+        return allowed[0] if typed == NO_SLOT else typed
+
+    def _deed(self, side: int, index: int, call: Call, name: str) -> Entry:
+        state, model = self._muster.forces[side].hulls[index].state, self._muster.model(side, index)
+        rules = self._muster.battle.rules
+        if call.kind == Deed.WOKEN:
+            if not state.asleep:
+                raise refuse(f"{name} has no frozen watch to wake.", "Check the hull.")
+            harm.wake(state)
+            return Entry(side, index, record.WOKEN)
+        if call.kind == Deed.ABANDONED and rules.strafing:
+            harm.abandon(state)
+            return Entry(side, index, record.ABANDONED)
+        if call.kind == Deed.REPAIR and not rules.no_repairs:
+            slot = slot_named(model, call.system)
+            if slot == NO_SLOT or not harm.is_damaged(model.build, state, slot):
+                raise refuse(f"{name} has no such system to repair.", 'Name a damaged one, as in "Repair computer".')
+            if state.beyond_repair & slots.bit(slot):
+                raise refuse(f"{name} lost that to a critical, which cannot be repaired.", "Leave it out.")
+            harm.repair(model.build, state, slot)
+            return Entry(side, index, record.REPAIRED, slot=slot)
+        raise _not_callable(call)
+
+
+def _not_callable(call: Call) -> InputError:
+    if call.kind == Deed.IN_LINE:
+        return refuse("Positions come from the orders.", "Give this up, and change the orders.")
+    return refuse(f'"{call}" cannot happen in a battle under this scenario.', "Leave it out.")
+
+
+def _table_of(call: Call) -> int:
+    """The table that a result came from. As in the hit log, a Computer result is interior if it can be."""
+    if call.kind != Harm.COMPUTER:
+        return call.table
+    result = Result(Harm.COMPUTER, call.size)
+    if call.table == tables.NO_TABLE:
+        table = tables.INTERIOR if tables.is_on_table(tables.INTERIOR, result) else tables.RADIATION
+    else:
+        table = call.table
+    if not tables.is_on_table(table, result):
+        raise refuse(f"{result} is not on the {tables.TABLE_NAMES[table]} table.", "Check the result and its table.")
+    return table

@@ -1,0 +1,143 @@
+"""A game as it stands. The other modules change one of these, and the store saves the difference."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tcs.battle.record import TurnRecord
+from tcs.game import recording
+from tcs.problems import refuse
+from tcs.rules.scenario import Scenario
+
+# This must rise whenever the same seed and orders would play a turn differently.
+ENGINE = 1
+CHOSEN_BY = "the game's"
+
+OrderWords = list[dict[str, str]]  # rows of an Orders sheet, by label
+
+
+class Player(NamedTuple):
+    file: str
+    workbook: bytes
+    label: str = ""  # what to call it, if not by its fleet's name
+    is_computer: bool = False
+
+
+class Table(NamedTuple):
+    """The place of a game in an event."""
+
+    event: str  # the path of its file, from the game's folder
+    code: str
+    round: int
+    table: int
+    entrants: list[int]
+
+
+@dataclass
+class CalledLine:
+    """Results that the players threw themselves, as they typed them."""
+
+    side: int  # that was hit
+    text: str
+    choices: dict[str, str] = field(default_factory=dict)  # the system that was picked, by the result's number
+
+
+@dataclass
+class Decisions:
+    """All that the players decided in one turn."""
+
+    orders: list[OrderWords]
+    were_filed: list[bool]  # or else they were the standing orders
+    range: int | None = None  # if it was picked after the initiative
+    calls: list[CalledLine] | None = None  # if the players threw their own dice
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Decisions":
+        calls = stored["calls"] and [CalledLine(**line) for line in stored["calls"]]
+        return Decisions(stored["orders"], stored["were_filed"], stored["range"], calls)
+
+
+@dataclass
+class Play:
+    """One turn as it was played. It never changes, but it can be taken back."""
+
+    turn: int
+    engine: int
+    decisions: Decisions
+    record: str  # these three are as `recording` writes them
+    volleys: bytes
+    state: bytes
+    ends_the_game: bool
+    is_played_out: bool = False  # by standing orders, with nobody asked
+    is_taken_back: bool = False
+
+    @cached_property
+    def outline(self) -> TurnRecord:
+        """Its record without the volleys, which are slow to read."""
+        return recording.record_from(self.record)
+
+    def whole(self) -> TurnRecord:
+        """Its record with every volley and every die."""
+        return recording.record_from(self.record, self.volleys)
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+@dataclass(eq=False)
+class Game:
+    players: list[Player]
+    scenario: Scenario
+    seed: int
+    standing: list[OrderWords]  # for each side
+    hides: bool = False  # the enemy's hulls, until they come to the line and fire
+    has_own_dice: bool = False
+    table: Table | None = None
+    filed: list[OrderWords | None] = field(default_factory=lambda: [None, None])  # for the coming turn
+    open_turn: Decisions | None = None  # one that has begun, and waits for the range or for results
+    conceded: int | None = None
+    turn_began: str = field(default_factory=now)
+    seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
+    plays: list[Play] = field(default_factory=list)  # in the order played, with those that were taken back
+
+    @property
+    def turns(self) -> list[Play]:
+        """The turns that stand."""
+        return [play for play in self.plays if not play.is_taken_back]
+
+    @property
+    def turn(self) -> int:
+        """How many turns have been played."""
+        return len(self.turns)
+
+    @property
+    def is_over(self) -> bool:
+        return self.conceded is not None or any(play.ends_the_game for play in self.turns[-1:])
+
+    def play_of(self, turn: int) -> Play | None:
+        """A turn that stands, or None for turn 0, which is the start."""
+        if not 0 <= turn <= self.turn:
+            raise refuse(f"Turn {turn} has not been played.", f"Give 0, for the start, up to {self.turn}.")
+        return self.turns[turn - 1] if turn else None
+
+    def coming_orders(self, side: int) -> OrderWords:
+        """The orders that one side will play the coming turn by."""
+        filed = self.filed[side]
+        return self.standing[side] if filed is None else filed
+
+    @property
+    def commitment(self) -> str:
+        """The SHA-256 of the seed's decimal digits."""
+        return hashlib.sha256(str(self.seed).encode("ascii")).hexdigest()
+
+    def digest(self, *about: object) -> bytes:
+        """Bytes that depend on the seed and on these, and are the same on every computer."""
+        return hashlib.sha256(json.dumps([str(self.seed), *about], sort_keys=True).encode("ascii")).digest()
+
+    def seal(self, play: Play) -> str:
+        """A code that changes if a turn's orders or results do, and gives neither away."""
+        return self.digest("seal", play.turn, asdict(play.decisions), play.record).hex()[:16]

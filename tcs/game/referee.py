@@ -1,0 +1,142 @@
+"""What can be done to a game. Each function changes it, or refuses and says why."""
+
+import secrets
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+from tcs.battle.orders import Orders
+from tcs.contenders import own_orders
+from tcs.game.board import Board, entry_of, labels_of
+from tcs.game.model import CHOSEN_BY, CalledLine, Decisions, Game, OrderWords, Player, Table, now
+from tcs.game.sight import Sight
+from tcs.game.turns import OpenTurn
+from tcs.problems import Remedy, raise_any, refuse
+from tcs.rules.scenario import Scenario
+
+MOST_CALLED_LINES = 2_000
+
+
+def words_of(orders: Orders) -> OrderWords:
+    """Orders as they are stored."""
+    return [row.as_words() for row in orders.rows if row.cells]
+
+
+def new_game(
+    players: Sequence[Player],
+    scenario: Scenario,
+    seed: int | None = None,
+    *,
+    hides: bool = False,
+    has_own_dice: bool = False,
+    table: Table | None = None,
+) -> Game:
+    """A game at its start. Each workbook's Orders sheet gives its standing orders."""
+    standing = [own_orders(entry_of(player)) for player in players]
+    seed = secrets.randbits(128) if seed is None else seed
+    rules = replace(scenario, chosen_by=CHOSEN_BY)
+    game = Game(list(players), rules, seed, list(map(words_of, standing)), hides, has_own_dice, table)
+    board = Board(game, None)
+    for side, orders in enumerate(standing):
+        board.muster.give_orders(side, Sight(board, side).aimed(orders)[0])
+    return game
+
+
+def _refuse_if_over(game: Game) -> None:
+    if game.is_over:
+        raise refuse("The game is over.", "To play on, take back its end.", remedy=Remedy.TAKE_BACK_A_TURN)
+
+
+def _refuse_if_begun(game: Game) -> None:
+    _refuse_if_over(game)
+    if game.open_turn:
+        message = f"Turn {game.turn + 1} has begun."
+        raise refuse(message, "Finish it, or take it back.", remedy=Remedy.TAKE_BACK_A_TURN)
+
+
+def file_orders(game: Game, side: int, orders: Orders, *, as_standing: bool = False) -> str:
+    """File one side's orders for the coming turn, and perhaps for every later one."""
+    _refuse_if_begun(game)
+    board = Board.latest(game)
+    aimed, strays = Sight(board, side).aimed(orders)
+    raise_any(strays)
+    board.muster.give_orders(side, aimed)
+    game.filed[side] = words_of(orders)
+    if as_standing:
+        game.standing[side] = words_of(orders)
+    how_long = f"from turn {game.turn + 1} on" if as_standing else f"for turn {game.turn + 1}"
+    return f"Filed the orders of {board.labels[side]} {how_long}."
+
+
+def _decisions(game: Game) -> Decisions:
+    return Decisions([game.coming_orders(side) for side in (0, 1)], [filed is not None for filed in game.filed])
+
+
+def start_the_clock(game: Game) -> None:
+    game.turn_began, game.seconds_used = now(), [0, 0]
+
+
+def begin_turn(game: Game, *, with_own_dice: bool) -> None:
+    """Form up, and wait: for the winner of the initiative to pick the range, or for the players' own results."""
+    _refuse_if_begun(game)
+    game.open_turn = replace(_decisions(game), calls=[] if with_own_dice else None)
+
+
+def open_turn_of(game: Game) -> OpenTurn:
+    """The turn that has begun, played as far as it has got. Raises InputError for a called result that cannot be."""
+    if game.open_turn is None:
+        raise refuse("No turn has begun.", "Look again at the board.")
+    return OpenTurn(Board.latest(game), game.open_turn)
+
+
+def change_calls(game: Game, place: int | None, line: CalledLine | None) -> None:
+    """Add a line of called results, or at `place` replace one, or with no `line` remove one."""
+    calls = game.open_turn.calls if game.open_turn else None
+    if calls is None or not (place is None or 0 <= place < len(calls)):
+        raise refuse("That is not in this turn's log.", "Look again at the board.")
+    if place is None and len(calls) >= MOST_CALLED_LINES:
+        raise refuse(f"A turn is limited to {MOST_CALLED_LINES:,} lines.", "Put a hull's results on one line.")
+    place = len(calls) if place is None else place
+    calls[place : place + 1] = [line] if line else []
+    open_turn_of(game)
+
+
+def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = False) -> None:
+    """Play the coming turn, or finish the one that has begun. `range_` overrules the orders of whoever picks it."""
+    _refuse_if_over(game)
+    decisions = game.open_turn or _decisions(game)
+    if range_ is not None:
+        decisions = replace(decisions, range=range_)
+    play = OpenTurn(Board.latest(game), decisions).finish()
+    play.is_played_out = is_played_out and not game.open_turn
+    game.plays.append(play)
+    game.filed, game.open_turn = [None, None], None
+    start_the_clock(game)
+
+
+def concede(game: Game, side: int) -> str:
+    _refuse_if_begun(game)
+    game.conceded = side
+    return f"{labels_of(game)[side]} concedes."
+
+
+def undo(game: Game) -> str:
+    """Take back a concession, a turn that has begun, or the last turn. Whatever dice were seen stay in the record."""
+    if game.conceded is not None:
+        game.conceded = None
+        return "Took back the concession."
+    if game.open_turn and game.open_turn.calls is not None:
+        game.open_turn = None
+        return f"Gave up turn {game.turn + 1}, and its typed results."
+    if game.open_turn:
+        play_turn(game)
+    if not game.turns:
+        raise refuse("No turn has been played.", "There is nothing to take back.")
+    play = game.turns[-1]
+    play.is_taken_back, decisions = True, deepcopy(play.decisions)
+    game.filed = [orders if was else None for orders, was in zip(decisions.orders, decisions.were_filed, strict=True)]
+    start_the_clock(game)
+    if decisions.calls is not None:
+        game.open_turn = decisions
+        return f"Took back the end of turn {play.turn}. Its typed results can be corrected."
+    return f"Took back turn {play.turn}. It stays in the record, and the same orders would get the same dice."

@@ -1,0 +1,117 @@
+"""What happened in a turn, for one player or for anyone."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tcs.battle.orders import SHIPS
+from tcs.battle.telling import luck_of
+from tcs.figures import counted, listed, plain
+from tcs.game.board import Board, entry_of
+from tcs.game.model import Game, OrderWords
+from tcs.game.places import in_lines, places
+from tcs.game.sight import Sight
+from tcs.legality.verdict import JSON_FORMAT
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+class Report(NamedTuple):
+    title: str
+    readers: str
+    sections: list[Section]
+
+    @property
+    def text(self) -> str:
+        lines = [self.title, self.readers]
+        for section in self.sections:
+            lines += ["", section.title.upper(), *section.lines]
+        return "\n".join([*lines, ""])
+
+
+def turn_title(game: Game, turn: int) -> str:
+    """As in "Turn 3 of 30"."""
+    return f"Turn {turn}" + (f" of {game.scenario.turn_limit}" if game.scenario.turn_limit else "")
+
+
+def standing_lines(board: Board) -> list[str]:
+    """Both losses, and who has won or would."""
+    lost = listed(f"{label} {text}" for label, text in zip(board.labels, board.result.shown_percents, strict=True))
+    return [f"Lost: {lost}.", f"{board.headline}."]
+
+
+def luck_lines(board: Board) -> Iterator[str]:
+    turns = [play.outline for play in board.turns_so_far()]
+    for side, label in enumerate(board.labels):
+        if readings := luck_of(turns, side):
+            yield f"{label}: {'; '.join(map(str, readings))}."
+
+
+def orders_lines(words: OrderWords) -> list[str]:
+    said = [
+        f"{row[SHIPS]}: {', '.join(f'{label} {cell}' for label, cell in row.items() if label != SHIPS)}."
+        for row in words
+    ]
+    return said or ["The captain decides everything."]
+
+
+def _opening(board: Board) -> Iterator[str]:
+    scenario = board.game.scenario
+    yield f"Scenario {scenario.name}: {scenario.limits}."
+    for label, contender in zip(board.labels, board.muster.contenders, strict=True):
+        about = f"{counted(contender.fleet.hulls, 'hull')}, fingerprint {contender.fleet.fingerprint}"
+        yield f"{label}: {about}, {contender.verdict.word.lower()}{', already damaged' if contender.damage else ''}."
+
+
+def _proof(board: Board) -> Iterator[str]:
+    game = board.game
+    yield f"The seed's SHA-256 is {game.commitment}."
+    if board.play:
+        yield f"This turn's seal is {game.seal(board.play)}."
+    if taken_back := [play.turn for play in game.plays if play.is_taken_back]:
+        yield f"Played and taken back: {listed(f'turn {turn}' for turn in taken_back)}."
+    if board.is_over:
+        yield f"The seed was {game.seed}. Anyone with the game's file can verify it."
+
+
+def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False) -> Report:
+    """One turn's report, or with turn 0 the first. With no `reader` it is public, and names no class."""
+    board = Board(game, play := game.play_of(turn))
+    sight, record = Sight(board, reader), play and play.whole()
+    sections = [Section("The fleets", list(_opening(board)))]
+    if play and record:
+        silent = [label for label, filed in zip(board.labels, play.decisions.were_filed, strict=True) if not filed]
+        lines = [*sight.teller.summary(record), *sight.teller.formation(record)]
+        sections = [Section("The turn", lines + ([f"Standing orders applied for {listed(silent)}."] if silent else []))]
+    sections += [Section("Where it stands", standing_lines(board)), Section("Luck so far", list(luck_lines(board)))]
+    if reader is not None:
+        if play and record:
+            sections.append(Section("Your orders were", orders_lines(play.decisions.orders[reader])))
+            sections.append(Section("The fire", list(sight.teller.volleys(record))))
+            sections.append(Section("Every die", list(sight.teller.dice(record)) if with_dice else []))
+        sections.append(Section("Your fleet", list(in_lines(places(sight, reader)))))
+        sections.append(Section("The enemy", list(in_lines(places(sight, 1 - reader)))))
+    sections.append(Section("Proof", list(_proof(board))))
+    title = f"{' against '.join(board.labels)}: {turn_title(game, turn).lower() if turn else 'the start'}"
+    readers = "Public report" if reader is None else f"Private report for {board.labels[reader]}"
+    return Report(title, readers, [section for section in sections if section.lines])
+
+
+def status_json(game: Game) -> dict[str, Any]:
+    """What `tcs game status --json` prints. Until the game is over it has no outcome and no winner."""
+    result = Board.latest(game).result
+    fleets = [
+        {"name": entry_of(player).name, "lost_percent": plain(lost), "has_filed_orders": filed is not None}
+        for player, lost, filed in zip(game.players, result.lost_percent, game.filed, strict=True)
+    ]
+    return {
+        "format": JSON_FORMAT,
+        "turn": game.turn,
+        "over": game.is_over,
+        "outcome": result.outcome if game.is_over else None,
+        "winner_index": result.winner_index if game.is_over else None,
+        "leader_index": result.winner_index,
+        "fleets": fleets,
+    }

@@ -1,0 +1,100 @@
+"""What one reader may know of the two fleets, and what they call each hull."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from tcs.battle.issuing import first_hulls
+from tcs.battle.orders import TARGET, TARGET_KINDS, NamedHulls, Orders
+from tcs.battle.telling import Teller
+from tcs.figures import clipped, listed
+from tcs.game.board import IN_FULL, Board
+from tcs.problems import Problem
+from tcs.workbook.cells.hulls import HullNames, ranges, without_overlaps
+from tcs.workbook.cells.numbers import BadValue, folded
+from tcs.workbook.orders.reader import aimed_at, class_or_hulls
+
+UNKNOWN = "Contact"
+
+
+class Sight:
+    """A board as one side sees it, or with `reader` None, as both may."""
+
+    def __init__(self, board: Board, reader: int | None) -> None:
+        self.board, self.reader = board, reader
+        self._ids = [contender.hull_ids for contender in board.muster.contenders]
+
+    def hides(self, side: int) -> bool:
+        return self.board.game.hides and side != self.reader
+
+    def level(self, side: int, hull: int) -> int:
+        return self.board.levels[side][hull] if self.hides(side) else IN_FULL
+
+    @cached_property
+    def _by_contact(self) -> list[list[int]]:
+        """Each side's hulls in the order of their contact numbers, which says nothing of their classes."""
+        return [self._shuffled(side) for side in (0, 1)]
+
+    def _shuffled(self, side: int) -> list[int]:
+        return sorted(range(len(self._ids[side])), key=lambda hull: self.board.game.digest("contact", side, hull))
+
+    @cached_property
+    def _contact_numbers(self) -> list[dict[int, int]]:
+        return [{hull: number for number, hull in enumerate(hulls, 1)} for hulls in self._by_contact]
+
+    def name(self, side: int, hull: int) -> tuple[str, int]:
+        """A hull's class and its number in it, or "Contact" and its number as that."""
+        if self.level(side, hull) == IN_FULL:
+            return self._ids[side][hull]
+        return UNKNOWN, self._contact_numbers[side][hull]
+
+    @cached_property
+    def teller(self) -> Teller:
+        return Teller(self.board.muster, self.name)
+
+    def hulls_named(self, side: int, typed: str) -> list[int]:
+        """The hulls that some text names, as in "Tor 1-3" or "Contact 7". Raises BadValue if it names none."""
+        fleet = self.board.muster.contenders[side].fleet
+        found = re.fullmatch(r"contacts? ?(.+)", folded(typed)) if self.board.game.hides else None
+        if found and (runs := ranges(found[1])) and all(run[0] >= 1 and run[-1] <= fleet.hulls for run in runs):
+            return [self._by_contact[side][number - 1] for run in without_overlaps(runs) for number in run]
+        unseen = BadValue("has not been seen.", 'Name it as the board does, as in "Contact 7".')
+        try:
+            ship, runs = HullNames(fleet)(typed)
+        except BadValue as error:
+            raise (unseen if self.hides(side) else error) from None
+        hulls = [first_hulls(fleet)[ship.name] + number - 1 for run in without_overlaps(runs) for number in run]
+        if any(self.level(side, hull) != IN_FULL for hull in hulls):
+            raise unseen
+        return hulls
+
+    def _hidden_targets(self, side: int, typed: str) -> list[str | NamedHulls]:
+        if typed in TARGET_KINDS:
+            return [typed]
+        fleet, ids = self.board.muster.contenders[side].fleet, self._ids[side]
+        seen = {folded(ids[hull][0]) for hull in range(len(ids)) if self.level(side, hull) == IN_FULL}
+        if folded(typed) in seen:
+            return [class_or_hulls(typed, fleet, HullNames(fleet))]
+        by_class: dict[str, list[range]] = {}
+        for name, number in (ids[hull] for hull in self.hulls_named(side, typed)):
+            by_class.setdefault(name, []).append(range(number, number + 1))
+        return [NamedHulls(name, tuple(without_overlaps(runs))) for name, runs in by_class.items()]
+
+    def aimed(self, orders: Orders) -> tuple[Orders, list[Problem]]:
+        """The reader's orders with their targets found, and a problem for each that the reader cannot see."""
+        assert self.reader is not None
+        enemy = 1 - self.reader
+        if not self.hides(enemy):
+            return aimed_at(orders, self.board.muster.contenders[enemy].fleet)
+        rows, problems = [], []
+        for row in orders.rows:
+            targets = []
+            for typed in map(str, row.cells.get(TARGET, ())):
+                try:
+                    targets += self._hidden_targets(enemy, typed)
+                except BadValue as error:
+                    fix = f"{error.fix} Or use {listed(TARGET_KINDS, 'or')}."
+                    problem = row.problem(TARGET, f'Target "{clipped(typed)}" {error.message}', fix)
+                    problems.append(replace(problem, file=orders.file))
+            rows.append(row._replace(cells={**row.cells, TARGET: targets}) if TARGET in row.cells else row)
+        return replace(orders, rows=rows), problems

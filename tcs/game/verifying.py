@@ -1,0 +1,51 @@
+"""Replaying a game from its seed and its orders."""
+
+from collections.abc import Iterator
+
+from tcs.game import recording
+from tcs.game.board import Board
+from tcs.game.model import ENGINE, Game, Play
+from tcs.game.store import SPOILT
+from tcs.game.turns import OpenTurn
+from tcs.problems import InputError, refuse
+
+
+def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
+    try:
+        again = OpenTurn(Board(game, before), play.decisions).finish()
+        return (again.turn, again.record, again.ends_the_game) == (play.turn, play.record, play.ends_the_game) and all(
+            recording.unpacked(getattr(again, part)) == recording.unpacked(getattr(play, part))
+            for part in ("volleys", "state")
+        )
+    except (InputError, *SPOILT):
+        return False
+
+
+def first_disagreement(game: Game) -> str | None:
+    """The first thing in the file that its seed and its orders do not give, in words, or None if they give it all."""
+    if other := next((play for play in game.plays if play.engine != ENGINE), None):
+        message = f"Turn {other.turn} was played by engine {other.engine}, and this tcs has engine {ENGINE}."
+        raise refuse(message, "The game stands as played, but only the tcs that played it can verify it.")
+    line: list[Play] = []  # the turns that stood when each was played
+    for play in game.plays:
+        while line and line[-1].turn >= play.turn and line[-1].is_taken_back:
+            line.pop()
+        before = line[-1] if line else None
+        if not _replays_alike(game, before, play) or (before and before.ends_the_game):
+            return (
+                f"Turn {play.turn}{', which was taken back,' if play.is_taken_back else ''} does not replay as stored."
+            )
+        if before and before.is_taken_back and not play.is_taken_back:
+            return f"Turn {play.turn} follows a turn that is marked as taken back."
+        line.append(play)
+    return None
+
+
+def proofs(game: Game) -> Iterator[str]:
+    """What to compare with the reports that were posted."""
+    yield f"The seed's SHA-256 is {game.commitment}. The first report gave it."
+    for play in game.plays:
+        remarks = ", taken back" if play.is_taken_back else ""
+        if play.decisions.calls is not None:
+            remarks += ", from the players' own dice"
+        yield f"Turn {play.turn}: seal {game.seal(play)}{remarks}."

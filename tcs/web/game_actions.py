@@ -1,0 +1,155 @@
+"""The Play forms. Each calls what the command of the same name calls, in one transaction."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+
+from tcs.combat.tables import RANGES
+from tcs.desk import games, order_forms
+from tcs.desk.records import OutOfDate, refuse_if_changed
+from tcs.event.games import file_result
+from tcs.files import write_atomically
+from tcs.game import post, referee, store
+from tcs.game.board import entry_of, labels_of
+from tcs.game.model import CalledLine, Game, Player
+from tcs.game.playing_out import play_to_the_end
+from tcs.problems import InputError, refuse
+from tcs.text import one_line
+from tcs.web import forms
+from tcs.web.fight import chosen_scenario, chosen_workbooks
+from tcs.web.forms import desk
+from tcs.web.game_pages import orders_page, side_of
+
+pages = Blueprint("game_act", __name__)
+
+
+def _to_board(key: str) -> Any:
+    return redirect(url_for("game.board", key=key), 303)
+
+
+@pages.post("/play")
+def start() -> Any:
+    keys = [chosen_workbooks(letter) for letter in "ab"]
+    if any(len(found) != 1 for found in keys):
+        raise refuse("A game needs two fleets.", "Drop one workbook for each side, or pick it from the list.")
+    players = [
+        Player(*desk().workbooks.upload(key), is_computer=f"computer_{letter}" in request.form)
+        for letter, (key,) in zip("ab", keys, strict=True)
+    ]
+    scenario, has_own_dice = chosen_scenario(keys[0] + keys[1]), "own_dice" in request.form
+    if has_own_dice and any(player.is_computer for player in players):
+        raise refuse("The computer cannot throw your dice.", "Clear one of the two ticks.")
+    game = referee.new_game(
+        players, scenario, forms.whole("seed"), hides="hidden" in request.form, has_own_dice=has_own_dice
+    )
+    store.create(path := games.new_path(desk(), labels_of(game)), game)
+    return _to_board(games.game_key(path))
+
+
+@pages.post("/play/open")
+def open_() -> Any:
+    """Open a copy of an uploaded game, since a browser does not say where a file is."""
+    file, data = forms.required_uploads("file", forms.MOST_REQUEST_BYTES)[0]
+    with tempfile.TemporaryDirectory() as folder:
+        write_atomically(trial := Path(folder) / "game", data)
+        try:
+            labels = labels_of(store.load(trial, to_verify=True))
+        except InputError as error:
+            raise refuse(error.problems[0].message, error.problems[0].fix, file=file) from None
+    write_atomically(path := games.new_path(desk(), labels), data)
+    return _to_board(games.game_key(path))
+
+
+@pages.post("/game/<key>/orders/<letter>")
+def give_orders(key: str, letter: str) -> Any:
+    """File the orders of the form. If they are refused, the page comes back as it was filled in."""
+    path, side = games.path_of(desk(), key), side_of(letter)
+    words = order_forms.words_from(request.form.to_dict(flat=False))
+    try:
+        with store.changing(path) as game:
+            refuse_if_changed(request.form.get("seen"), games.seen_key(game))
+            orders = order_forms.orders_of(words, entry_of(game.players[side]).fleet)
+            told = referee.file_orders(game, side, orders, as_standing="once" not in request.form)
+            if opened := forms.whole("opened"):
+                game.seconds_used[side] += max(0, round(time.time()) - opened)
+    except OutOfDate:
+        raise
+    except InputError as error:
+        errors = tuple(map(forms.worded, order_forms.by_rows(error, words).problems))
+        return orders_page(key, store.load(path), side, words, errors), 400
+    forms.tell([told])
+    return _to_board(key)
+
+
+def _side() -> int:
+    return side_of(request.form.get("side"))
+
+
+def _filed_orders(game: Game) -> str:
+    """Orders that come whole: a file, which is for one turn, or a stock set, which stands."""
+    stock = request.form.get("stock")
+    orders = post.received_orders(game, _side(), stock or forms.required_uploads("file")[0])
+    return referee.file_orders(game, _side(), orders, as_standing=bool(stock))
+
+
+def _range() -> int | None:
+    return RANGES.index(picked) if (picked := request.form.get("range")) in RANGES else None
+
+
+def _set_range(game: Game) -> None:
+    if game.open_turn:
+        game.open_turn.range = _range()
+
+
+def _call(game: Game) -> None:
+    """Add, correct or remove a line of the log. A correction carries the line as it was shown."""
+    place, text = forms.whole("place"), one_line(request.form.get("text", ""))
+    calls = (game.open_turn and game.open_turn.calls) or []
+    if place is not None:
+        refuse_if_changed(request.form.get("was"), calls[place].text if place < len(calls) else "")
+    picks = {name[5:]: pick for name, pick in request.form.items() if name.startswith("pick-")}
+    line = CalledLine(_side(), text, picks if text == request.form.get("was") else {})
+    if text or place is not None:
+        referee.change_calls(game, place, line if text and "remove" not in request.form else None)
+
+
+_ACTIONS: dict[str, Callable[[Game], str | None]] = {
+    "turn": lambda game: referee.play_turn(game, _range()),
+    "initiative": lambda game: referee.begin_turn(game, with_own_dice=False),
+    "own-dice": lambda game: referee.begin_turn(game, with_own_dice=True),
+    "to-end": lambda game: referee.play_turn(game, is_played_out=True),
+    "range": _set_range,
+    "call": _call,
+    "orders": _filed_orders,
+    "clock": referee.start_the_clock,
+    "concede": lambda game: referee.concede(game, _side()),
+    "undo": referee.undo,
+}
+
+
+@pages.post("/game/<key>/do/<action>")
+def act(key: str, action: str) -> Any:
+    if action not in _ACTIONS:
+        abort(404)
+    with store.changing(path := games.path_of(desk(), key)) as game:
+        refuse_if_changed(request.form.get("seen"), games.seen_key(game))
+        told = _ACTIONS[action](game)
+    if action == "to-end":
+        play_to_the_end(path)
+    filed = file_result(path) if game.table and action in ("turn", "to-end", "concede") else []
+    forms.tell([*filter(None, [told]), *filed])
+    next_call = request.form.get("side") if action == "call" else None
+    return redirect(url_for("game.board", key=key, next=next_call), 303)
+
+
+@pages.post("/game/<key>/delete")
+def delete(key: str) -> Any:
+    if store.load(path := games.path_of(desk(), key), to_verify=True).table and path.parent != desk().folder / "games":
+        abort(404)
+    path.unlink()
+    forms.tell(["The game was deleted."])
+    return redirect(url_for("game.home"), 303)
