@@ -32,7 +32,8 @@ class FoughtFleet(NamedTuple):
                 shared[id(row), logged] = with_entries(logged, row.entries)
             damage[hull] = shared[id(row), logged]
         warnings, notes = (*self.sheets.warnings, *self.log.warnings), (*self.sheets.notes, *self._overruled())
-        return Side(verdict, damage, warnings, notes, self.log.notes, self.sheets.admits, self.log.lapses)
+        log = self.log
+        return Side(verdict, damage, warnings, notes, log.notes, self.sheets.admits, log.lapses, log.summary)
 
     def _overruled(self) -> Iterator[str]:
         """A note for each group of hulls whose row stands in place of their log."""

@@ -1,5 +1,6 @@
 """The commands. Each parses, calls and presents; each module is imported only when its command is run."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -90,4 +91,5 @@ def main() -> NoReturn:
         message = f"The command ran, but its report could not be written ({error.strerror})."
         terminal.report_error(refuse(message, cure_for(error)))
         status = UNUSABLE
+    gc.freeze()  # or Python would search all that is left for garbage before it stopped
     sys.exit(status)

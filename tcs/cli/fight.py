@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +11,7 @@ import click
 from tcs.api import orders_choice
 from tcs.battle.orders import STOCK
 from tcs.cli import terminal
+from tcs.cli.garbage import not_collected
 from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
 from tcs.cli.paper import kit_options, print_all
 from tcs.files import write_atomically
@@ -77,7 +76,7 @@ def command(
     choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
     pairs = gather(lambda opponent: contenders_of([first, opponent], rules, choices), opponents)
 
-    with _loading():
+    with not_collected(lasts=True):
         from tcs.battle import fighting
         from tcs.battle.explaining import what_ifs
         from tcs.battle.report import Report
@@ -102,17 +101,6 @@ def command(
         from tcs.printing.render import File
 
         print_all([File(Path(output.name), fight_report(report, style))], output.parent, errors=as_json)
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """numba makes a great many objects that last, and looking for garbage among them is a third of its time to load."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors: bool) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tcs.cli import reports
+from tcs.cli.garbage import not_collected
 from tcs.cli.options import PATH, scenario_option
 from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
@@ -70,11 +71,19 @@ def counter_flags(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_options(
-        size: str, backs: str | None, back_face: str | None, offset: str, decoys: int, **others: Any
+        size: str,
+        backs: str | None,
+        back_face: str | None,
+        offset: str,
+        decoys: int,
+        groups: int,
+        no_tanks: bool,
+        **others: Any,
     ) -> Any:
         from tcs.printing.counter_sheets import counter_options
 
-        return command(options=counter_options(size, backs, back_face, offset, decoys), **others)
+        options = counter_options(size, backs, back_face, offset, decoys, groups, has_tanks=not no_tanks)
+        return command(options=options, **others)
 
     return stacked(
         with_options,
@@ -92,6 +101,8 @@ def counter_flags(command: Command) -> Command:
         ),
         click.option("--offset", metavar="X,Y", default="0,0", help="Move duplex backs this many mm right and down."),
         click.option("--decoys", metavar="N", type=click.IntRange(0), default=0, help="Add decoy counters."),
+        click.option("--groups", metavar="N", type=int, default=0, help="Add so many group counters for each class."),
+        click.option("--no-tanks", is_flag=True, help="Leave out the counters of drop tanks."),
     )
 
 
@@ -104,7 +115,7 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
     from tcs.printing.render import rendered
 
     for file in files:
-        with working(f"Laying out {file.path}..."):
+        with working(f"Laying out {file.path}..."), not_collected():
             done = rendered(file)
         yield done
 
@@ -141,13 +152,15 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
 
     If FILE has damage entered, the records show it crossed off.
     """
-    from tcs.printing.documents import counters, fleet_kit
-    from tcs.printing.render import as_files
-    from tcs.scales.ratings import squadrons
-    from tcs.sides import read_side
-    from tcs.workbook.entry import read_entry
+    with not_collected(lasts=True):
+        from tcs.printing.documents import counters, fleet_kit
+        from tcs.printing.render import as_files, can_make_pdf
+        from tcs.scales.ratings import squadrons
+        from tcs.sides import read_side
+        from tcs.workbook.entry import read_entry
 
-    entry = read_entry(file)
+        entry = read_entry(file)
+        can_make_pdf()
     side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
     verdict = side.verdict
     if scale:

@@ -7,7 +7,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import Any
 
@@ -31,6 +31,8 @@ Piece = str | tuple[str, str]
 
 def working(text: str) -> AbstractContextManager[object]:
     """A spinner while something slow is done. rich is imported only here and for wide letters, being slow to load."""
+    if not sys.stderr.isatty():
+        return nullcontext()
     from rich.console import Console
     from rich.text import Text
 

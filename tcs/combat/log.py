@@ -1,6 +1,7 @@
 """A fleet's hit log becomes each hull's damage."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tcs.combat.calls import Impossible, LogRow
@@ -24,6 +25,7 @@ class Replayed(NamedTuple):
     damage: dict[HullId, Damage]
     warnings: tuple[Finding, ...]
     notes: tuple[str, ...]
+    summary: tuple[str, ...]  # the notes, summed up for each class
     lapses: tuple[Finding, ...]  # hits on turns for which the log does not say where the hull was
 
 
@@ -44,7 +46,7 @@ def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
     damage: dict[HullId, Damage] = {}
     doubts: dict[tuple[int, str, Doubt], list[int]] = {}
     unplaced: dict[str, list[tuple[int, LogRow, list[int]]]] = {}
-    problems, notes = [], []
+    problems, notes, by_class = [], [], dict[str, list[tuple[Replay, list[int]]]]()
     for (ship, places), numbers in _alike(log).items():
         title, played = f"{ship.name} {number_ranges(numbers)}", Replay(ship, scenario)
         try:
@@ -57,6 +59,7 @@ def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
             doubts.setdefault((place, ship.name, doubt), []).extend(numbers)
         for turn, row in played.unplaced.items():
             unplaced.setdefault(ship.name, []).append((turn, row, numbers))
+        by_class.setdefault(ship.name, []).append((played, numbers))
         layout = log[0].row.origin.layout
         said = _with_rows(played.remarks, layout)
         if played.chosen:
@@ -65,7 +68,23 @@ def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
             notes.append(f"{layout.sheet}, {title}: {'; '.join(said)}.")
     raise_any(problems)
     warnings = (_warning(name, numbers, doubt) for (_, name, doubt), numbers in sorted(doubts.items()))
-    return Replayed(damage, tuple(warnings), tuple(notes), tuple(_lapse(name, hits) for name, hits in unplaced.items()))
+    summary = (line for name, replays in by_class.items() for line in _summed_up(name, replays))
+    lapses = (_lapse(name, hits) for name, hits in unplaced.items())
+    return Replayed(damage, tuple(warnings), tuple(notes), tuple(summary), tuple(lapses))
+
+
+def _summed_up(name: str, replays: Sequence[tuple[Replay, list[int]]]) -> Iterator[str]:
+    """One line for all that the level spread chose in a class, and one for each other remark."""
+    chosen, hulls, remarks = Counter[str](), list[int](), dict[str, list[int]]()
+    for played, numbers in replays:
+        chosen.update({system: times * len(numbers) for system, times in played.times_chosen.items()})
+        hulls += numbers if played.times_chosen else []
+        for remark in played.remarks:
+            remarks.setdefault(remark, []).extend(numbers)
+    if chosen:
+        where = listed(f"{times:,} on {system}" for system, times in chosen.most_common())
+        yield f"{name} {number_ranges(hulls)}: the level spread put {where}."
+    yield from (f"{name} {number_ranges(numbers)}: {remark}." for remark, numbers in remarks.items())
 
 
 def _warning(name: str, numbers: Iterable[int], doubt: Doubt) -> Finding:

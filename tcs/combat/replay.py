@@ -1,5 +1,6 @@
 """One hull's log, played through under the scenario's rules."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ class Replay:
         self.doubts: dict[int, Doubt] = {}  # the first of each row
         self.remarks: dict[str, set[int]] = {}  # the rows of each
         self.chosen: dict[str, set[int]] = {}  # the rows for which the level spread chose each system
+        self.times_chosen: Counter[str] = Counter()
         self.unplaced: dict[int, LogRow] = {}  # the first hit of each turn on which the log does not say where it was
 
     def play(self, rows: Sequence[LogRow]) -> Damage:
@@ -115,6 +117,7 @@ class Replay:
         step = Step(turn, row)
         if slot != NO_SLOT and row.system is None:
             self.chosen.setdefault(slots.NAMES[slot].lower(), set()).add(row.origin.place)
+            self.times_chosen[slots.NAMES[slot].lower()] += 1
         if forbidden:
             self._doubt(
                 step, "System", f"took this on its {slots.NAMES[slot].lower()} on turn {turn}, where {forbidden}"

@@ -21,7 +21,7 @@ CARD = (63.0, 44.0)
 SIZES = {"1/2": INCH / 2, "5/8": INCH * 5 / 8, "3/4": INCH * 3 / 4, "1": INCH}
 SMALLEST, LARGEST = 12.0, 80.0
 BACKS = ("none", "duplex", "fold")
-MOST_OFFSET, MOST_DECOYS = 5.0, 1_000
+MOST_OFFSET, MOST_DECOYS, MOST_GROUPS = 5.0, 1_000, 20
 
 BLEED, MARK_GAP, MARK_LENGTH = 1.5, 0.5, 3.0
 GUTTER = 2 * (BLEED + MARK_GAP) + MARK_LENGTH
@@ -35,6 +35,8 @@ class CounterOptions:
     back_face: str = "crippled"
     offset: tuple[float, float] = (0.0, 0.0)  # mm to move duplex backs right and down
     decoys: int = 0
+    groups: int = 0  # counters for each class that stand for several hulls
+    has_tanks: bool = True
 
     @property
     def shape(self) -> tuple[float, float]:
@@ -42,7 +44,14 @@ class CounterOptions:
 
 
 def counter_options(
-    size: str = "3/4", backs: str | None = None, back_face: str | None = None, offset: str = "0,0", decoys: int = 0
+    size: str = "3/4",
+    backs: str | None = None,
+    back_face: str | None = None,
+    offset: str = "0,0",
+    decoys: int = 0,
+    groups: int = 0,
+    *,
+    has_tanks: bool = True,
 ) -> CounterOptions:
     """The options that a user typed. Asking for a back's face or for decoys implies duplex backs."""
     back_face = back_face or ("contact" if decoys else None)
@@ -51,6 +60,8 @@ def counter_options(
         raise refuse(
             "These counter options are not known.", f"Use the listed backs, and at most {MOST_DECOYS:,} decoys."
         )
+    if not 0 <= groups <= MOST_GROUPS:
+        raise refuse(f"A class cannot have {groups:,} group counters.", f"Ask for at most {MOST_GROUPS}.")
     if decoys and (backs == "none" or back_face in ("crippled", "full")):
         raise refuse(
             "A decoy fools nobody unless the real ships are hidden too.", "Use backs that show a contact or an outline."
@@ -61,7 +72,8 @@ def counter_options(
             f'The offset "{offset}" cannot be used.',
             f'Give mm right and down, each within {MOST_OFFSET:g}, as in "0.5,-1".',
         )
-    return CounterOptions(_size(size), backs, back_face or "crippled", (float(shift[1]), float(shift[2])), decoys)
+    shifts = float(shift[1]), float(shift[2])
+    return CounterOptions(_size(size), backs, back_face or "crippled", shifts, decoys, groups, has_tanks)
 
 
 def _size(typed: str) -> float | None:

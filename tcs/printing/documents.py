@@ -14,7 +14,7 @@ from tcs.combat.results import CRITICAL_NAMES
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery, initials
 from tcs.origin import column_letters
-from tcs.printing import counter_sheets, tracks
+from tcs.printing import combat_card, counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
 from tcs.printing.names import names_in, short_forms
@@ -99,7 +99,9 @@ def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None)
             )
             for place, s in enumerate(verdict.fleet.ships, 1)
         }
-        found = list(pieces(verdict, names, options.back_face, options.decoys))
+        found = list(
+            pieces(verdict, names, options.back_face, options.decoys, options.groups, with_tanks=options.has_tanks)
+        )
     return found, (f"Figures: {SCALES[scale][1]}." if scale else LEGEND) + "".join(codes)
 
 
@@ -131,11 +133,13 @@ def _record(ship: Ship, numbers: Sequence[int], verdict: Verdict, damage: FleetD
     for band in tracks.arrange(hulls[0][1], width):
         each = tracks.hulls_in_a_block(band)
         blocks = [
-            (list(tracks.block(some, band, ship.name)), len(some) * band.lines * tracks.BOX)
+            (list(tracks.block(some, band, ship.name)), len(some) * band.pitch)
             for some in (hulls[start : start + each] for start in range(0, len(hulls), each))
         ]
         bands.append({"headings": (list(tracks.headings(hulls[0][1], band)), tracks.HEADER_HEIGHT), "blocks": blocks})
-    return {**class_sums(ship), "bands": bands, "hulls": len(numbers)}
+    used = max(damage.get((ship.name, hull), UNDAMAGED).missile_turns_used for hull in numbers)
+    missiles = tracks.missile_track(ship, verdict, used)
+    return {**class_sums(ship), "bands": bands, "hulls": len(numbers), "missiles": missiles}
 
 
 def class_sums(ship: Ship) -> dict[str, Any]:
@@ -236,4 +240,5 @@ def table_aids(scenario: Scenario, style: Style) -> Iterator[Document]:
     context = {"scenario": scenario, "positions": positions}
     yield Document("board", "board.html", context, style)
     in_force = [words[scenario.value(f"scoring.{switch}")] for switch, words in READINGS.items()]
-    yield Document("referee", "referee.html", context | {"tables": tables, "readings": in_force}, style)
+    context |= {"tables": tables, "readings": in_force, "card": combat_card, "combat": combat_tables}
+    yield Document("referee", "referee.html", context | {"criticals": _critical_rows()}, style)

@@ -26,6 +26,7 @@ from tcs.printing.drawing import (
 
 _DARK = ("blue", "vermilion", "green", "black")
 _LEAST_ART_HEIGHT = 1.5
+WRITE_IN = "write-in"  # a blank box in place of the art
 # Counters at least this wide, in mm, have room for a fourth figure, and for captions over the figures.
 FOUR_FIGURES_FROM, CAPTIONS_FROM = 18.0, 24.0
 
@@ -46,6 +47,7 @@ class Face:
     faded: bool = False
     lines: tuple[str, ...] = ()  # on a card, the USP and its battery lines
     details: tuple[str, ...] = ()  # on a card
+    art_scale: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,16 @@ def border(paint: Paint, width: float, height: float) -> Iterator[Mark]:
             yield Strokes((frame,), pen, colour)
 
 
+def _art(face: Face, x: float, y: float, width: float, height: float, colour: str) -> Iterator[Mark]:
+    """A face's art in the middle of this room."""
+    if face.art == WRITE_IN:
+        box = Box(x + width * 0.12, y, width * 0.76, height, WHITE)
+        yield from (box, Strokes((outline(*box[:4]),), 0.15))
+    else:
+        size = face.art_scale * min(width, 2 * height)
+        yield centred_art(face.art, x + (width - size) / 2, y, size, height, colour)
+
+
 def title_fits(title: str, size: float | None, *, note: bool = False, band: bool = False) -> bool:
     """Whether a counter, or a card, has room for the whole title, with its top line and any note or band."""
     if size is None:
@@ -149,10 +161,10 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     foot = size - pad - band - note - 0.15
     title_top = foot - len(lines) * letters * LINE_HEIGHT
     if (art := title_top - top - 0.3) >= _LEAST_ART_HEIGHT:
-        yield centred_art(face.art, pad, top + 0.25, inner, art, accent)
+        yield from _art(face, pad, top + 0.25, inner, art, accent)
     elif face.art and (gap := inner - small * (ems(paint.livery.mark) + ems(face.corner)) - 0.8) > 2:
-        yield centred_art(
-            face.art, pad + small * ems(paint.livery.mark) + 0.4, pad - 0.15, gap, small * CAP_HEIGHT + 0.3, accent
+        yield from _art(
+            face, pad + small * ems(paint.livery.mark) + 0.4, pad - 0.15, gap, small * CAP_HEIGHT + 0.3, accent
         )
     for n, line in enumerate(lines, 1):
         yield Text(middle, title_top + (n * LINE_HEIGHT - 0.22) * letters, letters, line, ink)
@@ -206,11 +218,11 @@ def card(face: Face, paint: Paint, width: float, height: float, widest_title: st
     yield from border(paint, width, height)
     if not (face.lines or face.details or face.band or face.figures):
         yield Text(pad, pad + 3, 4, paint.livery.mark, paint.ink, "start")
-        yield centred_art(face.art, pad, pad + 4, inner, height - 2 * pad - 12, paint.accent)
+        yield from _art(face, pad, pad + 4, inner, height - 2 * pad - 12, paint.accent)
         if face.title:
             yield Text(width / 2, height - pad - 1, size_to_fit(face.title, inner, 6), face.title, paint.ink)
         return
-    yield centred_art(face.art, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
+    yield from _art(face, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
     yield Text(width - pad, pad + 2.2, 2.8, f"{face.corner}  {paint.livery.mark}".strip(), paint.ink, "end")
     sized = fit(widest_title or face.title, inner - 18, head - 1, 6)
     letters, lines = (sized and fit(face.title, inner - 18, head - 1, sized[0])) or (SMALLEST_TEXT, [face.title])

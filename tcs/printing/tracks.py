@@ -1,25 +1,50 @@
 """The boxes that a player crosses off for each hull, in the columns of the Damage sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from math import ceil
 from typing import NamedTuple
 
+from tcs.combat.ability import is_silenced
 from tcs.combat.damage import RATED, STATUSES, Damage, rating_now, rating_text
+from tcs.combat.hulls import model_of, state_of
 from tcs.combat.tables import falls_on_spinal
 from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
-from tcs.printing.drawing import BLACK, SMALLEST_TEXT, WHITE, Box, Mark, Strokes, Text, ems, size_to_fit
+from tcs.printing.drawing import (
+    BLACK,
+    SMALLEST_TEXT,
+    Mark,
+    Strokes,
+    Text,
+    ems,
+    size_to_fit,
+    type_size,
+    wrap,
+)
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import System, attribute
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook.damage.columns import Column, columns, header
 
-_TYPE_SIZE = 6.75 * 25.4 / 96  # just over 5 pt, and exact in CSS pixels
-BOX = 3 * 0.6 * _TYPE_SIZE  # three monospaced characters
-_LINES_IN_A_BLOCK = 12
-_PEN, _RULE = 0.12, "#777777"
-NAME_WIDTH, HEADER_HEIGHT = 15.0, 22.0
-MOST_BOXES = 60
+_TYPE_SIZE = 8.75 * 25.4 / 96  # 6.5 pt, and exact in CSS pixels
+GAP = 0.6 * _TYPE_SIZE  # between two tracks: one monospaced character
+BOX = 3 * GAP
+HULL_GAP = 1.8
+_LINES_IN_A_BLOCK, _MOST_LINES = 16, 8
+_THIN, _THICK, _RULE = 0.12, 0.3, "#777777"
+NAME_WIDTH, HEADER_HEIGHT = 14.0, 27.0
+MOST_BOXES, _MOST_SINGLE_BOXES = 60, 19
+_WRITTEN_ACROSS = 2
+STATE, DRIVES, SYSTEMS, LOSSES, WEAPONS, IN_PLAY = (
+    "Hull",
+    "Drives",
+    "Armor and systems",
+    "Losses",
+    "Batteries",
+    "For play",
+)
 
 
 class Track(NamedTuple):
@@ -28,6 +53,7 @@ class Track(NamedTuple):
     crossed: Sequence[int] = ()
     written: str = ""
     shaded: Sequence[int] = ()
+    group: str = ""
 
 
 def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
@@ -41,10 +67,14 @@ def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
 
 
 def _tally(heading: str, most: int, count: int) -> Track:
-    """Crossed off from 1, so the last number crossed is the count."""
-    if most > MOST_BOXES or heading == "Crew lost":
+    """Crossed off from 1, so the last number crossed is the count. A long one has units and then tens."""
+    if most > 100 or heading == "Crew lost":
         return Track(f"{heading}, of {most:,}", (), written=number(count) if count else "")
-    return Track(heading, [str(n) for n in range(1, most + 1)], range(count))
+    if most <= _MOST_SINGLE_BOXES:
+        return Track(heading, [str(n) for n in range(1, most + 1)], range(count))
+    tens, units = divmod(count, 10)
+    boxes = [str(n)[-2:] for n in (*range(1, 10), *range(10, most + 1, 10))]
+    return Track(heading if most == 100 else f"{heading}, of {most}", boxes, [*range(units), *range(9, 9 + tens)])
 
 
 def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track]:
@@ -62,12 +92,7 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
                 damage.spares.get(place, component.rating),
             )
     elif label == "Fuel lost %":
-        tens, units = divmod(int(damage.fuel_lost_percent), 10)
-        yield Track(
-            label,
-            [str(n) for n in (*range(1, 10), *range(10, 100, 10), "00")],
-            [*range(units), *range(9, 9 + tens)],
-        )
+        yield _tally(label, 100, int(damage.fuel_lost_percent))
     elif label.endswith(" batteries lost"):
         yield _tally(label, int(column.most), damage.batteries_lost.get(Weapon(label.split()[0]), 0))
     elif column.choices:
@@ -76,64 +101,108 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
         yield _tally(label, int(column.most), getattr(damage, attribute(label)))
 
 
-def tracks(ship: Ship, verdict: Verdict, damage: Damage) -> list[Track]:
-    found = [track for column in columns(ship) for track in _column_tracks(ship, column, damage)]
-    scenario = verdict.scenario
-    if turns := verdict.missile_turns(ship):
-        boxes = min(turns, scenario.turn_limit or MOST_BOXES, MOST_BOXES)
-        used = range(min(boxes, damage.missile_turns_used))
-        if turns < 100:
-            found.append(Track("Missile turns left", [str(turns - n) for n in range(boxes)], used))
-        else:
-            found.append(Track(f"Missile turns used, of {turns:,}", [str(n + 1) for n in range(boxes)], used))
+def _group_of(label: str) -> str:
+    if label == "Status":
+        return STATE
+    if label in (System.JUMP, System.MANEUVER, System.POWER):
+        return DRIVES
+    if label.endswith(" batteries lost"):
+        return WEAPONS
+    return SYSTEMS if label in RATED or label == "Spares" else LOSSES
+
+
+def _tracks_for_play(ship: Ship, scenario: Scenario, damage: Damage) -> Iterator[Track]:
+    """What costs nothing, but changes what a hull can do."""
+    model = model_of(ship, scenario, damage)
+    state = state_of(model, damage)
+    if ship.agility:
+        yield _rating("Agility now", "Agility", ship.agility, model.readiness(state).agility)
+    if any(group.housing != "spinal" for group in ship.batteries):
+        worn = ", ".join(f"{weapon[:2]} {factor}" for weapon, factor in damage.factors.items())
+        yield Track("Worn battery's factor", (), written=worn)
     if ship.batteries:
-        most = 51 if ship.design.spinal_mount else 31 if sum(group.count for group in ship.batteries) > 5 else 11
-        marked = [n - 1 for n in range(1, most + 1) if falls_on_spinal(n) and scenario.combat.spinal_hit_schedule]
-        found.append(
-            Track(
-                "Weapon hits", [str(n) for n in range(1, most + 1)], range(min(most, damage.weapon_hits)), shaded=marked
-            )
-        )
-    return found
+        stopped = (state.fire_control_out, is_silenced(model.build, state))
+        yield Track("Fire control out; silenced", ("FC", "Si"), [place for place in (0, 1) if stopped[place]])
+    if ship.design.spinal_mount and scenario.combat.spinal_hit_schedule:
+        hits = range(1, 32)
+        marked = [n - 1 for n in hits if falls_on_spinal(n)]
+        yield Track("Weapon hits", list(map(str, hits)), range(min(len(hits), damage.weapon_hits)), shaded=marked)
+
+
+def tracks(ship: Ship, verdict: Verdict, damage: Damage) -> list[Track]:
+    """One hull's tracks: the Damage sheet's columns, and then those for play."""
+    found = [
+        track._replace(group=_group_of(column.label))
+        for column in columns(ship)
+        for track in _column_tracks(ship, column, damage)
+    ]
+    return found + [track._replace(group=IN_PLAY) for track in _tracks_for_play(ship, verdict.scenario, damage)]
+
+
+def missile_track(ship: Ship, verdict: Verdict, turns_used: int) -> Track | None:
+    """The one track of a class's missiles, if they can run out."""
+    if not (turns := verdict.missile_turns(ship)):
+        return None
+    boxes = min(turns, verdict.scenario.turn_limit or MOST_BOXES, MOST_BOXES)
+    heading = f"Missile turns used, of {turns:,}"
+    return Track(heading, [str(n) for n in range(1, boxes + 1)], range(min(boxes, turns_used)))
+
+
+class Placed(NamedTuple):
+    track: int  # its place among the hull's tracks
+    left: float
+    across: int  # boxes
+
+    @property
+    def right(self) -> float:
+        return self.left + self.across * BOX
 
 
 class Band(NamedTuple):
     """Some of the tracks, side by side. A class with very many needs more than one band."""
 
     lines: int
-    places: list[tuple[int, float, int]]  # each track's index, left edge and boxes across
+    places: list[Placed]
 
-
-def _across(track: Track, lines: int) -> int:
-    return ceil(len(track.boxes) / lines) if track.boxes else 3
+    @property
+    def pitch(self) -> float:
+        """From one hull's row to the next."""
+        return self.lines * BOX + HULL_GAP
 
 
 def arrange(found: Sequence[Track], width: float) -> list[Band]:
     """The fewest lines of boxes at which everything fits the page's width."""
-    for lines in range(1, 9):
+    for lines in range(2, _MOST_LINES + 1):
         bands, x = [Band(lines, [])], NAME_WIDTH
         for index, track in enumerate(found):
-            across = _across(track, lines)
+            across = ceil(len(track.boxes) / lines) or _WRITTEN_ACROSS
             if x + across * BOX > width:
                 bands.append(Band(lines, []))
                 x = NAME_WIDTH
-            bands[-1].places.append((index, x, across))
-            x += across * BOX
-        if len(bands) == 1 and lines > 1:
+            bands[-1].places.append(Placed(index, x, across))
+            x += across * BOX + GAP
+        if len(bands) == 1:
             break
     return bands
 
 
 def headings(found: Sequence[Track], band: Band) -> Iterator[Mark]:
-    size, base = SMALLEST_TEXT * 1.12, HEADER_HEIGHT - 1
-    yield Text(0, base, size * 1.2, "Ship", anchor="start")
-    for index, x, across in band.places:
-        heading = found[index].heading
-        if ems(heading) * size <= across * BOX - 1:
-            yield Text(x + 0.6, base, size, heading, anchor="start")
-        else:
-            middle = x + across * BOX / 2 + size * 0.35
-            yield Text(middle, base, size_to_fit(heading, base, size), heading, anchor="start", upward=True)
+    """The name of each group of tracks over a rule, and under it the name of each track."""
+    size, top, base = type_size(2.3), 3.2, HEADER_HEIGHT - 1
+    for group, places in groupby(band.places, lambda placed: found[placed.track].group):
+        first, *others = places
+        left, right = first.left, (others or [first])[-1].right
+        yield Strokes((((left, top), (right, top)),), 0.5)
+        if ems(group) * size <= right - left + GAP:
+            yield Text(left, top - 0.9, size, group, anchor="start")
+    for placed in band.places:
+        heading, middle = found[placed.track].heading, (placed.left + placed.right) / 2
+        lines = wrap(heading, (base - top - 0.6) / size) or [heading]
+        if ems(heading) * size <= placed.across * BOX:
+            yield Text(placed.left, base, size, heading, anchor="start", face="regular")
+            continue
+        x = middle + size * (0.35 - (len(lines) - 1) / 2)
+        yield Text(x, base, size, "\n".join(lines), anchor="start", face="regular", upward=True, pitch=size)
 
 
 def hulls_in_a_block(band: Band) -> int:
@@ -141,69 +210,73 @@ def hulls_in_a_block(band: Band) -> int:
     return max(1, _LINES_IN_A_BLOCK // band.lines)
 
 
+def _lines_across(places: Sequence[Placed], heights: Iterable[float], pen: float, colour: str) -> Strokes:
+    """Level lines that are drawn only within these tracks, as dashes."""
+    if not places:
+        return Strokes((), pen)
+    edges = [edge for placed in places for edge in (placed.left, placed.right)]
+    dashes = (*(after - before for before, after in pairwise(edges)), 1.0)
+    return Strokes(tuple(((edges[0], y), (edges[-1], y)) for y in heights), pen, colour, dashes)
+
+
+def _lattice(found: Sequence[Track], band: Band, rows: int) -> Iterator[Mark]:
+    """The empty boxes of so many hulls. Each track has a frame, and what is left over in one is grey."""
+    tops, height = [row * band.pitch + HULL_GAP / 2 for row in range(rows)], band.lines * BOX
+    boxed = [placed for placed in band.places if found[placed.track].boxes]
+
+    def upright(xs: Iterable[float], pen: float, colour: str) -> Strokes:
+        return Strokes(tuple(((x, tops[0]), (x, tops[-1] + height)) for x in xs), pen, colour, (height, HULL_GAP))
+
+    yield _lines_across(boxed, (top + line * BOX for top in tops for line in range(1, band.lines)), _THIN, _RULE)
+    yield upright((placed.left + n * BOX for placed in boxed for n in range(1, placed.across)), _THIN, _RULE)
+    by_boxes: dict[int, list[float]] = {}  # the middle of each column of boxes, by how many it has
+    for placed in boxed:
+        for column in range(placed.across):
+            boxes = len(found[placed.track].boxes[column :: placed.across])
+            by_boxes.setdefault(boxes, []).append(placed.left + (column + 0.5) * BOX)
+    for boxes, xs in by_boxes.items():
+        if unused := (band.lines - boxes) * BOX:
+            lines = tuple(((x, tops[0] + boxes * BOX), (x, tops[-1] + height)) for x in xs)
+            yield Strokes(lines, BOX, "#E6E6E6", (unused, band.pitch - unused))
+    yield _lines_across(band.places, (y for top in tops for y in (top, top + height)), _THICK, BLACK)
+    yield upright((edge for placed in band.places for edge in (placed.left, placed.right)), _THICK, BLACK)
+
+
 def block(hulls: Sequence[tuple[int, Sequence[Track]]], band: Band, name: str) -> Iterator[Mark]:
-    """The rows of these hulls, as one lattice of boxes with one run of text for each line of it."""
-    height = band.lines * BOX
-    top, bottom = 0.0, len(hulls) * height
-    left, right = NAME_WIDTH, band.places[-1][1] + band.places[-1][2] * BOX
+    """The rows of these hulls, with one run of text for each line of boxes."""
+    half = BOX / 2
     cells = [
-        (x, top + row * height, across, found[index])
+        (placed, row * band.pitch + HULL_GAP / 2, found[placed.track])
         for row, (_, found) in enumerate(hulls)
-        for index, x, across in band.places
+        for placed in band.places
     ]
 
-    def centre(x: float, y: float, across: int, box: int) -> tuple[float, float]:
-        return x + (box % across + 0.5) * BOX, y + (box // across + 0.5) * BOX
+    def centre(placed: Placed, top: float, box: int) -> tuple[float, float]:
+        return placed.left + (box % placed.across + 0.5) * BOX, top + (box // placed.across + 0.5) * BOX
 
-    shaded = [centre(x, y, across, box) for x, y, across, track in cells for box in track.shaded]
-    crossed = [centre(x, y, across, box) for x, y, across, track in cells for box in track.crossed]
-    half, middle = BOX / 2, (top + bottom) / 2
+    shaded = [centre(placed, top, box) for placed, top, track in cells for box in track.shaded]
+    crossed = [centre(placed, top, box) for placed, top, track in cells for box in track.crossed]
     yield Strokes(tuple(((x - half, y), (x + half, y)) for x, y in shaded), BOX, "#B0B0B0")
-    yield Strokes((((left - _PEN / 2, middle), (right, middle)),), bottom - top, _RULE, (_PEN, BOX - _PEN))
-    yield Strokes(
-        (((left / 2 + right / 2, top - _PEN / 2), (left / 2 + right / 2, bottom)),),
-        right - left,
-        _RULE,
-        (_PEN, BOX - _PEN),
-    )
-    yield from (
-        Box(x, top, across * BOX, bottom - top, WHITE) for x, y, across, track in cells if y == top and not track.boxes
-    )
-    unused = (
-        (
-            (x + max(0, len(track.boxes) - line * across) * BOX, y + line * BOX + half),
-            (x + across * BOX, y + line * BOX + half),
-        )
-        for x, y, across, track in cells
-        for line in range(len(track.boxes) // across, band.lines)
-        if track.boxes
-    )
-    yield Strokes(tuple(unused), BOX, "#E6E6E6")
-    rules = [((0.0, y), (right, y)) for y in (top + row * height for row in range(len(hulls) + 1))]
-    rules += [((x, top), (x, bottom)) for x in (*(x for _, x, _ in band.places), right)]
-    rules += [((x - half, y - d), (x + half, y + d)) for x, y in crossed for d in (half, -half)]
-    yield Strokes(tuple(rules), 0.3)
-
-    for x, y, across, track in cells:
+    yield from _lattice(hulls[0][1], band, len(hulls))
+    yield Strokes(tuple(((x - half, y - d), (x + half, y + d)) for x, y in crossed for d in (half, -half)), _THICK)
+    for placed, top, track in cells:
         if track.written:
-            yield Text(
-                x + across * half, y + height / 2 + 1, size_to_fit(track.written, across * BOX - 1, 3), track.written
-            )
-    named = ems(widest := f"{name} {hulls[-1][0]}") * SMALLEST_TEXT * 1.1 < NAME_WIDTH - 1
-    titles = "\n".join(f"{name} {hull}" if named else str(hull) for hull, _ in hulls)
-    yield Text(
-        0, top + 3.2, size_to_fit(widest if named else "0", NAME_WIDTH - 1, 2.8), titles, anchor="start", pitch=height
-    )
+            size = size_to_fit(track.written, placed.across * BOX - 1, 3)
+            yield Text(placed.left + placed.across * half, top + half + 1, size, track.written)
+    is_named = ems(widest := f"{name} {hulls[-1][0]}") * SMALLEST_TEXT * 1.1 < NAME_WIDTH - 1
+    titles = "\n".join(f"{name} {hull}" if is_named else str(hull) for hull, _ in hulls)
+    size = size_to_fit(widest if is_named else "0", NAME_WIDTH - 1, 3.2)
+    yield Text(0, HULL_GAP / 2 + 3.2, size, titles, anchor="start", pitch=band.pitch)
     # A quarter of a character splits the difference between centring one digit and centring two.
-    numbers = "\n".join(_numbers(found, band, line) for _, found in hulls for line in range(band.lines))
-    yield Text(
-        left + BOX / 12, top + half + _TYPE_SIZE * 0.35, _TYPE_SIZE, numbers.rstrip(), BLACK, "start", "mono", pitch=BOX
-    )
+    numbers = "\n".join(_numbers(hulls[0][1], band, line) for line in range(band.lines)).rstrip()
+    for row in range(len(hulls)):
+        baseline = row * band.pitch + HULL_GAP / 2 + half + _TYPE_SIZE * 0.35
+        yield Text(NAME_WIDTH + GAP / 4, baseline, _TYPE_SIZE, numbers, "#333333", "start", "mono", pitch=BOX)
 
 
 def _numbers(found: Sequence[Track], band: Band, line: int) -> str:
     runs = (
-        "".join(f"{box:>2} " for box in found[index].boxes[line * across : (line + 1) * across]).ljust(3 * across)
+        "".join(f"{box:>2} " for box in found[index].boxes[line * across : (line + 1) * across]).ljust(3 * across + 1)
         for index, _, across in band.places
     )
     return "".join(runs).rstrip()

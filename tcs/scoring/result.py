@@ -45,6 +45,7 @@ class Side:
     log_notes: tuple[str, ...] = ()  # how the hit log was played through
     admits: str | None = None  # the kind of ending that its workbook says it lost by
     lapses: tuple[Finding, ...] = ()  # gaps in the hit log, which matter to the state of play and not to the score
+    log_summary: tuple[str, ...] = ()  # the log_notes, summed up
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
     label: str = ""  # what to call it, if not by its fleet's name

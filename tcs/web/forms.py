@@ -109,7 +109,8 @@ def chosen_counters() -> CounterOptions:
     get = request.values.get
     backs = get("backs", "none")
     face = get("back_face") if backs != "none" else None
-    return counter_options(get("size", "3/4"), backs, face, get("offset") or "0,0", whole("decoys") or 0)
+    extras, has_tanks = (whole("decoys") or 0, whole("groups") or 0), "no_tanks" not in request.values
+    return counter_options(get("size", "3/4"), backs, face, get("offset") or "0,0", *extras, has_tanks=has_tanks)
 
 
 def send(files: Iterable[File], zip_name: str = "papers") -> Response:

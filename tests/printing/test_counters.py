@@ -7,10 +7,11 @@ import tcs
 from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import counter_options
+from tcs.printing.ship_faces import pieces
 from tcs.printing.style import Style
 from tcs.workbook import samples
 from tests import paper
-from tests.support import bare, needs, problems
+from tests.support import SAMPLES, bare, needs, problems
 
 pytestmark = paper.needs_pango
 LONG = "Her Imperial Majesty's Worshipful Mammoth"[:40]
@@ -130,3 +131,18 @@ def test_without_pango_a_browser_makes_the_pdf_at_the_same_size(sheet, monkeypat
         found, expected = (sorted(paper.counters(side, 19.05, 19.05)) for side in (theirs, ours))
         assert [counter.text for counter in found] == [counter.text for counter in expected]
         assert [n for c in found for n in c[:4]] == pytest.approx([n for c in expected for n in c[:4]], abs=0.1)
+
+
+def test_groups_can_be_added_and_tanks_left_out_and_a_silhouette_shows_size():
+    verdict = tcs.check(SAMPLES / "granite.xlsx")
+    (text, *rest) = paper.texts(
+        documents.counters(verdict, Livery(), Style(), counter_options(groups=2, has_tanks=False))
+    )
+    text = " ".join([text, *rest])
+    assert ("Menhir B" in text, "Menhir C" in text, "Menhir T1" in text) == (True, False, False)
+    rapier = tcs.check(SAMPLES / "rapier.xlsx")
+    names = {ship.name: ship.name for ship in rapier.fleet.ships}
+    scales = {
+        piece.front.title: piece.front.art_scale for piece in pieces(rapier, names, "full", 0, 0, with_tanks=True)
+    }
+    assert scales["Bodkin 1"] < scales["Poniard 1"] < scales["Estoc 1"] < scales["Scabbard 1"] <= 1

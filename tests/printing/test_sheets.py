@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from tcs.printing import documents, tracks
 from tcs.printing.style import Style
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.result import Result
+from tcs.ships.usp import usp
 from tcs.workbook import samples
 from tcs.workbook.damage.columns import columns, header
 from tests import paper
@@ -45,26 +47,52 @@ def test_the_roster_is_one_page(fleet_file, paper_size):
 def test_seventy_five_hulls_take_a_few_pages(fleet_file):
     verdict = tcs.check(fleet_file([lantern(Cairn={"Count": 75})[1]]))
     pages = paper.texts(documents.records(verdict, Livery(), Style()))
-    assert len(pages) <= 5
+    assert len(pages) <= 8 and all(f"Cairn {usp(verdict.fleet.ships[0])}" in page for page in pages)
     assert all(f"Cairn {number} " in " ".join(pages) for number in range(1, 76))
 
 
 def test_a_track_follows_the_damage_sheet_and_shows_its_damage(fleet_file):
     row = {"Ship": "Halberd 1", "Maneuver": 2, "Spinal mount": "D", "Fuel lost %": 12, "Laser batteries lost": 1}
-    side = tcs.score(fleet_file(lantern(), [row | {"Weapon hits": 3, "Missile turns used": 2}])).sides[0]
+    side = tcs.score(fleet_file(lantern(), [row | {"Weapon hits": 3, "Fire control out": "yes"}])).sides[0]
     ship = side.verdict.fleet.by_name["Halberd"]
     found = tracks.tracks(ship, side.verdict, side.damage["Halberd", 1])
-    assert [track.heading.split(",")[0] for track in found[:-2]] == [header(column.label) for column in columns(ship)]
+    scored = [track.heading.split(",")[0] for track in found if track.group != tracks.IN_PLAY]
+    assert scored == [header(column.label) for column in columns(ship)]
     assert {track.heading: [track.boxes[n] for n in track.crossed] for track in found if track.crossed} == {
         "Maneuver now": ["4", "3"],
         "Spinal mount now": ["F", "E"],
         "Fuel lost %": ["1", "2", "10"],
         "Laser batteries lost": ["1"],
-        "Missile turns left": ["30", "29"],
+        "Agility now": [str(agility) for agility in range(ship.agility, 2, -1)],
         "Weapon hits": ["1", "2", "3"],
+        "Fire control out; silenced": ["FC"],
     }
-    hits = tracks.tracks(ship, side.verdict, UNDAMAGED)[-1]
-    assert [hits.boxes[n] for n in hits.shaded] == ["11", "31", "51"]
+    assert list(tracks.missile_track(ship, side.verdict, 2).crossed) == [0, 1]
+
+
+def test_tracks_can_be_marked_in_pencil_and_only_a_spinal_mount_has_spinal_marks(fleet_file):
+    verdict = tcs.check(fleet_file(lantern()))
+    for ship in verdict.fleet.ships:
+        found = tracks.tracks(ship, verdict, UNDAMAGED)
+        shaded = [track.boxes[n] for track in found for n in track.shaded]
+        assert shaded == (["11", "31"] if ship.design.spinal_mount else [])
+        (band,) = tracks.arrange(found, 186)
+        assert all(after.left - before.right > 1 for before, after in pairwise(band.places))
+    assert tracks.BOX >= 4
+
+
+def test_every_page_of_a_match_up_names_its_firer(cli):
+    assert cli("odds", SAMPLES / "eurisko.xlsx", SAMPLES / "rapier.xlsx", "--scenario", 1982, "-o", "o.pdf").status == 0
+    names = [ship.name for name in ("eurisko", "rapier") for ship in samples.read(name).fleet.ships]
+    *pages, _ = paper.texts(Path("o.pdf"))
+    assert len(pages) > 2 and all(any(f"{name} fires To" in page for name in names) for page in pages)
+
+
+def test_the_level_spread_is_summed_up_after_the_ledger(fleet_file):
+    hits = [{"Turn": 1, "Ship": f"Cairn {number}", "Result": f"Weapon-1 x{number}"} for number in (1, 2, 3)]
+    *_, page = paper.texts(documents.result_sheet(tcs.score(fleet_file(lantern(), hits=hits)), Style()))
+    assert page.count("level spread") == 1
+    assert page.index("Step E, all losses") < page.index("Cairn 1-3: the level spread put")
 
 
 @pytest.mark.parametrize("paper_size", ["a4", "letter"])
@@ -83,6 +111,8 @@ def test_the_table_aids(cli):
     board, card = (" ".join(paper.texts(Path(f"{name}.pdf"))) for name in ("board", "referee"))
     assert (board.upper().count("APPROACH 2"), " 40 " in board) == (2, True)
     assert "2 20 40 45 60 100" in card
+    for expected in ("SEQUENCE OF PLAY", "Missile 6 6 5 5 4 4 3 3 2", "Meson gun through screen", "L to P: +1"):
+        assert expected in card
 
 
 def test_an_organiser_may_override_a_template(cli):
