@@ -22,6 +22,7 @@ BENCHMARKS = {
         combat.odds,
         combat.fighting,
         desk.rescoring,
+        desk.refereeing,
     )
 }
 STUDIES = {study.__name__: study for study in (claims.claims,)}

@@ -1,0 +1,23 @@
+"""Small games, held in memory."""
+
+from tcs.game import referee
+from tcs.game.board import entry_of
+from tcs.game.model import Player
+from tcs.rules.scenario import PRESETS
+from tcs.workbook import samples
+from tcs.workbook.orders.reader import orders_from_words
+
+
+def game_of(a="billion", b="billion", scenario="billion", seed=5, **options):
+    players = [Player(f"{name}.xlsx", samples.data(name)) for name in (a, b)]
+    return referee.new_game(players, PRESETS[scenario], seed, **options)
+
+
+def order(game, side, *rows, **options):
+    return referee.file_orders(game, side, orders_from_words(rows, entry_of(game.players[side]).fleet, "t"), **options)
+
+
+def played(game, turns):
+    for _ in range(turns):
+        referee.play_turn(game)
+    return game

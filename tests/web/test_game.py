@@ -1,0 +1,108 @@
+"""Whole games at the desk."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests import paper
+from tests.event.support import write_entries
+from tests.web.support import another_tab, download, follow, press, told, upload, words
+
+
+def start(page, *ticks):
+    page.goto("/")
+    follow(page, "Play")
+    page.get_by_label("Fleet A, from the list").select_option("granite")
+    page.get_by_label("Fleet B, from the list").select_option("rapier")
+    page.get_by_label("Seed").fill("3")
+    for tick in ticks:
+        page.get_by_label(tick).check()
+    press(page, "Start the game")
+
+
+def result_sheet(page, folder):
+    return paper.texts(download(page, page.get_by_role("button", name="Result sheet"), folder))[0]
+
+
+def call(page, on, text):
+    page.get_by_label(f"Hits on {on}").fill(text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+@paper.needs_pango
+def test_a_game_against_the_computer(page, server, audit, tmp_path):
+    start(page, "The computer plays B", "Hide enemy hulls")
+    expect(page.get_by_label("Rapier League", exact=True)).to_contain_text("96 Contact")
+    stale = another_tab(page)
+    press(page, "Play turn 1")
+    press(stale, "Play turn 1")
+    told(stale, "out of date")
+    follow(page, "Orders for Granite Compact")
+    audit(page)
+    expect(page.get_by_label("Target, Menhir")).to_contain_text("Estoc: nuclear missile 7 hits on 9+ long")
+    page.get_by_label("Target, Menhir").select_option("Estoc")
+    page.get_by_label("Position, Sledge").select_option("reserve")
+    page.get_by_label("In line at once, Sledge").fill("2")
+    press(page, "Give these orders")
+    expect(page.get_by_role("alert")).to_contain_text('Sledge: Hulls with Position "reserve" are not in the line')
+    page.get_by_label("In line at once, Sledge").fill("")
+    press(page, "Give these orders")
+    server.stop()
+    server.start()
+    page.reload()
+    press(page, "Play turn 2")
+    page.get_by_text("Each volley of turn 2").click()
+    expect(page.get_by_text(re.compile("Menhir .* at Estoc")).first).to_be_visible()
+    audit(page)
+    follow(page, "Orders for Granite Compact")
+    expect(page.get_by_label("Target, Menhir")).to_have_value("Estoc")
+    follow(page, "Leave them as they were")
+    while not page.locator("h1").inner_text().startswith("Over"):
+        with page.expect_navigation():
+            page.get_by_role("button", name="Play turn").click()
+    sheet = result_sheet(page, tmp_path)
+    assert page.locator("#leader").inner_text() in sheet
+    assert all(percent in sheet for percent in page.locator(".percent").all_inner_texts())
+
+
+@paper.needs_pango
+def test_a_game_with_typed_results(page, audit, tmp_path):
+    start(page, "We throw our own dice")
+    press(page, "Form up for turn 1")
+    call(page, "Granite", "Menhir 3, Weapon-1 x2, Fuel-1")
+    with page.expect_navigation():
+        page.get_by_label("Weapon-1 on").select_option("sand")
+    expect(page.locator(".called").first).to_contain_text("Weapon-1 on missile")
+    call(page, "Rapier", "Estoc 31, Fuel-1")
+    told(page, "which has 30 hulls")
+    expect(page.get_by_label("Hits on Rapier")).to_have_value("Estoc 31, Fuel-1")
+    call(page, "Rapier", "Estoc 1-3, Critical: vaporized")
+    page.get_by_label("Line 2").fill("Estoc 1-30, Critical: vaporized")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    audit(page)
+    press(page, "End turn 1")
+    press(page, "Form up for turn 2")
+    press(page, "Short range")
+    expect(page.get_by_text("Range is short")).to_be_visible()
+    for hulls in ("Sabre 1-14", "Poniard 1-22", "Bodkin 1-20"):
+        call(page, "Rapier", f"{hulls}, Crew-1")
+    press(page, "End turn 2")
+    expect(page.locator("#leader")).to_have_text("Granite Compact wins by automatic victory")
+    assert "Granite Compact wins by automatic victory" in result_sheet(page, tmp_path)
+
+
+def test_an_events_table_opens_as_a_game_and_files_itself(client, tmp_path):
+    client.post("/events", name="Open", minutes="2 weeks")
+    url = client.event_url()
+    client.act(url, "enter", files=[upload(file) for file in write_entries(tmp_path / "in", ["Ann", "Bo"]).iterdir()])
+    client.act(url, "pair")
+    title = re.search(r"Table 1: (\w+ against \w+)", words(client.act(url, "publish")))[1]
+    game = client.post(f"{url}/game", round=1, table=1, game=title).request.path
+    assert "played out by standing orders" in words(client.post(f"{game}/do/to-end"))
+    assert "Refereed by tcs" in words(client.get(f"{url}/rounds"))
+    assert "Verified" in words(client.get(f"{game}/verify"))
+    for what in ("file", "post", "export", "report&as=text&for=a&dice="):
+        assert client.get(f"{game}/download?what={what}").status_code == 200
+    assert "hit on" in words(client.get(f"{game}/turn/2?dice="))
