@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cache
+from itertools import groupby
 from types import ModuleType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -69,4 +70,8 @@ def _as_tuple(value: Any, dtype: np.dtype[Any]) -> Any:
 def as_records(items: Sequence[Any], kind: Any) -> np.ndarray[Any, Any]:
     """A list of one dataclass, or of numbers, as an array."""
     dtype = np.dtype(_field_type(kind))
-    return np.array([_as_tuple(item, dtype) for item in items] if dtype.names else items, dtype)
+    if not dtype.names:
+        return np.array(items, dtype)
+    # Most hulls are the same as the one before, and comparing is far quicker than converting.
+    runs = [(_as_tuple(item, dtype), len(list(alike))) for item, alike in groupby(items)]
+    return np.repeat(np.array([record for record, _ in runs], dtype), [length for _, length in runs])

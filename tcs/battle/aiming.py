@@ -79,24 +79,32 @@ def _has_a_target(battle: Battle, position: int, weapon: int, exposed: int) -> b
 
 
 def aim(battle: Battle, force: Force, enemy: Force) -> None:
-    """List the force's shots, hull by hull, and in each hull from the spinal mount to the meson guns."""
+    """List the force's shots, hull by hull. Those that dodge come last, so that like hulls aim together."""
     exposed = _mark_exposed(battle, force, enemy)
-    for index in range(len(force.hulls)):
-        hull = force.hulls[index]
-        order, build = force.orders[hull.order], force.kinds[hull.kind].build
-        if not hull.ready.can_attack or order.fire == HOLD_FIRE:
+    for is_dodging in (False, True):
+        for index in range(len(force.hulls)):
+            hull = force.hulls[index]
+            if hull.ready.can_attack and hull.ready.is_dodging == is_dodging:
+                _aim_hull(battle, force, enemy, index, exposed)
+
+
+def _aim_hull(battle: Battle, force: Force, enemy: Force, index: int, exposed: int) -> None:
+    """List one hull's shots, from the spinal mount to the meson guns."""
+    hull = force.hulls[index]
+    order, build = force.orders[hull.order], force.kinds[hull.kind].build
+    if order.fire == HOLD_FIRE:
+        return
+    for group in range(build.group_count):
+        slot, weapon = build.groups[group].slot, build.groups[group].weapon
+        is_held = order.beams == DEFEND and slot in (slots.LASER, slots.ENERGY)
+        if is_held or not (hull.unused[group] and slots.is_offensive(slot)):
             continue
-        for group in range(build.group_count):
-            slot, weapon = build.groups[group].slot, build.groups[group].weapon
-            is_held = order.beams == DEFEND and slot in (slots.LASER, slots.ENERGY)
-            if is_held or not (hull.unused[group] and slots.is_offensive(slot)):
-                continue
-            if not _has_a_target(battle, hull.position, weapon, exposed):
-                continue
-            if order.fire == SPREAD:
-                _deal_round(battle, force, enemy, index, group)
-            else:
-                _aim_by_worth(battle, force, enemy, index, group)
+        if not _has_a_target(battle, hull.position, weapon, exposed):
+            continue
+        if order.fire == SPREAD:
+            _deal_round(battle, force, enemy, index, group)
+        else:
+            _aim_by_worth(battle, force, enemy, index, group)
 
 
 def set_shot(row: Shot, firer: int, group: int, target: int, batteries: int, is_nuclear: bool) -> None:
