@@ -1,6 +1,7 @@
 """Exact figures as text. This is the only place where anything is rounded for show."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 
 Amount = Fraction | int
@@ -60,6 +61,12 @@ def plain(value: Amount, places: int = 6) -> int | float:
     """A number for JSON or a spreadsheet cell."""
     rounded = Fraction(_scaled(value, places), 10**places) * (-1 if value < 0 else 1)
     return rounded.numerator if rounded.denominator == 1 else float(rounded)
+
+
+def exact(value: Fraction) -> str:
+    """A fraction as `3/8`, however long. Python's own `str` refuses a whole number of over 4,300 digits."""
+    above, below = (f"{Decimal(part):f}" for part in value.as_integer_ratio())
+    return above if below == "1" else f"{above}/{below}"
 
 
 def counted(count: Amount, one: str, many: str = "") -> str:

@@ -2,8 +2,8 @@
 
 import heapq
 from collections import ChainMap, Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
 from tcs.legality.findings import RULES, Finding
@@ -34,6 +34,7 @@ CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
     hull_rules.crew,
     hull_rules.quarters,
     hull_rules.robots,
+    hull_rules.agility_wanted,
     hull_rules.claims,
     mobility.maneuver,
     fleet_rules.armed_tug,
@@ -51,10 +52,17 @@ _LEAST_WORK, _WORK_FOR_EACH_CLASS = 5_000, 20
 _RANK = {code: rank for rank, code in enumerate(RULES)}
 
 
+class Trial(NamedTuple):
+    """A fleet after a change."""
+
+    ships: dict[str, Ship]  # those that changed
+    findings: list[Finding]
+
+
 class Audit:
     """A fleet's findings, and what they would be after a change."""
 
-    def __init__(self, fleet: Fleet, scenario: Scenario) -> None:
+    def __init__(self, fleet: Fleet, scenario: Scenario, unmet_wishes: Sequence[Finding] = ()) -> None:
         self.fleet, self.scenario = fleet, scenario
         self.berths: Counter[str] = Counter()
         self.carriers: dict[str, list[Ship]] = {}  # parked ones too
@@ -67,9 +75,9 @@ class Audit:
         self.class_totals = {ship.name: class_totals(ship, scenario) for ship in fleet.classes}
         self.totals = add_up(self.class_totals.values())
         found = [finding for ship in fleet.ships for finding in self._of_class(ship, self.berths[ship.name])]
-        found += self._of_fleet(self.totals)
+        found += [*self._of_fleet(self.totals), *unmet_wishes]
         self.findings = sorted(found, key=lambda finding: (finding.severity != "error", _RANK[finding.code]))
-        self.identities = {finding.identity for finding in found}
+        self.identities = {finding.identity: finding for finding in found}
 
     def _of_class(self, ship: Ship, berths: int) -> list[Finding]:
         if not ship.count:
@@ -80,7 +88,7 @@ class Audit:
     def _of_fleet(self, totals: Totals) -> list[Finding]:
         return [finding for rule in FLEET_RULES for finding in rule(totals, self.scenario)]
 
-    def after(self, changes: Mapping[str, Mapping[str, Any]]) -> list[Finding] | None:
+    def after(self, changes: Mapping[str, Mapping[str, Any]]) -> Trial | None:
         """The findings of the fleet, and of every class that the changes affect, once they are made.
 
         Only those classes are gone over, and the work that spreads to carriers and riders has a limit, so that a
@@ -98,7 +106,7 @@ class Audit:
         found = [
             f for name, ship in affected.items() for f in self._of_class(ship, self.berths[name] + berths_gained[name])
         ]
-        return found + self._of_fleet(totals)
+        return Trial(changed, found + self._of_fleet(totals))
 
     def _rebuilt(self, changes: Mapping[str, Mapping[str, Any]]) -> dict[str, Ship] | None:
         """The changed classes, and each carrier whose craft are no longer the same, built anew."""

@@ -3,8 +3,8 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 from math import ceil
 from typing import Any
 
@@ -16,11 +16,12 @@ from tcs.legality.proposing import first_good, rebuilt, setting
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.batteries import factor_of, hardpoints_allowed, hardpoints_each, hardpoints_used
-from tcs.ships.design import SCREENS, WEAPON_LABELS, Carried, Computer, Mount, System, cell_value
+from tcs.ships.design import DRIVES, SCREENS, WEAPON_LABELS, Carried, Computer, Mount, System, cell_value
 from tcs.ships.digits import DIGITS
+from tcs.ships.fitting import Fitter, plant_step, rounded_up
 from tcs.ships.hull import jump_fuel
 from tcs.ships.ship import Ship
-from tcs.ships.weapon_tables import KINDS, MOST_TURRETS_IN_A_BATTERY, TONS_PER_HARDPOINT, TURRETS, Weapon
+from tcs.ships.weapon_tables import KINDS, MOST_TURRETS_IN_A_BATTERY, TURRETS, Weapon
 
 Proposer = Callable[[Finding, Ship, Audit], Iterator[Proposal]]
 
@@ -30,15 +31,11 @@ def _step(ship: Ship) -> Fraction:
     return Fraction(1, 10) if ship.design.small_craft else Fraction(1)
 
 
-def _round_up(value: Amount, step: Fraction) -> Fraction:
-    return ceil(value / step) * step
-
-
 def _magazine(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     if ship.missiles:
         scenario = audit.scenario
         turns = scenario.design.min_missile_turns if finding.severity == "error" else scenario.turn_limit
-        size = _round_up(ship.missiles.magazine_for(turns), _step(ship))
+        size = rounded_up(ship.missiles.magazine_for(turns), _step(ship))
         yield setting(ship, f"Make the magazine {tons(size)} for {turns} turns", {"Magazine": size})
 
 
@@ -136,9 +133,8 @@ def _cutting_down(ship: Ship, spare: Callable[[Ship], Amount]) -> Iterator[Propo
 def _hardpoints(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     design = ship.design
     over = hardpoints_used(design) - hardpoints_allowed(design)
+    yield from _larger_hull(ship, audit.scenario)
     yield from _fewer_weapons(ship, over, {w: Fraction(hardpoints_each(a)) for w, a in design.armament.items()})
-    size = Fraction(hardpoints_used(design) * TONS_PER_HARDPOINT)
-    yield setting(ship, f"Enlarge the hull to {tons(size)}", {"Tons": size})
 
 
 def _plant_of(ship: Ship, rating: Fraction) -> Proposal:
@@ -151,8 +147,8 @@ def _plant_of(ship: Ship, rating: Fraction) -> Proposal:
 
 
 def _energy(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
-    step = Fraction(1, 100) if audit.scenario.design.fractional_power else Fraction(1)
-    rating = _round_up(max(ship.ep_used * 100 / ship.tons, Fraction(least_plant(ship))), step)
+    step = plant_step(audit.scenario)
+    rating = rounded_up(max(ship.ep_used * 100 / ship.tons, Fraction(least_plant(ship))), step)
     plant_fits = rating * tables.PLANT_PERCENT[ship.design.tech_level] < 100
     if plant_fits:
         yield _plant_of(ship, rating)
@@ -173,24 +169,45 @@ def _power_plant(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposa
             yield _plant_of(ship, Fraction(rating))
 
 
+def _resized(ship: Ship, scenario: Scenario, *labels: str) -> Iterator[Proposal]:
+    """The least figures for these labels that hold everything and keep its agility. Its tanks follow its hull."""
+    design = ship.design
+    auto = {*labels, "Drop tanks"} if design.drop_tanks and "Tons" in labels else set(labels)
+    has_usual_fuel = design.fuel is not None and design.fuel == rebuilt(ship, {"Fuel": None}).fuel
+    wish = replace(
+        design, auto=frozenset(auto), agility_wanted=ship.agility, fuel=None if has_usual_fuel else design.fuel
+    )
+    if any(isinstance(design.value(drive), str) for drive in DRIVES):
+        return
+    found = Fitter(wish, ship.craft, scenario).fitted()
+    if found and found.cargo >= design.cargo and found.tons >= ship.tons:
+        changed = (label for label in ("Tons", "Power plant", "Drop tanks", "Fuel") if label in auto or has_usual_fuel)
+        cells = {label: to for label in changed if (to := found.design.value(label)) != design.value(label)}
+        others = listed(
+            "Fuel cleared" if to is None else f"{label} {number(to)}" for label, to in cells.items() if label != "Tons"
+        )
+        if "Tons" in cells:
+            yield setting(ship, f"Enlarge the hull to {tons(found.tons)}{' with ' + others if others else ''}", cells)
+        elif cells:
+            yield setting(ship, f"Make do with {others}", cells)
+
+
+def _larger_hull(ship: Ship, scenario: Scenario) -> Iterator[Proposal]:
+    """A larger hull. It keeps its plant's number, unless that would take a tenth more tons than a lower one."""
+    found = [*_resized(ship, scenario, "Tons"), *_resized(ship, scenario, "Tons", "Power plant")]
+    sizes = [proposal.changes[ship.name].get("Tons", ship.tons) for proposal in found]
+    yield from found[-1:] if sizes and sizes[0] > sizes[-1] * Fraction(11, 10) else found[:1]
+
+
 def _tonnage(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
     design = ship.design
-    over = _round_up(design.cargo - ship.cargo, _step(ship))
-
-    def spare(changed: Ship) -> Amount:
-        return changed.cargo - design.cargo
-
+    over = rounded_up(design.cargo - ship.cargo, _step(ship))
     for label in ("Cargo", "Magazine", "Fuel", "Other tons"):
         if (stated := design.value(label)) and stated >= over:
             yield setting(ship, f"Cut {label} to {tons(stated - over)}", {label: stated - over})
-    cuts = _cutting_down(ship, spare)
-    yield from islice(cuts, 1)
-    step = 1 if ship.tons < 1_000 else 10 if ship.tons < 10_000 else 100
-    largest = tables.SMALL_CRAFT_UNDER - 1 if design.small_craft else 4 * int(ship.tons)
-    sizes = range((int(ship.tons) // step + 1) * step, largest + 1, step)
-    if size := first_good(sizes, lambda size: spare(rebuilt(ship, {"Tons": Fraction(size)})) >= 0):
-        yield setting(ship, f"Enlarge the hull to {tons(size)}", {"Tons": Fraction(size)})
-    yield from cuts
+    yield from _larger_hull(ship, audit.scenario)
+    yield from _resized(ship, audit.scenario, "Power plant")
+    yield from _cutting_down(ship, lambda cut: cut.cargo - design.cargo)
 
 
 def _computer(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
@@ -221,9 +238,20 @@ def _jump(finding: Finding, ship: Ship, audit: Audit) -> Iterator[Proposal]:
         yield setting(ship, f"Park {ship.name}, with a Count of 0", {"Count": 0})
 
 
+def _classes_aboard(ship: Ship, audit: Audit) -> set[str]:
+    """The names of the classes that a ship carries, at any depth."""
+    found, waiting = set[str](), [ship]
+    while waiting:
+        new = {craft.name for craft in waiting.pop().craft} - found
+        found |= new
+        waiting += (audit.fleet.by_name[name] for name in new)
+    return found
+
+
 def _berths(rider: Ship, wanted: int, audit: Audit) -> Iterator[Proposal]:
-    """Room for the riders on a larger class that jumps, the roomiest first."""
-    carriers = (ship for ship in audit.fleet.ships if ship.jump and ship.tons > rider.tons)
+    """Room for the riders on a larger class that jumps, the roomiest first. No class may come to carry itself."""
+    aboard = _classes_aboard(rider, audit)
+    carriers = (ship for ship in audit.fleet.ships if ship.jump and ship.tons > rider.tons and ship.name not in aboard)
     for carrier in heapq.nlargest(3, carriers, key=lambda ship: (ship.cargo * ship.count, ship.name)):
         each = ceil(Fraction(wanted, carrier.count))
         numbers = Counter(dict(carrier.design.carries)) + Counter({rider.name: each})

@@ -10,6 +10,7 @@ from tcs.legality.audit import Audit
 from tcs.legality.class_proposals import CLASS_PROPOSERS
 from tcs.legality.findings import Edit, Finding, Offer, Proposal
 from tcs.legality.fleet_proposals import FLEET_PROPOSERS
+from tcs.legality.qualities import qualities_lost
 from tcs.ships.design import cell_value
 
 MOST_TRIED = 8
@@ -18,7 +19,29 @@ MOST_SHOWN = 2
 
 class Cure(NamedTuple):
     proposal: Proposal
+    costs: list[str]  # in fighting qualities
+    drops_hulls: bool
     new_errors: list[Finding]
+    worse_errors: list[Finding]
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.new_errors or self.worse_errors)
+
+    @property
+    def drawbacks(self) -> tuple[bool, bool, int, int]:
+        """Breaking a class is the worst. After that, one that keeps the fighting qualities beats one that does not."""
+        breaks_a_class = any(error.class_name for error in self.new_errors)
+        return breaks_a_class, bool(self.costs) or self.drops_hulls, len(self.new_errors), len(self.worse_errors)
+
+    @property
+    def text(self) -> str:
+        effects = [
+            *map(_effect, self.new_errors),
+            *(f"{_effect(error)}, which is worse" for error in self.worse_errors),
+        ]
+        costs = f" (costs {listed(self.costs)})" if self.costs else ""
+        return self.proposal.text + costs + (f"; that {listed(dict.fromkeys(effects))}" if effects else "")
 
 
 def proposals(finding: Finding, audit: Audit) -> Iterator[Proposal]:
@@ -31,17 +54,34 @@ def proposals(finding: Finding, audit: Audit) -> Iterator[Proposal]:
         yield from CLASS_PROPOSERS[finding.code](finding, audit.fleet.by_name[finding.class_name], audit)
 
 
+def _tried(proposal: Proposal, finding: Finding, audit: Audit) -> Cure | None:
+    """What a proposal would do, or None if it would not cure the finding."""
+    trial = audit.after(proposal.changes)
+    if trial is None or any(other.identity == finding.identity for other in trial.findings):
+        return None
+    errors, known = [other for other in trial.findings if other.severity == "error"], audit.identities
+    pairs = [(audit.fleet.by_name[name], trial.ships[name]) for name in proposal.changes]
+    return Cure(
+        proposal,
+        [lost for before, after in pairs for lost in qualities_lost(before, after, audit.scenario)],
+        any(after.count < before.count for before, after in pairs),
+        [error for error in errors if error.identity not in known],
+        [error for error in errors if error.identity in known and error.by > known[error.identity].by],
+    )
+
+
 def cures(finding: Finding, audit: Audit) -> list[Cure]:
-    """Up to two cures that break nothing else, or else the one that breaks least."""
+    """The cure with the least drawbacks, and the best other one that makes no new error."""
     working: list[Cure] = []
     for proposal in islice(proposals(finding, audit), MOST_TRIED):
-        after = audit.after(proposal.changes)
-        if after is not None and all(other.identity != finding.identity for other in after):
-            new = [other for other in after if other.severity == "error" and other.identity not in audit.identities]
-            working.append(Cure(proposal, new))
-            if len(clean := [cure for cure in working if not cure.new_errors]) == MOST_SHOWN:
-                return clean
-    return sorted(working, key=lambda cure: len(cure.new_errors))[:1]
+        if cure := _tried(proposal, finding, audit):
+            working.append(cure)
+        clean = [each for each in working if each.is_clean]
+        if len(clean) >= MOST_SHOWN and not all(each.costs for each in clean):
+            break
+    working.sort(key=lambda cure: cure.drawbacks)
+    others = sorted((cure for cure in working[1:] if not cure.new_errors), key=lambda cure: not cure.is_clean)
+    return working[:1] + others[:1]
 
 
 def with_cures(audit: Audit) -> tuple[Finding, ...]:
@@ -54,9 +94,9 @@ def _cured(finding: Finding, audit: Audit, added_lines: dict[str, int]) -> Findi
     if not (found := cures(finding, audit)):
         return finding
     best = found[0]
-    fix = best.proposal.text + "".join(f", or {c.proposal.text[0].lower()}{c.proposal.text[1:]}" for c in found[1:])
-    if best.new_errors:
-        fix += f"; that {listed(dict.fromkeys(_effect(error) for error in best.new_errors))}"
+    fix = best.text + "".join(
+        f"{', or' if best.is_clean else '. Or'} {other.text[0].lower()}{other.text[1:]}" for other in found[1:]
+    )
     # A line that only a second choice needs must not move the lines of later findings' first choices.
     first = Offer(_in_words(best.proposal), tuple(_edits(best.proposal, audit, added_lines)))
     others = (Offer(_in_words(c.proposal), tuple(_edits(c.proposal, audit, dict(added_lines)))) for c in found[1:])

@@ -91,7 +91,15 @@ def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         short = number(ship.ep_used - ship.ep_made)
         fault = f"It uses {number(ship.ep_used)} EP and its plant makes {number(ship.ep_made)}: {short} short"
         effect = f"leaves {ship.name} {short} EP short"
-        yield finding("energy", ship, "Power plant", fault, "Raise the plant or fit less", effect=effect)
+        yield finding(
+            "energy",
+            ship,
+            "Power plant",
+            fault,
+            "Raise the plant or fit less",
+            effect=effect,
+            by=ship.ep_used - ship.ep_made,
+        )
 
 
 def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:

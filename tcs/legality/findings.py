@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from tcs.figures import Amount
 from tcs.ships.ship import Ship
 
 Severity = Literal["error", "warning"]
 
-FILE_FORMAT, RIVAL_SHEET = "file-format", "damage-sheet"
+FILE_FORMAT, RIVAL_SHEET, UNMET_WISH = "file-format", "damage-sheet", "auto"
 # Every code, in the order of a report, with the rule behind it. The three 1982 design rules lead.
 RULES = {
     "input": "the workbook's format",
+    UNMET_WISH: "your own wish",
     "magazine": "1982 rule 1",
     "battery-turrets": "1982 rule 6B",
     "tugs": "1982 rule 14",
@@ -79,6 +81,7 @@ class Finding:
     label: str | None = None
     # How to speak of this finding as the price of another's cure: "puts you MCr5 over budget".
     effect: str = field(default="", repr=False)
+    by: Amount = field(default=0, repr=False)  # how far it is over or short, where that can be measured
     # The evident cure, where there is one. It is shown only once it has been checked.
     proposal: Proposal | None = field(default=None, repr=False, compare=False)
 
@@ -110,6 +113,7 @@ def finding(
     severity: Severity = "error",
     rule: str = "",
     effect: str = "",
+    by: Amount = 0,
     sets: Mapping[str, Any] | None = None,
 ) -> Finding:
     """A finding, with its rule cited and its cell named.
@@ -127,6 +131,7 @@ def finding(
         ship.design.cell(label) if ship and label else None,
         label=label,
         effect=effect,
+        by=by,
         proposal=Proposal(fix, {ship.name: sets}) if ship and sets else None,
     )
 

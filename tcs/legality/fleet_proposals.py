@@ -15,8 +15,10 @@ from tcs.ships.ship import Ship, class_cost
 
 
 def _tugs(audit: Audit) -> Iterator[Proposal]:
-    """More of a tug class. A class is made a tug only when the fleet has none, since tugs sit out the battle."""
+    """More of a tug class. Tugs sit out the battle, so a class is made one only when there is none and others fight."""
     totals, options = audit.totals, []
+    if not totals.tugs and len(audit.fleet.ships) == 1:
+        return
     for ship in audit.fleet.ships:
         is_tug, capacity = ship.design.role == "tug", tow_capacity(ship, audit.scenario)
         short = totals.tanks - totals.towing - (0 if is_tug else ship.count * capacity)

@@ -81,7 +81,15 @@ def tugs(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
         fault = f"The fleet has {tons(totals.tanks)} of drop tanks and {towing}: {tons(short)} short"
         effect = f"leaves the tugs {tons(short)} short"
         yield finding(
-            "tugs", None, None, fault, "Add tugs, give them larger drives, or carry fewer tanks", effect=effect
+            "tugs",
+            None,
+            None,
+            fault,
+            "Add tugs, give them larger drives, or carry fewer tanks"
+            if totals.tugs
+            else "Add a class whose Role is tug",
+            effect=effect,
+            by=short,
         )
     if totals.tug_cost > totals.cost * TUG_COST_SHARE:
         fault = (
@@ -105,14 +113,14 @@ def budget(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
             f"{mcr(over, places)} over"
         )
         effect = f"puts you {mcr(over, 0 if over >= 1_000 else places)} over budget"
-        yield finding("budget", None, None, fault, "Buy fewer or cheaper ships", effect=effect)
+        yield finding("budget", None, None, fault, "Buy fewer or cheaper ships", effect=effect, by=over)
 
 
 def pilots(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
     if (over := totals.pilots - scenario.pilots) > 0:
         fault = f"The fleet needs {totals.pilots:,} pilots and the allowance is {scenario.pilots:,}: {over:,} over"
         effect = f"puts you {counted(over, 'pilot')} over the allowance"
-        yield finding("pilots", None, None, fault, "Buy fewer hulls", effect=effect)
+        yield finding("pilots", None, None, fault, "Buy fewer hulls", effect=effect, by=over)
 
 
 def refuelling(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
@@ -127,7 +135,9 @@ def refuelling(totals: Totals, scenario: Scenario) -> Iterator[Finding]:
         fix = (
             f"Put scoops on classes of configuration {shapes} that hold {tons(needed - totals.refuelling_tankage)} more"
         )
-        yield finding("refuelling", None, None, fault, fix)
+        short = needed - totals.refuelling_tankage
+        effect = f"leaves the ships that refuel {tons(short)} short"
+        yield finding("refuelling", None, None, fault, fix, effect=effect, by=short)
 
 
 def other_cost(totals: Totals, scenario: Scenario) -> Iterator[Finding]:

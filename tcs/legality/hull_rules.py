@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from tcs.figures import clipped, counted, listed, mcr, number, percent, tons
-from tcs.legality.findings import Finding, finding
+from tcs.legality.findings import UNMET_WISH, Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import System
@@ -22,7 +22,7 @@ def tonnage(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
         what = "Its parts and cargo" if ship.design.cargo else "Its parts"
         fault = f"{what} take {tons(ship.tons + over)} and the hull is {tons(ship.tons)}: {tons(over)} too much"
         effect = f"puts {ship.name} {tons(over)} over its hull"
-        yield finding("tonnage", ship, "Tons", fault, "Take something out or enlarge the hull", effect=effect)
+        yield finding("tonnage", ship, "Tons", fault, "Take something out or enlarge the hull", effect=effect, by=over)
 
 
 def tech_level(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
@@ -110,6 +110,14 @@ def robots(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     if ship.design.robots:
         fault = f"It has {counted(ship.design.robots, 'robot')} as crew, and none is allowed"
         yield finding("robots", ship, "Robots", fault, "Clear Robots", sets={"Robots": None})
+
+
+def agility_wanted(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
+    """Find a class with a plant of the player's own choosing that is less agile than they want."""
+    if ship.agility < (wanted := ship.design.agility_wanted or 0) and "Power plant" not in ship.design.auto:
+        fault = f"It has agility {ship.agility}, and you want {wanted}"
+        fix = "Type auto under Power plant" if wanted <= ship.maneuver else f"Raise Maneuver to {wanted}"
+        yield finding(UNMET_WISH, ship, "Agility wanted", fault, fix, severity="warning")
 
 
 def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:

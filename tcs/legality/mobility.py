@@ -79,7 +79,9 @@ def jump(ship: Ship, scenario: Scenario, berths: int) -> Iterator[Finding]:
         f"for its {counted(ship.count, 'hull')}"
     )
     fix = f"Add {ship.count - berths:,} {ship.name} to the carriers' Carries"
-    yield finding("jump", ship, "Count", fault, fix + (f", or lower Count to {berths:,}" if berths else ""))
+    fix += f", or lower Count to {berths:,}" if berths else ""
+    effect = f"leaves {ship.count - berths:,} {ship.name} with no berth"
+    yield finding("jump", ship, "Count", fault, fix, effect=effect, by=ship.count - berths)
 
 
 def maneuver(ship: Ship, scenario: Scenario) -> Iterator[Finding]:

@@ -44,10 +44,11 @@ class Verdict:
         notes: tuple[str, ...] = (),
         file_warnings: tuple[Finding, ...] = (),
         order_warnings: tuple[Finding, ...] = (),
+        unmet_wishes: tuple[Finding, ...] = (),
     ) -> None:
         self.fleet, self.scenario, self.file, self.notes = fleet, scenario, file, notes
         self.file_warnings, self.order_warnings = file_warnings, order_warnings
-        self.audit = Audit(fleet, scenario)
+        self.audit = Audit(fleet, scenario, unmet_wishes)
         self.errors = sum(finding.severity == "error" for finding in self.audit.findings)
         self.warnings = len(self.audit.findings) - self.errors + len(file_warnings) + len(order_warnings)
 
@@ -139,6 +140,11 @@ class Verdict:
         return {
             "name": ship.name,
             "count": ship.count,
+            "tons": plain(ship.tons),
+            "power_plant": plain(ship.power),
+            "drop_tanks": plain(ship.design.drop_tanks),
+            "magazine": plain(ship.design.magazine),
+            "spare_ep": plain(ship.ep_made - ship.ep_used),
             "usp": usp(ship),
             "with_tanks": tank_profile(ship),
             "price_mcr": plain(ship.price),

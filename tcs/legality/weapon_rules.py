@@ -84,7 +84,9 @@ def hardpoints(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
             f"{used - allowed:,} too many"
         )
         effect = f"leaves {ship.name} {counted(used - allowed, 'hardpoint')} short"
-        yield finding("hardpoints", ship, "Tons", fault, "Fit fewer weapons or enlarge the hull", effect=effect)
+        yield finding(
+            "hardpoints", ship, "Tons", fault, "Fit fewer weapons or enlarge the hull", effect=effect, by=used - allowed
+        )
 
 
 def one_mount_for_each_type(ship: Ship, scenario: Scenario) -> Iterator[Finding]:

@@ -87,6 +87,9 @@ CASES = [
     ({"Claimed_agility": 0}, {}, ["warning claim Claimed agility"]),
     ({"Claimed_USP": "XX-A132332-100000-40000-0"}, {}, ["warning claim Claimed USP"]),
     ({"Claimed_missile_turns": 3}, {}, ["warning claim Claimed missile turns"]),
+    ({"Agility_wanted": 2}, {}, []),
+    ({"Agility_wanted": 3}, {}, ["warning auto Agility wanted"]),
+    ({"Agility_wanted": 3, "Power_plant": "auto"}, {}, ["error auto Agility wanted"]),
     ({"Count": 2}, {"extends": "billion"}, []),
     ({"Count": 11}, {"extends": "billion"}, ["error budget", "error pilots"]),
 ]
@@ -118,7 +121,7 @@ def test_a_finding_gives_the_class_the_cell_the_rule_and_the_cure(fleet_file):
     (finding,) = tcs.check(fleet_file(lantern(Cairn={"Missile batteries": 12}))).findings
     assert str(finding) == (
         "Cairn, Ships!C27: 100 missile turrets do not divide into 12 batteries (1982 rule 6B). "
-        "Use 10 batteries (factor 7), or use 20 batteries (factor 5)."
+        "Fit 96 turrets, or use 10 batteries (factor 7) (costs 2 missile batteries)."
     )
 
 

@@ -82,7 +82,7 @@ def test_an_annotated_copy_can_be_mended_and_checked_again(cli, fleet_file):
     book = load_workbook("marked.xlsx")
     (marked,) = (cell for cell in cells(book) if cell.comment)
     assert (marked.coordinate, marked.fill.fgColor.rgb[2:]) == ("C27", "F8C9C4")
-    assert "Use 10 batteries" in marked.comment.text
+    assert "use 10 batteries" in marked.comment.text
     computed = {row[0]: row[2] for row in book["Computed"].iter_rows(values_only=True)}
     assert (computed["Tons left"], computed["Hardpoints left"], computed["Energy left, EP"]) == (632, 10, 525)
     marked.value = 10
