@@ -55,6 +55,8 @@ def contenders_of(
 ) -> list[Contender]:
     """Two fleets with their orders and any damage. A target that the other fleet lacks is left out, with a note."""
 
+    entries = [entry.under(scenario) for entry in entries]
+
     def contender(place: int) -> Contender:
         entry = entries[place]
         refuse_if_too_large(entry.verdict(scenario))
@@ -71,7 +73,7 @@ def after_battle(
     entry: Entry, muster: Muster, side: int, turns: Sequence[TurnRecord], ending: Ending | None = None
 ) -> bytes:
     """One side's workbook after a battle: with its hit log, or if it began damaged, with its Damage sheet."""
-    ending = ending or ending_of(muster)
+    entry, ending = entry.under(muster.scenario), ending or ending_of(muster)
     lost_by = ending.kind if ending and ending.winner != side else None
     about: dict[str, Value | None] = {"Ending": next((w for w, kind in ADMISSIONS.items() if kind == lost_by), None)}
     about["Scenario"] = scenario_file.preset_name(muster.scenario) or scenario_file.file_name(muster.scenario)

@@ -37,6 +37,7 @@ class Remedy(Enum):
     FILE_DESPITE_SHEETS = auto()
     MEND_IN_THE_GRID = auto()
     TAKE_BACK_A_TURN = auto()
+    START_A_SIDE_GAME = auto()
 
 
 @dataclass(frozen=True)

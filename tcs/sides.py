@@ -49,7 +49,7 @@ def read_fought(
     entry: Entry, scenario: Scenario, *, may_be_unfought: bool = False, keep_faults: bool = False
 ) -> FoughtFleet:
     """The workbook's sheets, with its hit log played through under the scenario."""
-    sheets = read_aftermath(entry, may_be_unfought=may_be_unfought, keep_faults=keep_faults)
+    sheets = read_aftermath(entry.under(scenario), may_be_unfought=may_be_unfought, keep_faults=keep_faults)
     try:
         return FoughtFleet(sheets, replay(sheets.hits, scenario))
     except InputError as error:

@@ -82,7 +82,12 @@ def command(
     situation = Situation(positions, concentrated, defended, emergency)
     rules = scenario or agreed_scenario(entries)
     sides = [] if as_built else gather(lambda entry: read_side(entry, rules, may_be_unfought=True), entries)
-    odds = Odds([entry.fleet for entry in entries], rules, situation, damage=[side.damage for side in sides] or None)
+    odds = Odds(
+        [entry.under(rules).fleet for entry in entries],
+        rules,
+        situation,
+        damage=[side.damage for side in sides] or None,
+    )
     if output:
         from tcs.printing.documents import match_up_sheet
         from tcs.printing.render import File

@@ -23,4 +23,5 @@ WAYS = {
     Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",
     Remedy.MEND_IN_THE_GRID: "",
     Remedy.TAKE_BACK_A_TURN: 'Use "tcs game undo".',
+    Remedy.START_A_SIDE_GAME: '"tcs new --from units" and "tcs new --from tradewar" write samples.',
 }

@@ -10,6 +10,7 @@ from tcs.legality.findings import Finding
 from tcs.legality.verdict import Gauge, Verdict
 from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
+from tcs.ships.ship import Ship
 from tcs.ships.usp import tank_profile, usp
 
 _BAR = 20
@@ -53,6 +54,20 @@ def print_notes(notes: Sequence[str]) -> None:
         paragraph(f"Note: {note}", style=FAINT)
 
 
+def _class_row(ship: Ship) -> Sequence[Piece]:
+    spare = number(ship.cargo - ship.design.cargo, 1), number(ship.ep_made - ship.ep_used, 1)
+    prices = fixed(ship.price, 3), fixed(ship.cost, 3)
+    return (
+        ship.name,
+        str(ship.count or "parked"),
+        usp(ship),
+        str(ship.agility),
+        *spare,
+        *prices,
+        tank_profile(ship) or "",
+    )
+
+
 def print_verdict(verdict: Verdict, *, errors_only: bool = False) -> None:
     fleet = verdict.fleet
     say(
@@ -73,13 +88,9 @@ def print_verdict(verdict: Verdict, *, errors_only: bool = False) -> None:
     print_findings(f for f in verdict.findings if f.severity == "error" or not errors_only)
     say()
     tanks = any(ship.design.drop_tanks for ship in fleet.classes)
+    figures = ("Agility", "Spare t", "Spare EP", "Each, MCr", "Class, MCr")
     table(
-        ("Class", "Hulls", "USP", "Each, MCr", "Class, MCr", "With tanks" if tanks else ""),
-        (
-            (s.name, str(s.count or "parked"), usp(s), fixed(s.price, 3), fixed(s.cost, 3), tank_profile(s) or "")
-            for s in fleet.classes
-        ),
-        "<><>><",
+        ("Class", "Hulls", "USP", *figures, "With tanks" if tanks else ""), map(_class_row, fleet.classes), "<><>>>>><"
     )
     print_notes(verdict.notes)
 

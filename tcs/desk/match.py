@@ -113,13 +113,16 @@ class Match:
 
 def new_match(desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario) -> Match:
     """A match that holds whatever the workbooks say of the damage and the ending. It is not yet stored."""
-    grids = gather(lambda each: DamageGrid.of_workbook(each, desk.workbooks.entry(each), scenario), workbooks)
+    grids = gather(
+        lambda each: DamageGrid.of_workbook(each, desk.workbooks.entry(each).under(scenario), scenario), workbooks
+    )
     return Match(key, scenario, grids, admitted_ending([grid.battle.side(grid.verdict) for grid in grids]))
 
 
 def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None:
     """Put another workbook in a side's place. What was typed stays, unless the workbook has damage of its own."""
-    old, new = match.grids[side], DamageGrid.of_workbook(workbook, desk.workbooks.entry(workbook), match.scenario)
+    entry = desk.workbooks.entry(workbook).under(match.scenario)
+    old, new = match.grids[side], DamageGrid.of_workbook(workbook, entry, match.scenario)
     if not new.battle.sheets.rows:
         if strays := [hull for hull in old.cells if hull not in new.hulls]:
             message = f"Damage is typed for {listed(strays[:5])}, which this workbook lacks."
@@ -134,7 +137,7 @@ def load(desk: Desk, key: str) -> Match:
     grids = [
         DamageGrid(
             side["workbook"],
-            desk.workbooks.entry(side["workbook"]),
+            desk.workbooks.entry(side["workbook"]).under(scenario),
             scenario,
             side["name"],
             side["cells"],

@@ -23,4 +23,5 @@ WAYS = {
     Remedy.FILE_DESPITE_SHEETS: 'For that, tick "Even if two damage sheets differ".',
     Remedy.MEND_IN_THE_GRID: 'Press "Enter damage in the grid" there to mend it.',
     Remedy.TAKE_BACK_A_TURN: 'Press "Take back" on the board.',
+    Remedy.START_A_SIDE_GAME: 'The "Other games" page has a sample to download.',
 }

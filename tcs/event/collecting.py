@@ -5,12 +5,21 @@ from contextlib import suppress
 
 from tcs.event.entries import registered
 from tcs.event.model import Entrant, Event, Game, Held, Round
-from tcs.event.returns import NO_CONSENT, Consent, Returned, record_sides, record_workbooks, side_of, stamped_for
+from tcs.event.returns import (
+    NO_CONSENT,
+    Consent,
+    Returned,
+    record_sides,
+    record_workbooks,
+    returned_entry,
+    side_of,
+    stamped_for,
+)
 from tcs.files import Upload
 from tcs.problems import InputError, Problem, Remedy, Told, refuse
 from tcs.scoring.ending import FORFEIT, Ending
 from tcs.sides import read_fought
-from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.entry import Entry
 
 _ONE_TABLE = "file the table's two workbooks by themselves."
 
@@ -49,7 +58,7 @@ def file_workbooks(event: Event, round_: Round, uploads: Iterable[Upload], conse
     for upload in uploads:
         entrant = None
         try:
-            entry = entry_from_bytes(upload.data, upload.file)
+            entry = returned_entry(event, upload)
             if (entrant := stamped_for(event, round_, entry)) is None:
                 message = "The workbook has no stamp to say which game it is from."
                 raise refuse(message, _ONE_TABLE.capitalize(), remedy=Remedy.FILE_ONE_TABLE)
@@ -96,7 +105,7 @@ def _file_table(
     for side, (entrant, each) in enumerate(zip(game.entrants, fresh, strict=True)):
         if each is None and side in game.held:
             upload = held_upload(event, game.held[side])
-            each = _scored(event, round_, game, entrant, upload, entry_from_bytes(upload.data, upload.file))
+            each = _scored(event, round_, game, entrant, upload, returned_entry(event, upload))
         if each is None:
             return [_waiting(game, entrant, is_blank=entrant in returned)]
         both.append(each)
@@ -118,7 +127,7 @@ def file_one_of_two(
     event: Event, round_: Round, game: Game, upload: Upload, ended: Ending | None, consent: Consent
 ) -> str:
     """Take one workbook for a table, stamped or not, and file the table if the other is being held."""
-    entry = entry_from_bytes(upload.data, upload.file)
+    entry = returned_entry(event, upload)
     owner = stamped_for(event, round_, entry)
     if owner and owner not in game.entrants:
         message = f"The workbook is that of {owner.name}, and table {game.table} is {game.title}."

@@ -17,9 +17,11 @@ from tcs.files import Upload
 from tcs.legality.findings import in_words
 from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.problems import InputError, Remedy, Told, did_you_mean, refuse
+from tcs.shipyard.sizing import solved_figures
 from tcs.text import one_line
 from tcs.workbook.cells.numbers import BadValue, Context, Number
 from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.fleet.copying import with_fixed_figures
 
 LONGEST_REASON = 500
 
@@ -75,7 +77,10 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: 
     seen: dict[str, str] = {}
     for upload in uploads:
         try:
-            entry = entry_from_bytes(upload.data, upload.file)
+            entry = entry_from_bytes(upload.data, upload.file).under(event.settings.scenario)
+            solved, upload = list(solved_figures(entry.fleet)), with_fixed_figures(upload, entry)
+            if solved:
+                entry = entry_from_bytes(upload.data, upload.file)
             who = one_line(name) or entry.fleet.player or entry.name
             old, key = event.named(who), event.workbooks.key(upload.data)
             was_seen = len(uploads) > 1 and key in event.workbooks and not (old and old.workbook == key)
@@ -86,7 +91,7 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: 
             elif (cautious or not name) and (doubt := _look_alike(event, who, entry, upload, cautious=cautious)):
                 told.append(doubt)
             else:
-                told += _enter_with_notes(event, who, entry, upload)
+                told += [*_enter_with_notes(event, who, entry, upload), *solved]
                 seen[who.casefold()] = upload.file
         except InputError as error:
             told.append(error.in_file(upload.file))

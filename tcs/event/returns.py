@@ -32,6 +32,11 @@ def stamp(event: Event, round_: Round, game: Game, entrant: Entrant) -> dict[str
     return dict(zip(_STAMPED, (title, round_.number, game.table, entrant.name, opponent.name), strict=True))
 
 
+def returned_entry(event: Event, upload: Upload) -> Entry:
+    """A workbook that has come back. If it is the player's own, with `auto` cells, those are sized for the event."""
+    return entry_from_bytes(upload.data, upload.file).under(event.settings.scenario)
+
+
 def stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
     """Whose workbook this is. Raises InputError if it is for another game."""
     about = entry.about.values
@@ -175,7 +180,7 @@ def record_workbooks(
     how: str = "",
 ) -> str:
     """File two workbooks for one table, in either order. They need no stamp. `how` says how the result was reached."""
-    entries = gather(lambda upload: entry_from_bytes(upload.data, upload.file), uploads)
+    entries = gather(lambda upload: returned_entry(event, upload), uploads)
     owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
     for entry, owner in zip(entries, owners, strict=True):
         if owner and (owner not in game.entrants or owners.count(owner) > 1):

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from tcs.battle.orders import Orders
 from tcs.contenders import own_orders
+from tcs.files import Upload
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import CHOSEN_BY, CalledLine, Decisions, Game, OrderWords, Player, Table, now
 from tcs.game.sight import Sight
 from tcs.game.turns import OpenTurn
 from tcs.problems import Remedy, raise_any, refuse
 from tcs.rules.scenario import Scenario
+from tcs.workbook.fleet.copying import with_fixed_figures
 
 MOST_CALLED_LINES = 2_000
 
@@ -32,6 +34,8 @@ def new_game(
     table: Table | None = None,
 ) -> Game:
     """A game at its start. Each workbook's Orders sheet gives its standing orders."""
+    uploads = (with_fixed_figures(Upload(each.file, each.workbook), entry_of(each).under(scenario)) for each in players)
+    players = [player._replace(workbook=upload.data) for player, upload in zip(players, uploads, strict=True)]
     standing = [own_orders(entry_of(player)) for player in players]
     seed = secrets.randbits(128) if seed is None else seed
     rules = replace(scenario, chosen_by=CHOSEN_BY)

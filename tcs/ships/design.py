@@ -34,6 +34,8 @@ class System(StrEnum):
 
 DRIVES = (System.JUMP, System.MANEUVER, System.POWER)
 SCREENS = (System.SCREEN, System.DAMPER, System.GLOBE)
+AUTO = "auto"
+MAY_BE_AUTO = ("Count", "Tons", "Power plant", "Drop tanks", "Magazine")
 TURRET_SIZES = {1: "single", 2: "dual", 3: "triple", 4: "quadruple"}
 
 
@@ -157,6 +159,8 @@ class Design:
     claimed_usp: str | None = None
     claimed_agility: int | None = None
     claimed_missile_turns: int | None = None
+    agility_wanted: int | None = None
+    auto: frozenset[str] = field(default=frozenset(), compare=False)  # the labels whose figures tcs works out
     origin: Origin | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -198,7 +202,7 @@ class Design:
                 armament.pop(weapon, None)
             else:
                 armament[weapon] = Armament(mount, count or 0, (count or 0) if batteries is None else batteries)
-        return replace(self, armament=armament, **values)
+        return replace(self, armament=armament, auto=self.auto.difference(changes), **values)
 
 
 _EXACT = tuple(each.name for each in fields(Design) if "Fraction" in str(each.type))

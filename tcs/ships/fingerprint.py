@@ -8,7 +8,10 @@ from dataclasses import fields
 from tcs.ships.design import Carried, Design
 
 # These say nothing about what fights.
-_LEFT_OUT = ("origin", "squadron", "claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns")
+_LEFT_OUT = (
+    *("origin", "squadron", "agility_wanted", "auto"),
+    *("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"),
+)
 
 
 def choices(design: Design) -> dict[str, str]:

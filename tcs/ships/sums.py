@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from tcs.figures import Amount, counted, fixed, mcr, number, places_to_tell_apart, tons
+from tcs.figures import Amount, counted, fixed, listed, mcr, number, places_to_tell_apart, tons
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
+from tcs.ships.design import MAY_BE_AUTO
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import with_tanks
 from tcs.ships.usp import tank_profile
@@ -45,6 +46,11 @@ def facts(ship: Ship) -> Iterator[tuple[str, str]]:
     later = f" + 0.8 x {ship.count - 1:,}" if ship.count > 1 else ""
     cost = f"{counted(ship.count, 'hull')} cost {mcr(ship.price)} x (1.01{later}) = {mcr(ship.cost)}"
     yield "Class", cost if ship.count else "parked, with a Count of 0"
+    if design.auto:
+        yield (
+            "Solved",
+            listed(f"{label} {number(design.value(label))}" for label in MAY_BE_AUTO if label in design.auto),
+        )
     stated = f", {crew.aboard:,} stated" if design.crew is not None else ""
     troops = f", and {design.troops:,} troops" if design.troops else ""
     yield "Crew", f"{crew.needed:,} needed{stated}{troops}; {counted(crew.pilots, 'pilot')} against the allowance"

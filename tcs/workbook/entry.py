@@ -8,13 +8,15 @@ from pathlib import Path, PurePath
 
 from tcs.figures import clipped, listed
 from tcs.files import is_file, is_folder, read_bytes
-from tcs.legality.findings import FILE_FORMAT, RULES, Finding
+from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
 from tcs.problems import InputError, Remedy, did_you_mean, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, PRESETS, Scenario
+from tcs.ships.design import cell_value
 from tcs.ships.fleet import Fleet, assemble
+from tcs.shipyard.sizing import sized, solved_figures
 from tcs.text import tidy
 from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.table import Table
@@ -45,6 +47,28 @@ class Entry:
     fleet: Fleet
     ships: Table
     about: FleetSheet
+    wishes: Fleet | None = None  # the classes as they were typed, if any cell is `auto`
+    unmet_wishes: tuple[Finding, ...] = ()
+    sized_for: Scenario | None = None
+
+    def under(self, scenario: Scenario) -> "Entry":
+        """The entry with its `auto` cells worked out for this scenario."""
+        if self.wishes is None or scenario == self.sized_for:
+            return self
+        if scenario not in self._resized:
+            fleet, faults = sized(replace(self.wishes, name=self.fleet.name, player=self.fleet.player), scenario)
+            self._resized[scenario] = replace(self, fleet=fleet, unmet_wishes=faults, sized_for=scenario)
+        return self._resized[scenario]
+
+    @cached_property
+    def _resized(self) -> dict[Scenario, "Entry"]:
+        return {}
+
+    @property
+    def solved_cells(self) -> list[Edit]:
+        """Each `auto` cell, and its figure."""
+        designs = (ship.design for ship in self.fleet.classes)
+        return [Edit(str(d.cell(label)), cell_value(d.value(label))) for d in designs for label in sorted(d.auto)]
 
     @property
     def name(self) -> str:
@@ -110,8 +134,10 @@ class Entry:
     def verdict(self, scenario: Scenario | None = None) -> Verdict:
         try:
             rules, sheet = scenario or self.scenario(), self.orders_sheet
-            about_orders = orders_warnings(self.book, sheet, self.fleet, rules) if sheet else ()
-            return Verdict(self.fleet, rules, self.file, self.notes(), self.warnings, about_orders)
+            fleet, unmet_wishes = self.under(rules).fleet, self.under(rules).unmet_wishes
+            about_orders = orders_warnings(self.book, sheet, fleet, rules) if sheet else ()
+            notes = (*solved_figures(fleet), *self.notes())
+            return Verdict(fleet, rules, self.file, notes, self.warnings, about_orders, unmet_wishes)
         except InputError as error:
             raise error.in_file(self.file) from None
 
@@ -144,6 +170,16 @@ def read_entry(path: Path, *, allow_no_hulls: bool = False) -> Entry:
 def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False) -> Entry:
     try:
         book = open_book(data)
+    except InputError as error:
+        raise error.in_file(file) from None
+    return entry_from_book(book, file, path, allow_no_hulls=allow_no_hulls)
+
+
+def entry_from_book(
+    book: Book, file: str, path: Path | None = None, *, allow_no_hulls: bool = False, scenario: Scenario | None = None
+) -> Entry:
+    """The fleet in a workbook's cells. Its `auto` cells are sized for `scenario`, or else for its own."""
+    try:
         sheet = find_ships(book)
         problems = []
         try:
@@ -166,9 +202,18 @@ def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_
             raise refuse(
                 "The fleet has no class.", fix, cell=layout.cell(layout.lines["Class"], layout.label_place + 1)
             )
-        return Entry(file, path, book, fleet, table, about)
+        entry = Entry(file, path, book, fleet, table, about, fleet if any(each.auto for each in designs) else None)
+        return entry.under(scenario or _own_or_default(entry)) if entry.wishes else entry
     except InputError as error:
         raise error.in_file(file) from None
+
+
+def _own_or_default(entry: Entry) -> Scenario:
+    """The scenario to size for until one is chosen. A name that leads nowhere is refused when it is used."""
+    try:
+        return entry.scenario()
+    except InputError:
+        return DEFAULT
 
 
 def _is_hidden(path: Path) -> bool:

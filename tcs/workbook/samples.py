@@ -12,6 +12,7 @@ FLEETS = {
     "mistakes": "An entry with the usual mistakes",
 }
 THREATS = ("granite", "rapier")
+SIDE_GAMES = ("units", "tradewar")
 BATTLE = ("granite-damage", "rapier-damage")
 
 

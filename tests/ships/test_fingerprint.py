@@ -15,7 +15,7 @@ from tcs.workbook import samples
 from tcs.workbook.fleet.fields import SHIPS
 from tests.support import bare
 
-ONLY_LABELS = {"Squadron", "Claimed cost", "Claimed USP", "Claimed agility", "Claimed missile turns"}
+ONLY_LABELS = {"Squadron", "Agility wanted", "Claimed cost", "Claimed USP", "Claimed agility", "Claimed missile turns"}
 DEPTHS = 4
 WHOLE = st.integers(1, 9)
 EXACT = st.builds(lambda whole, dust: whole + Fraction(dust, 10**8), st.integers(1, 2), st.integers(0, 9))

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Container, Iterable, Sequence
+from datetime import datetime
 from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -196,8 +197,15 @@ def to_bytes(book: Workbook, showing: str) -> bytes:
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet.title == showing
     buffer = io.BytesIO()
-    _InMemoryWriter(book, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED)).save()
+    _InMemoryWriter(book, _UndatedZip(buffer, "w")).save()
     return buffer.getvalue()
+
+
+class _UndatedZip(zipfile.ZipFile):
+    """An archive whose parts do not say when they were written."""
+
+    def writestr(self, name: Any, data: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        super().writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 
 class _InMemoryWriter(ExcelWriter):
@@ -211,3 +219,9 @@ class _InMemoryWriter(ExcelWriter):
         ws._rels = writer._rels
         self._archive.writestr(ws.path[1:], writer.out.getvalue())  # type: ignore[attr-defined]
         self.manifest.append(ws)
+
+
+def to_undated_bytes(book: Workbook, first: str) -> bytes:
+    """As `to_bytes`, but the same cells always give the same bytes."""
+    book.properties.created = book.properties.modified = datetime(1982, 1, 1)
+    return to_bytes(book, first)

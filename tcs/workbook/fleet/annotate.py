@@ -25,7 +25,7 @@ from tcs.workbook.formats.sheets import Book, Sheet
 
 
 def annotated(entry: Entry, verdict: Verdict) -> bytes:
-    book, sheets = copy_entry(entry)
+    book, sheets = copy_entry(entry.under(verdict.scenario))
     for finding in verdict.findings:
         # A finding about the whole fleet is marked where its cure would go.
         if cell := finding.cell or next((edit.cell for edit in reversed(finding.edits)), None):

@@ -27,7 +27,8 @@ FIRST_CLASS_COLUMN = 4
 _ALWAYS_WRITTEN = ("Type", "Count")
 
 
-def _cell(design: Design, label: str) -> Value | None:
+def design_cell(design: Design, label: str) -> Value | None:
+    """What a design has under a label, as it would be typed. An `auto` gives its figure."""
     choice = design.value(label)
     if label == "Configuration":
         return CONFIGURATION_CHOICES[design.configuration - 1]
@@ -40,7 +41,7 @@ def ships_rows(designs: Sequence[Design]) -> Iterator[Row]:
             yield [f"# {group}"]
         for field in fields:
             aside = [UNIT, HELP] if field.label == "Class" else [field.unit, field.help]
-            yield [field.label, *aside, *(_cell(design, field.label) for design in designs)]
+            yield [field.label, *aside, *(design_cell(design, field.label) for design in designs)]
 
 
 def fleet_rows(about: Mapping[str, Value | None]) -> Iterator[Row]:

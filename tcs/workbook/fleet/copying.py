@@ -9,9 +9,12 @@ from fractions import Fraction
 from itertools import count
 
 from openpyxl import Workbook
+from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.worksheet import Worksheet
 
+from tcs.files import Upload
 from tcs.origin import Layout, column_letters
+from tcs.problems import Problem, raise_any
 from tcs.ships.design import cell_value
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.labels import HELP, UNIT, Field
@@ -61,8 +64,13 @@ def copy_book(
 def copy_entry(
     entry: Entry, about: Mapping[str, Value | None] | None = None, leave_out: Collection[Sheet | None] = ()
 ) -> tuple[Workbook, dict[Sheet, Worksheet]]:
-    """The copy, with `about` set or cleared on its Fleet sheet. A fleet named by its file keeps that name."""
+    """The copy, with a figure for each `auto`, and `about` set or cleared on its Fleet sheet.
+
+    A fleet named by its file keeps that name.
+    """
     book, sheets = copy_book(entry.book, filter(None, (entry.about.table, entry.ships)), leave_out)
+    for cell, figure in entry.solved_cells:
+        writing.overwrite(sheets[entry.ships.sheet], *coordinate_to_tuple(cell.rpartition("!")[2]), figure)
     if entry.orders_sheet in sheets:
         dress_orders(book, sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships])
     values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
@@ -71,6 +79,19 @@ def copy_entry(
     if values:
         _set_about(book, sheets, entry, values)
     return book, sheets
+
+
+def with_fixed_figures(upload: Upload, entry: Entry) -> Upload:
+    """The workbook itself, or if it has `auto` cells a copy with their figures, which can never shift."""
+    if not entry.wishes:
+        return upload
+    raise_any(
+        Problem(f.message, f.fix, f.cell, f.class_name, upload.file)
+        for f in entry.unmet_wishes
+        if f.severity == "error"
+    )
+    book, sheets = copy_entry(entry)
+    return Upload(upload.file, writing.to_undated_bytes(book, sheets[entry.ships.sheet].title))
 
 
 def _set_about(

@@ -31,6 +31,8 @@ class Cured(NamedTuple):
 
 def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenario) -> Cured:
     """The original with only those cells changed, if that reads as it should. Otherwise a copy of its values."""
+    entry = entry.under(scenario)
+    edits = [*entry.solved_cells, *edits]
     plain = _copy_of_values(entry, edits, scenario)
     sheet = entry.ships.sheet
     changes = {Place(sheet.name, *coordinate_to_tuple(cell.rpartition("!")[2])): value for cell, value in edits}

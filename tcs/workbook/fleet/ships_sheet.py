@@ -8,7 +8,7 @@ from typing import Any
 from tcs.figures import clipped, listed
 from tcs.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.ships import tables
-from tcs.ships.design import WEAPON_LABELS, Design, attribute
+from tcs.ships.design import AUTO, MAY_BE_AUTO, WEAPON_LABELS, Design, attribute
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.validity import flaws
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet
@@ -19,6 +19,8 @@ from tcs.workbook.fleet.fields import SHIPS
 from tcs.workbook.formats.sheets import MOST_DESIGN_CELLS, Book, Sheet, cell_text
 
 _REQUIRED = [field.label for field in SHIPS if field.required]
+# What stands for an auto until it is solved. The hull is a small craft, which keeps its Bridge.
+_STAND_INS = {"Count": 1, "Tons": 99, "Power plant": 1, "Drop tanks": 0, "Magazine": 0}
 _SUMMARY_HEADING = re.compile(r"(units?|help|(grand |fleet )?totals?|sum):?")
 
 
@@ -133,6 +135,8 @@ def _design(record: Record, table: Table) -> Design | None:
         table.fault(record, "Count", "A dash for Count could mean none, or the usual one.", "Type 0 or 1.")
     if len(table.problems) > before:
         return None
+    auto = frozenset(label for label in MAY_BE_AUTO if found.get(label) == AUTO)
+    found |= {label: _STAND_INS[label] for label in auto}
     if found.get("Mixed turret"):
         found.setdefault("Mixed turret count", 1)
     for flaw in flaws(found.get):
@@ -142,7 +146,7 @@ def _design(record: Record, table: Table) -> Design | None:
     _settle_labels(found, record, table)
     choices = {attribute(label): value for label, value in found.items() if label not in WEAPON_LABELS}
     weapons = {label: value for label, value in found.items() if label in WEAPON_LABELS}
-    return Design(**choices, origin=record.origin).edited(weapons)
+    return Design(**choices, auto=auto, origin=record.origin).edited(weapons)
 
 
 def _settle_labels(found: dict[str, Any], record: Record, table: Table) -> None:

@@ -1,0 +1,1 @@
+"""Sizing ships to fit, and searching for a fleet."""
