@@ -27,7 +27,10 @@ COMMANDS = {
     "odds": "odds",
     "fight": "fight",
     "game": "game",
+    "optimise": "optimise",
     "ratings": "ratings",
+    "units": "units",
+    "tradewar": "tradewar",
     "scenario": "scenario",
     "aids": "aids",
     "event": "event",
@@ -41,9 +44,9 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if not (module := COMMANDS.get("optimise" if cmd_name == "optimize" else cmd_name)):
             return None
-        command: click.Command = import_module(f"tcs.cli.{COMMANDS[cmd_name]}").command
+        command: click.Command = import_module(f"tcs.cli.{module}").command
         return command
 
 

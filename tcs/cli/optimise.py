@@ -1,0 +1,73 @@
+"""tcs optimise"""
+
+from pathlib import Path
+
+import click
+
+from tcs.cli import terminal
+from tcs.cli.fight import seed_option
+from tcs.cli.new import chosen_scenario, design_for_option, remind_of_scenario_file
+from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix
+from tcs.files import write_atomically
+from tcs.problems import gather
+from tcs.rules import scenario_file
+from tcs.rules.scenario import DEFAULT
+from tcs.workbook.entry import agreed_scenario, read_entry
+
+
+@click.command("optimise")
+@click.option("-o", "--output", metavar="OUT", type=PATH, required=True, help="Write the fleet here, as a workbook.")
+@click.option("--against", metavar="FILE", type=PATH, multiple=True, help="A fleet to beat. Give it once for each.")
+@click.option("--from", "start", metavar="FILE", type=PATH, help="Improve this fleet, and rank single changes to it.")
+@click.option("--lock", metavar="CLASS", multiple=True, help="Keep this class of yours, and its Count, as they are.")
+@click.option("--minutes", metavar="N", type=float, default=2, show_default=True, help="How long to take.")
+@click.option(
+    "--tries",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Try so many fleets, however long that takes. With the same seed, the result is then the same.",
+)
+@seed_option
+@design_for_option
+@json_option
+@force_option
+def command(
+    output: Path,
+    against: tuple[Path, ...],
+    start: Path | None,
+    lock: tuple[str, ...],
+    minutes: float,
+    tries: int | None,
+    seed: int | None,
+    choice: str | None,
+    as_json: bool,
+    force: bool,
+) -> None:
+    """Search for a legal fleet that wins, by fighting thousands.
+
+    With no --against, it plays the stock threats and its own past winners. Ctrl+C stops, and writes the best so far.
+    """
+    files = [*filter(None, [start]), *against]
+    require_suffix(output, ".xlsx")
+    guard_output(output, force=force, inputs=files)
+    entries = gather(read_entry, files)
+    scenario, named_as = chosen_scenario(choice, agreed_scenario(entries) if entries and not choice else DEFAULT)
+    if not choice:
+        named_as = scenario_file.preset_name(scenario) or entries[0].about.values["Scenario"]
+
+    from tcs.battle.fighting import new_seed
+    from tcs.cli.searches import print_found, stopped_by_ctrl_c
+    from tcs.optimising import Request, optimise
+
+    own, opponents = (entries[0], entries[1:]) if start else (None, entries)
+    request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)
+    with stopped_by_ctrl_c() as watcher:
+        found = optimise(request, watcher)
+        write_atomically(output, found.workbook)
+    terminal.show_progress("")
+    if as_json:
+        terminal.print_json(found.as_json())
+        return
+    print_found(found, was_stopped=watcher.wants_to_stop())
+    terminal.say(f"Wrote {output}")
+    remind_of_scenario_file(named_as, output)

@@ -1,0 +1,117 @@
+"""A fleet as the search varies it: its classes' choices, their shares of its hulls, and their orders."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+from tcs.battle.orders import Orders
+from tcs.rules.scenario import Scenario
+from tcs.ships import tables
+from tcs.ships.design import Design
+from tcs.ships.fleet import Fleet
+from tcs.ships.ship import Ship
+
+OWN_FUEL, TANKS, RIDER = "its own fuel", "drop tanks", "a berth"
+Cells = tuple[tuple[str, Any], ...]  # of a row of orders, by label
+_SIZED = frozenset({"Tons", "Power plant", "Magazine"})
+
+
+@dataclass(frozen=True)
+class Member:
+    """One class. One that the search invented has no name until the fleet is built."""
+
+    design: Design
+    auto: frozenset[str]
+    weight: float  # in proportion to its hulls
+    orders: Cells = ()
+    is_locked: bool = False
+
+    @property
+    def lift(self) -> str:
+        """How it makes the jump."""
+        if not self.design.jump:
+            return RIDER
+        return TANKS if self.design.drop_tanks or "Drop tanks" in self.auto else OWN_FUEL
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    members: tuple[Member, ...]
+    orders: Cells = ()  # for the whole fleet
+    support_hulls: int = 2  # of each kind of tender or tug that it needs
+
+    def with_member(self, place: int, member: Member | None) -> "Blueprint":
+        """The blueprint with one member replaced, added at the end, or with None removed."""
+        members = (*self.members[:place], *filter(None, [member]), *self.members[place + 1 :])
+        return replace(self, members=members)
+
+
+def lifted(member: Member, lift: str, scenario: Scenario) -> Member:
+    """The member, to be sized afresh, with the least drive that makes the scenario's jump in this way."""
+    design, jump = member.design, 0 if lift == RIDER else scenario.jump
+    has_tanks, percent = lift == TANKS and jump > 0, 0
+    if has_tanks:  # the drive must work with the tanks on
+        drops = scenario.design.jump_dropping_tanks
+        loaded = Fraction(10 + jump, 10) if drops else Fraction(10, 10 - jump)
+        percent = ceil(tables.jump_percent(1 if drops else jump) * loaded)
+    choices: dict[str, Any] = dict.fromkeys(("drop_tanks", "magazine", "maneuver_drive_percent"), Fraction(0))
+    choices |= dict.fromkeys(("fuel", "crew", "staterooms", "low_berths", "origin"))
+    choices |= dict.fromkeys(("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"))
+    design = replace(
+        design,
+        **choices,
+        count=1,
+        tons=Fraction(tables.SMALL_CRAFT_UNDER - 1),
+        power_plant=Fraction(1),
+        jump=Fraction(jump),
+        jump_drive_percent=Fraction(percent if percent > tables.jump_percent(jump) else 0),
+        scoops=design.hull.skims and jump > 0,
+        bridge=True,
+    )
+    return replace(member, design=design, auto=_SIZED | {"Drop tanks"} if has_tanks else _SIZED)
+
+
+def loosened(member: Member, ship: Ship, scenario: Scenario) -> Member:
+    """A player's class with its hull, plant, tanks and magazine left to be sized, so that it can be changed."""
+    if member.auto:
+        return member
+    design = replace(member.design, agility_wanted=ship.agility, maneuver=Fraction(ship.maneuver))
+    return lifted(replace(member, design=design), member.lift, scenario)
+
+
+def _cells_for(orders: Orders, name: str | None) -> Cells:
+    """The orders for one whole class, or for the fleet."""
+    cells: dict[str, Any] = {}
+    for row in orders.rows:
+        if (row.hulls is None and name is None) or (row.hulls and row.hulls.name == name and not row.hulls.runs):
+            cells |= {label: tuple(cell) if isinstance(cell, list) else cell for label, cell in row.cells.items()}
+    return tuple(cells.items())
+
+
+def blueprint_of(fleet: Fleet, orders: Orders, locked: frozenset[str] = frozenset()) -> Blueprint:
+    """A player's fleet as it is. Orders for only some hulls of a class are left out, since its Count may change."""
+    members = (
+        Member(
+            replace(ship.design, auto=frozenset()),
+            frozenset(),
+            ship.count,
+            _cells_for(orders, ship.name),
+            ship.name in locked,
+        )
+        for ship in fleet.fighting
+    )
+    return Blueprint(tuple(members), _cells_for(orders, None))
+
+
+def imitation(fleet: Fleet, orders: Orders, scenario: Scenario) -> Blueprint:
+    """Another fleet's warships, as a start for the search to vary under this scenario."""
+    members = []
+    for ship in fleet.ships:
+        if ship.armed and ship.design.role != "tug":
+            level = min(ship.design.tech_level, scenario.tech_level)
+            plain: dict[str, Any] = {"carries": (), "launch_tubes": 0, "fighter_squadrons": 0, "troops": 0}
+            design = replace(ship.design, name="", type="XX", squadron="", tech_level=level, **plain)
+            member = Member(design, frozenset(), ship.count, _cells_for(orders, ship.name))
+            members.append(loosened(member, ship, scenario))
+    return Blueprint(tuple(members), _cells_for(orders, None))

@@ -1,0 +1,123 @@
+"""The optimiser, under a tiny scenario."""
+
+import signal
+from random import Random
+
+import pytest
+
+import tcs
+from tcs.battle.forecast import Estimate
+from tcs.rules.scenario import PRESETS
+from tcs.shipyard import changes, inventing
+from tcs.shipyard.building import built
+from tcs.shipyard.gains import AS_IT_IS, Gain, Gains
+from tcs.shipyard.search import Search
+from tcs.workbook import samples
+from tests.support import SAMPLES, bare
+
+
+@pytest.fixture
+def tiny(rules):
+    return rules(extends="billion", budget_mcr=3_000, pilots=12, turn_limit=10)
+
+
+def test_it_finds_a_legal_counter_and_tcs_fight_repeats_its_figure(cli, fleet_file, tiny):
+    enemy = fleet_file([bare(Count=4)])
+    found = cli(
+        "optimise", "-o", "new.xlsx", "--against", enemy, "--scenario", tiny, "--tries", 100, "--seed", 3, "--json"
+    )
+    (result,) = found.json["results"]
+    assert result["fleets"][0]["win_chance"]["low"] > 0.9
+    (checked,) = cli("check", "new.xlsx", "--json").json["fleets"]
+    assert (checked["legal"], checked["fingerprint"]) == (True, found.json["fingerprint"])
+    again = cli("fight", "new.xlsx", enemy, "--scenario", tiny, "--seed", 3, "--battles", result["battles"], "--json")
+    assert again.json["results"][0]["fleets"] == result["fleets"]
+
+
+def test_the_same_seed_and_tries_find_the_same_on_any_number_of_cores(cli, tiny, monkeypatch):
+    def fingerprint(cores, seed):
+        monkeypatch.setattr("tcs.shipyard.search.threads", lambda: cores)
+        ran = cli("optimize", "-o", "a.xlsx", "--scenario", tiny, "--tries", 70, "--seed", seed, "--json", "--force")
+        assert ran.json["others"], "it should have met its own winners"
+        return ran.json["fingerprint"]
+
+    assert fingerprint(1, 1) == fingerprint(3, 1) != fingerprint(3, 2)
+
+
+def test_from_keeps_a_locked_class_and_ranks_single_changes(cli, fleet_file, tiny):
+    own = fleet_file([bare(Class="Keeper", Count=1), bare(Count=2)], Name="Mine")
+    enemy = fleet_file([bare(Count=4, Laser_count=3)])
+    options = ("--scenario", tiny, "--tries", 250, "--seed", 1, "--json")
+    found = cli("optimise", "-o", "new.xlsx", "--from", own, "--against", enemy, "--lock", "keeper", *options).json
+    assert tcs.read("new.xlsx").fleet.by_name["Keeper"].design == tcs.read(own).fleet.by_name["Keeper"].design
+    best, (as_it_is,) = found["changes"][0], [each for each in found["changes"] if each["change"] == AS_IT_IS]
+    assert best["win_chance"]["low"] > as_it_is["win_chance"]["high"]
+    assert best["rank"] == 1 < as_it_is["rank"]
+    assert found["results"][0]["fleets"][0]["win_chance"]["low"] > as_it_is["win_chance"]["high"]
+
+
+def test_changes_that_chance_could_have_parted_share_a_rank():
+    def gain(words, wins, lead=0.0):
+        return Gain(words, Estimate(wins, wins - 0.05, wins + 0.05), Estimate(lead, lead - 1, lead + 1))
+
+    gains = Gains(gain("none", 0.5), [gain("b", 0.86), gain("a", 0.9), gain("c", 0.7)], 3, 3, 100)
+    assert [gains.cells(each)[:2] for each in gains.ranked] == [["=1", "a"], ["=1", "b"], ["3", "c"], ["4", "none"]]
+    by_lead = Gains(gain("none", 0.05, -30), [gain("a", 0.05, -20), gain("b", 0.06, -29.5)], 2, 2, 100)
+    assert [by_lead.cells(each)[:2] for each in by_lead.ranked] == [["1", "a"], ["=2", "b"], ["=2", "none"]]
+
+
+def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):
+    step, handler = Search.step, signal.getsignal(signal.SIGINT)
+
+    def interrupted(search):
+        step(search)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Search, "step", interrupted)
+    ran = cli("optimise", "-o", "a.xlsx", "--against", fleet_file([bare()]), "--scenario", tiny, "--minutes", 60)
+    assert (ran.status, "It was stopped early." in ran.out, cli("check", "a.xlsx").status) == (0, True, 0)
+    assert signal.getsignal(signal.SIGINT) is handler
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--lock", "Tor"), "Only a class of your own fleet can be locked"),
+        (("--from", SAMPLES / "granite.xlsx", "--lock", "Menir"), 'Did you mean "Menhir"?'),
+        (("--from", SAMPLES / "mistakes.xlsx"), "cure that class first"),
+        (("--minutes", 0), "cannot search for 0 minutes"),
+        (("--minutes", "nan"), "cannot search for nan minutes"),
+    ],
+)
+def test_a_search_that_cannot_be_made_is_refused(cli, tmp_path, options, words):
+    ran = cli("optimise", "-o", "a.xlsx", *options)
+    assert (ran.status, words in ran.err, (tmp_path / "a.xlsx").exists()) == (2, True, False)
+
+
+def test_a_scenario_with_no_room_for_a_ship_says_so(cli, rules):
+    ran = cli("optimise", "-o", "a.xlsx", "--scenario", rules(budget_mcr=1), "--tries", 30)
+    assert (ran.status, "found no fleet that is legal" in ran.err) == (2, True)
+
+
+def test_it_builds_every_kind_of_ship_and_every_change_is_legal_or_dropped():
+    dice, scenario, kinds = Random(5), PRESETS["1982"], set()
+    for _ in range(80):
+        blueprint = inventing.new_blueprint(scenario, dice)
+        if blueprint.members and dice.random() < 0.5:
+            blueprint = changes.changed_at_random(blueprint, blueprint, scenario, dice)
+        if contender := built(blueprint, scenario):
+            assert [each for each in contender.verdict.audit.findings if each.severity == "error"] == []
+            kinds |= {ship.design.type for ship in contender.fleet.ships}
+            kinds |= {"spinal" for ship in contender.fleet.ships if ship.design.spinal_mount}
+    assert kinds >= {"BP", "CA", "BR", "FF", "TT", "TU", "AO", "spinal"}
+
+
+@pytest.mark.parametrize("name", samples.THREATS)
+def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name):
+    threat = samples.read(name)
+    assert tcs.check(threat, scenario="1982").legal
+    assert any(
+        "Found by search: tcs optimise" in str(cell) for cell in threat.book.named("Fleet").read().cells.values()
+    )
+    wins = [tcs.fight(threat, SAMPLES / f"{each}.xlsx", battles=20, seed=1).wins[0] for each in ("granite", "rapier")]
+    assert max(wins) >= 18
