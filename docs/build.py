@@ -14,6 +14,9 @@ from tcs.cli import tcs
 from tcs.files import write_atomically
 from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.rules.scenario_file import value_text
+from tcs.scales.sheets.tradewar import SHEETS
+from tcs.scales.sheets.units import UNITS
+from tcs.scales.units import STOCK
 from tcs.workbook.cells.labels import Field
 from tcs.workbook.damage.columns import header
 from tcs.workbook.damage.fields import DAMAGE
@@ -69,6 +72,27 @@ def order_fields() -> str:
 
 def stock_orders() -> str:
     return _table(("Stock orders", "Are"), ((f"`{name}`", f"{meaning}.") for name, meaning in STOCK_MEANINGS.items()))
+
+
+def tradewar_fields() -> str:
+    rows = (
+        (sheet if field.label == fields.key else "", f"`{field.label}`", _meaning(field))
+        for sheet, fields in SHEETS.items()
+        for field in fields
+    )
+    return _table(("Sheet", "Column", "Meaning"), rows)
+
+
+def unit_fields() -> str:
+    return _table(("Column", "Meaning"), ((f"`{field.label}`", _meaning(field)) for field in UNITS))
+
+
+def stock_units() -> str:
+    units = (
+        f"`{name}` {percent}% {attacks} {points} {float(cost):g}"
+        for name, (percent, attacks, points, cost) in STOCK.items()
+    )
+    return f"The stock units are {'; '.join(units)}.\n"
 
 
 def scenario_keys() -> str:

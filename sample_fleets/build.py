@@ -1,6 +1,6 @@
 """Rebuild the sample workbooks: python sample_fleets/build.py [FOLDER]
 
-The fleets and the battle are in fleets.toml, by workbook label.
+The fleets and the battle are in fleets.toml, the stock threats in threats.toml, and the other games in side_games.toml.
 """
 
 import io
@@ -13,6 +13,9 @@ from openpyxl import load_workbook
 
 from tcs.files import write_atomically
 from tcs.rules.scenario import PRESETS
+from tcs.scales.sheets.tables import add_table
+from tcs.scales.sheets.tradewar import SHEETS
+from tcs.scales.sheets.units import UNITS
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.damage.writer import damage_workbook
@@ -25,7 +28,7 @@ HERE = Path(__file__).parent
 def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     about = sample["fleet"]
     book = fleet_workbook(
-        designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], None
+        designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], sample.get("orders")
     )
     made = {name: writing.to_bytes(book, "Ships")}
     entry = entry_from_bytes(made[name], name)
@@ -43,11 +46,24 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     return made
 
 
+def side_game(sheets: dict[str, Any]) -> bytes:
+    book, fields = writing.new_workbook(), {"Units": UNITS, **SHEETS}
+    for name, rows in sheets.items():
+        add_table(book, name, fields[name], rows)
+    return writing.to_bytes(book, next(iter(sheets)))
+
+
+def _samples(file: str) -> dict[str, Any]:
+    return tomllib.loads((HERE / file).read_text(encoding="utf-8"))
+
+
 def main(folder: Path) -> None:
-    for name, sample in tomllib.loads((HERE / "fleets.toml").read_text(encoding="utf-8")).items():
-        for stem, data in workbooks(name, sample).items():
-            write_atomically(folder / f"{stem}.xlsx", data)
-            print(folder / f"{stem}.xlsx")
+    made = {name: side_game(sheets) for name, sheets in _samples("side_games.toml").items()}
+    for name, sample in (_samples("fleets.toml") | _samples("threats.toml")).items():
+        made |= workbooks(name, sample)
+    for stem, data in made.items():
+        write_atomically(folder / f"{stem}.xlsx", data)
+        print(folder / f"{stem}.xlsx")
 
 
 if __name__ == "__main__":

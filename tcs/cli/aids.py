@@ -13,10 +13,11 @@ from tcs.rules.scenario import DEFAULT, Scenario
 @click.command("aids")
 @scenario_option
 @folder_option
+@click.option("--skill-checks", is_flag=True, help="Add the chances of a d20 skill check to the card.")
 @kit_options
-def command(scenario: Scenario | None, output: Path, style: Style) -> None:
+def command(scenario: Scenario | None, output: Path, skill_checks: bool, style: Style) -> None:
     """Print the battle board and the referee's card."""
     from tcs.printing.documents import table_aids
     from tcs.printing.render import as_files
 
-    print_all(as_files(table_aids(scenario or DEFAULT, style)), output)
+    print_all(as_files(table_aids(scenario or DEFAULT, style, with_skill_checks=skill_checks)), output)

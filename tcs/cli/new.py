@@ -30,7 +30,10 @@ def remind_of_scenario_file(named_as: str, workbook: Path) -> None:
 @click.command("new")
 @click.argument("file", type=PATH)
 @click.option(
-    "--from", "sample", type=click.Choice(list(samples.FLEETS), case_sensitive=False), help="Start from a sample fleet."
+    "--from",
+    "sample",
+    type=click.Choice([*samples.FLEETS, *samples.THREATS, *samples.SIDE_GAMES], case_sensitive=False),
+    help="Start from a sample fleet, a stock threat, or another game's sample.",
 )
 @design_for_option
 @force_option
@@ -38,14 +41,20 @@ def command(file: Path, sample: str | None, choice: str | None, force: bool) -> 
     """Write a fleet workbook to fill in."""
     require_suffix(file, ".xlsx")
     guard_output(file, force=force)
+    if sample in samples.SIDE_GAMES:
+        write_atomically(file, samples.data(sample))
+        say(f'Wrote {file}. Change it, and run: tcs {sample} "{file}"')
+        return
     source = samples.read(sample) if sample else None
     scenario, named_as = chosen_scenario(choice, source.scenario() if source else DEFAULT)
     if source:
+        from tcs.contenders import own_orders
+
         designs = [ship.design for ship in source.fleet.classes]
         by = f", by {source.fleet.player}" if source.fleet.player else ""
-        book = fleet_workbook(
-            designs, {"Scenario": named_as}, scenario, [f"Started from the sample {source.name}{by}."]
-        )
+        notes = [f"Started from the sample {source.name}{by}."]
+        orders = [row.as_words() for row in own_orders(source).rows if source.orders_sheet]
+        book = fleet_workbook(designs, {"Scenario": named_as}, scenario, notes, orders)
         data = writing.to_bytes(book, "Ships")
     else:
         data = blank_workbook(scenario, named_as)

@@ -142,7 +142,7 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, forc
 @folder_option
 @click.option(
     "--scale",
-    type=click.Choice(["squadron", "task-force", "tradewar", "mayday"], case_sensitive=False),
+    type=click.Choice(["squadron", "task-force", "tradewar", "mayday", "bogeys"], case_sensitive=False),
     help="Print only the counters for a game at this scale.",
 )
 @counter_flags
@@ -163,6 +163,7 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
         can_make_pdf()
     side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
     verdict = side.verdict
+    entry = entry.under(verdict.scenario)
     if scale:
         print_all(as_files([counters(verdict, entry.livery, style, options, scale)]), output)
         for squadron in squadrons(entry.fleet) if scale in ("squadron", "task-force") else ():

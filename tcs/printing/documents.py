@@ -14,7 +14,7 @@ from tcs.combat.results import CRITICAL_NAMES
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery, initials
 from tcs.origin import column_letters
-from tcs.printing import combat_card, counter_sheets, tracks
+from tcs.printing import bogeys, combat_card, counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
 from tcs.printing.names import names_in, short_forms
@@ -25,6 +25,7 @@ from tcs.printing.style import Style
 from tcs.problems import refuse
 from tcs.rules.scenario import SETTINGS, Scenario
 from tcs.rules.scenario_file import value_text
+from tcs.scales import skill
 from tcs.scoring import tables
 from tcs.scoring.result import READINGS, Result, percents_in_words
 from tcs.ships.ship import Ship
@@ -75,6 +76,8 @@ def _of_fleet(verdict: Verdict, livery: Livery, style: Style) -> dict[str, Any]:
 
 def _pieces(verdict: Verdict, options: CounterOptions, scale: str | None = None) -> tuple[list[Piece], str]:
     """The counters, and their legend."""
+    if scale == bogeys.BOGEYS:
+        return list(bogeys.bogey_pieces()), bogeys.LEGEND
     _refuse_if_too_large(verdict, by_hull=scale in (None, "mayday", "task-force"))
     codes, forms = [], short_forms(names_in(verdict.fleet))
 
@@ -236,9 +239,10 @@ def scenario_rows(scenario: Scenario) -> list[tuple[str, str, str]]:
     return [(key, value_text(scenario.value(key)).strip('"'), setting.meaning) for key, setting in SETTINGS.items()]
 
 
-def table_aids(scenario: Scenario, style: Style) -> Iterator[Document]:
+def table_aids(scenario: Scenario, style: Style, *, with_skill_checks: bool = False) -> Iterator[Document]:
     context = {"scenario": scenario, "positions": positions}
     yield Document("board", "board.html", context, style)
     in_force = [words[scenario.value(f"scoring.{switch}")] for switch, words in READINGS.items()]
     context |= {"tables": tables, "readings": in_force, "card": combat_card, "combat": combat_tables}
+    context["skill_checks"] = {asset: skill.chances(asset) for asset in range(1, 21) if with_skill_checks}
     yield Document("referee", "referee.html", context | {"criticals": _critical_rows()}, style)

@@ -1,0 +1,41 @@
+"""tcs tradewar"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tcs.cli import reports, terminal
+from tcs.cli.paper import print_all
+from tcs.cli.side_games import print_sections, side_game_options
+from tcs.files import Upload, read_bytes
+from tcs.legality.verdict import JSON_FORMAT
+from tcs.printing.style import Style
+from tcs.scales.reports import turn_json, turn_sections
+from tcs.scales.sheets.tradewar import read_position
+from tcs.workbook.entry import read_entry
+
+
+@click.command("tradewar")
+@side_game_options
+def command(file: Path, output: Path | None, as_json: bool, options: Any, style: Style) -> int:
+    """Work out a turn of Tradewar, and check its limits.
+
+    FILE has sheets of Worlds, Transports and Installations. "tcs new trade.xlsx --from tradewar" writes one to start
+    from.
+    """
+    position = read_position(Upload(str(file), read_bytes(file)), lambda name: read_entry(file.parent / name).fleet)
+    turn = position.turn
+    if as_json:
+        terminal.print_json({"format": JSON_FORMAT, **turn_json(turn), "notes": position.notes})
+    else:
+        print_sections(turn_sections(turn))
+        reports.print_notes(position.notes)
+        for breach in turn.breaches:
+            terminal.paragraph(f"ILLEGAL: {file}, {breach}", style=terminal.BAD)
+    if output:
+        from tcs.printing.render import as_files
+        from tcs.printing.side_games import tradewar_papers
+
+        print_all(as_files(tradewar_papers(position, file.stem, style, options)), output, errors=as_json)
+    return 1 if turn.breaches else 0

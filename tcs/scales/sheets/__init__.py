@@ -1,0 +1,1 @@
+"""The side games' sheets, read and written."""

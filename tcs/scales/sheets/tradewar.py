@@ -1,0 +1,229 @@
+"""The Worlds, Transports and Installations sheets become a turn of Tradewar."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from tcs.figures import clipped, listed
+from tcs.files import Upload
+from tcs.problems import InputError, Remedy, did_you_mean, raise_any, refuse
+from tcs.scales.ratings import Squadron, squadrons
+from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
+from tcs.scales.tradewar import BUILDINGS, INFORMANT, Installation, Transport, Turn, World
+from tcs.ships.digits import digit_value
+from tcs.ships.fleet import Fleet
+from tcs.workbook.cells import values
+from tcs.workbook.cells.labels import Field, Fields
+from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
+from tcs.workbook.cells.table import Record, Table
+from tcs.workbook.cells.values import Factor, OneOf
+from tcs.workbook.formats import open_book
+from tcs.workbook.formats.sheets import Value
+
+Thing = TypeVar("Thing")
+_STARPORTS = ("A", "B", "C", "D", "E", "X")
+_PARTS = ("Starport", "Population", "Law level", "Tech level")
+
+
+def _uwp(value: Value, context: Context) -> dict[str, Any]:
+    """The parts of a Universal World Profile that Tradewar uses."""
+    code = re.sub(r"[\s-]", "", folded(value)).upper()
+    digits = [digit_value(letter) for letter in code[1:]]
+    if len(code) != 8 or code[0] not in _STARPORTS or None in digits:
+        raise BadValue("is not a world's profile.", "Type a starport, six digits and a tech level, as in A788899-C.")
+    return dict(zip(_PARTS, (code[0], digits[3], digits[5], digits[6]), strict=True))
+
+
+def _has_naval_base(value: Value, context: Context) -> bool:
+    """A and B are the old codes for a naval base with a scout base or a way station, and D for a depot."""
+    found = values.words(value)
+    known = {"n", "a", "b", "d", "ns", "nw", "naval", "navy", "depot"}
+    if not set(found) <= known | {"s", "w", "scout", "scouts", "way", "station", "base", "and"}:
+        raise BadValue("is not a base that tcs knows.", "Type naval, scout or both, or the codes N and S.")
+    return not known.isdisjoint(found)
+
+
+def _name(label: str, help: str, *also: str, required: bool = True) -> Field:
+    return Field(label, values.text, help, also=also, required=required, free_text=True)
+
+
+def _part(label: str, *also: str) -> Field:
+    return Field(label, Factor(33), "A number or its letter, if there is no UWP", also=also, zero_matters=True)
+
+
+_MARKETS = ("agricultural", "industrial")
+WORLDS = Fields(
+    (
+        _name("World", "Its name", "System"),
+        Field("UWP", _uwp, "As in A788899-C. Or give its parts", also=("Profile", "UPP"), free_text=True),
+        Field("Starport", OneOf(_STARPORTS), "If there is no UWP", also=("Port",), choices=_STARPORTS),
+        _part("Population", "Pop"),
+        _part("Law level", "Law", "LL"),
+        _part("Tech level", "TL", "Tech"),
+        Field(
+            "Bases",
+            _has_naval_base,
+            "Only a naval base counts",
+            also=("Base",),
+            choices=("naval", "scout", "naval and scout"),
+        ),
+        Field("Xboat links", Whole(99), "How many worlds its Xboat routes lead to", also=("Xboat", "Xboats", "Links")),
+        Field(
+            "Market",
+            OneOf(_MARKETS, {"ag": _MARKETS[0], "in": _MARKETS[1]}),
+            "If it is either",
+            also=("Trade",),
+            choices=_MARKETS,
+        ),
+    )
+)
+TRANSPORTS = Fields(
+    (
+        _name("Transport", "The counter's name", "Ship", "Unit"),
+        _name("Player", "Whose it is", "Owner"),
+        Field("Capacity", Whole(99), "As on its counter", also=("Carrying capacity",), zero_matters=True),
+        _name(
+            "Fleet", "Or a fleet's workbook beside this one, as in granite.xlsx or granite.xlsx:Anvil", required=False
+        ),
+        _name("From", "A world on its route", required=False),
+        _name("To", "The other world", required=False),
+        _name("Meets", "In place of To: a transport that it trades with in deep space", required=False),
+        Field("Pirate", values.yes_no, "Yes makes its player a pirate", choices=("yes", "no")),
+    )
+)
+_KINDS = (*BUILDINGS, INFORMANT)
+INSTALLATIONS = Fields(
+    (
+        Field(
+            "Installation", OneOf(_KINDS), "A row for each", also=("Kind", "Building"), choices=_KINDS, required=True
+        ),
+        _name("Player", "Whose it is", "Owner"),
+        _name("World", "Where it is", "System"),
+    )
+)
+SHEETS = {"Worlds": WORLDS, "Transports": TRANSPORTS, "Installations": INSTALLATIONS}
+
+
+class Position(NamedTuple):
+    """What a Tradewar workbook holds."""
+
+    turn: Turn
+    notes: list[str]
+
+
+def _looked_up(table: Table, record: Record, label: str, typed: str, known: dict[str, Thing]) -> Thing | None:
+    """The thing with this name, in any case. If there is none, that is a problem."""
+    found = next((thing for name, thing in known.items() if name.casefold() == typed.casefold()), None)
+    if found is None:
+        sheet = "Transports" if label == "Meets" else "Worlds"
+        fix = f"{did_you_mean(typed, known)}Give it a row there."
+        table.fault(record, label, f'"{clipped(typed)}" is not on the {sheet} sheet.', fix)
+    return found
+
+
+def _refuse_twins(table: Table) -> None:
+    seen: dict[str, Record] = {}
+    for record in table.records:
+        if record.name and (first := seen.setdefault(record.name.casefold(), record)) is not record:
+            key = table.fields.key
+            table.fault(record, key, f"The one in {first.origin.cell(key)} has the same name.", "Rename one.")
+
+
+def _worlds(table: Table) -> Iterable[World]:
+    for record, found in complete_rows(table):
+        parts = found.get("UWP", {})
+        for label in (label for label in parts if found.get(label, parts[label]) != parts[label]):
+            table.fault(
+                record, label, f"Its UWP gives {label} {parts[label]}, and this differs.", "Clear one of the two."
+            )
+        parts = {label: found.get(label, parts.get(label)) for label in _PARTS}
+        for label in (label for label in _PARTS if parts[label] is None and label != "Law level"):
+            lack(table, record, label, "give its UWP")
+        starport, population, law_level, tech_level = parts.values()
+        extras = found.get("Bases", False), found.get("Xboat links", 0), found.get("Market", "")
+        yield World(found["World"], starport, population, law_level, tech_level, *extras)
+
+
+def _squadron(typed: str, fleet_called: Callable[[str], Fleet]) -> Squadron:
+    file, _, name = (part.strip() for part in typed.partition(":"))
+    every = squadrons(fleet_called(file))
+    found = [each for each in every if not name or each.name.casefold() == name.casefold()]
+    if len(found) != 1:
+        message = f"{file} has the squadrons {listed(each.name for each in every)}."
+        raise refuse(message, f"Name one, as in {file}:{every[0].name}.")
+    return found[0]
+
+
+def _capacity(
+    table: Table, record: Record, found: dict[str, Any], fleet_called: Callable[[str], Fleet]
+) -> tuple[int, str]:
+    """A transport's capacity, and if that came from a fleet, its ratings in words."""
+    if "Fleet" in found and "Capacity" in found:
+        table.fault(record, "Capacity", "It has both a Capacity and a Fleet to take one from.", "Clear one of the two.")
+    elif "Fleet" in found:
+        try:
+            unit = _squadron(found["Fleet"], fleet_called).tradewar
+        except InputError as error:
+            table.fault(record, "Fleet", str(error.problems[0]), "")
+        else:
+            return unit.factors[1].value, f"{unit}, from {found['Fleet']}, with {unit.factors[1].working[0]}"
+    elif "Capacity" not in found:
+        lack(table, record, "Capacity", "name a workbook under Fleet")
+    return found.get("Capacity", 0), ""
+
+
+def _transports(
+    table: Table, worlds: dict[str, World], player: Callable[[str], str], fleet_called: Callable[[str], Fleet]
+) -> Iterable[Transport]:
+    rows = {found["Transport"]: (record, found) for record, found in complete_rows(table)}
+    for name, (record, found) in rows.items():
+        ends = [_looked_up(table, record, label, found[label], worlds) for label in ("From", "To") if label in found]
+        route, meets = tuple(filter(None, ends)), ""
+        if "Meets" in found and (other := _looked_up(table, record, "Meets", found["Meets"], rows)):
+            meets = other[1]["Transport"]
+            if meets == name or other[1].get("Meets", "").casefold() != name.casefold():
+                table.fault(
+                    record, "Meets", f"{meets} does not meet it in turn.", "Have two transports name each other."
+                )
+        if len(ends) != (1 if "Meets" in found else 2) and (ends or "Meets" in found):
+            fix = "Give From and To, or From and Meets. With none of them it is idle."
+            table.fault(record, "To", "Its route does not have two ends.", fix)
+        elif len(set(route)) < len(route):
+            table.fault(record, "To", "Its route ends where it begins.", "Give two different worlds.")
+        capacity, ratings = _capacity(table, record, found, fleet_called)
+        is_pirate = found.get("Pirate", False)
+        yield Transport(name, player(found["Player"]), capacity, route, meets, is_pirate, ratings, record.origin)
+
+
+def _installations(table: Table, worlds: dict[str, World], player: Callable[[str], str]) -> Iterable[Installation]:
+    for record, found in complete_rows(table):
+        if world := _looked_up(table, record, "World", found["World"], worlds):
+            yield Installation(player(found["Player"]), world, found["Installation"], record.origin)
+
+
+def read_position(upload: Upload, fleet_called: Callable[[str], Fleet]) -> Position:
+    """`fleet_called` gives the fleet in the workbook with some name, or raises InputError."""
+    spellings: dict[str, str] = {}
+
+    def player(typed: str) -> str:
+        return spellings.setdefault(typed.casefold(), typed)
+
+    with naming(upload.file):
+        book = open_book(upload.data)
+        found = (
+            find_table(book, name, fields, [each for each in SHEETS if each != name]) for name, fields in SHEETS.items()
+        )
+        of_worlds, of_transports, of_installations = found
+        if not (of_worlds and of_worlds.records):
+            fix = "Name its sheet Worlds, and head two columns World and UWP."
+            raise refuse("No sheet holds any worlds.", fix, remedy=Remedy.START_A_SIDE_GAME)
+        for table in filter(None, (of_worlds, of_transports)):
+            _refuse_twins(table)
+        worlds = {world.name: world for world in _worlds(of_worlds)}
+        raise_any(of_worlds.problems)
+        transports = list(_transports(of_transports, worlds, player, cache(fleet_called))) if of_transports else []
+        installations = list(_installations(of_installations, worlds, player)) if of_installations else []
+        tables = list(filter(None, (of_worlds, of_transports, of_installations)))
+        raise_any(problem for table in tables for problem in table.problems)
+        return Position(Turn(list(worlds.values()), transports, installations), reading_notes(book, tables))
