@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import claims, combat, desk, events, printing, reading
+from benchmarks import claims, combat, desk, events, printing, reading, searches
 
 BENCHMARKS = {
     job.__name__: job
@@ -23,16 +23,19 @@ BENCHMARKS = {
         combat.fighting,
         desk.rescoring,
         desk.refereeing,
+        desk.designing,
     )
 }
-STUDIES = {study.__name__: study for study in (claims.claims,)}
+STUDIES = {study.__name__: study for study in (claims.claims, searches.winners, searches.counters, searches.yardstick)}
 
 
 def main(names: list[str]) -> int:
     if len(names) == 1 and names[0] in STUDIES:
+        missed = 0
         for line in STUDIES[names[0]]():
             print(line, flush=True)
-        return 0
+            missed += "MISSED" in line
+        return 1 if missed else 0
     if unknown := set(names) - set(BENCHMARKS):
         sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join([*BENCHMARKS, *STUDIES])}.")
     compileall.compile_dir(Path(tcs.__file__).parent, quiet=1)  # as pip does for tcs and for the baselines' libraries

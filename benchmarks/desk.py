@@ -15,7 +15,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from benchmarks.fleets import fleet
+from benchmarks.fleets import fleet, ten_classes
 from benchmarks.harness import SAMPLES, Row, Run, call, race, tcs
 
 
@@ -96,3 +96,19 @@ def refereeing(folder: Path) -> Iterator[Row]:
 
         times = desk.with_peak(race(call(play), tcs("check", *files), 15))
     yield Row("The desk's answer to a turn of Granite against Rapier / `tcs check` of both", *times, 1, 500)
+
+
+def designing(folder: Path) -> Iterator[Row]:
+    """One class's armor is changed again and again. The second fleet is over budget, so that it needs cures."""
+    with _desk(folder) as desk:
+        for words, hulls_each in (("a legal", 2), ("an illegal", 20)):
+            file = ten_classes(folder / f"{hulls_each}.xlsx", hulls_each)
+            draft, armors = desk.post(f"{desk.url}design", file_a=file)[0], itertools.cycle(range(12))
+            stamp = f">{words.split()[1].upper()}<"
+
+            def edit(draft: str = draft, armors: Iterator[int] = armors, stamp: str = stamp) -> None:
+                if stamp not in desk.send_json(draft, {"cells": [["1", "Armor added", str(next(armors))]]})["html"]:
+                    raise RuntimeError("The edit was not judged as expected.")
+
+            times = desk.with_peak(race(call(edit), tcs("check", file, statuses=(0, 1))))
+            yield Row(f"The designer's answer to an edit of {words} ten-class fleet / `tcs check`", *times, 0.1, 400)

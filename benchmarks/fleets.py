@@ -28,3 +28,11 @@ def fleet(path: Path, classes: int, hulls_each: int, *, damaged: bool = False) -
         data = damage_workbook(entry_from_bytes(data, path.name), entries)
     path.write_bytes(data)
     return path
+
+
+def ten_classes(path: Path, hulls_each: int) -> Path:
+    """Nine of Granite's warship classes, and its tugs."""
+    *models, tug = sorted((ship.design for ship in samples.read("granite").fleet.ships), key=lambda d: d.role == "tug")
+    designs = [replace(model := models[n % len(models)], name=f"{model.name} {n}x", count=hulls_each) for n in range(9)]
+    path.write_bytes(writing.to_bytes(fleet_workbook([*designs, tug], {}, DEFAULT), "Ships"))
+    return path

@@ -24,8 +24,10 @@ class Desk:
         self.matches, self.questions = Records(folder / "matches"), Records(folder / "questions")
         self._preferences = Records(folder / "preferences")
         self.fights, self.jobs = Records(folder / "fights"), Jobs()
-        # Held while a match is read, changed and written back.
-        self.match_lock = threading.RLock()
+        self.drafts, self.searches = Records(folder / "drafts"), Records(folder / "searches")
+        self.side_games = Records(folder / "side-games")
+        # Held while a match, or a draft, is read, changed and written back.
+        self.match_lock, self.draft_lock = threading.RLock(), threading.RLock()
 
     def secret(self) -> bytes:
         """The key that signs the forms. It is kept, so that a page left open still works after a restart."""
@@ -47,10 +49,11 @@ class Desk:
         return self.scenarios.get(choice) or self.scenarios.named_by(entry, card.came_with)
 
     def withdraw_workbook(self, key: str, successor: str | None = None) -> None:
-        """Delete a workbook. A match or a fight that was made from it keeps it."""
+        """Delete a workbook. Whatever was made from it, such as a match or a fight, keeps it."""
         with self.match_lock:
             needed = {side["workbook"] for match in self.matches.every() for side in match.fields["sides"]}
-            needed |= {workbook for fight in self.fights.every() for workbook in fight.fields["workbooks"]}
+            jobs = (*self.fights.every(), *self.searches.every(), *self.side_games.every())
+            needed |= {workbook for job in jobs for workbook in job.fields["workbooks"]}
             self.workbooks.withdraw(key, is_needed=key in needed, successor=successor)
 
     def events(self) -> dict[str, Path]:

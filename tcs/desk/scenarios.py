@@ -69,6 +69,11 @@ class Scenarios:
         yours = [(file, f"{own[file].name if file in own else file} (yours)") for file in self._files()]
         return [*((name, name) for name in PRESETS), *yours]
 
+    def choice_for(self, scenario: Scenario) -> str:
+        """What a page would choose to get this scenario, which is a preset or one of the desk's."""
+        own = (file for file, each in self.own().items() if each == scenario and each.name == scenario.name)
+        return next(own, "") or scenario_file.preset_name(scenario) or self.keep(scenario)
+
     def _known_as(self, file: str) -> list[str]:
         """The files that a scenario came from, and its former names."""
         return self._aliases.read(key_of(file))["names"] if key_of(file) in self._aliases else []

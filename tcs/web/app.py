@@ -16,7 +16,21 @@ from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
-from tcs.web import check, earlier, event_actions, event_pages, fight, forms, game_actions, game_pages, scenarios, score
+from tcs.web import (
+    check,
+    design,
+    earlier,
+    event_actions,
+    event_pages,
+    fight,
+    forms,
+    game_actions,
+    game_pages,
+    scenarios,
+    score,
+    search,
+    side_games,
+)
 from tcs.web.forms import MOST_REQUEST_BYTES
 from tcs.workbook import samples
 
@@ -70,7 +84,9 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
     app.add_url_rule("/assets/<path:name>", "asset", _asset)
-    for module in (check, earlier, scenarios, score, fight, game_pages, game_actions, event_pages, event_actions):
+    for module in (check, earlier, scenarios, score, event_pages, event_actions):
+        app.register_blueprint(module.pages)
+    for module in (fight, game_pages, game_actions, design, search, side_games):
         app.register_blueprint(module.pages)
     return app
 

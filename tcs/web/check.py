@@ -11,6 +11,7 @@ from tcs.desk.remedies import WAYS
 from tcs.files import Upload, safe_name
 from tcs.legality.verdict import Verdict
 from tcs.printing import documents
+from tcs.printing.bogeys import BOGEYS
 from tcs.printing.names import names_in
 from tcs.printing.render import File
 from tcs.printing.scale_faces import SCALES
@@ -28,6 +29,8 @@ from tcs.workbook.fleet.compose import blank_workbook
 from tcs.workbook.formats import open_book
 
 pages = Blueprint("check", __name__)
+
+_SCALES = (*SCALES, BOGEYS)
 
 
 def _choice(key: str | None = None) -> str:
@@ -110,7 +113,7 @@ def fleet(key: str) -> str:
         names=names_in(outcome.fleet),
         squadrons=squadrons(outcome.fleet),
         mayday=mayday,
-        scales=SCALES,
+        scales=_SCALES,
         offer_key=checking.offer_key,
         **_preview(key, outcome),
         **context,
@@ -153,13 +156,13 @@ def download(key: str) -> Any:
             raise
         marked = annotated_unreadable(open_book(data), error.worded(WAYS))
         return forms.send([File(PurePath(f"{stem}-marked.xlsx"), marked)])
-    entry = desk().workbooks.entry(key)
+    entry = desk().workbooks.entry(key).under(verdict.scenario)
     if what in ("marked", "damage"):
         book = annotated(entry, verdict) if what == "marked" else damage_workbook(entry)
         return forms.send([File(PurePath(f"{stem}-{what}.xlsx"), book)])
     style = forms.chosen_style()
-    if what == "counters" or what in SCALES:
-        scale = what if what in SCALES else None
+    if what == "counters" or what in _SCALES:
+        scale = what if what in _SCALES else None
         document = documents.counters(verdict, entry.livery, style, forms.chosen_counters(), scale)
     elif what == "records":
         damage = read_side(entry, verdict.scenario, may_be_unfought=True).damage

@@ -100,6 +100,7 @@ def download() -> Any:
     choice = request.args.get("scenario") or DEFAULT.name
     scenario = _chosen(choice)
     if request.args.get("what") == "aids":
-        return forms.send(as_files(table_aids(scenario, forms.chosen_style())), "table-aids")
+        aids = table_aids(scenario, forms.chosen_style(), with_skill_checks="skill_checks" in request.args)
+        return forms.send(as_files(aids), "table-aids")
     name = scenario_file.file_name(scenario) if choice in PRESETS else choice
     return forms.send([File(PurePath(name), scenario_file.to_toml(scenario).encode("utf-8"))])

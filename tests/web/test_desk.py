@@ -45,7 +45,9 @@ def test_every_post_needs_the_token(client):
     posts = [rule for rule in client.app.url_map.iter_rules() if "POST" in rule.methods]
     assert len(posts) >= 10
     for rule in posts:
-        response = client.http.post(re.sub(r"<.*?>", "matches", rule.rule), data={"sample": "granite"})
+        response = client.http.post(
+            re.sub(r"<.*?>", "matches", re.sub(r"<any\((\w+).*?>", r"\1", rule.rule)), data={"sample": "granite"}
+        )
         assert response.status_code == 400 and "not one of this desk" in response.text
 
 

@@ -1,0 +1,99 @@
+"""A fleet that is being designed: its cells as they were typed, and the steps that can be undone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from tcs.desk.folder import Desk
+from tcs.problems import refuse
+from tcs.workbook.fleet.fields import SHIPS
+
+ABOUT = "fleet"  # the place of the Fleet sheet's cells; a class's place is its number
+ABOUT_LABELS = ("Name", "Player", "Scenario", "Mark", "Colour", "Pattern")
+MOST_CLASSES, LONGEST_CELL = 100, 500
+_MOST_STEPS = 200
+
+Cells = dict[str, str]  # by label
+Change = Mapping[str, Cells | None]  # by place; None for no such class
+
+
+@dataclass
+class Draft:
+    cells: dict[str, Cells]  # by place
+    orders: list[tuple[str, Cells]] = field(default_factory=list)  # each row's place, and its other cells
+    undone_by: list[Change] = field(default_factory=list)
+    redone_by: list[Change] = field(default_factory=list)
+    typing_in: str = ""  # the cell of the last step, since typing on in it is the same step
+    last_place: int = 0
+
+    @property
+    def places(self) -> list[str]:
+        """The classes' places, in their order."""
+        return sorted((place for place in self.cells if place != ABOUT), key=int)
+
+    @property
+    def name(self) -> str:
+        return self.cells[ABOUT].get("Name", "").strip() or "New fleet"
+
+    def class_name(self, place: str) -> str:
+        return self.cells[place].get("Class", "").strip() or "No name"
+
+    def of(self, place: str) -> Cells:
+        if place not in self.cells:
+            raise refuse("That class has been deleted.", 'Reload the page. "Undo" brings it back.')
+        return self.cells[place]
+
+    def _swap(self, change: Change) -> Change:
+        """Make a change, and give the one that reverses it."""
+        before = {place: self.cells.pop(place, None) for place in change}
+        self.cells |= {place: cells for place, cells in change.items() if cells is not None}
+        self.typing_in = ""
+        return before
+
+    def change(self, change: Change) -> None:
+        self.undone_by, self.redone_by = [*self.undone_by[-_MOST_STEPS:], self._swap(change)], []
+
+    def type_in(self, place: str, label: str, text: str) -> None:
+        if label not in (ABOUT_LABELS if place == ABOUT else SHIPS.by_label) or len(text) > LONGEST_CELL:
+            raise refuse(f"A field of the designer holds up to {LONGEST_CELL} letters.", "Shorten it.")
+        if self.of(place).get(label, "") == text:
+            return
+        if self.typing_in == f"{place} {label}":
+            self.cells[place] = self.cells[place] | {label: text}
+        else:
+            self.change({place: self.cells[place] | {label: text}})
+        self.typing_in = f"{place} {label}"
+
+    def add(self, cells: Cells) -> str:
+        """Add a class, under a name that no other has, and give its place."""
+        if len(self.places) >= MOST_CLASSES:
+            raise refuse(f"The designer holds up to {MOST_CLASSES} classes.", "Delete some, or use a spreadsheet.")
+        taken, name = {self.class_name(place).casefold() for place in self.places}, cells.get("Class", "")
+        # A number after a class's name would read as one of its hulls.
+        names = (f"{name}{' copy' * copies}" for copies in count())
+        self.last_place += 1
+        self.change({str(self.last_place): cells | {"Class": next(n for n in names if n.casefold() not in taken)}})
+        return str(self.last_place)
+
+    def undo(self) -> list[str]:
+        """Take back the last step, and give the places that it changed."""
+        return self._move(self.undone_by, self.redone_by)
+
+    def redo(self) -> list[str]:
+        return self._move(self.redone_by, self.undone_by)
+
+    def _move(self, source: list[Change], target: list[Change]) -> list[str]:
+        if not source:
+            return []
+        target.append(self._swap(source.pop()))
+        return list(target[-1])
+
+
+def load(desk: Desk, key: str) -> Draft:
+    stored: dict[str, Any] = desk.drafts.read(key)
+    return Draft(**stored)
+
+
+def save(desk: Desk, key: str, draft: Draft) -> None:
+    desk.drafts.write(key, vars(draft))

@@ -1,0 +1,164 @@
+"""The designer's pages."""
+
+import secrets
+from pathlib import PurePath
+from typing import Any
+
+from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
+
+from tcs.desk import checking, drafts, starts
+from tcs.desk.designing import Judged
+from tcs.desk.drafts import ABOUT, Draft
+from tcs.desk.records import key_of, refuse_if_changed
+from tcs.files import Upload
+from tcs.printing import documents
+from tcs.printing.render import File
+from tcs.problems import refuse
+from tcs.rules.scenario import DEFAULT
+from tcs.web import fight, forms
+from tcs.web.forms import desk
+from tcs.workbook.fleet.fields import FLEET, GROUPS
+
+pages = Blueprint("design", __name__)
+
+# These take more than their drop-down lists have: a Book 2 letter, or tons.
+_TYPED_FREELY = ("Jump", "Maneuver", "Purifier")
+_SHOWN_AT_FIRST = ("Class", "Hull", "Drives", "Fuel", "Controls", "Weapons", "Screens")
+
+
+@pages.get("/design")
+def home() -> str:
+    earlier = [(key, at, Draft(**fields)) for key, at, fields in desk().drafts.every()]
+    return render_template("desk/design/home.html", earlier=earlier)
+
+
+def _first_draft() -> Draft:
+    choice = request.form.get("scenario", "")
+    if "blank" in request.form:
+        return starts.blank(choice or DEFAULT.name, desk().scenarios.get(choice) or DEFAULT)
+    if request.form.get("usp", "").strip():
+        keys = [checking.take_in_text(desk(), Upload("Pasted ships.usp", request.form["usp"].encode("utf-8")), choice)]
+    elif len(keys := fight.chosen_workbooks("a")) != 1:
+        raise refuse("No fleet was chosen.", "Drop one workbook, pick one from the list, or paste USP text.")
+    entry, scenario = desk().workbooks.entry(keys[0]), desk().scenario_for(keys[0], choice)
+    forms.tell(f"Guessed: {guess}" for guess in desk().workbooks.card(keys[0]).guesses)
+    return starts.from_entry(entry, desk().scenarios.choice_for(scenario))
+
+
+@pages.post("/design")
+def start() -> Any:
+    drafts.save(desk(), key := secrets.token_hex(8), _first_draft())
+    return redirect(url_for(".show", key=key), 303)
+
+
+def _shown(draft: Draft) -> list[str]:
+    """The places of the one class that the page shows, or of the two side by side."""
+    asked = [place for place in map(request.args.get, ("class", "beside")) if place in draft.places]
+    return list(dict.fromkeys(filter(None, asked))) or draft.places[:1]
+
+
+def _context(key: str, draft: Draft) -> dict[str, Any]:
+    return {"key": key, "draft": draft, "judged": Judged(desk(), draft), "shown": _shown(draft), "key_of": key_of}
+
+
+@pages.get("/design/<key>")
+def show(key: str) -> str:
+    return render_template(
+        "desk/design/designer.html",
+        groups=GROUPS,
+        about=[FLEET[label] for label in drafts.ABOUT_LABELS],
+        kinds=starts.KINDS,
+        typed_freely=_TYPED_FREELY,
+        shown_at_first=_SHOWN_AT_FIRST,
+        longest=drafts.LONGEST_CELL,
+        **_context(key, drafts.load(desk(), key)),
+    )
+
+
+@pages.post("/design/<key>")
+def type_in(key: str) -> Any:
+    """Take what was typed, as [place, label, text] for each field, and give the parts of the page that follow it."""
+    cells = request.json.get("cells") if isinstance(request.json, dict) else None
+    if not (isinstance(cells, list) and all(isinstance(c, list) and list(map(type, c)) == [str] * 3 for c in cells)):
+        abort(400)
+    with desk().draft_lock:
+        draft = drafts.load(desk(), key)
+        for place, label, text in cells:
+            draft.type_in(place, label, text)
+        drafts.save(desk(), key, draft)
+    context = _context(key, draft)
+    return jsonify(html=render_template("desk/design/live.html", **context), is_read=bool(context["judged"].verdict))
+
+
+@pages.get("/design/<key>/details")
+def details(key: str) -> str:
+    """The slower parts of the page: the threats, and the sums."""
+    from tcs.desk.threats import meetings
+
+    judged = Judged(desk(), draft := drafts.load(desk(), key))
+    ships = list(filter(None, map(judged.ship, _shown(draft))))
+    return render_template(
+        "desk/design/details.html",
+        meetings=list(zip(*(meetings(ship, judged.scenario) for ship in ships), strict=True)),
+        records=[documents.class_sums(ship) for ship in ships],
+    )
+
+
+def _cure(draft: Draft) -> None:
+    judged = Judged(desk(), draft)
+    offers = {key_of(offer): offer for finding in judged.findings for offer in finding.offers}
+    refuse_if_changed(seen := request.form.get("offer", ""), seen if seen in offers else "no such offer")
+    draft.change(judged.change_for(offers[seen]))
+
+
+def _act(draft: Draft, action: str, shown: list[str]) -> list[str]:
+    """Carry out one of the page's buttons, and give the places to show next."""
+    if action == "add" and (kind := request.form.get("kind", "")) in starts.KINDS:
+        return [draft.add(starts.new_class(kind, desk().scenarios.get(draft.cells[ABOUT]["Scenario"]) or DEFAULT))]
+    if action == "copy":
+        return [shown[0], draft.add(draft.of(shown[0]) | {"Count": "0"})]
+    if action == "delete":
+        draft.of(shown[0])
+        draft.change({shown[0]: None})
+    elif action == "cure":
+        _cure(draft)
+    elif action in ("undo", "redo"):
+        changed = [place for place in (draft.undo() if action == "undo" else draft.redo()) if place in draft.places]
+        return changed if changed and not set(changed) & set(shown) else shown
+    else:
+        abort(404)
+    return shown
+
+
+@pages.post("/design/<key>/do/<action>")
+def act(key: str, action: str) -> Any:
+    with desk().draft_lock:
+        draft = drafts.load(desk(), key)
+        shown = _act(draft, action, [request.args.get("class", ""), request.args.get("beside", "")])
+        drafts.save(desk(), key, draft)
+    places: dict[str, Any] = {name: place for name, place in zip(("class", "beside"), shown, strict=False) if place}
+    return redirect(url_for(".show", key=key, **places), 303)
+
+
+@pages.post("/design/<key>/use/<what>")
+def use(key: str, what: str) -> Any:
+    """Make the draft into a workbook, and download it or take it to another page."""
+    judged = Judged(desk(), draft := drafts.load(desk(), key))
+    upload, choice = judged.workbook(), draft.cells[ABOUT]["Scenario"]
+    if what == "workbook":
+        return forms.send([File(PurePath(upload.file), upload.data)])
+    workbook = desk().workbooks.keep(upload, listed=what in ("check", "search"), came_with=choice)
+    if what == "fight":
+        return fight.begin([workbook], judged.scenario)
+    if what == "counters":
+        return redirect(url_for("check.download", key=workbook, what=what, scenario=choice), 303)
+    if what == "search":
+        return redirect(url_for("search.home", a=workbook, scenario=choice), 303)
+    return redirect(url_for("check.fleet", key=workbook, scenario=choice), 303)
+
+
+@pages.post("/design/<key>/forget")
+def forget(key: str) -> Any:
+    desk().drafts.delete(key)
+    forms.tell(["Deleted the design from the desk."])
+    return redirect(url_for(".home"), 303)

@@ -1,0 +1,87 @@
+"""The pages of Tradewar and of units."""
+
+import json
+from pathlib import PurePath
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+
+from tcs.desk.records import key_of
+from tcs.files import Upload, safe_name
+from tcs.legality.verdict import JSON_FORMAT
+from tcs.printing.render import File, as_files
+from tcs.printing.side_games import tradewar_papers, unit_papers
+from tcs.problems import refuse
+from tcs.scales.reports import turn_json, turn_sections
+from tcs.scales.sheets.tradewar import Position, read_position
+from tcs.scales.sheets.units import Units, read_units
+from tcs.ships.fleet import Fleet
+from tcs.web import forms
+from tcs.web.earlier import MOST_RECENT
+from tcs.web.forms import desk
+from tcs.workbook import samples
+
+pages = Blueprint("side_games", __name__)
+
+
+def _read(asked: dict[str, Any]) -> Units | Position:
+    """The game's workbook, which is the first of those that were kept. The others are the fleets that it names."""
+    workbooks, (first, *fleets) = desk().workbooks, asked["workbooks"]
+
+    def fleet_called(name: str) -> Fleet:
+        for key in fleets:
+            if workbooks.card(key).file.casefold() == name.casefold():
+                return workbooks.entry(key).fleet
+        raise refuse(f"The workbook {name} is not here.", 'Drop it under "Any fleets that it names".')
+
+    upload = workbooks.upload(first)
+    return read_units(upload) if asked["game"] == "units" else read_position(upload, fleet_called)
+
+
+@pages.get("/other")
+def home() -> str:
+    return render_template("desk/side_games.html", earlier=desk().side_games.every()[:MOST_RECENT])
+
+
+@pages.get("/other/sample/<any(units, tradewar):game>")
+def sample(game: str) -> Any:
+    return forms.send([File(PurePath(f"{game}.xlsx"), samples.data(game))])
+
+
+@pages.post("/other/<any(units, tradewar):game>")
+def take(game: str) -> Any:
+    first = (
+        Upload(f"{game}.xlsx", samples.data(game)) if "sample" in request.form else forms.required_uploads("file")[0]
+    )
+    keys = [desk().workbooks.keep(upload, listed=False) for upload in (first, *forms.uploads("fleets"))]
+    _read(asked := {"game": game, "workbooks": keys, "title": PurePath(first.file).stem})
+    desk().side_games.write(key := key_of(asked), asked)
+    return redirect(url_for(".show", key=key), 303)
+
+
+@pages.get("/other/<key>")
+def show(key: str) -> str:
+    found = _read(asked := desk().side_games.read(key))
+    sections, breaches = (
+        (found.sections, []) if isinstance(found, Units) else (turn_sections(found.turn), found.turn.breaches)
+    )
+    return render_template(
+        "desk/side_game.html", key=key, asked=asked, sections=sections, breaches=breaches, notes=found.notes
+    )
+
+
+@pages.get("/other/<key>/download")
+def download(key: str) -> Any:
+    found = _read(asked := desk().side_games.read(key))
+    stem, what = safe_name(asked["title"]), request.args.get("what")
+    if what == "json":
+        figures = found.as_json() if isinstance(found, Units) else turn_json(found.turn)
+        return forms.send(
+            [File(PurePath(f"{stem}.json"), json.dumps({"format": JSON_FORMAT, **figures}).encode("utf-8"))]
+        )
+    if what != "papers":
+        abort(404)
+    style, options = forms.chosen_style(), forms.chosen_counters()
+    if isinstance(found, Units):
+        return forms.send(as_files(unit_papers(found, style, options)), stem)
+    return forms.send(as_files(tradewar_papers(found, asked["title"], style, options)), stem)

@@ -1,0 +1,101 @@
+// The designer: sending what is typed, and showing what follows from it.
+// An edit stays in the browser's storage until the server has it on disk.
+"use strict";
+
+const designer = document.getElementById("designer");
+const { url, details, token } = designer.dataset;
+const byId = (id) => document.getElementById(id);
+const storageKey = (id) => `${url} ${id}`;
+const unsent = new Map(); // by a control's id, which is its place, a space and its label
+let sending = null;
+let detailsTimer;
+let latestDetails = 0;
+
+function say(text, isTrouble = false) {
+  Object.assign(byId("saved"), { textContent: text, className: isTrouble ? "red" : "faint" });
+}
+
+function markControls() {
+  const faulty = all("[data-marks]").map((finding) => finding.dataset.marks);
+  const solved = new Map(all("[data-solves]").map((figure) => [figure.dataset.solves, `= ${figure.textContent}`]));
+  for (const control of all("[data-place]")) {
+    control.ariaInvalid = String(faulty.includes(control.id));
+    if (control.nextElementSibling) control.nextElementSibling.value = solved.get(control.id) ?? "";
+  }
+}
+
+async function showDetails() {
+  const asked = ++latestDetails;
+  const reply = await fetch(details + location.search).catch(() => null);
+  const html = reply?.ok && (await reply.text());
+  if (html?.trim?.() && asked === latestDetails) Object.assign(byId("details"), { innerHTML: html, className: "" });
+}
+
+// While a field cannot be read, the last figures stay, faded, so that the page does not jump about.
+function show(answer) {
+  const fresh = new DOMParser().parseFromString(answer.html, "text/html");
+  for (const id of ["classes", "stamp", "findings", ...(answer.is_read ? ["figures"] : [])]) {
+    byId(id).replaceWith(fresh.getElementById(id));
+  }
+  byId("figures").className = answer.is_read ? "" : "stale";
+  [byId("undo").disabled, byId("redo").disabled] = [false, true];
+  markControls();
+  clearTimeout(detailsTimer);
+  if (answer.is_read) detailsTimer = setTimeout(showDetails, 300);
+}
+
+function forget(id, text) {
+  if (unsent.get(id) === text) unsent.delete(id);
+  if (localStorage.getItem(storageKey(id)) === text) localStorage.removeItem(storageKey(id));
+}
+
+async function send() {
+  while (unsent.size) {
+    const batch = [...unsent];
+    const cells = batch.map(([id, text]) => [id.slice(0, id.indexOf(" ")), id.slice(id.indexOf(" ") + 1), text]);
+    const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+    const reply = await fetch(url + location.search, { method: "POST", headers, body: JSON.stringify({ cells }) }).catch(() => null);
+    const answer = await reply?.json().catch(() => null);
+    if (reply?.ok && answer) {
+      batch.forEach(([id, text]) => forget(id, text));
+      show(answer);
+    } else {
+      byId("figures").className = "stale";
+      say(`Not saved yet, but kept in this browser. ${answer?.error ?? "The desk is not answering. Start it again."}`, true);
+      await new Promise((resume) => setTimeout(resume, 1500));
+    }
+  }
+  say("Saved");
+}
+
+function note(id, text) {
+  unsent.set(id, text);
+  localStorage.setItem(storageKey(id), text);
+  byId("details").className = "stale";
+  latestDetails++;
+  say("Saving…");
+  sending ??= send().finally(() => (sending = null));
+}
+
+designer.addEventListener("input", ({ target }) => target.dataset.place && note(target.id, target.value));
+
+// A button or a link waits for the last keystroke to be saved.
+designer.addEventListener("click", async (event) => {
+  const target = event.target.closest("a, button");
+  if (!target || !sending) return;
+  event.preventDefault();
+  await sending;
+  if (target.matches("a")) location.assign(target.href);
+  else target.click();
+});
+
+// Take up whatever was left unsent. An edit of a class that has been deleted waits until that is undone.
+const places = ["fleet", ...all("#classes a").map((tab) => new URLSearchParams(tab.search).get("class"))];
+for (const [stored, text] of Object.entries(localStorage)) {
+  const id = stored.slice(storageKey("").length);
+  if (!stored.startsWith(storageKey("")) || !places.includes(id.split(" ")[0])) continue;
+  if (byId(id)) byId(id).value = text;
+  note(id, text);
+}
+markControls();
+showDetails();
