@@ -66,8 +66,19 @@ def kit_options(command: Command) -> Command:
     )
 
 
+size_option = click.option(
+    "--size", metavar="SIZE", default="3/4", help="1/2, 5/8, 3/4 (the default) or 1 inch; a size such as 16mm; or card."
+)
+backs_option = click.option(
+    "--backs", type=click.Choice(["none", "duplex", "fold"]), help="How counters get backs (none)."
+)
+offset_option = click.option(
+    "--offset", metavar="X,Y", default="0,0", help="Move duplex backs this many mm right and down."
+)
+
+
 def counter_flags(command: Command) -> Command:
-    """Adds the options of counters, and passes them on as `options`."""
+    """Adds the options of a fleet's counters, and passes them on as `options`."""
 
     @functools.wraps(command)
     def with_options(
@@ -87,19 +98,14 @@ def counter_flags(command: Command) -> Command:
 
     return stacked(
         with_options,
-        click.option(
-            "--size",
-            metavar="SIZE",
-            default="3/4",
-            help="1/2, 5/8, 3/4 (the default) or 1 inch; a size such as 16mm; or card.",
-        ),
-        click.option("--backs", type=click.Choice(["none", "duplex", "fold"]), help="How counters get backs (none)."),
+        size_option,
+        backs_option,
         click.option(
             "--back-face",
             type=click.Choice(["crippled", "contact", "outline", "full"]),
             help="What a back shows (crippled).",
         ),
-        click.option("--offset", metavar="X,Y", default="0,0", help="Move duplex backs this many mm right and down."),
+        offset_option,
         click.option("--decoys", metavar="N", type=click.IntRange(0), default=0, help="Add decoy counters."),
         click.option("--groups", metavar="N", type=int, default=0, help="Add so many group counters for each class."),
         click.option("--no-tanks", is_flag=True, help="Leave out the counters of drop tanks."),

@@ -1,18 +1,29 @@
 """What tcs units and tcs tradewar share."""
 
+import functools
 from collections.abc import Iterable
+from typing import Any
 
 import click
 
 from tcs.cli.options import PATH, json_option
-from tcs.cli.paper import Command, counter_flags, kit_options, stacked
+from tcs.cli.paper import Command, backs_option, kit_options, offset_option, size_option, stacked
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
 from tcs.scales.reports import Section
 
 
 def side_game_options(command: Command) -> Command:
+    """Adds a side game's options. Those of its counters are passed on as `options`."""
+
+    @functools.wraps(command)
+    def with_options(size: str, backs: str | None, offset: str, **others: Any) -> Any:
+        from tcs.printing.counter_sheets import counter_options
+
+        return command(options=counter_options(size, backs, offset=offset), **others)
+
     output = click.option("-o", "--output", metavar="DIR", type=PATH, help="Print its papers into this folder.")
-    return stacked(command, click.argument("file", type=PATH), output, json_option, counter_flags, kit_options)
+    counters = (size_option, backs_option, offset_option)
+    return stacked(with_options, click.argument("file", type=PATH), output, json_option, *counters, kit_options)
 
 
 def print_sections(sections: Iterable[Section]) -> None:
