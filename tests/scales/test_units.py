@@ -47,6 +47,8 @@ def test_a_csv_is_the_sheet_alone(cli, tmp_path):
     text = "side;unit;count;hit chance %\nA;Ship;2;70 %\nb;Ship;1;30,0\nB;Ship;2;30\n"
     (tmp_path / "units.csv").write_text(text, encoding="utf-8-sig")
     assert chances(cli("units", "units.csv", "--json").json["battle"])[0] == 0.479701
+    (tmp_path / "units.csv").write_text(text.replace(";1;", ";some;"), encoding="utf-8")
+    assert "Units!C3" in cli("units", "units.csv").err
 
 
 def by_brute_force(sides):

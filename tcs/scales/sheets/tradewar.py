@@ -210,7 +210,7 @@ def read_position(upload: Upload, fleet_called: Callable[[str], Fleet]) -> Posit
         return spellings.setdefault(typed.casefold(), typed)
 
     with naming(upload.file):
-        book = open_book(upload.data)
+        book = open_book(upload.data, text_is="Worlds")
         found = (
             find_table(book, name, fields, [each for each in SHEETS if each != name]) for name, fields in SHEETS.items()
         )

@@ -175,7 +175,7 @@ def _battle(table: Table, units: list[tuple[Record, SpaceUnit]]) -> UnitBattle |
 
 def read_units(upload: Upload) -> Units:
     with naming(upload.file):
-        table = find_table(book := open_book(upload.data), "Units", UNITS)
+        table = find_table(book := open_book(upload.data, text_is="Units"), "Units", UNITS)
         if not (table and table.records):
             fix = "Name its sheet Units, head two columns Side and Unit, and give each kind of unit a row."
             raise refuse("No sheet holds any units.", fix, remedy=Remedy.START_A_SIDE_GAME)

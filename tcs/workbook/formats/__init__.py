@@ -17,7 +17,8 @@ def password_protected() -> InputError:
     return refuse("The file is protected by a password.", "Open it, and save a copy without the password.")
 
 
-def open_book(data: bytes) -> Book:
+def open_book(data: bytes, text_is: str = "Ships") -> Book:
+    """The file's sheets. A text file has one, which takes the name `text_is`."""
     check_size(data, None)
     if not data.strip(b"\x00\t\n\r \xef\xbb\xbf\xfe\xff"):
         raise refuse("The file is empty.", "Save or copy it again, or start a new one.", remedy=Remedy.START_A_FLEET)
@@ -31,7 +32,7 @@ def open_book(data: bytes) -> Book:
         return _or_fall_back(xls.open_book, data)
     from tcs.workbook.formats import text
 
-    return text.open_book(data)
+    return text.open_book(data, text_is)
 
 
 def _open_zip(data: bytes) -> Book:

@@ -12,7 +12,7 @@ from tcs.workbook.formats.sheets import Book, damaged_file, sheet_of
 _SEPARATORS = "\t;,|"
 
 
-def open_book(data: bytes) -> Book:
+def open_book(data: bytes, sheet_name: str) -> Book:
     text, encoding_note = decode(data)
     start = text[:65_536]
     if len(re.findall("[\x00-\x08\x0e-\x19]", start)) * 50 > len(start) or start.lstrip().startswith(("%PDF", "<")):
@@ -22,7 +22,8 @@ def open_book(data: bytes) -> Book:
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _rows_split_by(start, candidate))
-    return Book([sheet_of("Ships", _rows(text, separator))], separator, notes=(encoding_note,) if encoding_note else ())
+    sheet = sheet_of(sheet_name, _rows(text, separator))
+    return Book([sheet], separator, notes=(encoding_note,) if encoding_note else ())
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

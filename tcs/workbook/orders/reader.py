@@ -56,7 +56,7 @@ def read_orders(book: Book, sheet: Sheet, fleet: Fleet, name: str, file: str | N
 def orders_from_bytes(data: bytes, file: str, fleet: Fleet) -> Orders:
     """The orders in a file: its Orders sheet, or its only sheet of orders."""
     try:
-        book = open_book(data)
+        book = open_book(data, text_is="Orders")
         found = [sheet for sheet in book.sheets if sheet is book.named("Orders") or len(book.sheets) == 1]
         if not (found and looks_like_orders(found[0])):
             raise refuse(
