@@ -67,7 +67,8 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.jinja_env.filters |= kit.filters | {"worded": forms.worded}
     app.jinja_env.globals |= {
         "zip": zip,
-        "sample_names": (*samples.FLEETS, *(name for name in samples.THREATS if name not in samples.FLEETS)),
+        "sample_names": samples.FLEETS,
+        "threat_names": samples.THREATS,
         "desk": forms.desk,
         "seen_key": seen_key,
         "notice": forms.notice,

@@ -11,7 +11,7 @@ FLEETS = {
     "billion": "A small squadron for the billion-credit game",
     "mistakes": "An entry with the usual mistakes",
 }
-THREATS = ("granite", "rapier")
+THREATS = ("lancer", "hornet", "bastion", "volley", "scree", "prism")
 SIDE_GAMES = ("units", "tradewar")
 BATTLE = ("granite-damage", "rapier-damage")
 

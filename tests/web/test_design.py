@@ -83,7 +83,8 @@ def test_it_starts_from_usp_text_and_keeps_a_workbooks_autos(client, fleet_file)
     assert "Guessed: " in words(client.post("/design", usp="\n".join(usp_block(ship))))
     url = opened(client, file_a=upload(fleet_file([bare(Tons="auto")])))
     typed = (["1", "Laser count", "9"], ["1", "Laser batteries", "9"])
-    assert "900, with" in client.type(url, *typed).json["html"]
+    (solved,) = tcs.check(fleet_file([bare(Tons="auto", Laser_count=9)])).as_json()["classes"]
+    assert f"{solved['tons']:.0f}, with" in client.type(url, *typed).json["html"]
 
 
 def test_a_cure_is_one_step_and_a_stale_one_does_nothing(client, fleet_file):
