@@ -20,7 +20,7 @@ def _counters(file: Path) -> Job:
 
 
 def paper(folder: Path) -> Iterator[Row]:
-    times = race(tcs("print", SAMPLES / "eurisko.xlsx", "-o", folder), python("-c", ONE_LINE, folder / "line.pdf"), 5)
+    times = race(tcs("print", SAMPLES / "eurisko.xlsx", "-o", folder), python("-c", ONE_LINE, folder / "line.pdf"))
     yield Row("`tcs print` of the Eurisko fleet / a one-line WeasyPrint PDF", *times, 5, 400)
     # The one class has drop tanks, so each hull has two counters.
     few, many = (_counters(fleet(folder / f"{hulls}.xlsx", 1, hulls)) for hulls in (100, 1_000))

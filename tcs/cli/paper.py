@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from tcs.printing.render import File
 
 Command = Callable[..., Any]
+_HULLS_WORTH_TWO_CORES = 30
 
 
 def stacked(command: Command, *options: Callable[[Command], Command]) -> Command:
@@ -126,6 +128,19 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
         yield done
 
 
+def _kit_on_two_cores(counters: File, records: File, roster: File) -> list[File]:
+    """The records take longest, so a second process makes the rest meanwhile."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from tcs.printing.second_core import made_elsewhere
+
+    with ThreadPoolExecutor(1) as waiter:
+        others = waiter.submit(made_elsewhere, [counters, roster])
+        (records,) = make_all([records])
+        counters, roster = others.result()
+    return [counters, records, roster]
+
+
 def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, force: bool = False) -> None:
     """Write each file, saying so as each is done. Someone may have filled in a workbook, so one that exists is kept."""
     warnings = []
@@ -160,13 +175,12 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
     """
     with not_collected(lasts=True):
         from tcs.printing.documents import counters, fleet_kit
-        from tcs.printing.render import as_files, can_make_pdf
+        from tcs.printing.render import as_files
         from tcs.scales.ratings import squadrons
         from tcs.sides import read_side
         from tcs.workbook.entry import read_entry
 
         entry = read_entry(file)
-        can_make_pdf()
     side = read_side(entry, scenario or entry.scenario(), may_be_unfought=True)
     verdict = side.verdict
     entry = entry.under(verdict.scenario)
@@ -176,7 +190,10 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
             if squadron.unrated:
                 paragraph(f"{squadron.name} has no counter. {squadron.unrated}", style=DOUBT)
     else:
-        print_all(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)), output)
+        kit = list(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)))
+        if entry.fleet.hulls >= _HULLS_WORTH_TWO_CORES and (os.cpu_count() or 1) > 1:
+            kit = _kit_on_two_cores(*kit)
+        print_all(kit, output)
     reports.print_findings(side.doubts)
     reports.print_notes(side.reading_notes)
     if not verdict.legal:
