@@ -3,6 +3,7 @@
 import heapq
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
@@ -122,7 +123,9 @@ class Audit:
                 return None
             self._work_left -= len(old.craft)
             design = old.design.edited(changes.get(name, {}))
-            changed[name] = new = build(design, craft_of(design, classes))
+            craft = craft_of(design, classes)
+            is_same_hull = set(changes.get(name, {})) == {"Count"} and craft == old.craft
+            changed[name] = new = replace(old, design=design) if is_same_hull else build(design, craft)
             # A carrier houses the crews of its small craft.
             if old.tons != new.tons or (design.small_craft and old.crew.aboard != new.crew.aboard):
                 for carrier in self.carriers.get(name, ()):

@@ -39,6 +39,7 @@ _DIGITS = r"\d[\d,.' ]*(?<![ ',])(?:e[-+]?\d{1,3})?|[.,]\d+"
 _NUMBER = re.compile(
     rf"(?P<before>[a-z /-]*?) ?(?P<minus>(?<![a-z])-)?\+?(?P<digits>{_DIGITS})[ -]?(?P<after>[a-z%. ]*)"
 )
+_PLAIN_DIGITS = re.compile("[0-9]{1,15}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[-/. ]*[a-z]{3}([-/. ]+\d+)?|[a-z]{3}[-/. ]+\d{1,4}")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -120,6 +121,8 @@ class Number:
                     "Save the workbook as an ordinary .xlsx.",
                 )
             return Fraction(value)
+        if isinstance(value, str) and _PLAIN_DIGITS.fullmatch(value):  # most of a CSV, and of the designer's fields
+            return Fraction(int(value))
         text = re.sub(r"^\((.*)\)$|^(.*\d)-$", lambda found: f"-{found[1] or found[2]}", folded(value).lstrip("'"))
         if _DATE.fullmatch(text) and (any(month in text for month in _MONTHS) or re.search(r"\d[-/]\d", text)):
             raise turned_into_date()
