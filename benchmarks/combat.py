@@ -1,11 +1,10 @@
 """Working out the odds, and fighting."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from benchmarks.fleets import fleet
-from benchmarks.harness import SAMPLES, Job, Row, call, race, tcs, tenfold
+from benchmarks.harness import SAMPLES, Job, Row, call, race, tcs
 from tcs.battle.compiled import Arena
 from tcs.battle.fighting import dice_for
 from tcs.battle.firing import Dice
@@ -14,8 +13,10 @@ from tcs.battle.playing import play_out
 from tcs.battle.setup import Contender, Muster
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import DEFAULT
-from tcs.ships.fleet import Fleet, assemble
+from tcs.ships.fleet import Fleet
 from tcs.workbook import samples
+from tcs.workbook.cells import writing
+from tcs.workbook.fleet.compose import fleet_workbook
 
 
 def odds(folder: Path) -> Iterator[Row]:
@@ -34,18 +35,16 @@ def fighting(folder: Path) -> Iterator[Row]:
     for orders, most in (("plain", 8), ("auto", 16)):
         times = race(_fight(*files, "--orders", orders, orders, "--battles", 1_000), tcs("check", *files), 5)
         yield Row(f"1,000 battles of Granite against itself, `{orders}` / `tcs check` of both", *times, most, 400)
-    times = race(_fight(*files, "--battles", 2_000), _fight(*files, "--battles", 200), 3)
-    yield Row("2,000 of those battles under `auto` / 200", *times, 12, 400)
+    times = race(_fight(*files, "--battles", 10_000), _fight(*files, "--battles", 1_000), 3)
+    yield Row("10,000 of those battles under `auto` / 1,000", *times, 12, 400)
 
     granite = samples.read("granite").fleet
     designs = [ship.design.edited({"Count": 10 * ship.count}) for ship in granite.ships]
-    tenfold_fleet = assemble("Ten times", designs)
+    (large := folder / "large.xlsx").write_bytes(writing.to_bytes(fleet_workbook(designs, {}, DEFAULT), "Ships"))
     for orders in ("plain", "auto"):
-        large, small = (_arena(each, orders) for each in (tenfold_fleet, granite))
-        times = tenfold(
-            call(partial(large.fight, 10, dice_for(1, 0))), call(partial(small.fight, 10, dice_for(1, 0))), 5
-        )
-        yield Row(f"Ten battles of 910 hulls a side, `{orders}` / of 91, in process", *times, 12)
+        options = ("--orders", orders, orders, "--battles", 1_000)
+        times = race(_fight(large, large, *options), _fight(*files, *options), 3)
+        yield Row(f"1,000 battles of 910 hulls a side, `{orders}` / of 91", *times, 12, 400)
 
     arena, battles = _arena(granite, "plain"), 100
     shots = int(sum(tally["shots"].sum() for tally in arena.fight(battles, dice_for(1, 0)).tallies))
