@@ -121,14 +121,15 @@ def test_a_result_filed_while_stored_workbooks_are_being_read_is_kept(slower, ta
     client = Client(tmp_path / "desk", file)
     url = client.event_url()
 
+    def status_of(page):
+        with client.app.test_client().get(url + page) as response:
+            return response.status_code
+
     def record_slowly(*arguments, **options):
         """By now the registered fleets have been fetched. Other threads read the event, and another command writes."""
         pages = ("/rounds", "/entrant?name=A", "/download/copy")
         with ThreadPoolExecutor(3) as threads:
-            assert (
-                list(threads.map(lambda page: Client(tmp_path / "desk", file).get(url + page).status_code, pages))
-                == [200] * 3
-            )
+            assert list(threads.map(status_of, pages)) == [200] * 3
         command = [sys.executable, "-m", "tcs", "event", "result", file, "2", "--lost", "1", "2"]
         others.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
         with pytest.raises(subprocess.TimeoutExpired):
