@@ -20,6 +20,7 @@ DOUBTFUL = (
     "nuclear_radiation_plus_6",
     "emergency_agility_screens",
     "twelve_hits_fighters",
+    "spinal_takes_spare_hits",
     "fuel_result_is_one_hit",
 )
 _ENDS = ("vaporized", "abandoned", "left with no fuel or power", "stranded")

@@ -33,9 +33,13 @@ def surviving(build: Build, state: HullState, harm: Harm) -> int:
 
 
 def least_hit(build: Build, state: HullState, harm: Harm, rules: CombatRules) -> int:
-    """The set of slots that the level spread allows: those with the fewest hits, under 1982 rule 2 if it applies."""
+    """The set of slots that the level spread allows: those with the fewest hits, under 1982 rule 2 if it applies.
+
+    It is empty if the result finds nothing to fall on, as when only a spinal mount is left and this is not its hit.
+    """
     among = surviving(build, state, harm)
-    if rules.spinal_hit_schedule and among & bit(SPINAL) and among != bit(SPINAL):
+    takes_spare_hit = rules.spinal_takes_spare_hits and among == bit(SPINAL)
+    if rules.spinal_hit_schedule and among & bit(SPINAL) and not takes_spare_hit:
         among = bit(SPINAL) if falls_on_spinal(state.weapon_hits + 1) else among - bit(SPINAL)
     found, fewest = 0, 0
     for slot in range(GLOBE + 1):

@@ -78,7 +78,7 @@ class Spread:
         hit = self._next(surviving, legal)
         if hit.slot != NO_SLOT:
             self._refuse_if_impossible(hit, surviving, legal)
-        if not surviving:
+        if not legal and hit.slot not in surviving:
             return Placed(hit.row, NO_SLOT)
         slot = hit.slot if hit.slot != NO_SLOT else self._choose(state, hit.size, surviving, legal)
         if slot in legal or hit.size == WHOLLY:
@@ -89,7 +89,7 @@ class Spread:
         is_due = SPINAL in surviving and falls_on_spinal(count)
         by_rule_2 = self._rules.spinal_hit_schedule and (is_due or slot == SPINAL)
         rule = f"1982 rule 2, for weapon hit {count}," if by_rule_2 else "the level spread"
-        return Placed(hit.row, slot, f"{rule} allows only {_in_words(legal)}")
+        return Placed(hit.row, slot, f"{rule} allows only {_in_words(legal)}" if legal else f"{rule} leaves it alone")
 
     def _next(self, surviving: list[int], legal: list[int]) -> _Coming:
         """Take the first result, or if it is not legal, its turn's first legal one, or else its first blank one."""
@@ -110,9 +110,9 @@ class Spread:
         if hit.slot in surviving:
             return
         fitted = left(self._model.build, self._model.undamaged(), hit.slot)
-        if surviving or not fitted:
+        if legal or not fitted:
             message = f"has no {_in_words([hit.slot])}" + (f" left to hit on turn {hit.turn}" if fitted else "")
-            fix = f"Check the hull, or choose {_in_words(legal)}." if surviving else "Check the hull."
+            fix = f"Check the hull, or choose {_in_words(legal)}." if legal else "Check the hull."
             raise Impossible(hit.row, "System", message, fix)
 
     def _later(self, wanted: Iterable[int], most: int) -> Iterator[_Coming]:
@@ -125,8 +125,10 @@ class Spread:
         """A slot for a blank choice, sparing any that a later row needs and if possible any that the next few name."""
         in_spread = {slot for slot, _ in self._by_choice if slot != SPINAL or not self._rules.spinal_hit_schedule}
         spoken_for = {hit.slot for hit in self._later(in_spread, len(legal) - 1)}
+        may_stray_to_spinal = self._rules.spinal_takes_spare_hits or not self._rules.spinal_hit_schedule
         liked = sorted(
-            surviving, key=lambda slot: (slot not in legal, slot not in legal and slot == SPINAL, slot in spoken_for)
+            (slot for slot in surviving if slot in legal or slot != SPINAL or may_stray_to_spinal),
+            key=lambda slot: (slot not in legal, slot not in legal and slot == SPINAL, slot in spoken_for),
         )
         return next((slot for slot in liked if self._can_spare(state, slot, size)), liked[0])
 

@@ -50,6 +50,9 @@ class ScoringRules:
 @dataclass(frozen=True)
 class CombatRules:
     spinal_hit_schedule: bool = _setting(True, "Rule 2: the spinal mount takes the 11th, 31st, 51st... weapon hit")
+    spinal_takes_spare_hits: bool = _setting(
+        False, "Rule 2 read otherwise: a spinal mount that is the last weapon takes every weapon hit"
+    )
     rethrows: bool = _setting(True, "Rule 4: a natural 12 to hit or penetrate, or 2 for damage, may be thrown again")
     twelve_hits_fighters: bool = _setting(False, "Rule 4 as its author had it: a natural 12 hits any small craft")
     turrets_destroyed: bool = _setting(True, "Rule 5: a hit destroys a lone turret battery, except under 500 t")

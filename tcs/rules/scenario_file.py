@@ -207,7 +207,17 @@ def to_json(scenario: Scenario) -> dict[str, Any]:
     return {"name": scenario.name, "extends": scenario.extends, "unsourced": scenario.unsourced, **values}
 
 
+def upgraded(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A stored scenario with every key. One that release 1.0 stored keeps that release's reading of rule 2."""
+    key, values = "combat.spinal_takes_spare_hits", dict(stored)
+    if key not in values and values["combat.spinal_hit_schedule"]:
+        values[key] = True
+        if preset(values["name"]):
+            values["name"] += " (earlier reading of rule 2)"
+    return values
+
+
 def from_json(stored: Mapping[str, Any], chosen_by: str) -> Scenario:
-    values = {**stored, "budget_mcr": Fraction(stored["budget_mcr"])}
+    values = {**upgraded(stored), "budget_mcr": Fraction(stored["budget_mcr"])}
     unsourced = tuple(values.pop("unsourced"))
     return replace(from_values(values, ""), unsourced=unsourced, chosen_by=chosen_by)

@@ -80,9 +80,9 @@ def test_a_blank_choice_is_made_and_reported_and_leaves_later_rows_their_own(rep
 
 @pytest.mark.parametrize(
     ("hits", "letter", "lasers"),
-    [(10, None, 10), (11, "H", 10), (30, "H", 29), (31, "F", 29), (43, "F", 41), (44, "D", 41)],
+    [(10, None, 10), (11, "H", 10), (30, "H", 29), (31, "F", 29), (43, "F", 41), (44, "F", 41), (51, "D", 41)],
 )
-def test_the_spinal_mount_takes_the_11th_and_31st_hit_and_any_when_it_is_alone(replayed, hits, letter, lasers):
+def test_the_spinal_mount_takes_the_11th_31st_and_51st_hit_and_no_other(replayed, hits, letter, lasers):
     found = cells(
         replayed(
             times(hits, "Weapon-2"),
@@ -90,6 +90,18 @@ def test_the_spinal_mount_takes_the_11th_and_31st_hit_and_any_when_it_is_alone(r
         )
     )
     assert (found.get("Spinal mount"), found["Laser batteries lost"]) == (letter, lasers)
+
+
+def test_a_last_spinal_mount_takes_the_other_hits_only_under_its_switch(replayed):
+    assert cells(replayed(times(20, "Weapon-1")))["Spinal mount"] == "J"
+    assert cells(replayed(times(20, "Weapon-1"), spinal_takes_spare_hits=True))["Spinal mount"] == 3
+
+
+def test_a_hit_that_only_a_last_spinal_mount_could_take_is_wasted_unless_it_is_named(replayed):
+    wasted = replayed(times(4, "Weapon-1"), {"Result": "Weapon-1", "System": "laser", "Turn": 2})
+    assert ("Spinal mount" in cells(wasted), cells(wasted)["Weapon hits"], wasted.warnings) == (False, 5, ())
+    named = replayed(times(4, "Weapon-1"), {"Result": "Weapon-1", "System": "spinal", "Turn": 2})
+    assert cells(named)["Spinal mount"] == "J" and "hit 5, leaves it alone" in named.warnings[0].message
 
 
 def test_the_spinal_mount_out_of_its_turn_is_a_warning(replayed):
