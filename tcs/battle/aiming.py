@@ -1,8 +1,11 @@
 """Giving every battery its target, or holding it for defence, before any is thrown."""
 
+from typing import NamedTuple
+
 from tcs.battle import captain
 from tcs.battle.choices import CAPTAIN, CONCENTRATE, DEFEND, HOLD_FIRE, NUCLEAR, SPREAD
-from tcs.battle.state import Battle, Force, GunType, Hull, Order, Prospect, Run, Shot
+from tcs.battle.losses import is_armed
+from tcs.battle.state import Battle, Force, GunType, Hull, Kind, Order, Prospect, Run, Shot
 from tcs.battle.worth import chance
 from tcs.combat import positions, shot, slots, tables
 from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE
@@ -14,6 +17,15 @@ _NEARLY_BEST = 0.85
 # How far towards a prize the captain aims at one time, and how far concentrated fire goes before it moves on.
 _STEP, _ENOUGH = 0.2, 1.3
 _NOTHING = 1e-15
+
+
+class Pool(NamedTuple):
+    """The enemy hulls that a battery picks among."""
+
+    choice: int  # one of the orders' Runs; or their end for every hull that is not finished, and one more for all
+    first: int
+    end: int
+    spares_finished: bool
 
 
 def may_fire_from(battle: Battle, position: int, target_position: int, weapon: int) -> bool:
@@ -52,6 +64,12 @@ def begin_step(force: Force) -> None:
         force.gun_types[number].aimed_for = NOBODY
 
 
+def _is_finished(kind: Kind, hull: Hull) -> bool:
+    """Whether a target is dealt with: it cannot fire, and if it is unarmed or has riders to strand, is lost whole."""
+    is_worth_wrecking = not is_armed(kind.build) or (kind.riders_value > 0 and not hull.state.hangars_lost)
+    return not hull.ready.can_attack and (hull.is_written_off or hull.is_stranded or not is_worth_wrecking)
+
+
 def _mark_exposed(battle: Battle, force: Force, enemy: Force) -> int:
     """Link the enemy hulls that any of this force might fire on. Gives the set of the positions that they are in."""
     held, reached, exposed = 0, 0, 0
@@ -68,6 +86,7 @@ def _mark_exposed(battle: Battle, force: Force, enemy: Force) -> int:
         if target.is_present and reached & (1 << target.position):
             following, exposed = index, exposed | (1 << target.position)
         target.next_exposed = following
+        target.is_finished = battle.fire_moves_on and _is_finished(enemy.kinds[target.kind], target)
     return exposed
 
 
@@ -112,25 +131,30 @@ def set_shot(row: Shot, firer: int, group: int, target: int, batteries: int, is_
 
 
 def _next_target(
-    battle: Battle, firer: Hull, firer_index: int, weapon: int, hulls: list[Hull], start: int, end: int
+    battle: Battle, firer: Hull, firer_index: int, weapon: int, hulls: list[Hull], start: int, pool: Pool
 ) -> int:
-    """The first enemy hull from `start` and before `end` that this weapon may fire on, or NOBODY."""
-    while start < end:
+    """The pool's first hull from `start` on that this weapon may fire on, or NOBODY."""
+    while start < pool.end:
         index = hulls[start].next_exposed
-        if index < end and may_fire_on(battle, firer, firer_index, hulls[index], index, weapon):
+        is_wanted = index < pool.end and not (pool.spares_finished and hulls[index].is_finished)
+        if is_wanted and may_fire_on(battle, firer, firer_index, hulls[index], index, weapon):
             return index
         start = index + 1
     return NOBODY
 
 
 def _pool(
-    battle: Battle, firer: Hull, index: int, weapon: int, order: Order, runs: list[Run], hulls: list[Hull]
-) -> tuple[int, int]:
-    """Where the targets begin and end: the first that the orders name and that can be fired on, or else all."""
-    for run in range(order.first_run, order.end_run):
-        if _next_target(battle, firer, index, weapon, hulls, runs[run].first, runs[run].end) != NOBODY:
-            return runs[run].first, runs[run].end
-    return 0, len(hulls)
+    battle: Battle, firer: Hull, index: int, weapon: int, order: Order, runs: list[Run], hulls: list[Hull], start: int
+) -> Pool:
+    """The orders' first choice from `start` on that has a hull left to finish, or else the whole enemy fleet."""
+    if order.end_run > order.first_run or order.fire == CONCENTRATE:
+        for choice in range(start, order.end_run + 1):
+            pool = Pool(choice, 0, len(hulls), True)
+            if choice < order.end_run:
+                pool = Pool(choice, runs[choice].first, runs[choice].end, True)
+            if _next_target(battle, firer, index, weapon, hulls, pool.first, pool) != NOBODY:
+                return pool
+    return Pool(order.end_run + 1, 0, len(hulls), False)
 
 
 def _is_nuclear(order: Order, weapon: int, prospects: list[Prospect], place: int) -> bool:
@@ -152,13 +176,13 @@ def _deal_round(battle: Battle, force: Force, enemy: Force, index: int, group: i
     number = hull.outlook.gun_types[group]
     if _would_rather_defend(battle, order, hull, gun, group, force.gun_types[number].best[battle.range]):
         return
-    first, end = _pool(battle, hull, index, gun.weapon, order, force.runs, enemy.hulls)
+    pool = _pool(battle, hull, index, gun.weapon, order, force.runs, enemy.hulls, order.first_run)
     has_its_own = order.end_run > order.first_run
     cursor = order.cursor if has_its_own else flag.cursor
     while hull.unused[group]:
-        target = _next_target(battle, hull, index, gun.weapon, enemy.hulls, max(first, cursor), end)
+        target = _next_target(battle, hull, index, gun.weapon, enemy.hulls, max(pool.first, cursor), pool)
         if target == NOBODY:
-            target = _next_target(battle, hull, index, gun.weapon, enemy.hulls, first, end)
+            target = _next_target(battle, hull, index, gun.weapon, enemy.hulls, pool.first, pool)
         if target == NOBODY:
             return
         is_nuclear = _is_nuclear(order, gun.weapon, force.prospects, number * len(enemy.hulls) + target)
@@ -214,23 +238,29 @@ def _best_target(
 
     The best is found anew after each round.
     """
+    pool = Pool(guns.choice, guns.first, guns.end, guns.spares_finished)
     for _ in range(2):
-        index = _next_target(battle, firer, firer_index, gun.weapon, hulls, guns.cursor, guns.end)
+        index = _next_target(battle, firer, firer_index, gun.weapon, hulls, guns.cursor, pool)
         while index != NOBODY:
             if _shot_worth(battle, gun, firer, hulls[index], row[index], order) >= guns.threshold:
                 guns.cursor = index
                 return index
-            index = _next_target(battle, firer, firer_index, gun.weapon, hulls, index + 1, guns.end)
+            index = _next_target(battle, firer, firer_index, gun.weapon, hulls, index + 1, pool)
         best = 0.0
-        index = _next_target(battle, firer, firer_index, gun.weapon, hulls, guns.first, guns.end)
+        index = _next_target(battle, firer, firer_index, gun.weapon, hulls, guns.first, pool)
         while index != NOBODY:
             best = max(best, _shot_worth(battle, gun, firer, hulls[index], row[index], order))
-            index = _next_target(battle, firer, firer_index, gun.weapon, hulls, index + 1, guns.end)
+            index = _next_target(battle, firer, firer_index, gun.weapon, hulls, index + 1, pool)
         if best <= 0:
             break
         guns.cursor, guns.threshold = guns.first, _NEARLY_BEST * best
     guns.cursor, guns.first = guns.end, guns.end
     return NOBODY
+
+
+def _turn_to(guns: GunType, pool: Pool) -> None:
+    guns.choice, guns.first, guns.end, guns.spares_finished = pool
+    guns.cursor = pool.end
 
 
 def _aim_by_worth(battle: Battle, force: Force, enemy: Force, index: int, group: int) -> None:
@@ -240,10 +270,13 @@ def _aim_by_worth(battle: Battle, force: Force, enemy: Force, index: int, group:
     number = hull.outlook.gun_types[group]
     guns, row = force.gun_types[number], force.prospects[number * len(enemy.hulls) : (number + 1) * len(enemy.hulls)]
     if guns.aimed_for == NOBODY or not _aims_alike(hull, force.hulls[guns.aimed_for]):
-        guns.first, guns.end = _pool(battle, hull, index, gun.weapon, order, force.runs, enemy.hulls)
-        guns.aimed_for, guns.cursor = index, guns.end
+        _turn_to(guns, _pool(battle, hull, index, gun.weapon, order, force.runs, enemy.hulls, order.first_run))
+        guns.aimed_for = index
     while hull.unused[group]:
         target = _best_target(battle, gun, guns, hull, index, order, enemy.hulls, row)
+        if target == NOBODY and battle.fire_moves_on and guns.choice <= order.end_run:  # it cannot hurt these
+            _turn_to(guns, _pool(battle, hull, index, gun.weapon, order, force.runs, enemy.hulls, guns.choice + 1))
+            continue
         if target == NOBODY or _would_rather_defend(
             battle, order, hull, gun, group, min(guns.threshold, guns.best[battle.range])
         ):

@@ -146,6 +146,7 @@ class Hull:
     beam_hits: int = 0
     may_defend: bool = True  # until it is known to have no battery left to oppose a hit
     next_exposed: int = 0  # the first hull from this one on that may be fired at
+    is_finished: bool = False  # fire that was ordered at it moves on
 
 
 @dataclass(slots=True)
@@ -165,8 +166,10 @@ class GunType:
     mean: float = 0.0
     # As it is being aimed:
     aimed_for: int = NOBODY  # the hull whose orders and place the rest was worked out for
+    choice: int = 0  # of the orders' targets; see `aiming.Pool`
     first: int = 0
     end: int = 0
+    spares_finished: bool = False
     cursor: int = 0
     threshold: float = 0.0
 
@@ -255,6 +258,7 @@ class Battle:
     turn_limit: int
     must_jump_out: bool
     tugs_hold_tanks: bool
+    fire_moves_on: bool = True  # from a finished target. It is off only to verify a turn that engine 1 played
     is_set_up: bool = False  # the hulls are in their first positions
     turn: int = 0
     range: int = LONG

@@ -13,7 +13,7 @@ from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
 
 # This must rise whenever the same seed and orders would play a turn differently.
-ENGINE = 1
+ENGINE = 2
 CHOSEN_BY = "the game's"
 
 OrderWords = list[dict[str, str]]  # rows of an Orders sheet, by label

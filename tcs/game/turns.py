@@ -16,9 +16,11 @@ from tcs.workbook.orders.reader import orders_from_words
 class OpenTurn:
     """A turn that has been played as far as its decisions go: to the initiative, or through the called results."""
 
-    def __init__(self, board: Board, decisions: Decisions) -> None:
+    def __init__(self, board: Board, decisions: Decisions, engine: int = ENGINE) -> None:
+        """`engine` is for verifying a turn that an earlier tcs played."""
         self.board, self.decisions = board, decisions
         muster = board.muster
+        muster.battle.fire_moves_on = engine > 1
         for side, words in enumerate(decisions.orders):
             orders = orders_from_words(words, muster.contenders[side].fleet, "")
             muster.give_orders(side, Sight(board, side).aimed(orders)[0])

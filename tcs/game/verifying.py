@@ -12,7 +12,7 @@ from tcs.problems import InputError, refuse
 
 def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
     try:
-        again = OpenTurn(Board(game, before), play.decisions).finish()
+        again = OpenTurn(Board(game, before), play.decisions, play.engine).finish()
         return (again.turn, again.record, again.ends_the_game) == (play.turn, play.record, play.ends_the_game) and all(
             recording.unpacked(getattr(again, part)) == recording.unpacked(getattr(play, part))
             for part in ("volleys", "state")
@@ -23,7 +23,7 @@ def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
 
 def first_disagreement(game: Game) -> str | None:
     """The first thing in the file that its seed and its orders do not give, in words, or None if they give it all."""
-    if other := next((play for play in game.plays if play.engine != ENGINE), None):
+    if other := next((play for play in game.plays if not 1 <= play.engine <= ENGINE), None):
         message = f"Turn {other.turn} was played by engine {other.engine}, and this tcs has engine {ENGINE}."
         raise refuse(message, "The game stands as played, but only the tcs that played it can verify it.")
     line: list[Play] = []  # the turns that stood when each was played

@@ -9,7 +9,7 @@ from tcs.contenders import contenders_of, own_orders
 from tcs.rules.scenario import DEFAULT
 from tcs.ships.design import System
 from tcs.ships.weapon_tables import Weapon
-from tests.battle.support import MISSILES, muster, positions, purposes, results, ship, shots, turn
+from tests.battle.support import MISSILES, PLAIN, UNARMED, muster, positions, purposes, results, ship, shots, turn
 from tests.support import SAMPLES, bare, problems, record_rows, ship_rows, write_sheets
 
 HOLD = [{"Fire": "hold"}]
@@ -76,6 +76,43 @@ ENEMY = [ship(Count=2, Armor_added=2), ship(Class="Big", Tons=3_000, Armor_added
 def test_whom_it_shoots_first(target, aimed):
     played = turn(muster([ship(Laser_count=3)], ENEMY, ([{"Target": target}], ())))
     assert [hull for _, hull, _ in shots(played)] == aimed
+
+
+@pytest.mark.parametrize("fire", ["spread", "concentrate", None])
+@pytest.mark.parametrize("target", ["Big", "largest", "Big; Skiff 2"])
+def test_fire_moves_on_from_a_target_that_is_finished(target, fire):
+    base = {label: cell for label, cell in PLAIN.items() if label != "Fire"}
+    orders = [{"Target": target, "Fire": fire}], [{"Withdraw": "never"}]
+    battle = muster([ship(Laser_count=3)], ENEMY, orders, damage=({}, {("Big", 1): {"crew_hits": 1}}), base=base)
+    aimed = {hull for _, hull, _ in shots(turn(battle))}
+    assert aimed and aimed <= ({1} if "Skiff" in target else {0, 1})
+
+
+def test_fire_stays_on_an_unarmed_target_until_it_is_lost_whole():
+    def aimed(**damage):
+        enemy, orders = [ship(), ship(Class="Tanker", **UNARMED)], ([{"Target": "Tanker"}], [{"Withdraw": "never"}])
+        return [
+            hull for _, hull, _ in shots(turn(muster([ship()], enemy, orders, damage=({}, {("Tanker", 1): damage}))))
+        ]
+
+    assert (aimed(fuel_lost_percent=99), aimed(fuel_lost_percent=100)) == ([1], [0])
+
+
+def test_fire_moves_on_from_a_target_that_it_cannot_hurt():
+    enemy = [ship(), ship(Class="Rock", Configuration=9, Armor_added=13)]
+    orders = [{"Target": "Rock", "Fire": "concentrate"}], ()
+    assert shots(turn(muster([ship()], enemy, orders, "1981"))) == [(0, 0, 1)]
+
+
+def test_a_gun_that_is_told_to_shoot_the_largest_still_wins(fleet_file, rules):
+    bays = {"Tech level": 14, "Jump": None, "Computer": "6", **MISSILES, "Missile mount": "50-ton bay"}
+    gun = fleet_file([bare(Tons=6_000, Armor_added=14) | bays | {"Missile count": 6}])
+    pair = [bare(Class=name, Tons=tons, Armor_added=4) | bays for name, tons in (("Whale", 5_000), ("Minnow", 1_000))]
+    (stay := gun.with_name("stay.csv")).write_text("Ships,Position,Withdraw\nFleet,line,never", encoding="utf-8")
+    (largest := gun.with_name("largest.csv")).write_text("Ships,Target\nFleet,largest", encoding="utf-8")
+    for orders in (largest, "focus"):
+        home = rules(tech_level=14, jump=0)
+        assert tcs.fight(gun, fleet_file(pair), scenario=home, battles=100, seed=1, orders=(orders, stay)).wins[0] > 95
 
 
 def test_concentrated_fire_finishes_one_hull_before_the_next():
