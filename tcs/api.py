@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from tcs.problems import refuse
-from tcs.scoring.ending import AUTOMATIC, CONCESSION, Ending
+from tcs.scoring.ending import AUTOMATIC, CONCESSION, ON_LOSSES, Ending
 
 if TYPE_CHECKING:
     from tcs.battle.forecast import Forecast
@@ -40,13 +40,17 @@ def score(
     scenario: File | None = None,
     automatic: Player | None = None,
     conceded: Player | None = None,
+    on_losses: bool = False,
 ) -> Result:
-    """One fleet's losses, or a match. `automatic` names an automatic winner, and `conceded` who gave up."""
+    """One fleet's losses, or a match.
+
+    `automatic` names an automatic winner, and `conceded` who gave up. `on_losses` says that the loss tables decide,
+    where the damage leaves an automatic victory in doubt.
+    """
     from tcs.sides import score_entries
 
-    return score_entries(
-        [_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ending(b is not None, automatic, conceded)
-    )
+    ruling = ending(b is not None, automatic, conceded, on_losses=on_losses)
+    return score_entries([_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ruling)
 
 
 def fight(
@@ -78,14 +82,16 @@ def orders_choice(choice: File | None) -> str | Upload | None:
     return Upload(str(choice), read_bytes(Path(choice)))
 
 
-def ending(is_match: bool, automatic: str | None, conceded: str | None) -> Ending | None:
+def ending(is_match: bool, automatic: str | None, conceded: str | None, *, on_losses: bool) -> Ending | None:
     """The ending that the referee gives, from the letter of the automatic winner or of who conceded."""
-    if automatic is None and conceded is None:
+    if not (ways := (automatic is not None) + (conceded is not None) + on_losses):
         return None
-    if automatic is not None and conceded is not None:
-        raise refuse("A match cannot be both won automatically and conceded.", "Give one of the two.")
+    if ways > 1:
+        raise refuse("A match ends in only one way: automatically, conceded, or on losses.", "Give one of them.")
     if not is_match:
-        raise refuse("An automatic victory or a concession needs two fleets.", "Name both workbooks.")
+        raise refuse("To say how a match ended needs two fleets.", "Name both workbooks.")
+    if on_losses:
+        return ON_LOSSES
     if (player := automatic or conceded) not in ("a", "b"):
         raise refuse(f'There is no player "{player}".', 'Use "a" for the first fleet or "b" for the second.')
     return Ending(AUTOMATIC, "ab".index(player)) if automatic else Ending(CONCESSION, "ba".index(player))

@@ -6,7 +6,8 @@ import click
 
 from tcs.api import ending
 from tcs.cli import reports, terminal
-from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.options import json_option, on_losses_option, require_suffix, scenario_option
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.figures import mcr, number
@@ -25,9 +26,11 @@ PLAYER = click.Choice(["a", "b"], case_sensitive=False)
 @click.argument("b", type=PATH, required=False)
 @scenario_option
 @json_option
-@click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the result sheet here.")
+@click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the result sheet here.")
 @click.option("--automatic", type=PLAYER, help="This fleet won automatically.")
 @click.option("--conceded", type=PLAYER, help="This fleet's player gave up.")
+@on_losses_option
+@force_option
 @kit_options
 def command(
     a: Path,
@@ -37,6 +40,7 @@ def command(
     output: Path | None,
     automatic: str | None,
     conceded: str | None,
+    on_losses: bool,
     style: Style,
 ) -> None:
     """Score one damaged fleet, or a match between two.
@@ -44,10 +48,10 @@ def command(
     A and B are workbooks with a Damage sheet, as "tcs damage" writes them.
     """
     files = [file for file in (a, b) if file]
-    ended = ending(b is not None, automatic, conceded)
+    ended = ending(b is not None, automatic, conceded, on_losses=on_losses)
     if output:
         require_suffix(output, ".pdf")
-        guard_output(output, force=True, inputs=files)
+        guard(output)
     result = score_entries(gather(read_entry, files), scenario, ended)
     if not as_json:
         print_result(result)
@@ -66,6 +70,8 @@ def print_result(result: Result, *, ledgers: bool = True) -> None:
         f"{label} {text}" for label, text in zip(result.labels, result.shown_percents, strict=True)
     )
     say((result.headline, STRONG), f". Lost: {percents}." if match else ".")
+    if result.why:
+        paragraph(result.why)
     reports.print_scenario(result.scenario)
     say()
     table(

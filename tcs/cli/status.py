@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from tcs.cli import reports, terminal
-from tcs.cli.options import PATH, json_option, scenario_option
+from tcs.cli.options import json_option, scenario_option
+from tcs.cli.outputs import PATH
 from tcs.cli.terminal import BAD, FAINT, STRONG, paragraph, say, table
 from tcs.rules.scenario import Scenario
 from tcs.scoring.status import Status

@@ -52,7 +52,8 @@ class Damage:
     missile_turns_used: int = 0
     # What only a hit log knows.
     played: HullState | None = None
-    position: int | None = None
+    position: int | None = None  # the Damage sheet says only whether it is in the safe area
+    missiles_ran_out_on: int | None = None  # that turn
 
 
 UNDAMAGED = Damage()

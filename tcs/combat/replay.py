@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tcs.combat import ability, harm, slots, tables
@@ -46,6 +47,7 @@ class Replay:
         self._placed_turns: set[int] = set()
         self._position: int | None = None
         self._lost_on: int | None = None
+        self._missiles_ran_out_on: int | None = None
         self.doubts: dict[int, Doubt] = {}  # the first of each row
         self.remarks: dict[str, set[int]] = {}  # the rows of each
         self.chosen: dict[str, set[int]] = {}  # the rows for which the level spread chose each system
@@ -73,7 +75,7 @@ class Replay:
                 self._take(step, kind)
             if self._state.lost:
                 self._lost_on = step.turn
-        return self._model.damage(self._state, self._position)
+        return replace(self._model.damage(self._state, self._position), missiles_ran_out_on=self._missiles_ran_out_on)
 
     def _doubt(self, step: Step, label: str, message: str, fix: str = _STANDS) -> None:
         self.doubts.setdefault(step.row.origin.place, Doubt(step.row.origin.cell(label), message, fix))
@@ -110,6 +112,7 @@ class Replay:
             self._line_turns.add(step.turn)
             harm.spend_missiles(self._build, self._state)
             if len(self._line_turns) == (turns := self._build.missile_turns):
+                self._missiles_ran_out_on = step.turn
                 self._remark(step, f"its {counted(turns, 'turn')} of missiles ran out with turn {step.turn}")
 
     def _take_spread(self, turn: int, spread: Spread) -> None:

@@ -21,7 +21,6 @@ from tcs.workbook.damage.fields import DAMAGE
 from tcs.workbook.damage.reader import DamageRow, read_entries
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import Entry
-from tcs.workbook.fleet.fields import ADMISSIONS
 from tcs.workbook.formats.sheets import Value, cell_text
 
 # A larger fleet is scored from its workbook's own sheets, and has no cells to type in.
@@ -147,16 +146,14 @@ class DamageGrid:
             found.append(ClassRows(ship, [known.get(label, Column(label, "")) for label in labels], hulls))
         return found
 
-    def as_workbook(self, lost_by: str | None) -> bytes:
-        """The damage workbook. `lost_by` is the kind of ending that it admits to. Wrong cells stay as typed."""
+    def as_workbook(self, ending: str | None) -> bytes:
+        """The damage workbook, with these words under Ending. Wrong cells stay as typed."""
         cells: dict[HullId, Mapping[str, Value]] = {}
         if not self.has_cells:
             cells = {hull: cells_of(row.ship, row.entries) for hull, row in self.battle.sheets.rows.items()}
         for hull, (row, faults) in self._rows().items():
             cells[self.hulls[hull]] = self.cells[hull] if faults else cells_of(row.ship, row.entries)
-        about: dict[str, Value | None] = {
-            "Ending": {kind: words for words, kind in ADMISSIONS.items()}.get(lost_by or "")
-        }
+        about: dict[str, Value | None] = {"Ending": ending}
         if "Event" not in self.entry.about.values:
             about["Scenario"] = scenario_file.preset_name(self.scenario) or scenario_file.file_name(self.scenario)
         return damage_workbook(self.entry, cells, about, keep_log=True)

@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 from tcs.desk.folder import Desk
 from tcs.desk.grid import DamageGrid
 from tcs.desk.records import key_of
+from tcs.desk.remedies import WAYS
 from tcs.figures import fixed, listed
 from tcs.files import safe_name
-from tcs.problems import gather, refuse
+from tcs.problems import InputError, gather, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import FOUGHT, Ending
-from tcs.scoring.result import Result, admitted_ending, told_apart
+from tcs.scoring.result import Result, Side, told_apart
+from tcs.scoring.victory import admitted_ending, decided
+from tcs.sides import refuse_doubtful_sheets
+from tcs.workbook.fleet.fields import admission
 
 
 @dataclass
@@ -58,22 +62,26 @@ class Match:
         sides = "-v-".join(safe_name(grid.name) for grid in self.grids)
         return f"round-{self.table.round}-{sides}" if self.table else sides
 
-    def result(self) -> Result | None:
-        """The result; None while any cell is wrong."""
-        sides = [side for grid in self.grids if (side := grid.side())]
-        return Result(sides, self.ending) if len(sides) == len(self.grids) else None
+    def checked_sides(self) -> list[Side]:
+        """Both fleets with their damage. Raises InputError while any cell is wrong."""
+        for fault in (fault for grid in self.grids for fault in grid.faults()):
+            raise refuse(f"{fault.hull}, {fault.label}: {fault.message}", "No score is given until it is mended.")
+        return [side for grid in self.grids if (side := grid.side())]
 
     def finished(self) -> Result:
-        """The result. Raises InputError while any cell is wrong."""
-        if (result := self.result()) is None:
-            fault = next(fault for grid in self.grids for fault in grid.faults())
-            raise refuse(f"{fault.hull}, {fault.label}: {fault.message}", "No score is given until it is mended.")
-        return result
+        """The result. Raises InputError while any cell is wrong, or the referee has yet to say how it ended."""
+        return decided(self.checked_sides(), self.ending)
+
+    def result(self) -> Result | InputError:
+        """The result, or why there is none."""
+        try:
+            return self.finished()
+        except InputError as error:
+            return error
 
     def workbook(self, side: int) -> bytes:
-        """One side's damage workbook. The loser's says so, if the losses did not decide the game."""
-        lost_by = self.ending.kind if self.ending and self.ending.winner != side else None
-        return self.grids[side].as_workbook(lost_by)
+        """One side's damage workbook, which states any ending that the referee gave."""
+        return self.grids[side].as_workbook(admission(self.ending, side))
 
     @property
     def frame(self) -> str:
@@ -90,12 +98,19 @@ class Match:
         """All that changes on the page as one types."""
         sides = [grid.side() for grid in self.grids]
         scored = [side for side in sides if side]
-        result = Result(scored, self.ending) if len(scored) == len(sides) else None
+        figures = Result(scored) if len(scored) == len(sides) else None
+        headline, winner, remark = "Mend the marked cells", None, ""
+        if figures:
+            try:
+                result = decided(scored, self.ending)
+                headline, winner, remark = result.headline, result.winner_index, result.why
+            except InputError as error:
+                headline, remark = "No winner yet", str(error.worded(WAYS))
         shown_sides = []
         for place, (grid, side) in enumerate(zip(self.grids, sides, strict=True)):
             percent, hulls = "?", dict[str, list[str]]()
             if side:
-                percent = result.shown_percents[place] if result else Result([side]).shown_percents[0]
+                percent = figures.shown_percents[place] if figures else Result([side]).shown_percents[0]
                 for entry in side.ledger.losses if grid.has_cells else ():
                     cells = ["" if entry.state == "functional" else entry.state, fixed(entry.each, 3)]
                     hulls |= {f"{entry.ship.name} {number}": cells for number in entry.numbers}
@@ -104,25 +119,36 @@ class Match:
         return {
             "version": self.version,
             "frame": self.frame,
-            "headline": result.headline if result else "Mend the marked cells",
-            "winner": result and result.winner_index,
+            "headline": headline,
+            "winner": winner,
+            "remark": remark,
             "ending": self.ending.code if self.ending else "",
             "sides": shown_sides,
         }
 
 
-def new_match(desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario) -> Match:
-    """A match that holds whatever the workbooks say of the damage and the ending. It is not yet stored."""
-    grids = gather(
-        lambda each: DamageGrid.of_workbook(each, desk.workbooks.entry(each).under(scenario), scenario), workbooks
-    )
+def _grid_of(desk: Desk, workbook: str, scenario: Scenario, *, was_accepted: bool = False) -> DamageGrid:
+    entry = desk.workbooks.entry(workbook, was_accepted=was_accepted).under(scenario)
+    grid = DamageGrid.of_workbook(workbook, entry, scenario)
+    if not was_accepted:
+        refuse_doubtful_sheets(grid.battle.side(grid.verdict))
+    return grid
+
+
+def new_match(
+    desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario, *, was_accepted: bool = False
+) -> Match:
+    """A match that holds whatever the workbooks say of the damage and the ending. It is not yet stored.
+
+    `was_accepted` is for workbooks that an event holds, which has its own say on any doubt about them.
+    """
+    grids = gather(lambda each: _grid_of(desk, each, scenario, was_accepted=was_accepted), workbooks)
     return Match(key, scenario, grids, admitted_ending([grid.battle.side(grid.verdict) for grid in grids]))
 
 
 def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None:
     """Put another workbook in a side's place. What was typed stays, unless the workbook has damage of its own."""
-    entry = desk.workbooks.entry(workbook).under(match.scenario)
-    old, new = match.grids[side], DamageGrid.of_workbook(workbook, entry, match.scenario)
+    old, new = match.grids[side], _grid_of(desk, workbook, match.scenario)
     if not new.battle.sheets.rows:
         if strays := [hull for hull in old.cells if hull not in new.hulls]:
             message = f"Damage is typed for {listed(strays[:5])}, which this workbook lacks."
@@ -137,7 +163,7 @@ def load(desk: Desk, key: str) -> Match:
     grids = [
         DamageGrid(
             side["workbook"],
-            desk.workbooks.entry(side["workbook"]).under(scenario),
+            desk.workbooks.entry(side["workbook"], was_accepted=True).under(scenario),
             scenario,
             side["name"],
             side["cells"],
@@ -186,7 +212,12 @@ class ListedMatch(NamedTuple):
     name: str
     scenario: str
     hulls_typed: int
-    version: int
+    seen: str
+
+
+def stored_state(stored: dict[str, Any]) -> str:
+    """A key that changes whenever a stored match is typed in or renamed."""
+    return key_of(stored["version"], stored.get("title", ""))
 
 
 def listed_matches(desk: Desk) -> list[ListedMatch]:
@@ -198,5 +229,5 @@ def listed_matches(desk: Desk) -> list[ListedMatch]:
             name = about["occasion"] if about else " against ".join(side["name"] for side in sides)
             typed = sum(len(side["cells"]) for side in sides)
             scenario = stored["scenario"]["name"]
-            found.append(ListedMatch(key, changed, stored.get("title") or name, scenario, typed, stored["version"]))
+            found.append(ListedMatch(key, changed, stored.get("title") or name, scenario, typed, stored_state(stored)))
     return found

@@ -26,7 +26,7 @@ from tcs.rules.scenario import Scenario
 from tcs.ships.design import System, attribute
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
-from tcs.workbook.damage.columns import Column, columns, header
+from tcs.workbook.damage.columns import Column, header, loss_columns
 
 _TYPE_SIZE = 8.75 * 25.4 / 96  # 6.5 pt, and exact in CSS pixels
 GAP = 0.6 * _TYPE_SIZE  # between two tracks: one monospaced character
@@ -133,7 +133,7 @@ def tracks(ship: Ship, verdict: Verdict, damage: Damage) -> list[Track]:
     """One hull's tracks: the Damage sheet's columns, and then those for play."""
     found = [
         track._replace(group=_group_of(column.label))
-        for column in columns(ship)
+        for column in loss_columns(ship)
         for track in _column_tracks(ship, column, damage)
     ]
     return found + [track._replace(group=IN_PLAY) for track in _tracks_for_play(ship, verdict.scenario, damage)]

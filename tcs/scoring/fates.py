@@ -10,7 +10,7 @@ from tcs.combat.damage import STATUSES
 from tcs.combat.state import Build, HullState
 from tcs.figures import Amount
 from tcs.rules.scenario import Scenario
-from tcs.scoring import escape
+from tcs.scoring import escape, tables
 from tcs.scoring.escape import Berthing, Berths, Survivor
 from tcs.scoring.losses import Line
 from tcs.ships.fleet import Fleet
@@ -65,6 +65,18 @@ def write_off(build: Build, state: HullState) -> Fate | None:
 def hull_value(ship: Ship, scenario: Scenario) -> Fraction:
     """What one hull of a class is worth when it is lost whole."""
     return ship.price if scenario.scoring.ship_value == "list" else ship.cost / ship.count
+
+
+def most_a_hull_loses(ship: Ship, scenario: Scenario) -> Fraction:
+    """Its value, unless step D is not capped. Then no more than its price, and all that tables 5 and 8 to 10 charge."""
+    if scenario.scoring.cap_at_ship_value:
+        return hull_value(ship, scenario)
+    weapons = sum(
+        group.count * (tables.MCR_PER_BAY if group.housing == "bay" else group.turrets_each * tables.MCR_PER_TURRET)
+        for group in ship.batteries
+    )
+    charges = ship.fuel * tables.MCR_PER_FUEL_TON + ship.crew.aboard * tables.MCR_PER_CREW + weapons
+    return max(hull_value(ship, scenario), ship.price + charges)
 
 
 def berthing(fleet: Fleet) -> tuple[dict[str, int], list[Berthing], list[Berths]]:

@@ -10,9 +10,8 @@ from tcs.combat.damage import FleetDamage
 from tcs.figures import fixed, number, places_to_tell_apart, plain
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import JSON_FORMAT, Verdict, finding_json
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
-from tcs.scoring.ending import Ending
+from tcs.scoring.ending import LOSSES, ON_LOSSES, Ending
 from tcs.scoring.ledger import Ledger, Wreckage
 
 # Each switch's two readings, in words.
@@ -43,9 +42,10 @@ class Side:
     warnings: tuple[Finding, ...] = ()  # about the damage
     reading_notes: tuple[str, ...] = ()  # what was ignored or hidden
     log_notes: tuple[str, ...] = ()  # how the hit log was played through
-    admits: str | None = None  # the kind of ending that its workbook says it lost by
+    admits: str | None = None  # the kind of ending that its workbook states
     lapses: tuple[Finding, ...] = ()  # gaps in the hit log, which matter to the state of play and not to the score
     log_summary: tuple[str, ...] = ()  # the log_notes, summed up
+    last_turn: int = 0  # that its hit log speaks of
     penalty: Fraction = Fraction(0)  # percentage points, for playing an illegal fleet on a waiver
     waiver: str = ""
     label: str = ""  # what to call it, if not by its fleet's name
@@ -83,15 +83,6 @@ class Side:
         return (*self.reading_notes, *self.log_notes)
 
 
-def admitted_ending(sides: Sequence[Side]) -> Ending | None:
-    """The ending that one of two workbooks admits to. Only a loser's word is taken."""
-    endings = [Ending(side.admits, 1 - place) for place, side in enumerate(sides) if side.admits and len(sides) == 2]
-    if len(endings) > 1:
-        message = "Both workbooks say, under Ending on the Fleet sheet, that their fleet lost."
-        raise refuse(message, "Clear one of the two cells.", file=sides[1].verdict.file)
-    return endings[0] if endings else None
-
-
 def flipped(scenario: Scenario, switch: str) -> str | bool:
     return next(value for value in READINGS[switch] if value != scenario.value(f"scoring.{switch}"))
 
@@ -118,10 +109,11 @@ def told_apart(names: Sequence[str]) -> list[str]:
 
 
 class Result:
-    """One fleet's losses, or a match."""
+    """One fleet's losses, or a match whose ending is known. `victory.decided` finds that out from the damage."""
 
-    def __init__(self, sides: Sequence[Side], ending: Ending | None = None) -> None:
-        self.sides, self.ending = tuple(sides), ending
+    def __init__(self, sides: Sequence[Side], ending: Ending | None = None, why: str = "") -> None:
+        """`why` is the sentence behind an ending that nobody stated."""
+        self.sides, self.ending, self.why = tuple(sides), None if ending == ON_LOSSES else ending, why
         self.scenario = sides[0].verdict.scenario
 
     def _winner(self, percents: Sequence[Fraction]) -> int | None:
@@ -150,7 +142,7 @@ class Result:
     def outcome(self) -> str:
         if self.ending:
             return self.ending.kind
-        return "draw" if len(self.sides) == 2 and self.winner_index is None else "losses"
+        return "draw" if len(self.sides) == 2 and self.winner_index is None else LOSSES
 
     @property
     def labels(self) -> list[str]:
@@ -219,7 +211,10 @@ class Result:
                 ("", "Penalty, percentage points", [number(side.penalty) for side in self.sides]),
                 ("", "Percentage that counts", self.shown_percents),
             ]
-        if len(self.sides) == 2:
+        if self.ending:
+            winners = ["wins" if side == self.ending.winner else "" for side in (0, 1)]
+            rows.append(("G", f"Decided {self.ending.how}, whatever the losses", winners))
+        elif len(self.sides) == 2:
             best = lower(self.lost_percent)
             rows.append(
                 (
@@ -238,6 +233,7 @@ class Result:
             "outcome": self.outcome,
             "winner": self.winner,
             "winner_index": self.winner_index,
+            "why": self.why or None,
             "readings": {reading.switch: self._name(reading.winner_index) for reading in self.readings},
             "readings_that_change_winner": [reading.switch for reading in self.readings if reading.changes_winner],
             "fleets": [_side_json(side) for side in self.sides],

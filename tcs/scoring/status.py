@@ -14,6 +14,7 @@ from tcs.legality.findings import Finding
 from tcs.legality.verdict import JSON_FORMAT, finding_json
 from tcs.scoring.fates import STRANDED, write_off
 from tcs.scoring.result import Side, percents_in_words
+from tcs.scoring.victory import fighting
 from tcs.ships.design import DRIVES, SCREENS, Computer, System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
@@ -149,6 +150,8 @@ class Status:
         self.agility = min((hull.agility for hull in self._pace_setters), default=None)
         self.able_to_fire = sum(len(self.hulls[h]) for h in present if h.offensive and is_in_battle(h.position))
 
+        self.fighting = fighting(side, side.last_turn)
+
     def title(self, hull: HullNow) -> str:
         return f"{hull.ship.name} {number_ranges(self.hulls[hull])}"
 
@@ -160,11 +163,10 @@ class Status:
     def summary(self) -> list[str]:
         """The fleet's losses, its agility and what it can still fire, a sentence for each."""
         slowest = dict.fromkeys(hull.ship.name for hull in self._pace_setters if hull.agility == self.agility)
-        fire = f"{counted(self.able_to_fire, 'hull')} of {self.fleet.hulls:,} can fire."
-        if not self.able_to_fire:
-            fire = "No ship is left in the battle that can fire, so the other side wins automatically."
-            if any(hull.offensive for hull in self.hulls):
-                fire += " A hull that has come up from the safe area would prevent that."
+        fire, still = f"{counted(self.able_to_fire, 'hull')} of {self.fleet.hulls:,} can fire.", self.fighting
+        if not still.is_certain:
+            unless = f", unless {listed(still.only_if, 'or')}" if still.only_if else ""
+            fire = f"No ship is left in the battle that can fire, so the other side wins automatically{unless}."
         return [
             f"Lost so far: {percents_in_words([self.side.ledger.percent])[0]}.",
             f"Fleet agility {self.agility}, set by {listed(slowest)}." if slowest else "No ship can maneuver.",

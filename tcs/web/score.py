@@ -141,6 +141,8 @@ def download(key: str) -> Any:
     match, what = _current(key), request.args.get("what")
     if what in ("a", "b"):
         return forms.send([File(PurePath(f"{match.file_stem}-damage-{what}.xlsx"), match.workbook("ab".index(what)))])
+    if match.table and (filed := event_grids.filed_sheet(desk(), match)):
+        return forms.send([filed._replace(path=PurePath(f"{match.file_stem}-result.pdf"))])
     # In an event the sheet is public, and each player's ledger is on the Rounds page.
     occasion, ledgers = (match.table.occasion, []) if match.table else (match.title, [0, 1])
     sheet = documents.result_sheet(match.finished(), forms.chosen_style(), occasion, ledgers=ledgers)
@@ -155,7 +157,7 @@ def odds(key: str) -> Any:
     picked = [asked.get(f"class_{side}", "") for side in "ab"]
     context = {"match": match, "situation": situation, "positions": POSITIONS, "picked": picked}
     try:
-        damage = None if "as_built" in asked else [side.damage for side in match.finished().sides]
+        damage = None if "as_built" in asked else [side.damage for side in match.checked_sides()]
         found = Odds([side.entry.fleet for side in match.grids], match.scenario, situation, picked, damage)
     except InputError as error:
         return render_template("desk/odds.html", odds=None, error=error, **context), 400

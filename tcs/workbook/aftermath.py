@@ -1,24 +1,27 @@
 """A workbook after a battle: finding its Damage and Hits sheets, and reading them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from tcs.combat.damage import HullId
 from tcs.combat.log import Logged
-from tcs.legality.findings import RIVAL_SHEET, RULES, Finding
-from tcs.problems import InputError, Remedy, refuse
-from tcs.workbook.cells.choosing import Choice, SheetKind, choose_sheet, title
+from tcs.figures import clipped
+from tcs.legality.findings import DOUBTFUL_SHEET, RULES, Finding
+from tcs.problems import MOST_PROBLEMS, InputError, Remedy, refuse
+from tcs.workbook.cells.choosing import Choice, SheetKind, choose_sheet, is_nearly_called, title
 from tcs.workbook.cells.hull_table import hull_table
 from tcs.workbook.cells.hulls import HullNames
-from tcs.workbook.cells.labels import Fields
+from tcs.workbook.cells.labels import BUILT, Fields
 from tcs.workbook.cells.numbers import folded
-from tcs.workbook.damage.columns import note_changes_to_built
+from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Table
+from tcs.workbook.damage.columns import changes_to_built
 from tcs.workbook.damage.fields import DAMAGE
 from tcs.workbook.damage.reader import DamageRow, looks_like_damage, read_rows
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.fields import ADMISSIONS
-from tcs.workbook.formats.sheets import Sheet
+from tcs.workbook.formats.sheets import Sheet, cell_text
 from tcs.workbook.hits.fields import HITS
 from tcs.workbook.hits.reader import looks_like_hits, read_log
 
@@ -37,12 +40,31 @@ def _entries(entry: Entry, sheet: Sheet, fields: Fields) -> Counter[frozenset[tu
     )
 
 
+def _names_hulls(sheet: Sheet, hulls: HullNames) -> bool:
+    return any(map(hulls.names_a_class, sheet.read(CELLS_TO_RECOGNISE).cells.values()))
+
+
+def _has_entries(entry: Entry, sheet: Sheet, fields: Fields) -> bool:
+    """Whether anything is filled in, even under a heading that is not known."""
+    try:
+        table = hull_table(entry.book, sheet, fields, entry.fleet)
+    except InputError:
+        return _names_hulls(sheet, HullNames(entry.fleet))
+    return bool(table and table.problems) or bool(_entries(entry, sheet, fields))
+
+
 def _kinds(entry: Entry) -> tuple[SheetKind, SheetKind]:
     hulls = HullNames(entry.fleet)
-    return (
-        SheetKind("Damage", lambda s: looks_like_damage(s, hulls), lambda s: bool(_entries(entry, s, DAMAGE))),
-        SheetKind("Hits", lambda s: looks_like_hits(s, hulls), lambda s: bool(_entries(entry, s, HITS))),
-    )
+
+    def kind(name: str, fields: Fields, has_its_labels: Callable[[Sheet, HullNames], bool]) -> SheetKind:
+        """A sheet of hulls with nearly the name is one too, so that a misspelt heading cannot hide it."""
+
+        def looks_right(sheet: Sheet) -> bool:
+            return has_its_labels(sheet, hulls) or (is_nearly_called(sheet, name) and _names_hulls(sheet, hulls))
+
+        return SheetKind(name, looks_right, lambda sheet: _has_entries(entry, sheet, fields))
+
+    return kind("Damage", DAMAGE, looks_like_damage), kind("Hits", HITS, looks_like_hits)
 
 
 def battle_sheets(entry: Entry) -> tuple[list[Sheet], list[Sheet]]:
@@ -52,20 +74,25 @@ def battle_sheets(entry: Entry) -> tuple[list[Sheet], list[Sheet]]:
     return damage.candidates([sheet for sheet in entry.other_sheets if sheet not in logs]), logs
 
 
+def _doubt(message: str, fix: str, cell: str) -> Finding:
+    """Damage that would not be counted. No score is given with one, unless the referee allows it."""
+    return Finding(DOUBTFUL_SHEET, "warning", message, fix, RULES[DOUBTFUL_SHEET], cell=cell)
+
+
 def _rival_warnings(entry: Entry, choice: Choice, fields: Fields) -> Iterator[Finding]:
-    """A warning for each visible sheet that was passed over and says something else than the one that was scored."""
-    if choice.sheet is None:
-        return
+    """A doubt for each visible sheet that was passed over and says something else than the one that was chosen."""
     for rival in choice.rivals:
+        assert choice.sheet is not None
         if not rival.hidden and _entries(entry, rival, fields) != _entries(entry, choice.sheet, fields):
-            yield Finding(
-                RIVAL_SHEET,
-                "warning",
-                f"The sheets {title(choice.sheet)} and {title(rival)} differ, and only the first was scored.",
-                "Delete the wrong one, or put all the damage on the first.",
-                RULES[RIVAL_SHEET],
-                cell=rival.address(1, 1),
-            )
+            message = f"The sheets {title(choice.sheet)} and {title(rival)} differ, and only the first would count."
+            yield _doubt(message, "Delete the wrong one, or put all the damage on the first.", rival.address(1, 1))
+
+
+def _typed_over_built(damage: Table, entry: Entry) -> Iterator[Finding]:
+    for at in islice(changes_to_built(damage, entry.fleet), MOST_PROBLEMS):
+        typed = clipped(cell_text(damage.sheet.cells[at]))
+        message = f'"{typed}" is not what the class was built with, and a "{BUILT}" column would not count as damage.'
+        yield _doubt(message, "Move it to the next column, or clear it.", damage.sheet.address(*at))
 
 
 class Aftermath(NamedTuple):
@@ -98,7 +125,7 @@ def read_aftermath(entry: Entry, *, may_be_unfought: bool = False, keep_faults: 
         damage, hits = tables
         rows = read_rows(damage, entry.fleet, keep_faults=keep_faults) if damage else {}
         if damage:
-            note_changes_to_built(damage, entry.fleet)
+            warnings += _typed_over_built(damage, entry)
         log = read_log(hits, entry.fleet) if hits else []
         notes = entry.notes([choice.sheet for choice in choices], [sheet for c in choices for sheet in c.rivals])
         notes += tuple(note for table in tables if table for note in table.notes)

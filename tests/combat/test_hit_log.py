@@ -152,7 +152,7 @@ def test_a_last_battery(replayed, changes, scenario, after):
         (["Natural 2"], {"Armor": 1}),
         (["Ship vaporised", "Abandoned"], {"Status": "vaporized", "Armor": 1}),
         (["Abandoned"], {"Status": "abandoned"}),
-        ([{"Result": "Crew-1", "Crew killed": 12}], {"Crew lost": 12, "Crew hits": 1}),
+        ([{"Result": "Crew-1", "Crew killed": 12}], {"Crew lost": 12, "Silenced": "yes"}),
     ],
 )
 def test_what_each_result_does(replayed, results, after):
@@ -394,7 +394,7 @@ def test_more_that_is_played_but_not_allowed(replayed):
 def test_deaths_in_a_woken_watch_are_possible_and_not_scored(replayed):
     again = {"Turn": 5, "Result": "Crew-1", "Crew killed": 60}
     side = replayed("Crew-1", "Frozen watch woken", again, ship=CRUISER | {"Frozen watch": "yes", "Crew": 200})
-    assert cells(side) == {"Crew lost": 200, "Crew hits": 1} and "not scored" in side.notes[0]
+    assert cells(side) == {"Crew lost": 200, "Silenced": "yes"} and "not scored" in side.notes[0]
 
 
 def test_a_frozen_watch_is_as_large_as_the_design_makes_it(fleet_file):

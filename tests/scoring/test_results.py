@@ -149,7 +149,7 @@ def test_the_referee_may_decide_and_the_figures_are_still_shown(match, ruling, o
 
 
 def test_a_reading_that_changes_the_winner_is_named(match):
-    result = tcs.score(*match({"Bridges lost": 1}, {"Crew lost": 1}))
+    result = tcs.score(*match({"Bridges lost": 1}, {"Crew lost": 1, "Silenced": "no"}))
     assert result.as_json()["readings"] == {
         "ship_value": "Red",
         "cap_at_ship_value": "Red",

@@ -46,14 +46,16 @@ def test_a_hidden_or_empty_sheet_never_wins_over_a_look_alike(book, sheets, hidd
 
 
 @pytest.mark.parametrize("sheets", [{"Damage": SCRATCH, "Damage (2)": LOST}, {"Hits": LOG, "Log": [*LOG, LOG[1]]}])
-def test_two_visible_sheets_that_differ_give_a_warning_and_the_first_stands(book, cli, sheets):
-    first, second = sheets
-    alone = tcs.score(book({first: sheets[first]})).lost_percent
-    result = tcs.score(path := book(sheets))
-    (warning,) = result.as_json()["fleets"][0]["findings"]
-    assert (result.lost_percent, warning["code"]) == (alone, "damage-sheet")
-    assert f'"{first}" and "{second}" differ' in warning["message"]
-    assert all(warning["message"] in cli(command, path).out for command in ("score", "status"))
+def test_two_visible_sheets_that_differ_are_refused_by_whatever_reads_damage(book, cli, sheets):
+    (first, second), path = sheets, book(sheets)
+    for command in (["score"], ["status"], ["print"], ["odds", path], ["fight", path], ["game", "new", "g", path]):
+        ran = cli(*command, path)
+        assert (ran.status, ran.out) == (2, "") and f'"{first}" and "{second}" differ' in ran.err
+
+
+@pytest.mark.parametrize("headings", [["Ship", "Reslt"], ["Shp", "Result"]])
+def test_a_misspelt_heading_does_not_hide_a_sheet_of_hits(book, headings):
+    assert problems(tcs.score, book({"Damage": BLANK, "Hit log": [headings, ["Skiff 1", "Fuel-1"]]}))
 
 
 @pytest.mark.parametrize(("other", "hidden"), [(SCRATCH, []), (BLANK, []), (LOST, ["Old"])])
@@ -68,13 +70,13 @@ def test_a_fresh_damage_workbook_has_no_look_alike_left(book, cli):
     assert (side.damage, side.notes) == ({}, ())
 
 
-def test_damage_typed_in_a_grey_column_is_pointed_out(fleet_file, cli):
+def test_damage_typed_in_a_grey_column_is_refused(fleet_file, cli):
     cli("damage", fleet_file([bare()]), "-o", "d.xlsx")
     made = load_workbook("d.xlsx")
     made["Damage"]["C2"] = 0
     made.save("d.xlsx")
-    (note,) = tcs.score("d.xlsx").sides[0].notes
-    assert note.endswith('the changed cells C2 ("0").')
+    ((cell, words),) = problems(tcs.score, "d.xlsx")
+    assert (cell, "Move it to the next column" in words) == ("Damage!C2", True)
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ def test_the_damage_sheet_has_only_what_the_fleet_needs(cli, fleet_file):
     assert [name for name in header if name != "# built"] == [
         *("Ship", "Status", "Maneuver now", "Jump now", "Power plant now", "Computer now"),
         *("Fuel lost %", "Crew lost", "Bridges lost", "Laser batteries lost"),
+        *("Fire control out", "Silenced", "In safe area"),
     ]
     assert [row[:5] for row in rows] == [("=Fury 1", None, 2, None, 3), ("=Fury 2", None, 2, None, 3)]
     assert (rule_for(sheet, "D3").formula1, rule_for(sheet, "D3").showErrorMessage) == ('"2,1,0,destroyed"', True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tcs.combat.damage import RATED, SPINAL, STATUSES, UNDAMAGED, Damage, batteries_fitted, installed, rating_text
+from tcs.combat.positions import is_in_battle
 from tcs.figures import Amount, number, plain
 from tcs.ships.design import Computer, System, attribute, cell_value
 from tcs.ships.fleet import Fleet
@@ -12,8 +13,8 @@ from tcs.ships.weapon_tables import WEAPON_ORDER
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.cells.labels import BUILT
 from tcs.workbook.cells.numbers import folded
-from tcs.workbook.cells.table import Table, cell_and_value
-from tcs.workbook.damage.fields import DAMAGE
+from tcs.workbook.cells.table import Table
+from tcs.workbook.damage.fields import DAMAGE, IN_SAFE_AREA, SILENCED
 from tcs.workbook.damage.reader import SparesNow
 from tcs.workbook.fleet.fields import YES_NO
 from tcs.workbook.formats.sheets import Value
@@ -31,6 +32,15 @@ def header(label: str) -> str:
 
 
 def columns(ship: Ship) -> Iterator[Column]:
+    """Those that the loss tables price, and then those that can decide an automatic victory."""
+    yield from loss_columns(ship)
+    if ship.armed:
+        yield from (Column(label, "", choices=YES_NO) for label in ("Fire control out", SILENCED, IN_SAFE_AREA))
+        if ship.missiles:
+            yield Column("Missile turns used", str(ship.missiles.turns), ship.missiles.turns)
+
+
+def loss_columns(ship: Ship) -> Iterator[Column]:
     yield Column("Status", "", choices=STATUSES)
     for rated in RATED:
         if top := installed(ship, rated):
@@ -85,11 +95,17 @@ def entries_of(ship: Ship, damage: Damage) -> dict[str, Value]:
     for label in DAMAGE.by_label.keys() - {"Spares"}:
         if (entry := getattr(damage, attribute(label), None)) != getattr(UNDAMAGED, attribute(label), None):
             said[label] = entry
+    if damage.crew_hits is not None and ship.armed:
+        said[SILENCED] = damage.crew_hits > 0
+        if damage.crew_hits <= 1:
+            del said["Crew hits"]
+    if damage.position is not None and ship.armed and (ship.design.role == "tug" or not is_in_battle(damage.position)):
+        said[IN_SAFE_AREA] = not is_in_battle(damage.position)
     return cells_of(ship, said)
 
 
-def note_changes_to_built(table: Table, fleet: Fleet) -> None:
-    """Note each grey cell that does not show what its class was built with: damage may have been typed there."""
+def changes_to_built(table: Table, fleet: Fleet) -> Iterator[tuple[int, int]]:
+    """Each grey cell that does not show what its class was built with: damage may have been typed there."""
     sheet, layout, hulls = table.sheet, table.layout, HullNames(fleet)
     beside = {
         label: line - 1
@@ -97,11 +113,9 @@ def note_changes_to_built(table: Table, fleet: Fleet) -> None:
         if sheet.cells.get(layout.position(line - 1, layout.label_place)) == BUILT
     }
     built = {ship: {column.label: folded(column.built) for column in columns(ship)} for ship in fleet.classes}
-    changed = []
     for record in table.records if beside else ():
         ship = hulls(record.name or "").ship
         for label, line in beside.items():
             cell = sheet.cells.get(at := layout.position(line, record.origin.place))
             if cell is not None and folded(cell) != built[ship].get(label):
-                changed.append(cell_and_value(sheet, at))
-    table.remark(f'ignored, as the "{BUILT}" columns are not read, the changed cells', changed)
+                yield at

@@ -19,6 +19,7 @@ from tcs.workbook.fleet.fields import SHIPS, weapon_spellings, yes_no_field
 from tcs.workbook.formats.sheets import Value
 
 NOT_LOST = "ok"  # a Status that overrules the hit log's
+SILENCED, IN_SAFE_AREA = "Silenced", "In safe area"
 _STATUS = OneOf(
     STATUSES,
     {
@@ -136,8 +137,10 @@ DAMAGE = _fields(
         for w in WEAPON_ORDER
     ),
     yes_no_field("Fire control out", "Only the spinal mount can fire. It costs nothing"),
+    yes_no_field(SILENCED, "A crew hit stands, so it cannot fire. Blank: as Crew lost shows"),
     Field("Crew hits", Whole(), "Crew factors lost and not made good; any silences the ship. They cost nothing"),
     Field("Weapon hits", Whole(), "Weapon results taken so far. They cost nothing"),
     Field("Missile turns used", Whole(), "Turns of fire spent. They cost nothing"),
     Field("Missile turns left", Whole(), "The same, as the paper records count it"),
+    yes_no_field(IN_SAFE_AREA, "It ended there, or on the way there or back. Blank: only a tug may have", "Safe area"),
 )

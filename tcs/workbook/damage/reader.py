@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tcs.combat.damage import ARMOR, RATED, SPINAL, UNDAMAGED, Damage, HullId, impossibilities
+from tcs.combat.positions import RESERVE, SAFE_AREA, is_in_battle
 from tcs.figures import Amount, clipped, listed
 from tcs.problems import raise_any
 from tcs.ships.design import System, attribute
@@ -19,7 +20,7 @@ from tcs.workbook.cells.hull_table import locate_hulls, named_hulls, records_wor
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.cells.numbers import BadValue, Context, folded
 from tcs.workbook.cells.table import Record, Table
-from tcs.workbook.damage.fields import DAMAGE, NOT_LOST, RatingNow, resolve
+from tcs.workbook.damage.fields import DAMAGE, IN_SAFE_AREA, NOT_LOST, SILENCED, RatingNow, resolve
 from tcs.workbook.formats.sheets import Sheet, Value, cell_text
 
 
@@ -94,6 +95,10 @@ def read_entries(
                 entries[label] = entry
         except BadValue as error:
             faults.append((label, DAMAGE[label].fault(cell, error), error.fix))
+    if {SILENCED, "Crew hits"} <= entries.keys() and entries[SILENCED] != bool(entries["Crew hits"]):
+        faults.append(
+            (SILENCED, "Any crew hit silences a ship, and Crew hits says otherwise.", "Clear one of the two.")
+        )
     return entries, faults + list(impossibilities(ship, with_entries(UNDAMAGED, entries)))
 
 
@@ -144,8 +149,15 @@ def with_entries(damage: Damage, entries: Mapping[str, Any]) -> Damage:
             factors[Weapon(label.split()[0])] = entry
         elif label == "Status":
             others["status"] = None if entry == NOT_LOST else entry
-        elif label != "Spares":
+        elif label == IN_SAFE_AREA:
+            if damage.position is None or is_in_battle(damage.position) == entry:
+                others["position"] = SAFE_AREA if entry else RESERVE
+        elif label not in ("Spares", SILENCED):
             others[attribute(label)] = entry
+    if SILENCED in entries:
+        others.setdefault("crew_hits", max(1, damage.crew_hits or 0) if entries[SILENCED] else 0)
+    if "Missile turns used" in entries:
+        others["missiles_ran_out_on"] = None
     if entries.get("Crew lost") == 0:
         others.setdefault("crew_hits", None)
     if spares := entries.get("Spares"):

@@ -6,7 +6,7 @@ from typing import Any
 
 from tcs.livery import COLOURS, PATTERNS
 from tcs.rules.scenario import PRESETS
-from tcs.scoring.ending import AUTOMATIC, CONCESSION
+from tcs.scoring.ending import AUTOMATIC, CONCESSION, LOSSES, Ending
 from tcs.ships import tables
 from tcs.ships.design import AUTO, System
 from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
@@ -19,7 +19,7 @@ from tcs.workbook.formats.sheets import Value, cell_text
 FORMAT = 1
 YES_NO = ("yes", "no")
 # What a beaten fleet's workbook may say under Ending, and the kind of ending that each is.
-ADMISSIONS = {"conceded": CONCESSION, "lost automatically": AUTOMATIC}
+ADMISSIONS = {"conceded": CONCESSION, "lost automatically": AUTOMATIC, "went to the loss tables": LOSSES}
 ROLES = ("warship", "tug")
 
 _WEAPON_NAMES = {
@@ -68,6 +68,11 @@ def _weapon_fields() -> Iterator[Field]:
             also=weapon_spellings(weapon, "batteries", "battery", "batts", "bats"),
             zero_matters=True,
         )
+
+
+def admission(ending: Ending | None, side: int) -> str | None:
+    """What one side's workbook says under Ending."""
+    return next((words for words, kind in ADMISSIONS.items() if ending and kind == ending.said_by(side)), None)
 
 
 def yes_no_field(label: str, help: str, *also: str) -> Field:
@@ -245,7 +250,7 @@ FLEET = Fields(
         Field(
             "Ending",
             OneOf(tuple(ADMISSIONS)),
-            "After a battle that this fleet lost whatever the figures",
+            "How this fleet's battle ended. The loss tables need both workbooks to say so",
             choices=tuple(ADMISSIONS),
             stamped=True,
         ),

@@ -46,6 +46,7 @@ function showFault() {
 
 function show() {
   document.getElementById("headline").textContent = state.headline;
+  Object.assign(document.getElementById("remark"), { textContent: state.remark, hidden: !state.remark });
   all("input[name=seen]").forEach((seen) => (seen.value = `${pageFrame}-${state.version}`));
   for (const input of all("[aria-invalid]", match)) ["aria-invalid", "title"].forEach((name) => input.removeAttribute(name));
   state.sides.forEach((side, place) => {
