@@ -1,6 +1,9 @@
 """Workbooks become the two sides of a battle, and a battle becomes workbooks again."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from tcs.battle.orders import STOCK, Orders
 from tcs.battle.playing import ending_of, exact_result, hit_rows
@@ -10,31 +13,28 @@ from tcs.battle.telling import Teller
 from tcs.figures import listed
 from tcs.files import Upload
 from tcs.legality.findings import in_words
-from tcs.problems import InputError, did_you_mean, gather, refuse
+from tcs.own_files import signed
+from tcs.problems import did_you_mean, gather, raise_any, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import Ending
+from tcs.ships.fleet import Fleet
 from tcs.sides import read_side
+from tcs.workbook import samples
 from tcs.workbook.damage.columns import entries_of
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import Entry
-from tcs.workbook.fleet.fields import ADMISSIONS
+from tcs.workbook.fleet.fields import admission
 from tcs.workbook.formats.sheets import Value
-from tcs.workbook.orders.reader import aimed_at, orders_from_bytes, read_orders
+from tcs.workbook.orders.reader import aimed_at, orders_from_bytes
 
-OWN_ORDERS = "its own"
 # A stock set's name, a file of orders, or None for the workbook's own.
 OrdersChoice = str | Upload | None
 
 
 def own_orders(entry: Entry) -> Orders:
     """The orders on a workbook's Orders sheet, or else auto."""
-    if entry.orders_sheet is None:
-        return STOCK["auto"]
-    try:
-        orders = read_orders(entry.book, entry.orders_sheet, entry.fleet, OWN_ORDERS, entry.file)
-    except InputError as error:
-        raise error.in_file(entry.file) from None
+    orders = entry.orders()
     return orders if orders.rows else STOCK["auto"]
 
 
@@ -50,23 +50,68 @@ def chosen_orders(choice: OrdersChoice, entry: Entry) -> Orders:
     return STOCK[choice.casefold()]
 
 
+def _contender(entry: Entry, scenario: Scenario, choice: OrdersChoice, *, was_accepted: bool) -> Contender:
+    """A fleet with any damage, and with its orders' targets still as they were typed."""
+    entry = entry.under(scenario)
+    refuse_if_too_large(entry.verdict(scenario))
+    side = read_side(entry, scenario, may_be_unfought=True, despite_sheets=was_accepted)
+    notes = (f"{entry.name}: {remark}" for remark in in_words(side.doubts, side.reading_notes))
+    return Contender(side.verdict, chosen_orders(choice, entry), side.damage, tuple(notes))
+
+
+def _facing(own: Contender, enemies: Sequence[Fleet], *, knows_the_enemy: bool) -> list[Contender]:
+    """A fleet with its targets found in each of its enemies.
+
+    Orders may name a class of some other enemy, which is passed over with a note. A target that none of these has is
+    refused if it looks like a slip, or if the orders were written for them.
+    """
+    aimed = [aimed_at(own.orders, enemy) for enemy in enemies]
+    misses = Counter(key for _, strays in aimed for key in {(each.typed, each.problem.cell) for each in strays})
+    raise_any(
+        replace(stray.problem, file=stray.problem.file or own.verdict.file)
+        for _, strays in aimed
+        for stray in strays
+        if misses[stray.typed, stray.problem.cell] == len(enemies) and (stray.is_a_slip or knows_the_enemy)
+    )
+    found = []
+    for orders, strays in aimed:
+        notes = (f"{own.fleet.name}, {each.problem.cell}: {each.problem.message} It was left out." for each in strays)
+        found.append(own._replace(orders=orders, notes=(*notes, *own.notes)))
+    return found
+
+
+def pairs_of(
+    first: Entry,
+    opponents: Sequence[Entry],
+    scenario: Scenario,
+    choices: Sequence[OrdersChoice] = (None, None),
+    notes: Sequence[str] = (),
+    *,
+    knows_the_enemy: bool = False,
+    was_accepted: bool = False,
+) -> list[list[Contender]]:
+    """One fleet beside each of its opponents, ready to fight. `was_accepted` is for the fleets of a stored game."""
+    sides = [(first, choices[0]), *((opponent, choices[1]) for opponent in opponents)]
+    own, *others = gather(lambda side: _contender(side[0], scenario, side[1], was_accepted=was_accepted), sides)
+    own = own._replace(notes=(*own.notes, *notes))
+    facing = partial(_facing, knows_the_enemy=knows_the_enemy)
+    pairs = zip(facing(own, [other.fleet for other in others]), others, strict=True)
+    return [[mine, *facing(other, [own.fleet])] for mine, other in pairs]
+
+
 def contenders_of(
     entries: Sequence[Entry], scenario: Scenario, choices: Sequence[OrdersChoice] = (None, None)
 ) -> list[Contender]:
-    """Two fleets with their orders and any damage. A target that the other fleet lacks is left out, with a note."""
+    """Two fleets with their orders and any damage."""
+    return pairs_of(entries[0], entries[1:], scenario, choices)[0]
 
-    entries = [entry.under(scenario) for entry in entries]
 
-    def contender(place: int) -> Contender:
-        entry = entries[place]
-        refuse_if_too_large(entry.verdict(scenario))
-        side = read_side(entry, scenario, may_be_unfought=True)
-        orders, strays = aimed_at(chosen_orders(choices[place], entry), entries[1 - place].fleet)
-        notes = [f"{entry.name}, {stray.cell}: {stray.message} It was left out." for stray in strays]
-        notes += (f"{entry.name}: {remark}" for remark in in_words(side.doubts, side.reading_notes))
-        return Contender(side.verdict, orders, side.damage, tuple(notes))
-
-    return gather(contender, (0, 1))
+def legal_threats(scenario: Scenario) -> tuple[list[Entry], tuple[str, ...]]:
+    """The stock threats that a scenario allows, and a note of any that it does not. Raises InputError for none."""
+    if not (legal := samples.threats(scenario)):
+        raise refuse(f"None of the stock threats is legal under {scenario.name}.", "Give an opponent of your own.")
+    illegal = [name.capitalize() for name in samples.THREATS if f"{name}.xlsx" not in (each.file for each in legal)]
+    return legal, (f"Left out, as illegal under {scenario.name}: {listed(illegal)}.",) if illegal else ()
 
 
 def after_battle(
@@ -74,14 +119,24 @@ def after_battle(
 ) -> bytes:
     """One side's workbook after a battle: with its hit log, or if it began damaged, with its Damage sheet."""
     entry, ending = entry.under(muster.scenario), ending or ending_of(muster)
-    lost_by = ending.kind if ending and ending.winner != side else None
-    about: dict[str, Value | None] = {"Ending": next((w for w, kind in ADMISSIONS.items() if kind == lost_by), None)}
+    about: dict[str, Value | None] = {"Ending": admission(ending, side)}
     about["Scenario"] = scenario_file.preset_name(muster.scenario) or scenario_file.file_name(muster.scenario)
     contender = muster.contenders[side]
     if not contender.damage:
         return damage_workbook(entry, about=about, hits=hit_rows(turns, side, contender.hull_ids))
     cells = {hull: entries_of(entry.fleet.by_name[hull[0]], damage) for hull, damage in muster.damage(side).items()}
     return damage_workbook(entry, cells, about)
+
+
+def _scenario_files(scenario: Scenario) -> dict[str, bytes]:
+    if scenario_file.preset_name(scenario):
+        return {}
+    return {scenario_file.file_name(scenario): scenario_file.to_toml(scenario).encode("utf-8")}
+
+
+def names_of_battle_files(scenario: Scenario) -> dict[str, bytes | None]:
+    """The names that `battle_files` will give, each with its content if that is known before the battle."""
+    return {"a.xlsx": None, "b.xlsx": None, "story.txt": None, **_scenario_files(scenario)}
 
 
 def battle_files(
@@ -93,7 +148,4 @@ def battle_files(
     lost = " against ".join(f"{label} {text}" for label, text in zip(result.labels, result.shown_percents, strict=True))
     verdict = result.headline if muster.battle.is_over or ending else "The game is not over"
     lines = [" against ".join(result.labels), "", *Teller(muster).story(turns), f"{verdict}. Lost: {lost}.", ""]
-    files["story.txt"] = "\n".join(lines).encode("utf-8")
-    if not scenario_file.preset_name(muster.scenario):
-        files[scenario_file.file_name(muster.scenario)] = scenario_file.to_toml(muster.scenario).encode("utf-8")
-    return files
+    return files | {"story.txt": signed("\n".join(lines))} | _scenario_files(muster.scenario)

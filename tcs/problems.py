@@ -1,5 +1,6 @@
 """Input that cannot be used, told so that its author can mend it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -36,7 +37,12 @@ class Remedy(Enum):
     FILE_A_CORRECTION = auto()
     FILE_DESPITE_SHEETS = auto()
     MEND_IN_THE_GRID = auto()
+    SAY_HOW_IT_ENDED = auto()
+    SAY_HOW_THE_TABLE_ENDED = auto()
+    OPEN_THE_TABLE = auto()
     TAKE_BACK_A_TURN = auto()
+    ASK_FOR_FEWER_ODDS = auto()
+    IMPORT_USP_TEXT = auto()
     START_A_SIDE_GAME = auto()
 
 
@@ -109,6 +115,15 @@ def gather(work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
             problems += error.problems
     raise_any(problems)
     return done
+
+
+def are_alike(name: str, other: str) -> bool:
+    """Whether one name could be a slip for the other. Player 1 is not one for Player 2, nor Team A for Team B."""
+    numbers, others = (re.findall(r"\d+|\b\w\b", each.casefold()) for each in (name, other))
+    if numbers != others and ((numbers and others) or any(each.isdecimal() for each in (*numbers, *others))):
+        return False
+    is_shuffled = len(name) > 2 and sorted(name.casefold()) == sorted(other.casefold())
+    return bool(did_you_mean(name, [other], cutoff=0.65 if is_shuffled else 0.8))
 
 
 def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:

@@ -1,6 +1,6 @@
 """A fleet's orders as a player gives them, and the stock sets."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 
 SHIPS, WHOLE_FLEET = "Ships", "Fleet"
+WHOLE_FLEET_WORDS = (WHOLE_FLEET, "Whole fleet", "All", "Everyone")  # a class's own name comes before any of them
 POSITION, IN_LINE, TARGET, SWITCH_OFF, RANGE = "Position", "In line at once", "Target", "Switch off", "Range"
 _YES_OR_NO = {"yes": choices.YES, "no": choices.NO}
 _WHEN = {
@@ -81,23 +82,39 @@ class NamedHulls(NamedTuple):
         return f"{self.name} {number_ranges(number for run in self.runs for number in run)}".rstrip()
 
 
+def whole_fleet(classes: Iterable[str]) -> str:
+    """What to type for the whole of a fleet with these classes."""
+    taken = set(map(str.casefold, classes))
+    return next((words for words in WHOLE_FLEET_WORDS if words.casefold() not in taken), WHOLE_FLEET)
+
+
+def ships_in_words(hulls: NamedHulls | None, fleet: Fleet) -> str:
+    """What to type for these hulls, or with None for the whole fleet, so that it is not read as some other class."""
+    if hulls is None:
+        return whole_fleet(fleet.by_name)
+    if hulls.runs and str(hulls).casefold() in map(str.casefold, fleet.by_name):
+        return f"{hulls.name} #{str(hulls).removeprefix(hulls.name).strip()}"
+    return str(hulls)
+
+
 class OrderRow(NamedTuple):
     """One row of orders.
 
-    `cells` holds its words by column, but a number for IN_LINE and lists for TARGET and SWITCH_OFF.
+    `cells` holds its words by column, but a number for IN_LINE and lists for TARGET and SWITCH_OFF. Until it
+    is aimed at an enemy, whose classes may have commas in their names, TARGET's list is the whole cell.
     """
 
     hulls: NamedHulls | None  # None for the whole fleet
     cells: Mapping[str, Any]
     origin: Origin | None = None
 
-    def as_words(self) -> dict[str, str]:
-        """The row's cells as they would be typed."""
+    def as_words(self, fleet: Fleet) -> dict[str, str]:
+        """The row's cells as they would be typed, for this fleet."""
         words = {
             label: "; ".join(map(str, cell)) if isinstance(cell, list) else str(cell)
             for label, cell in self.cells.items()
         }
-        return {SHIPS: str(self.hulls or WHOLE_FLEET), **words}
+        return {SHIPS: ships_in_words(self.hulls, fleet), **words}
 
     def problem(self, label: str, message: str, fix: str) -> Problem:
         return Problem(message, fix, self.origin.cell(label) if self.origin else None)
@@ -168,7 +185,9 @@ def illegal_orders(orders: Orders, fleet: Fleet, scenario: Scenario) -> Iterator
                 IN_LINE, f'Hulls with Position "{cells[POSITION]}" are not in the line.', "Clear one of the two."
             )
         if RANGE in cells and row.hulls:
-            yield row.problem(RANGE, "The range is the same for every hull.", 'Give it in a row for "Fleet".')
+            yield row.problem(
+                RANGE, "The range is the same for every hull.", f'Give it in a row for "{ships_in_words(None, fleet)}".'
+            )
         if lacking := [name for name in cells.get(SWITCH_OFF, ()) if not any(has_system(ship, name) for ship in ships)]:
             yield row.problem(SWITCH_OFF, f"These hulls have no {listed(lacking, 'or')}.", "Take that out of the cell.")
 

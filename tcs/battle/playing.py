@@ -14,7 +14,7 @@ from tcs.combat.positions import BATTLE_LINE, POSITIONS
 from tcs.combat.results import Harm
 from tcs.combat.tables import TABLE_NAMES
 from tcs.figures import number_ranges
-from tcs.scoring.ending import AUTOMATIC, Ending
+from tcs.scoring.ending import AUTOMATIC, ON_LOSSES, Ending
 from tcs.scoring.result import Result, Side
 
 _DEEDS = {record.ABANDONED: Deed.ABANDONED, record.WOKEN: Deed.WOKEN, record.REPAIRED: Deed.REPAIR}
@@ -37,13 +37,18 @@ def play_out(muster: Muster, dice: Dice) -> list[TurnRecord]:
 
 
 def ending_of(muster: Muster) -> Ending | None:
-    """The automatic victory, if there has been one."""
-    return Ending(AUTOMATIC, muster.battle.winner) if muster.battle.is_automatic else None
+    """How the battle ended, or None while it goes on."""
+    if not muster.battle.is_over:
+        return None
+    return Ending(AUTOMATIC, muster.battle.winner) if muster.battle.is_automatic else ON_LOSSES
 
 
 def exact_result(muster: Muster, ending: Ending | None = None) -> Result:
     """The result by the exact scorer, as it would be if the battle ended now. `ending` is for a concession."""
-    sides = [Side(each.verdict, muster.damage(side), label=each.label) for side, each in enumerate(muster.contenders)]
+    sides = [
+        Side(each.verdict, muster.damage(side), penalty=each.penalty, waiver=each.waiver, label=each.label)
+        for side, each in enumerate(muster.contenders)
+    ]
     return Result(sides, ending or ending_of(muster))
 
 

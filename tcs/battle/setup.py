@@ -38,6 +38,8 @@ class Contender(NamedTuple):
     damage: FleetDamage | None = None
     notes: tuple[str, ...] = ()  # about what was left out of its orders or its damage
     label: str = ""  # what to call it, if not by its fleet's name
+    penalty: Fraction = Fraction(0)  # these two are as in `Side`
+    waiver: str = ""
 
     @property
     def fleet(self) -> Fleet:

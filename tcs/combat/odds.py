@@ -16,7 +16,7 @@ from tcs.combat.shot import DamageThrow, Gun
 from tcs.combat.tables import RANGES, TABLE_NAMES
 from tcs.figures import listed, number_ranges
 from tcs.legality.verdict import JSON_FORMAT
-from tcs.problems import did_you_mean, refuse
+from tcs.problems import Remedy, did_you_mean, refuse
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
@@ -138,9 +138,9 @@ class Odds(Exchange):
         self._about_damage = "" if damage else "Hulls are as built, whatever damage they have."
         if damage and any(damage):
             self._about_damage = "Hulls are as they are now, with like hulls together."
-        if len(self._hulls[0]) * len(self._hulls[1]) > MOST_PAIRS:
-            self._hulls = self._grouped(ships, None)
-            self._about_damage = f"Hulls are as built, since as they are now they make over {MOST_PAIRS:,} pairs."
+        if (pairs := len(self._hulls[0]) * len(self._hulls[1])) > MOST_PAIRS:
+            message = f"The odds are limited to {MOST_PAIRS:,} pairs of unlike hulls, and the damage makes {pairs:,}."
+            raise refuse(message, "Ask for fewer.", remedy=Remedy.ASK_FOR_FEWER_ODDS)
 
     def _grouped(self, ships: Sequence[Sequence[Ship]], damage: Sequence[FleetDamage] | None) -> list[list[LikeHulls]]:
         return [

@@ -9,7 +9,7 @@ from tcs.ships.ship import Ship
 
 Severity = Literal["error", "warning"]
 
-FILE_FORMAT, RIVAL_SHEET, UNMET_WISH = "file-format", "damage-sheet", "auto"
+FILE_FORMAT, DOUBTFUL_SHEET, UNMET_WISH = "file-format", "damage-sheet", "auto"
 # Every code, in the order of a report, with the rule behind it. The three 1982 design rules lead.
 RULES = {
     "input": "the workbook's format",
@@ -41,7 +41,7 @@ RULES = {
     "unarmed": "1982 rule 15B",
     "claim": "audit of the player's figures",
     FILE_FORMAT: "the workbook's format",
-    RIVAL_SHEET: "the workbook's format",
+    DOUBTFUL_SHEET: "the workbook's format",
     "hit-log": "the rules of combat",
     "orders": "the rules of combat",
 }

@@ -31,7 +31,10 @@ class Counts:
         }
         self.of = self._with_tugs({ship.name: 0 if ship in auto else ship.count for ship in ships})
         self.faults: list[Finding] = []
+        self._by_name, self._most = {ship.name: ship for ship in ships}, dict[str, int]()
         self._grow()
+        while self._drop_an_empty_carrier():
+            self._grow()
         self._find_faults()
 
     def _untowed(self, counts: Mapping[str, int]) -> Amount:
@@ -77,9 +80,27 @@ class Counts:
             if not any(self._add_some(ship) for ship in waiting):
                 return
 
+    def _drop_an_empty_carrier(self) -> bool:
+        """Take back one unarmed carrier that has none of its main riders aboard, and buy no more of its class.
+
+        Any lesser craft go with it. What that saves may buy something else.
+        """
+        berths = self._berths(self.of)
+        for carrier in (ship for ship in self._growing if not ship.armed and self.of[ship.name] > 1):
+            riders = [craft for craft in carrier.craft if not self._by_name[craft.name].jump]
+            dearest = max(riders, key=lambda craft: craft.number * self._by_name[craft.name].price, default=None)
+            if dearest and self.of[dearest.name] <= berths[dearest.name] - dearest.number:
+                fewer = self._with_more(carrier, -1)
+                fewer |= {each.name: min(fewer[each.name], berths[each.name] - each.number) for each in riders}
+                shrunk = (self._by_name[name] for name in fewer if fewer[name] < self.of[name])
+                if all("Count" in ship.design.auto and fewer[ship.name] for ship in shrunk):
+                    self.of, self._most[carrier.name] = fewer, fewer[carrier.name]
+                    return True
+        return False
+
     def _add_some(self, ship: Ship) -> bool:
         """Add up to an eighth more of one class, and say whether any could be."""
-        more = max(1, self.of[ship.name] // 8)
+        more = min(max(1, self.of[ship.name] // 8), self._most.get(ship.name, MOST_HULLS) - self.of[ship.name])
         while more:
             if not self._limit_broken(ship, counts := self._with_more(ship, more)):
                 self.of = counts

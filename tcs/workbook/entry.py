@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 
+from tcs.battle.orders import Orders, illegal_orders
 from tcs.figures import clipped, listed
-from tcs.files import is_file, is_folder, read_bytes
+from tcs.files import is_file, read_bytes
 from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
-from tcs.problems import InputError, Remedy, did_you_mean, refuse
+from tcs.problems import InputError, Problem, Remedy, did_you_mean, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, PRESETS, Scenario
 from tcs.ships.design import cell_value
@@ -22,10 +23,11 @@ from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.table import Table
 from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
 from tcs.workbook.fleet.ships_sheet import find_ships, read_designs, ships_table
-from tcs.workbook.formats import SUFFIXES, open_book
+from tcs.workbook.folders import why_not_a_workbook
+from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import Book, Sheet
-from tcs.workbook.orders.fields import looks_like_orders
-from tcs.workbook.orders.reader import orders_warnings
+from tcs.workbook.orders.finding import find_orders, orders_sheets
+from tcs.workbook.orders.reader import read_orders, slips
 
 _BLIND = Finding(
     FILE_FORMAT,
@@ -79,16 +81,35 @@ class Entry:
         values = self.about.values
         return Livery(values.get("Mark", ""), values.get("Colour", ""), values.get("Pattern", ""))
 
+    @property
+    def _beside_the_designs(self) -> list[Sheet]:
+        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None)
+        return [sheet for sheet in self.book.sheets if sheet not in used]
+
     @cached_property
     def orders_sheet(self) -> Sheet | None:
-        """The sheet called Orders, unless it is something of the player's own."""
-        sheet = self.book.named("Orders")
-        return sheet if sheet and sheet is not self.ships.sheet and looks_like_orders(sheet) else None
+        """The likeliest sheet of orders, whether or not it can be read."""
+        return next(iter(orders_sheets(self._beside_the_designs, self.fleet)), None)
+
+    def orders(self) -> Orders:
+        """The workbook's own orders, which may have no row. Raises InputError if they cannot be read."""
+        try:
+            sheet = find_orders(self._beside_the_designs, self.fleet) if self.orders_sheet else None
+            return read_orders(self.book, sheet, self.fleet, "its own", self.file) if sheet else Orders()
+        except InputError as error:
+            raise error.in_file(self.file) from None
+
+    def order_problems(self, scenario: Scenario) -> list[Problem]:
+        """Each order that cannot be read, or carried out."""
+        try:
+            orders = self.orders()
+        except InputError as error:
+            return list(error.problems)
+        return [*illegal_orders(orders, self.fleet, scenario), *slips(orders)]
 
     @property
     def other_sheets(self) -> list[Sheet]:
-        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None, self.orders_sheet)
-        return [sheet for sheet in self.book.sheets if sheet not in used]
+        return [sheet for sheet in self._beside_the_designs if sheet is not self.orders_sheet]
 
     def notes(
         self, also_read: Collection[Sheet | None] | None = None, rivals: Collection[Sheet] = ()
@@ -133,9 +154,13 @@ class Entry:
 
     def verdict(self, scenario: Scenario | None = None) -> Verdict:
         try:
-            rules, sheet = scenario or self.scenario(), self.orders_sheet
+            rules = scenario or self.scenario()
             fleet, unmet_wishes = self.under(rules).fleet, self.under(rules).unmet_wishes
-            about_orders = orders_warnings(self.book, sheet, fleet, rules) if sheet else ()
+            # Orders never make a fleet illegal, but nothing that would use them takes the workbook.
+            about_orders = tuple(
+                Finding("orders", "warning", problem.message, problem.fix, RULES["orders"], cell=problem.cell)
+                for problem in self.under(rules).order_problems(rules)
+            )
             notes = (*solved_figures(fleet), *self.notes())
             return Verdict(fleet, rules, self.file, notes, self.warnings, about_orders, unmet_wishes)
         except InputError as error:
@@ -167,12 +192,14 @@ def read_entry(path: Path, *, allow_no_hulls: bool = False) -> Entry:
     return entry_from_bytes(read_bytes(path), str(path), path, allow_no_hulls=allow_no_hulls)
 
 
-def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False) -> Entry:
+def entry_from_bytes(
+    data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False, was_accepted: bool = False
+) -> Entry:
+    """The fleet in a file. `was_accepted` is for one that an event, a game or a match already holds."""
     try:
-        book = open_book(data)
+        return entry_from_book(open_book(data, was_accepted=was_accepted), file, path, allow_no_hulls=allow_no_hulls)
     except InputError as error:
-        raise error.in_file(file) from None
-    return entry_from_book(book, file, path, allow_no_hulls=allow_no_hulls)
+        raise (why_not_a_workbook(file, data) or error).in_file(file) from None
 
 
 def entry_from_book(
@@ -214,23 +241,3 @@ def _own_or_default(entry: Entry) -> Scenario:
         return entry.scenario()
     except InputError:
         return DEFAULT
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(("~$", ".")) for part in path.parts)
-
-
-def workbooks_in(folder: Path, *, deep: bool = False) -> list[Path]:
-    """A folder's workbooks by name, without Excel's owner files and hidden files. `deep` looks in its folders too."""
-    try:
-        every = folder.rglob("*") if deep else folder.iterdir()
-        found = [path for path in every if path.suffix.lower() in SUFFIXES and not is_folder(path)]
-    except OSError as error:
-        raise refuse(
-            f"The folder cannot be opened ({error.strerror}).", "Check that you may read it.", file=folder
-        ) from None
-    if not (found := [path for path in found if not _is_hidden(path.relative_to(folder))]):
-        raise refuse(
-            "The folder holds no workbook.", f"Put the entries in it as {listed(SUFFIXES, 'or')} files.", file=folder
-        )
-    return sorted(found, key=lambda path: (path.name.casefold(), path.name))

@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from tcs.rules.scenario import Scenario
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 FLEETS = {
@@ -24,6 +25,6 @@ def read(name: str) -> Entry:
     return entry_from_bytes(data(name), f"{name}.xlsx")
 
 
-def threats() -> list[Entry]:
-    """The stock threats."""
-    return [read(name) for name in THREATS]
+def threats(scenario: Scenario) -> list[Entry]:
+    """The stock threats that are legal under a scenario."""
+    return [entry for entry in map(read, THREATS) if entry.verdict(scenario).legal]

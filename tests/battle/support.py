@@ -6,12 +6,12 @@ from tcs.battle.setup import Contender, Muster
 from tcs.combat.damage import Damage
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import PRESETS
-from tcs.ships.fleet import assemble
+from tcs.ships.fleet import Fleet, assemble
 from tcs.workbook.fleet.compose import designs_from_cells
 from tcs.workbook.orders.reader import aimed_at, orders_from_words
 from tests.support import bare
 
-PLAIN = STOCK["plain"].rows[0].as_words()
+PLAIN = STOCK["plain"].rows[0].as_words(Fleet("", ()))
 MISSILES = {"Laser mount": None, "Laser count": None, "Missile mount": "triple turret", "Missile count": 1}
 UNARMED = {"Laser mount": None, "Laser count": None}
 

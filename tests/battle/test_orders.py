@@ -5,7 +5,9 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.battle.record import GONE
-from tcs.contenders import contenders_of, own_orders
+from tcs.contenders import chosen_orders, contenders_of, own_orders
+from tcs.files import Upload
+from tcs.game import store
 from tcs.rules.scenario import DEFAULT
 from tcs.ships.design import System
 from tcs.ships.weapon_tables import Weapon
@@ -188,7 +190,46 @@ def test_a_players_own_sheet_called_orders_is_ignored_as_before(tmp_path):
 def test_a_target_that_this_enemy_lacks_is_left_out_with_a_note(tmp_path):
     entry = tcs.read(with_orders(tmp_path / "f.xlsx", [{"Ships": "Skiff", "Target": "Tor; Ghost"}]))
     mine, _ = contenders_of([entry, tcs.read(SAMPLES / "granite.xlsx")], DEFAULT)
-    assert mine.orders.rows[0].as_words()["Target"] == "Tor" and '"Ghost" is not in Granite' in mine.notes[0]
+    assert mine.orders.rows[0].as_words(mine.fleet)["Target"] == "Tor" and '"Ghost" is not in Granite' in mine.notes[0]
+
+
+@pytest.mark.parametrize("target", ["Menhr", "largets", "Menhir 99"])
+def test_a_target_that_looks_like_a_slip_is_refused(tmp_path, target):
+    entry = tcs.read(with_orders(tmp_path / "f.xlsx", [{"Ships": "Skiff", "Target": target}]))
+    assert problems(contenders_of, [entry, tcs.read(SAMPLES / "granite.xlsx")], DEFAULT)[0][0] == "Orders!B2"
+
+
+def test_a_game_refuses_any_target_that_its_enemy_lacks(tmp_path, cli):
+    fleet = with_orders(tmp_path / "f.xlsx", [{"Ships": "Skiff", "Target": "Ghost"}])
+    assert 'Orders!B2: Target "Ghost" is not in' in cli("game", "new", "g.game", fleet, fleet, "--hidden").err
+
+
+@pytest.mark.parametrize("name", ["Orders", "Ordres", "My orders"])
+@pytest.mark.parametrize("headings", [["Ships", "Fier"], ["Shps", "Fire"], ["Shps", "Fier"]])
+def test_a_slip_in_a_heading_is_refused_and_not_left_to_the_captain(tmp_path, name, headings):
+    path = write_sheets(tmp_path / "f.xlsx", {"Ships": ship_rows([bare()]), name: [headings, ["Fleet", "hold"]]})
+    assert [finding.code for finding in tcs.check(path).findings] == ["orders"]
+    assert problems(contenders_of, [tcs.read(path)] * 2, DEFAULT)
+
+
+@pytest.mark.parametrize("name", ["Orders - Table 1", "Sheet2"])
+def test_orders_are_found_on_a_sheet_of_another_name(tmp_path, name):
+    sheets = {"Export Summary": [["Made by an export"]], name: [["Table 1"], ["Ships", "Range"], ["Fleet", "short"]]}
+    entry = tcs.read(write_sheets(tmp_path / "f.xlsx", {"Ships": ship_rows([bare()]), **sheets}))
+    alone = Upload("o.xlsx", write_sheets(tmp_path / "o.xlsx", sheets).read_bytes())
+    assert own_orders(entry).rows[0].cells == chosen_orders(alone, entry).rows[0].cells == {"Range": "short"}
+
+
+@pytest.mark.parametrize("name", ["Fleet", "Type 1", "A, B", "Now then; then", "Range", "All"])
+def test_a_class_with_an_awkward_name_can_be_ordered_and_aimed_at(tmp_path, cli, name):
+    ships = [bare(Class="Type", Count=2), bare(Class=name)]
+    rows = [{"Ships": "Everyone", "Range": "short", "Position": "line", "Target": f"{name}; Type #1"}]
+    rows += [{"Ships": "Type #1", "Position": "safe area"}, {"Ships": name, "Fire": "hold"}]
+    fleet = write_sheets(tmp_path / "f.xlsx", {"Ships": ship_rows(ships), "Orders": record_rows(rows, "Ships")})
+    assert cli("game", "new", "g.game", fleet, fleet).status == cli("game", "turn", "g.game").status == 0
+    played = store.load(tmp_path / "g.game").turns[0].whole()
+    assert (played.positions[0], shots(played)) == ([0, 5, 5], [(1, 2, 1)])
+    assert cli("game", "orders", "g.game", "a", "plain").status == 0
 
 
 def test_a_new_workbook_has_an_orders_sheet_with_lists_that_copies_keep(cli):
@@ -200,4 +241,7 @@ def test_a_new_workbook_has_an_orders_sheet_with_lists_that_copies_keep(cli):
     cli("damage", "new.xlsx", "-o", "copy.xlsx")
     lists = [rule.formula1 for rule in load_workbook("copy.xlsx")["Orders"].data_validations.dataValidation]
     assert '"Fleet,Tor,Menhir,Dolmen,Sledge"' in lists and '"line,reserve,safe area,strafe"' in lists
-    assert own_orders(tcs.read("copy.xlsx")).rows[0].as_words() == {"Ships": "Fleet", "Position": "reserve"}
+    assert own_orders(copy := tcs.read("copy.xlsx")).rows[0].as_words(copy.fleet) == {
+        "Ships": "Fleet",
+        "Position": "reserve",
+    }

@@ -180,6 +180,9 @@ def test_a_fleet_at_the_hull_limit_gets_a_short_damage_sheet_and_no_paper(cli, f
     assert "limited to 2,000 hulls" in cli("print", path).err
     many = fleet_file([bare(Class=f"C{n}x") for n in range(51)])
     assert "limited to 2,500 pairs" in cli("odds", many, many).err
+    crowd = bare(Class="Crowd", Count=51, Tons=10_000, Laser_count=60)
+    hurt = fleet_file([crowd], damage=[{"Ship": f"Crowd {n}", "Laser batteries lost": n} for n in range(1, 52)])
+    assert "--as-built" in cli("odds", hurt, hurt).err and cli("odds", hurt, hurt, "--as-built").status == 0
 
 
 @needs_pango

@@ -139,3 +139,20 @@ def test_the_sample_prints_a_turn_sheet_and_each_players_counters(cli, tmp_path)
         assert "Tramp 2 0 2 0" in pdf.pages[0].extract_text()
     with pdfplumber.open(tmp_path / "out" / "counters-3.pdf") as pdf:
         assert pdf.pages[0].extract_text().count("INFORMANT") == 4
+
+
+def test_a_misspelt_player_is_refused_and_two_real_players_with_like_names_are_not(tradewar):
+    ran = tradewar([trader(player="Marlowe")], [built("informant", player="Marlow")], "--paper", "a4")
+    assert ran.status == 2 and 'Installations!B2: The player "Marlow" may be "Marlowe"' in ran.err
+    ran = tradewar([trader(name, player) for name, player in zip("ABCD", ["Marlowe", "Marlow"] * 2, strict=True)])
+    assert column(ran.json["players"], "name") == ["Marlowe", "Marlow"]
+
+
+def test_a_misspelt_sheet_counts_or_is_refused(cli, tmp_path):
+    def run(name, heading):
+        sheets = {"Worlds": record_rows([MACENE], "World")}
+        sheets[name] = [[heading, "Player", "World"], ["informant", "One", "Macene"]]
+        return cli("tradewar", write_sheets(tmp_path / "trade.xlsx", sheets), "--json")
+
+    assert run("Instalations", "Installation").json["players"] == run("Installations", "Installation").json["players"]
+    assert run("Instalations", "Instalation").status == run("Things", "Which").status == 2

@@ -129,3 +129,11 @@ def test_an_entry_keeps_its_figures_when_the_event_changes_its_rules(cli, fleet_
     assert "Count 25" in cli("event", "enter", "open.tcs", fleet_file([bare(Count="auto")], Player="North")).out
     cli("event", "set", "open.tcs", "--scenario", "1982")
     assert "25 hulls" in cli("event", "entries", "open.tcs", "North").out
+
+
+@pytest.mark.parametrize("pilots", range(14, 24))
+def test_no_tender_is_bought_to_carry_nothing(pilots):
+    rider = bare(Class="Dart", Count="auto", Jump=0, Scoops=None, Laser_count=10) | AUTO
+    tender = bare(Class="Ark", Count="auto", Carries="3 Dart", Computer=4, Laser_mount=None, Laser_count=None) | AUTO
+    dart, ark = solved([rider, tender], PRESETS["1982"].changed({"pilots": pilots})).fleet.ships
+    assert 3 * (ark.count - 1) < dart.count <= 3 * ark.count

@@ -93,12 +93,10 @@ def test_the_content_decides_the_format_and_not_the_name(fleet_file, clean):
     assert designs(path.rename(path.with_suffix(".csv"))) == clean
 
 
-def test_a_file_that_only_the_last_resort_reads_has_a_warning_in_its_verdict_and_its_result(fleet_file, clean):
-    path = only_the_fallback_reads(fleet_file(SHIPS, []))
-    assert designs(path) == clean
-    verdict, (finding,) = tcs.check(path), tcs.score(path).sides[0].cautions
-    assert (verdict.legal, verdict.warnings, verdict.findings) == (True, 1, (finding,))
-    assert (finding.code, "only by its values" in finding.message) == ("file-format", True)
+@pytest.mark.parametrize("command", ["check", "score", "units", "tradewar"])
+def test_a_file_whose_error_cells_would_not_be_seen_must_be_saved_again(fleet_file, cli, command):
+    ran = cli(command, only_the_fallback_reads(fleet_file([bare(Armor_added="#REF!")], [])))
+    assert (ran.status, ran.out, "save it again as .xlsx" in ran.err) == (2, "", True)
 
 
 def strict(name, text):
@@ -121,12 +119,12 @@ def test_a_strict_file_is_read_as_any_other(fleet_file, clean):
     assert (cell, "formula's error" in words) == ("Ships!B12", True)
 
 
-def test_a_chart_sheet_does_not_stop_the_fallback(tmp_path, clean):
+def test_a_chart_sheet_is_passed_over(tmp_path, clean):
     book = workbook({"Ships": ship_rows(SHIPS), "Secret": [["x"]]})
     book["Secret"].sheet_state = "hidden"
     book.create_chartsheet("Chart").add_chart(BarChart())
     book.save(path := tmp_path / "chart.xlsx")
-    assert designs(path) == designs(only_the_fallback_reads(path)) == clean
+    assert designs(path) == clean
     assert tcs.check(path).notes == ('Ignored the sheet "Secret" (hidden).',)
 
 

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from tcs.origin import column_letters
 from tcs.problems import InputError, refuse
 from tcs.workbook.cells import writing
-from tcs.workbook.cells.choosing import SheetKind, choose_sheet, title
+from tcs.workbook.cells.choosing import SheetKind, choose_sheet, is_nearly_called, title
 from tcs.workbook.cells.labels import Fields
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
 from tcs.workbook.formats.sheets import Book, Sheet, Value
@@ -32,15 +32,19 @@ def find_table(book: Book, name: str, fields: Fields, others: Sequence[str] = ()
 
     def has_labels(sheet: Sheet) -> bool:
         run = locate(sheet.read(CELLS_TO_RECOGNISE), fields)
-        return (
+        return is_nearly_called(sheet, name) or (
             run is not None
             and len(run.labels) > 1
             and all(each.label in run.labels for each in fields if each.required)
         )
 
     among = [sheet for sheet in book.sheets if sheet not in map(book.named, others) and not sheet.is_own]
-    if (sheet := choose_sheet(among, SheetKind(name, has_labels, lambda _: True)).sheet) is None:
+    sheet, rivals = choose_sheet(among, SheetKind(name, has_labels, lambda each: bool(each.read(1).cells)))
+    if sheet is None:
         return None
+    for rival in (rival for rival in rivals if not rival.hidden and locate(rival, fields)):
+        message = f"The sheets {title(sheet)} and {title(rival)} both hold {name.lower()}, and only one can count."
+        raise refuse(message, "Put them all on the first, and delete or hide the other.", cell=rival.address(1, 1))
     too_large = refuse(f'Sheet "{sheet.name}" is over the limit of {MOST_ROWS} rows.', "Delete some.")
     if len(sheet.read(_MOST_CELLS + 1).cells) > _MOST_CELLS:
         raise too_large

@@ -1,25 +1,27 @@
 """The Worlds, Transports and Installations sheets become a turn of Tradewar."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
 from tcs.figures import clipped, listed
 from tcs.files import Upload
-from tcs.problems import InputError, Remedy, did_you_mean, raise_any, refuse
+from tcs.problems import InputError, Remedy, are_alike, did_you_mean, raise_any, refuse
 from tcs.scales.ratings import Squadron, squadrons
 from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
 from tcs.scales.tradewar import BUILDINGS, INFORMANT, Installation, Transport, Turn, World
 from tcs.ships.digits import digit_value
 from tcs.ships.fleet import Fleet
 from tcs.workbook.cells import values
+from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.labels import Field, Fields
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
-from tcs.workbook.cells.table import Record, Table
+from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Record, Table
 from tcs.workbook.cells.values import Factor, OneOf
 from tcs.workbook.formats import open_book
-from tcs.workbook.formats.sheets import Value
+from tcs.workbook.formats.sheets import Book, Value, cell_text
 
 Thing = TypeVar("Thing")
 _STARPORTS = ("A", "B", "C", "D", "E", "X")
@@ -202,6 +204,32 @@ def _installations(table: Table, worlds: dict[str, World], player: Callable[[str
             yield Installation(player(found["Player"]), world, found["Installation"], record.origin)
 
 
+def _refuse_misspelt_players(tables: Sequence[Table]) -> None:
+    """Of two names that are much alike, one is taken for a slip unless each is on two rows or more of one sheet."""
+    rows: dict[str, list[tuple[Table, Record]]] = {}
+    for table in tables:
+        for record in (record for record in table.records if "Player" in record.cells):
+            rows.setdefault(cell_text(record.cells["Player"]).casefold(), []).append((table, record))
+    for usual, rarer in combinations(sorted(rows, key=lambda name: -len(rows[name])), 2):
+        share_a_sheet = not {table for table, _ in rows[usual]}.isdisjoint(table for table, _ in rows[rarer])
+        if are_alike(usual, rarer) and not (share_a_sheet and len(rows[rarer]) > 1):
+            (table, record), spelt = rows[rarer][0], cell_text(rows[usual][0][1].cells["Player"])
+            message = f'The player "{cell_text(record.cells["Player"])}" may be "{spelt}", misspelt.'
+            table.fault(record, "Player", message, "Spell both the same, or give two players names that differ more.")
+
+
+def _refuse_lost_sheets(book: Book, tables: Sequence[Table]) -> None:
+    """Refuse a sheet that was not recognised, although it has rows of players at worlds."""
+    for sheet in (sheet for sheet in book.sheets if all(sheet is not table.sheet for table in tables)):
+        cells = () if sheet.hidden or sheet.is_own else sheet.read(CELLS_TO_RECOGNISE).cells.values()
+        for name in ("Transports", "Installations"):
+            labels = {field.label for field in map(SHEETS[name].find, cells) if field}
+            if "Player" in labels and labels & {"World", "From"}:
+                message = f"The sheet {title(sheet)} looks like the {name} sheet, but its name and headings are not."
+                fix = f'Name it {name} and head its first column "{SHEETS[name].key}", or hide it if it is your own.'
+                raise refuse(message, fix, cell=sheet.address(1, 1))
+
+
 def read_position(upload: Upload, fleet_called: Callable[[str], Fleet]) -> Position:
     """`fleet_called` gives the fleet in the workbook with some name, or raises InputError."""
     spellings: dict[str, str] = {}
@@ -225,5 +253,7 @@ def read_position(upload: Upload, fleet_called: Callable[[str], Fleet]) -> Posit
         transports = list(_transports(of_transports, worlds, player, cache(fleet_called))) if of_transports else []
         installations = list(_installations(of_installations, worlds, player)) if of_installations else []
         tables = list(filter(None, (of_worlds, of_transports, of_installations)))
+        _refuse_lost_sheets(book, tables)
+        _refuse_misspelt_players(tables)
         raise_any(problem for table in tables for problem in table.problems)
         return Position(Turn(list(worlds.values()), transports, installations), reading_notes(book, tables))

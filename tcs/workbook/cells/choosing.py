@@ -1,10 +1,11 @@
 """Which sheet of a workbook holds a table, when more than one could."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tcs.figures import listed
-from tcs.problems import refuse
+from tcs.problems import did_you_mean, refuse
 from tcs.text import tidy
 from tcs.workbook.formats.sheets import Sheet
 
@@ -21,6 +22,11 @@ class SheetKind(NamedTuple):
         """The sheets with this kind's name, and then the others with its labels."""
         named = [sheet for sheet in among if self.is_named(sheet)]
         return named + [sheet for sheet in among if sheet not in named and self.looks_right(sheet)]
+
+
+def is_nearly_called(sheet: Sheet, name: str) -> bool:
+    """Whether a word of a sheet's name is this, or a slip for it."""
+    return any(did_you_mean(word, [name], cutoff=0.75) for word in re.findall(r"[^\W\d_]+", sheet.name))
 
 
 class Choice(NamedTuple):

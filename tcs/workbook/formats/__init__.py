@@ -3,13 +3,12 @@
 import io
 import zipfile
 from collections.abc import Callable
-from xml.etree.ElementTree import ParseError
 
 from tcs.files import MEGABYTE, check_size
 from tcs.problems import InputError, Remedy, refuse
 from tcs.workbook.formats.sheets import Book, damaged_file
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".xls", ".csv", ".tsv")
+SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".ods", ".xls", ".csv", ".tsv")
 MOST_UNPACKED_BYTES = 200 * MEGABYTE
 
 
@@ -17,19 +16,22 @@ def password_protected() -> InputError:
     return refuse("The file is protected by a password.", "Open it, and save a copy without the password.")
 
 
-def open_book(data: bytes, text_is: str = "Ships") -> Book:
-    """The file's sheets. A text file has one, which takes the name `text_is`."""
+def open_book(data: bytes, text_is: str = "Ships", *, was_accepted: bool = False) -> Book:
+    """The file's sheets. A text file has one, which takes the name `text_is`.
+
+    `was_accepted` is for a file that is already stored, which release 1.0 may have read by its values alone.
+    """
     check_size(data, None)
     if not data.strip(b"\x00\t\n\r \xef\xbb\xbf\xfe\xff"):
         raise refuse("The file is empty.", "Save or copy it again, or start a new one.", remedy=Remedy.START_A_FLEET)
     if data.startswith(b"PK\x03\x04"):
-        return _or_fall_back(_open_zip, data)
+        return _opened(_open_zip, data, was_accepted)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise password_protected()
         from tcs.workbook.formats import xls
 
-        return _or_fall_back(xls.open_book, data)
+        return _opened(xls.open_book, data, was_accepted)
     from tcs.workbook.formats import text
 
     return text.open_book(data, text_is)
@@ -55,21 +57,20 @@ def _open_zip(data: bytes) -> Book:
     if "content.xml" in names:
         from tcs.workbook.formats import ods
 
-        try:
-            return ods.open_book(archive)
-        except (ParseError, zipfile.BadZipFile):  # the fallback would read as far as the fault, and say nothing
-            raise damaged_file() from None
+        return ods.open_book(archive)
     from tcs.workbook.formats import xlsx
 
     return xlsx.open_book(archive)
 
 
-def _or_fall_back(opener: Callable[[bytes], Book], data: bytes) -> Book:
+def _opened(opener: Callable[[bytes], Book], data: bytes, was_accepted: bool) -> Book:
     try:
         return opener(data)
     except InputError:
         raise
     except Exception:  # each parser fails on a file that it does not know in ways of its own
+        if not was_accepted:
+            raise damaged_file() from None
         from tcs.workbook.formats import fallback
 
         return fallback.open_book(data)

@@ -1,4 +1,7 @@
-"""Whatever the other readers reject, such as .xlsb, through calamine. It sees values alone."""
+"""Workbooks that release 1.0 accepted and the other readers reject, such as .xlsb, through calamine.
+
+It sees values alone, and takes an error cell for a blank, so nothing new is ever read this way.
+"""
 
 import io
 

@@ -91,7 +91,7 @@ def joined_runs(runs: Iterable[tuple[str, bool]]) -> str:
 
 def damaged_file() -> InputError:
     return refuse(
-        "The file is damaged, or is not a spreadsheet.",
+        "The file is damaged, or is not a spreadsheet that tcs can read.",
         "Open it in Excel or LibreOffice and save it again as .xlsx, or use another copy.",
     )
 

@@ -1,6 +1,7 @@
 """The Orders sheet's columns. This one table drives the reader, the blank sheet, the desk's form and the manual."""
 
 import re
+from collections.abc import Callable, Iterator
 
 from tcs.battle.orders import (
     CHOICES,
@@ -16,10 +17,9 @@ from tcs.battle.orders import (
 )
 from tcs.workbook.cells import values
 from tcs.workbook.cells.labels import Field, Fields
-from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
-from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, locate
+from tcs.workbook.cells.numbers import BadValue, Context, Whole
 from tcs.workbook.cells.values import OneOf
-from tcs.workbook.formats.sheets import Sheet, Value, cell_text
+from tcs.workbook.formats.sheets import Value, cell_text
 
 _SPELLINGS = {
     POSITION: {"battleline": "line", "inline": "line", "safe": "safe area", "strafing": "strafe"},
@@ -49,9 +49,22 @@ def _in_line(value: Value, context: Context) -> int:
 
 
 def _targets(value: Value, context: Context) -> list[str]:
-    """The targets in order. A comma before a figure belongs to a list of hulls."""
-    pieces = (piece.strip() for piece in re.split(r";|,? then |,(?! ?\d)", cell_text(value)))
-    return [folded(piece) if folded(piece) in TARGET_KINDS else piece for piece in pieces if piece]
+    return [cell_text(value)]
+
+
+def split_targets(cell: str, is_known: Callable[[str], bool]) -> Iterator[str]:
+    """A Target cell's choices in order.
+
+    A comma before a figure belongs to a list of hulls. A class's own name may hold what parts two choices, so the
+    longest run of pieces that is known is taken.
+    """
+    pieces = re.split(r"(;|,? then |,(?! ?\d))", cell)
+    while pieces:
+        runs = (n for n in range(min(len(pieces), 9), 1, -2) if is_known("".join(pieces[:n]).strip()))
+        taken = next(runs, 1)
+        if target := "".join(pieces[:taken]).strip():
+            yield target
+        pieces = pieces[taken + 1 :]
 
 
 def _switches(value: Value, context: Context) -> list[str]:
@@ -98,9 +111,3 @@ ORDERS = Fields(
         ),
     )
 )
-
-
-def looks_like_orders(sheet: Sheet) -> bool:
-    """Whether a sheet has a column of ships, and at least one of orders."""
-    label_run = locate(sheet.read(CELLS_TO_RECOGNISE), ORDERS)
-    return label_run is not None and len(label_run.labels) > 1

@@ -6,7 +6,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.battle.orders import IN_LINE, SHIPS, WHOLE_FLEET
+from tcs.battle.orders import IN_LINE, SHIPS, whole_fleet
 from tcs.origin import column_letters
 from tcs.workbook.cells import writing
 from tcs.workbook.formats.sheets import cell_text
@@ -20,7 +20,7 @@ def add_orders_sheet(book: Workbook, classes: Sequence[str], rows: Sequence[Mapp
     sheet: Worksheet = book.create_sheet("Orders")
     for column, label in enumerate(ORDERS.by_label, 1):
         writing.put(sheet, 1, column, label)
-        for row, cells in enumerate(rows or [{SHIPS: WHOLE_FLEET}], 2):
+        for row, cells in enumerate(rows or [{SHIPS: whole_fleet(classes)}], 2):
             cell = cells.get(label)
             writing.put(sheet, row, column, int(cell) if cell and label == IN_LINE else cell)
     dress_orders(book, sheet, classes)
@@ -36,7 +36,7 @@ def dress_orders(book: Workbook, sheet: Worksheet, classes: Sequence[str]) -> No
         writing.restyle(heading, writing.HEADER)
         for row in range(2, last + 1):
             writing.restyle(sheet.cell(row, column), writing.ENTRY)
-        choices = (WHOLE_FLEET, *classes) if field.label == SHIPS else field.choices
+        choices = (whole_fleet(classes), *classes) if field.label == SHIPS else field.choices
         rule: dict[str, Any] = {"type": "list", "formula1": writing.list_source(book, choices)} if choices else {}
         letters = column_letters(column)
         prompt = f"{field.help}." if field.label == SHIPS else f"{field.help}. Blank: the captain decides."
