@@ -8,14 +8,14 @@ holds on it, and another writer could then erase a change.
 
 import os
 import sqlite3
-import tempfile
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from tcs.files import exists, require_file, write_atomically
+from tcs.files import require_file, write_atomically
 from tcs.problems import InputError, refuse
 
 PATIENCE_SECONDS = 30
@@ -26,6 +26,9 @@ _TROUBLES = {
     "SQLITE_READONLY": ("The {} cannot be written.", "Copy it to a folder that you may write to."),
     "SQLITE_CANTOPEN": ("The {} cannot be opened.", "Copy it to a folder that you may read and write."),
 }
+NOTHING_CHANGED = "Nothing was changed."
+# What reading rows that have been spoilt can raise.
+SPOILT = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, zlib.error)
 _DAMAGED = ("The {} file is damaged.", "Use your latest copy of it.")
 
 
@@ -40,6 +43,20 @@ def _error_name(error: sqlite3.Error) -> str:
     return "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
 
 
+def _marks(database: sqlite3.Connection) -> tuple[int, int]:
+    """The kind and the format that a file's header gives."""
+    application, version = (
+        database.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")
+    )
+    return application, version
+
+
+def _in_memory(data: bytes) -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:", isolation_level=None)
+    database.deserialize(data)
+    return database
+
+
 @dataclass(frozen=True)
 class FileKind:
     """One kind of such file."""
@@ -50,6 +67,8 @@ class FileKind:
     version: int
     schema: str
     other_file_cure: str
+    # By a format's number, what makes a file of that format into the next. It is given the file's path too.
+    migrations: Mapping[int, Callable[[sqlite3.Connection, Path], None]]
 
     @property
     def _application_id(self) -> int:
@@ -61,22 +80,16 @@ class FileKind:
 
     def new_bytes(self, fill: Callable[[sqlite3.Connection], None]) -> bytes:
         """A new file, with the rows that `fill` adds."""
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                with closing(sqlite3.connect(draft := Path(folder) / "draft")) as database, database:
-                    marks = f"PRAGMA application_id = {self._application_id}; PRAGMA user_version = {self.version};"
-                    database.executescript(marks + self.schema)
-                    fill(database)
-                return draft.read_bytes()
-        except (OSError, sqlite3.Error):
-            raise refuse(*_TROUBLES["SQLITE_IOERR"]) from None
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+            marks = f"PRAGMA application_id = {self._application_id}; PRAGMA user_version = {self.version};"
+            database.executescript(marks + self.schema)
+            fill(database)
+            return database.serialize()
 
     def create(self, path: Path, data: bytes) -> None:
         """Write a new file, which appears whole or not at all, and never replaces another."""
-        if exists(path):
-            message = f"This file already exists, and {self.a_noun} never replaces one."
-            raise refuse(message, "Choose another name.", file=path)
-        write_atomically(path, data)
+        taken = refuse(f"This file already exists, and {self.a_noun} never replaces one.", "Choose another name.")
+        write_atomically(path, data, if_taken=taken.in_file(path))
 
     def _refuse_any_other(self, path: Path) -> None:
         """Refuse a file that is not of this kind, or is too new, leaving it and any journal beside it untouched."""
@@ -86,8 +99,7 @@ class FileKind:
             with closing(_connect(path, "mode=ro&immutable=1")) as database:
                 # It ignores locks, so the file may be part way through a write. This stops that counting as damage.
                 database.execute("PRAGMA writable_schema = ON")
-                (application,) = database.execute("PRAGMA application_id").fetchone()
-                (version,) = database.execute("PRAGMA user_version").fetchone()
+                application, version = _marks(database)
         except sqlite3.Error as error:
             if _error_name(error) != "SQLITE_NOTADB":
                 raise
@@ -98,20 +110,50 @@ class FileKind:
             message = f"The {self.noun} has format {version}, from a later tcs; this one reads format {self.version}."
             raise refuse(message, "Upgrade tcs. The file has not been touched.", file=path)
 
+    def _migrate(self, database: sqlite3.Connection, path: Path) -> None:
+        for version in range(_marks(database)[1], self.version):
+            try:
+                self.migrations[version](database, path)
+            except SPOILT:
+                raise self.damaged(path) from None
+            database.execute(f"PRAGMA user_version = {version + 1}")
+
     @contextmanager
-    def transaction(self, path: Path, *, writes: bool = False) -> Iterator[sqlite3.Connection]:
-        """A connection inside a transaction, which is committed if the block ends without an error."""
+    def _in_plain_words(self, path: Path) -> Iterator[None]:
         try:
+            yield
+        except sqlite3.Error as error:
+            message, fix = (words.format(self.noun) for words in _TROUBLES.get(_error_name(error), _DAMAGED))
+            raise refuse(f"{message} {NOTHING_CHANGED}", fix, file=path) from None
+
+    @contextmanager
+    def opened(self, data: bytes, path: Path) -> Iterator[sqlite3.Connection]:
+        """A connection to a copy of a file's content, in today's format. `path` is where the content is kept."""
+        with self._in_plain_words(path), closing(_in_memory(data)) as database:
+            self._migrate(database, path)
+            yield database
+
+    @contextmanager
+    def transaction(self, path: Path, *, writes: bool = False, migrates: bool = True) -> Iterator[sqlite3.Connection]:
+        """A connection inside a transaction, which is committed if the block ends without an error.
+
+        A file of an earlier format is migrated by its first change. Until then it is read from a migrated copy, unless
+        the reader needs only what no migration touches.
+        """
+        with self._in_plain_words(path):
             self._refuse_any_other(path)
             with closing(_connect(path, "mode=rw")) as database:
                 database.execute("PRAGMA synchronous = EXTRA")
                 database.execute("PRAGMA fullfsync = ON")
                 database.execute("BEGIN IMMEDIATE" if writes else "BEGIN DEFERRED")
-                yield database
+                if writes:
+                    self._migrate(database, path)
+                if migrates and _marks(database)[1] < self.version:
+                    with self.opened(database.serialize(), path) as copy:
+                        yield copy
+                else:
+                    yield database
                 database.execute("COMMIT")
-        except sqlite3.Error as error:
-            message, fix = (words.format(self.noun) for words in _TROUBLES.get(_error_name(error), _DAMAGED))
-            raise refuse(f"{message} Nothing was changed.", fix, file=path) from None
 
     def snapshot(self, path: Path) -> bytes:
         """The whole file, as it is between two changes."""

@@ -7,11 +7,12 @@ import click
 from tcs.api import orders_choice
 from tcs.cli import terminal
 from tcs.cli.event.common import tell
-from tcs.cli.options import PATH, force_option, guard_output, json_option, scenario_option
+from tcs.cli.options import json_option, scenario_option
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write, write_together
 from tcs.cli.paper import folder_option, kit_options, print_all
 from tcs.cli.terminal import DOUBT, STRONG, paragraph, say
-from tcs.event.games import file_result
-from tcs.files import read_bytes, write_atomically
+from tcs.event.games import home_of
+from tcs.files import read_bytes, set_aside
 from tcs.game import post, referee, reports, store, verifying
 from tcs.game.board import Board
 from tcs.game.model import Game, Player
@@ -60,7 +61,7 @@ def new(file: Path, a: Path, b: Path, scenario: Scenario | None, seed: int | Non
     _print_public_report(game)
     for note in (note for contender in Board(game, None).muster.contenders for note in contender.notes):
         paragraph(note, style=DOUBT, errors=True)
-    if game.seed < _GUESSABLE_SEED:
+    if game.seeds[0] < _GUESSABLE_SEED:
         paragraph("A player could find so short a seed from its hash.", style=DOUBT, errors=True)
 
 
@@ -75,9 +76,9 @@ def orders(file: Path, side: int, choice: str, standing: bool) -> None:
     FILE has an Orders sheet, or is the name of stock orders.
     """
     given = orders_choice(choice)
-    with store.changing(file) as game:
+    with (home := home_of(file)).changing() as game:
         told = referee.file_orders(game, side, post.received_orders(game, side, given), as_standing=standing)
-    say(told)
+    tell([told, *home.told])
 
 
 @command.command("turn")
@@ -88,13 +89,16 @@ def turn(file: Path, to_end: bool) -> int:
 
     A side that filed nothing uses its standing orders.
     """
-    with store.changing(file) as game:
-        referee.play_turn(game, is_played_out=to_end)
+    home = home_of(file)
     if to_end:
-        play_to_the_end(file, lambda number: terminal.show_progress(f"Turn {number}"))
+        referee.refuse_if_over(home.load())
+        play_to_the_end(home, lambda number: terminal.show_progress(f"Turn {number}"))
         terminal.show_progress("")
-    _print_public_report(store.load(file))
-    return tell(file_result(file))
+    else:
+        with home.changing() as game:
+            referee.play_turn(game)
+    _print_public_report(home.load())
+    return tell(home.told)
 
 
 @command.command("status")
@@ -102,7 +106,7 @@ def turn(file: Path, to_end: bool) -> int:
 @json_option
 def status(file: Path, as_json: bool) -> None:
     """Say where a game stands."""
-    game = store.load(file)
+    game = home_of(file).load()
     if as_json:
         terminal.print_json(reports.status_json(game))
         return
@@ -119,9 +123,9 @@ def status(file: Path, as_json: bool) -> None:
 @_game_argument
 def undo(file: Path) -> None:
     """Take back the last turn, or a concession."""
-    with store.changing(file) as game:
+    with (home := home_of(file)).changing() as game:
         told = referee.undo(game)
-    paragraph(told)
+    tell([told, *home.told])
 
 
 @command.command("concede")
@@ -129,9 +133,9 @@ def undo(file: Path) -> None:
 @_side_argument
 def concede(file: Path, side: int) -> int:
     """End the game, with this side giving up."""
-    with store.changing(file) as game:
+    with (home := home_of(file)).changing() as game:
         told = referee.concede(game, side)
-    return tell([told, *file_result(file)])
+    return tell([told, *home.told])
 
 
 @command.command("report")
@@ -146,15 +150,13 @@ def concede(file: Path, side: int) -> int:
 )
 @click.option("--dice", "with_dice", is_flag=True, help="Add every die, with its modifiers, to a private report.")
 @click.option(
-    "-o", "--output", metavar="FILE", type=PATH, help="Text, a .pdf, or an .xlsx with the next turn's orders."
+    "-o", "--output", metavar="FILE", type=OUTPUT, help="Text, a .pdf, or an .xlsx with the next turn's orders."
 )
 @force_option
 @kit_options
-def report(
-    file: Path, number: int | None, readers: str, with_dice: bool, output: Path | None, force: bool, style: Style
-) -> None:
+def report(file: Path, number: int | None, readers: str, with_dice: bool, output: Path | None, style: Style) -> None:
     """Say what happened in a turn."""
-    game, reader = store.load(file), None if readers == "public" else "ab".index(readers)
+    game, reader = home_of(file).load(), None if readers == "public" else "ab".index(readers)
     suffix = output.suffix.lower() if output else ""
     if reader is None and (with_dice or suffix == ".xlsx"):
         raise refuse("That would give away the designs, so it is not public.", "Add --for a or --for b.")
@@ -164,7 +166,7 @@ def report(
     if output is None:
         _print_report(found)
         return
-    guard_output(output, force=force or suffix != ".xlsx", inputs=[file])
+    guard(output)
     if suffix == ".pdf":
         from tcs.printing.games import game_report
         from tcs.printing.render import File
@@ -172,39 +174,39 @@ def report(
         print_all([File(PurePath(output.name), game_report(found, game, style))], output.parent)
         return
     is_workbook = suffix == ".xlsx" and reader is not None
-    write_atomically(output, post.orders_workbook(game, reader or 0) if is_workbook else post.as_text(found))
+    write(output, post.orders_workbook(game, reader or 0) if is_workbook else post.as_text(found))
     say(f"Wrote {output}")
 
 
 @command.command("post")
 @_game_argument
 @folder_option
-@force_option
-def post_(file: Path, output: Path, force: bool) -> None:
+def post_(file: Path, output: Path) -> None:
     """Write the public report, and each player's report and orders workbook."""
     from tcs.printing.render import File
 
-    print_all((File(path, data) for path, data in post.post(store.load(file)).items()), output, force=force)
+    game = home_of(file).load()
+    for folder in list(post.outdated_folders(game, output)):
+        paragraph(f"Moved {folder}, which is not of this game as it stands, to {set_aside(folder)}.")
+    print_all((File(path, data) for path, data in post.post(game).items()), output)
 
 
 @command.command("export")
 @_game_argument
 @folder_option
-@force_option
-def export(file: Path, output: Path, force: bool) -> None:
+def export(file: Path, output: Path) -> None:
     """Write both workbooks with their hit logs, for tcs score, and the story."""
+    game = home_of(file).load()
     for name in ("a.xlsx", "b.xlsx"):
-        guard_output(output / name, force=force, inputs=[file])
-    for name, data in post.exported(store.load(file)).items():
-        write_atomically(output / name, data)
-        say(f"Wrote {output / name}")
+        guard(output / name)
+    write_together(output, post.exported(game) | post.for_anyone_to_verify(game))
 
 
 @command.command("verify")
 @_game_argument
 def verify(file: Path) -> int:
     """Replay a game from its seed and orders. The status is 1 if it does not agree."""
-    game = store.load(file, to_verify=True)
+    game = home_of(file).load(to_verify=True)
     if disagreement := verifying.first_disagreement(game):
         say(("DOES NOT AGREE", terminal.BAD), f"  {disagreement}")
         return 1

@@ -14,10 +14,11 @@ from tcs.event.returns import (
     returned_entry,
     side_of,
     stamped_for,
+    standing_ruling,
 )
 from tcs.files import Upload
 from tcs.problems import InputError, Problem, Remedy, Told, refuse
-from tcs.scoring.ending import FORFEIT, Ending
+from tcs.scoring.ending import Ending
 from tcs.sides import read_fought
 from tcs.workbook.entry import Entry
 
@@ -109,9 +110,7 @@ def _file_table(
         if each is None:
             return [_waiting(game, entrant, is_blank=entrant in returned)]
         both.append(each)
-    # A workbook's own admission comes first. Otherwise a correction keeps the ending that the referee gave.
-    keeps_ending = old and old.kind != FORFEIT and not any(each.side.admits for each in both)
-    return [record_sides(event, round_, game, both, old.ending if old and keeps_ending else None, consent)]
+    return [record_sides(event, round_, game, both, standing_ruling(game, [each.side for each in both]), consent)]
 
 
 def _waiting(game: Game, entrant: Entrant, *, is_blank: bool) -> Problem:

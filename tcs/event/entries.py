@@ -1,6 +1,5 @@
 """Who is in the event, with which fleet, and on what terms."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,13 +9,14 @@ from pathlib import PurePath
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
+from tcs.contenders import own_orders
 from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
 from tcs.event.rounds import is_over
 from tcs.figures import counted
 from tcs.files import Upload
 from tcs.legality.findings import in_words
 from tcs.livery import COLOURS, PATTERNS, Livery
-from tcs.problems import InputError, Remedy, Told, did_you_mean, refuse
+from tcs.problems import InputError, Remedy, Told, are_alike, raise_any, refuse
 from tcs.shipyard.sizing import solved_figures
 from tcs.text import one_line
 from tcs.workbook.cells.numbers import BadValue, Context, Number
@@ -40,7 +40,7 @@ def as_entrant(entry: Entry, entrant: Entrant) -> Entry:
 
 
 def registered(event: Event, entrant: Entrant) -> Entry:
-    return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file), entrant)
+    return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file, was_accepted=True), entrant)
 
 
 def _entry_if_readable(event: Event, entrant: Entrant) -> Entry | None:
@@ -81,6 +81,7 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: 
             solved, upload = list(solved_figures(entry.fleet)), with_fixed_figures(upload, entry)
             if solved:
                 entry = entry_from_bytes(upload.data, upload.file)
+            raise_any(entry.order_problems(event.settings.scenario))
             who = one_line(name) or entry.fleet.player or entry.name
             old, key = event.named(who), event.workbooks.key(upload.data)
             was_seen = len(uploads) > 1 and key in event.workbooks and not (old and old.workbook == key)
@@ -131,7 +132,7 @@ def _why_another_player(event: Event, old: Entrant, entry: Entry, upload: Upload
 
 
 def _why_the_same_player(event: Event, other: Entrant, who: str, entry: Entry, *, cautious: bool) -> str | None:
-    has_like_name = _are_alike(who, other.name) or who.casefold() in map(str.casefold, other.former_names)
+    has_like_name = are_alike(who, other.name) or who.casefold() in map(str.casefold, other.former_names)
     has_its_fleets_name = entry.name.casefold() == other.fleet.casefold()
     had_no_player = has_its_fleets_name and other.name == other.fleet
     if not (has_like_name or had_no_player or (cautious and has_its_fleets_name)):
@@ -140,13 +141,6 @@ def _why_the_same_player(event: Event, other: Entrant, who: str, entry: Entry, *
     if accepted and not accepted.fleet.by_name.keys() & entry.fleet.by_name:
         return f"{who} is much like {other.name}, who is already entered." if cautious and has_like_name else None
     return f"{who} may be {other.name}, who is already entered with a like fleet."
-
-
-def _are_alike(name: str, other: str) -> bool:
-    """Whether one name could be a slip for the other. Player 1 is not one for Player 2."""
-    if re.findall(r"\d+", name) != re.findall(r"\d+", other):
-        return False
-    return bool(did_you_mean(name, [other], cutoff=0.8))
 
 
 def _enter_with_notes(event: Event, who: str, entry: Entry, upload: Upload) -> list[str]:
@@ -167,12 +161,24 @@ def _refuse_if_closed(event: Event) -> None:
         raise refuse("The event is over.", "To take a late entry, first take back the last round.")
 
 
+def _orders_in(entry: Entry) -> list[dict[str, str]] | None:
+    """A workbook's orders in words; None if they cannot be read."""
+    try:
+        return [row.as_words(entry.fleet) for row in own_orders(entry).rows if row.cells]
+    except InputError:
+        return None
+
+
 def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     old, fleet = event.named(who), entry.fleet
     accepted = _entry_if_readable(event, old) if old else None
     same_designs = accepted is not None and accepted.fleet.fingerprint == fleet.fingerprint
-    if old and same_designs and (event.has_played(old) or event.workbooks[old.workbook] == upload.data):
-        return f"{old.name} is already entered with this fleet{', and has dropped' if old.dropped else ''}."
+    if old and accepted and same_designs:
+        if event.has_played(old) and _orders_in(accepted) != _orders_in(entry):
+            old.first_workbook, old.workbook = old.first_workbook or old.workbook, event.workbooks.add(upload.data)
+            return event.note(f"{old.name} has new standing orders, which apply from the next turn that is played.")
+        if event.has_played(old) or event.workbooks[old.workbook] == upload.data:
+            return f"{old.name} is already entered with this fleet{', and has dropped' if old.dropped else ''}."
     if old and accepted and event.has_played(old):
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
     if old is None:
@@ -183,13 +189,15 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     about = (entry.name, one_line(PurePath(upload.file).name), event.workbooks.add(upload.data), fleet.fingerprint)
     now = f"{entry.name}, {fleet.fingerprint}: {verdict.word}, {verdict.tally}."
     if old is None:
-        number = max((entrant.number for entrant in event.entrants), default=0) + 1
-        event.entrants.append(Entrant(number, who, *about, verdict.errors, livery))
+        event.last_number += 1
+        event.entrants.append(Entrant(event.last_number, who, *about, verdict.errors, livery))
         return event.note(f"Entered {f'{who} with ' if who != entry.name else ''}{now}")
     said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with {now}"
     old.fleet, old.file, old.workbook, old.fingerprint = about
     old.errors, old.livery = verdict.errors, livery
-    if old.waiver and not same_designs:
+    if not same_designs:
+        old.first_workbook = ""
+    if (old.waiver or old.penalty) and not same_designs:
         old.waiver, old.penalty, said = "", Fraction(0), f"{said} The waiver is cancelled."
     return event.note(said + (f" {old.name} is still dropped." if old.dropped else ""))
 
@@ -234,13 +242,28 @@ def waive(event: Event, entrant: Entrant, reason: str, penalty: Fraction | None)
     )
 
 
+def withdraw_waiver(event: Event, entrant: Entrant) -> str:
+    """Leave an illegal fleet out of later rounds again. Its penalty stays on the games that it has been seated in."""
+    if not entrant.waiver:
+        return f"{entrant.name} has no waiver."
+    entrant.waiver = ""
+    if not event.has_played(entrant):
+        entrant.penalty = Fraction(0)
+    told = event.note(f"The waiver of {entrant.name} is withdrawn, so it is left out of later rounds.")
+    return told + _game_in_hand(event, entrant)
+
+
+def _game_in_hand(event: Event, entrant: Entrant) -> str:
+    is_owed = any(game.is_open and entrant in game.entrants for game in event.games())
+    return " The game in hand still needs a result, such as a forfeit." if is_owed else ""
+
+
 def drop(event: Event, entrant: Entrant, *, dropped: bool = True) -> str:
     if entrant.dropped == dropped:
         return f"{entrant.name} {'has already dropped' if dropped else 'is still in the event'}."
     entrant.dropped = dropped
-    owing = dropped and any(game.is_open and entrant in game.entrants for game in event.games())
     told = event.note(f"{entrant.name} {'dropped' if dropped else 'is back in the event'}.")
-    return told + (" The game in hand still needs a result, such as a forfeit." if owing else "")
+    return told + (_game_in_hand(event, entrant) if dropped else "")
 
 
 def rename(event: Event, entrant: Entrant, name: str) -> str:

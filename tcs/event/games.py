@@ -1,49 +1,48 @@
-"""A table of an event as a refereed game, which files its own result."""
+"""A table of an event as a refereed game. The event holds the game, so the two change together or not at all."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcs.event import store
-from tcs.event.model import Event, Round
+from tcs.contenders import own_orders
+from tcs.event import results, store
+from tcs.event.entries import registered
+from tcs.event.folder import GAMES_FOLDER, folder_of
+from tcs.event.model import REFEREED, Event, Round
 from tcs.event.model import Game as Pairing
-from tcs.event.returns import Consent, record_workbooks
 from tcs.figures import counted
-from tcs.files import Upload, exists
+from tcs.files import exists, is_file
 from tcs.game import post, referee
 from tcs.game import store as game_store
 from tcs.game.board import Board
-from tcs.game.model import Game, Player, Table
+from tcs.game.model import Game, Player, Table, Terms
 from tcs.game.playing_out import play_to_the_end
-from tcs.problems import InputError, Problem, Told
-
-_REFEREED = "Refereed by tcs"
-
-
-def _table_of(event: Event, round_: Round, pairing: Pairing, event_path: str) -> Table:
-    assert pairing.table is not None
-    seats = [entrant.number for entrant in pairing.entrants]
-    return Table(event_path, event.settings.code, round_.number, pairing.table, seats)
+from tcs.game.store import GameFile, Home
+from tcs.problems import InputError, Problem, Remedy, Told, refuse
 
 
-def game_path(event_path: Path, event: Event, round_: Round, pairing: Pairing) -> Path:
-    """Where a table's game is kept. A round that is paired again has other games."""
-    seats = "-".join(str(entrant.number) for entrant in pairing.entrants)
-    name = f"round-{round_.number}-table-{pairing.table}-{event.settings.code}-{seats}{game_store.SUFFIX}"
-    return store.folder_of(event_path) / "secret-games" / name
+def _seat_of(event: Event, key: str) -> tuple[Round, Pairing] | None:
+    return next(((round_, each) for round_ in event.published for each in round_.tables if each.refereed == key), None)
 
 
-def games_of(event_path: Path) -> list[Path]:
-    return sorted((store.folder_of(event_path) / "secret-games").glob(f"*{game_store.SUFFIX}"))
-
-
-def open_table(event_path: Path, event: Event, round_: Round, pairing: Pairing) -> Path:
-    """The path of a table's game, which is started if it has not been. Designs are hidden until they fire."""
-    if not exists(path := game_path(event_path, event, round_, pairing)):
-        players = [Player(each.file, event.workbooks[each.workbook], each.name) for each in pairing.entrants]
-        from_the_game = Path(os.path.relpath(event_path, path.parent)).as_posix()
-        table = _table_of(event, round_, pairing, from_the_game)
-        game_store.create(path, referee.new_game(players, event.settings.scenario, hides=True, table=table))
-    return path
+def _follow_the_event(game: Game, event: Event, pairing: Pairing) -> None:
+    """Give a game its players' names, penalties and standing orders as the event has them now."""
+    outcome, entrants = pairing.outcome, pairing.entrants
+    orders_from = [entrant.workbook for entrant in entrants]
+    began_with = [event.workbooks.key(player.workbook) for player in game.players]
+    for side, last in enumerate(game.terms.orders_from if game.terms else began_with):
+        if last != orders_from[side]:
+            entry = registered(event, entrants[side])
+            game.standing[side] = referee.words_of(own_orders(entry), entry.fleet)
+    game.terms = Terms(
+        names=[entrant.name for entrant in entrants],
+        penalties=list(outcome.penalties) if outcome else [entrant.penalty for entrant in entrants],
+        waivers=list(outcome.waivers) if outcome else [entrant.waiver for entrant in entrants],
+        orders_from=orders_from,
+        overruled_by=pairing.summary if outcome and not (outcome.is_from_a_game and game.is_over) else "",
+    )
 
 
 def _how_reached(game: Game) -> str:
@@ -53,42 +52,116 @@ def _how_reached(game: Game) -> str:
         said.append(f"{counted(played_out, 'turn')} played out by standing orders")
     if taken_back := len(game.plays) - game.turn:
         said.append(f"{taken_back:,} taken back")
-    return f"{_REFEREED}: {', '.join(said)}"
+    return f"{REFEREED}: {', '.join(said)}"
 
 
-def file_result(path: Path) -> list[Told]:
-    """File the result of an event's game if it is over. It corrects only a result that a game filed."""
-    game = game_store.load(path)
-    if not (game.table and game.is_over):
-        return []
-    table, files = game.table, post.exported(game)
-    uploads = [Upload(name, files[name]) for name in ("a.xlsx", "b.xlsx")]
-    try:
-        with store.changing(path.parent / table.event) as event:
-            pairing = (round_ := event.round(table.round)).at_table(table.table)
-            if _table_of(event, round_, pairing, table.event) != table:
-                return [Problem("The result was not filed: that table has been paired again.", "")]
-            is_its_own = pairing.outcome is not None and pairing.outcome.how.startswith(_REFEREED)
-            ending, how = Board.latest(game).result.ending, _how_reached(game)
-            return [record_workbooks(event, round_, pairing, uploads, ending, Consent(correct=is_its_own), how)]
-    except InputError as error:
-        fix = "The game is safe. Export its workbooks, and file those."
-        return [Problem(f"The result was not filed. {error.problems[0].message}", fix, file=error.problems[0].file)]
+def _follow_the_game(event: Event, round_: Round, pairing: Pairing, game: Game) -> list[Told]:
+    """Give a table its game's result, or none while that is not over. A result that the referee filed stands."""
+    if pairing.outcome and not pairing.outcome.is_from_a_game:
+        message = f"The game's result was not filed, since the referee's stands: {pairing.summary}."
+        return [Problem(message, "")] if game.is_over else []
+    if not game.is_over:
+        return [results.clear(event, round_, pairing)] if pairing.outcome else []
+    result, files = Board.latest(game).result, post.exported(game)
+    a, b = (side.ledger.percent for side in result.sides)
+    workbooks, how = (files["a.xlsx"], files["b.xlsx"]), _how_reached(game)
+    return [results.record(event, round_, pairing, (a, b), result.ending, workbooks, correct=True, how=how)]
+
+
+@dataclass
+class TableGame:
+    """The home of a game that an event holds."""
+
+    path: Path  # the event's
+    key: str
+    told: list[Told] = field(default_factory=list)
+
+    def _game(self, event: Event, *, to_verify: bool = False) -> Game:
+        game = game_store.from_bytes(event.refereed[self.key], self.path, to_verify=to_verify)
+        if seat := _seat_of(event, self.key):
+            _follow_the_event(game, event, seat[1])
+        return game
+
+    def load(self, *, to_verify: bool = False) -> Game:
+        return self._game(store.load(self.path), to_verify=to_verify)
+
+    def snapshot(self) -> bytes:
+        return game_store.to_bytes(self.load())
+
+    @contextmanager
+    def changing(self) -> Iterator[Game]:
+        with store.changing(self.path) as event:
+            if not (seat := _seat_of(event, self.key)):
+                message = "This game's round has been taken back, so it can be read but not played on."
+                raise refuse(message, "Open the table's new game.", file=self.path, remedy=Remedy.OPEN_THE_TABLE)
+            yield (game := self._game(event))
+            told = _follow_the_game(event, *seat, game)
+            event.refereed.added[self.key] = game_store.to_bytes(game)
+        self.told += told
+
+
+def open_table(event: Event, round_: Round, pairing: Pairing) -> str:
+    """The key of a table's game, which is started if it has not been. Designs are hidden until they fire."""
+    if not pairing.refereed:
+        assert pairing.table is not None
+        players = [Player(each.file, event.workbooks[each.workbook], each.name) for each in pairing.entrants]
+        table = Table("", event.settings.code, round_.number, pairing.table, [each.number for each in pairing.entrants])
+        game = referee.new_game(players, event.settings.scenario, hides=True, table=table)
+        pairing.refereed, event.refereed.added[game.key] = game.key, game_store.to_bytes(game)
+        event.note(f"Round {round_.number}, table {pairing.table}: opened as a refereed game.")
+    return pairing.refereed
+
+
+def clear_table(event: Event, round_: Round, pairing: Pairing, path: Path) -> str:
+    """Withdraw a table's result, and with it the end of its game."""
+    had_a_result, told = pairing.outcome is not None, results.clear(event, round_, pairing)
+    if had_a_result and pairing.refereed:
+        game = game_store.from_bytes(event.refereed[pairing.refereed], path)
+        if game.is_over:
+            told += f" Its game goes on. {referee.undo(game)}"
+            event.refereed.added[game.key] = game_store.to_bytes(game)
+    return told
+
+
+def pointer_to(event_path: Path, round_: Round, pairing: Pairing) -> Path:
+    """A small file that stands for a table's game wherever a game's file is wanted. It is written if it is missing."""
+    name = f"round-{round_.number}-table-{pairing.table}-{pairing.refereed[:8]}{game_store.SUFFIX}"
+    if not exists(path := folder_of(event_path) / GAMES_FOLDER / name):
+        to_the_event = Path(os.path.relpath(event_path, path.parent)).as_posix()
+        game_store.create_pointer(path, game_store.Pointer(to_the_event, pairing.refereed))
+    return path
+
+
+def home_of(path: Path) -> Home:
+    """Where the game that a file names is kept.
+
+    A whole game that release 1.0 left among an event's games is now in the event, so that file points there too.
+    """
+    pointer = game_store.pointer_in(path)
+    if pointer is None or (pointer.is_whole and path.resolve().parent.name != GAMES_FOLDER):
+        return GameFile(path)
+    event_path = Path(os.path.normpath(path.resolve().parent / pointer.event))
+    if is_file(event_path) and pointer.key in store.load(event_path).refereed:
+        return TableGame(event_path, pointer.key)
+    message = f"This file stands for a game of the event {event_path}, which has been moved, renamed or replaced."
+    copy = f"To have it as a game of its own, copy it out of {GAMES_FOLDER}. " if pointer.is_whole else ""
+    fix = f"{copy}To go on in the event, open the table again."
+    raise refuse(message, fix, file=path, remedy=Remedy.OPEN_THE_TABLE)
 
 
 def fight_tables(event_path: Path, number: int | None, tables: list[int]) -> list[Told]:
     """Play out these tables' games by standing orders, or with none named all that have no result, and file them."""
-    event = store.load(event_path)
-    round_ = event.round(number)
+    round_ = store.load(event_path).round(number)
     pairings = [round_.at_table(table) for table in tables] or [each for each in round_.tables if each.is_open]
     told: list[Told] = [] if pairings else [f"Every table of round {round_.number} has a result."]
-    for pairing in pairings:
-        if not pairing.is_open:
-            told.append(f"Table {pairing.table} already has a result: {pairing.summary}.")
-            continue
+    for table in (pairing.table or 0 for pairing in pairings):
         try:
-            play_to_the_end(path := open_table(event_path, event, round_, pairing))
-            told += file_result(path)
+            with store.changing(event_path) as event:
+                pairing = (round_ := event.round(round_.number)).at_table(table)
+                key = open_table(event, round_, pairing) if pairing.is_open else None
+            if key:
+                play_to_the_end(home := TableGame(event_path, key))
+            told += home.told if key else [f"Table {table} already has a result: {pairing.summary}."]
         except InputError as error:
             told.append(error)
     return told

@@ -12,7 +12,7 @@ from tcs.figures import listed, number
 from tcs.livery import Livery
 from tcs.problems import Remedy, did_you_mean, refuse
 from tcs.rules.scenario import Scenario
-from tcs.scoring.ending import Ending
+from tcs.scoring.ending import FORFEIT, LOSSES, Ending
 from tcs.scoring.result import percents_in_words
 
 SWISS, ELIMINATION, ROUND_ROBIN = FORMATS = ("swiss", "elimination", "round-robin")
@@ -25,6 +25,7 @@ CRITERIA = {
 SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report")
 MOST = {"rounds": 99, "cut": 128, "minutes": 366 * 24 * 60, "seed": 999_999_999}
 CHOSEN_BY = "the event's"
+REFEREED = "Refereed by tcs"
 Pair = tuple[Fraction, Fraction]
 
 
@@ -68,6 +69,11 @@ class Entrant:
     penalty: Fraction = Fraction(0)
     dropped: bool = False
     former_names: tuple[str, ...] = ()  # which the stamps on its workbooks may still have
+    lot_name: str = ""  # what it was entered as. Lots are drawn by this, so that a new name changes none
+    first_workbook: str = ""  # that it first played with, if one with new orders has taken its place
+
+    def __post_init__(self) -> None:
+        self.lot_name = self.lot_name or self.name.casefold()
 
     @property
     def plays(self) -> bool:
@@ -82,7 +88,7 @@ class Entrant:
 class Outcome:
     """One version of a game's result, with all that the standings need. Pairs are in the order of the table."""
 
-    kind: str  # "losses", "automatic", "concession" or "forfeit"
+    kind: str  # of Ending
     winner: int | None  # 0 or 1; None for a draw, or when both forfeit
     lost: Pair | None = None  # percentages, before any penalty
     penalties: Pair = (Fraction(0), Fraction(0))
@@ -91,15 +97,20 @@ class Outcome:
     decided_for: int | None = None  # who goes on from a drawn elimination game
     number: int = field(default=0, compare=False)
     how: str = ""  # it was reached, if by a game that tcs refereed
+    ruling: Ending | None = field(default=None, compare=False)  # the ending, if it was the referee who stated it
+
+    @property
+    def is_from_a_game(self) -> bool:
+        return self.how.startswith(REFEREED)
 
     @property
     def drawn(self) -> bool:
-        return self.winner is None and self.kind != "forfeit"
+        return self.winner is None and self.kind != FORFEIT
 
     @property
     def ending(self) -> Ending | None:
         """How the game ended, unless its losses decided it."""
-        return None if self.kind == "losses" else Ending(self.kind, self.winner)
+        return None if self.kind == LOSSES else Ending(self.kind, self.winner)
 
     @property
     def figures(self) -> list[str]:
@@ -124,6 +135,7 @@ class Game:
     entrants: tuple[Entrant, ...]
     outcome: Outcome | None = None
     held: dict[int, Held] = field(default_factory=dict)  # by side
+    refereed: str = ""  # a key of Event.refereed, if it has been opened as a game that tcs referees
 
     @property
     def is_bye(self) -> bool:
@@ -248,12 +260,22 @@ class LogLine(NamedTuple):
 
 
 @dataclass
-class Workbooks:
-    """Files by the hash of their content. One that is stored never changes, so it is fetched only when wanted."""
+class Shelf:
+    """Files that the event holds, by their keys. One is fetched only when it is wanted."""
 
     fetch: Callable[[str], bytes] | None = None
     stored: frozenset[str] = frozenset()
     added: dict[str, bytes] = field(default_factory=dict)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.stored or key in self.added
+
+    def __getitem__(self, key: str) -> bytes:
+        return self.added[key] if key in self.added or self.fetch is None else self.fetch(key)
+
+
+class Workbooks(Shelf):
+    """A workbook's key is the hash of its content."""
 
     @staticmethod
     def key(data: bytes) -> str:
@@ -262,12 +284,6 @@ class Workbooks:
     def add(self, data: bytes) -> str:
         self.added[key := self.key(data)] = data
         return key
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.stored or key in self.added
-
-    def __getitem__(self, key: str) -> bytes:
-        return self.added[key] if key in self.added or self.fetch is None else self.fetch(key)
 
 
 @dataclass(eq=False)
@@ -278,6 +294,8 @@ class Event:
     outcomes: list[Outcome] = field(default_factory=list)  # every version of every result
     log: list[LogLine] = field(default_factory=list)
     workbooks: Workbooks = field(default_factory=Workbooks)
+    refereed: Shelf = field(default_factory=Shelf)  # each is a game's file, with those of rounds that were taken back
+    last_number: int = 0  # that an entrant has had. None is given twice
 
     def note(self, text: str, result: int | None = None) -> str:
         self.log.append(LogLine(now(), text, result))

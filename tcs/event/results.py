@@ -7,17 +7,20 @@ from tcs.event.caveats import caveats
 from tcs.event.entries import percentage
 from tcs.event.model import ELIMINATION, Entrant, Event, Game, Outcome, Pair, Round
 from tcs.figures import number
-from tcs.problems import Remedy, gather, refuse
-from tcs.scoring.ending import AUTOMATIC, CONCESSION, FORFEIT, Ending
+from tcs.problems import InputError, Remedy, gather, refuse
+from tcs.scoring.ending import AUTOMATIC, CONCESSION, FORFEIT, LOSSES, ON_LOSSES, Ending
 from tcs.scoring.result import lower
 
 
 def named_ending(
-    event: Event, game: Game, automatic: str = "", conceded: str = "", forfeited: Sequence[str] = ()
+    event: Event, game: Game, automatic: str, conceded: str, forfeited: Sequence[str], *, on_losses: bool
 ) -> Ending | None:
     """The ending, from the names of the automatic winner, of who conceded, or of who forfeited."""
-    if sum(map(bool, (automatic, conceded, forfeited))) > 1:
-        raise refuse("A game ends in only one way.", "Give an automatic victory, a concession or a forfeit.")
+    if sum(map(bool, (automatic, conceded, forfeited, on_losses))) > 1:
+        fix = "Give an automatic victory, a concession, a forfeit or the losses."
+        raise refuse("A game ends in only one way.", fix)
+    if on_losses:
+        return ON_LOSSES
 
     def side(name: str) -> int:
         if (entrant := event.entrant(name)) not in game.entrants:
@@ -40,6 +43,10 @@ def paper_figures(event: Event, typed: Sequence[str]) -> Pair:
     return a, b
 
 
+def not_given() -> InputError:
+    return refuse("The result is not given.", "Give two percentages or workbooks, or say how the game ended.")
+
+
 def record(
     event: Event,
     round_: Round,
@@ -50,14 +57,16 @@ def record(
     *,
     correct: bool = False,
     how: str = "",
+    ruling: Ending | None = None,
 ) -> str:
-    """File a game's result. `lost` is each side's percentage before any penalty."""
+    """File a game's result. `lost` is each side's percentage before any penalty, and `ruling` what the referee said."""
+    ended = None if ended == ON_LOSSES else ended
     if lost is None and ended is None:
-        raise refuse("The result is not given.", "Give two percentages or workbooks, or say how the game ended.")
-    if lost and ended and ended.kind == "forfeit":
+        raise not_given()
+    if lost and ended and ended.kind == FORFEIT:
         raise refuse("A forfeit has no percentages.", "Leave them out, or file a concession.")
     a, b = game.entrants
-    outcome = Outcome("losses", None, lost, (a.penalty, b.penalty), (a.waiver, b.waiver), how=how)
+    outcome = Outcome(LOSSES, None, lost, (a.penalty, b.penalty), (a.waiver, b.waiver), how=how, ruling=ruling)
     outcome = replace(outcome, **ended._asdict()) if ended else replace(outcome, winner=lower(outcome.counted or ()))
     where = f"Round {round_.number}, table {game.table}"
     if old := game.outcome:

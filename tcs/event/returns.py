@@ -1,6 +1,7 @@
 """Damage workbooks that come back from the tables: their stamps, their designs and their scores."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
@@ -10,10 +11,11 @@ from tcs.event.entries import as_entrant, registered
 from tcs.event.model import Entrant, Event, Game, Round
 from tcs.event.results import record
 from tcs.files import Upload
-from tcs.legality.findings import RIVAL_SHEET, in_words
+from tcs.legality.findings import DOUBTFUL_SHEET, in_words
 from tcs.problems import InputError, Problem, Remedy, gather, raise_any, refuse
-from tcs.scoring.ending import Ending
-from tcs.scoring.result import Result, Side, admitted_ending
+from tcs.scoring.ending import FORFEIT, Ending
+from tcs.scoring.result import Result, Side
+from tcs.scoring.victory import decided
 from tcs.ships.design import cell_value
 from tcs.ships.fingerprint import choices
 from tcs.ships.fleet import Fleet
@@ -107,7 +109,7 @@ def side_of(event: Event, entrant: Entrant, entry: Entry) -> Side:
 
 def _side(event: Event, entrant: Entrant, entry: Entry, penalty: Fraction, waiver: str) -> Side:
     """A returned workbook, scored. A doubt about how the entry was read holds for every copy made from it."""
-    side = read_side(as_entrant(entry, entrant), event.settings.scenario)
+    side = read_side(as_entrant(entry, entrant), event.settings.scenario, despite_sheets=True)
     inherited = [warning for warning in registered(event, entrant).warnings if warning not in side.doubts]
     return replace(side, warnings=(*inherited, *side.warnings), penalty=penalty, waiver=waiver, label=entrant.name)
 
@@ -121,43 +123,54 @@ class Consent(NamedTuple):
     """What the referee allows a filing to do."""
 
     correct: bool = False  # replace a result
-    despite_sheets: bool = False  # file a workbook in which two damage sheets differ
+    despite_sheets: bool = False  # file a workbook that holds damage which would not be counted
 
 
 NO_CONSENT = Consent()
 
 
+def result_of(game: Game, sides: Sequence[Side], ruling: Ending | None) -> Result:
+    """A table's result. Raises InputError, in the words of an event, where the referee has yet to say how it ended."""
+    try:
+        return decided(sides, ruling)
+    except InputError as error:
+        (problem,) = error.problems
+        remedy = problem.remedy and Remedy.SAY_HOW_THE_TABLE_ENDED
+        message = f"Table {game.table} was not filed. {problem.message}"
+        raise InputError(replace(problem, message=message, remedy=remedy)) from None
+
+
+def standing_ruling(game: Game, sides: Sequence[Side]) -> Ending | None:
+    """The referee's ruling on a table, which stands when its workbooks are corrected unless one admits to an ending."""
+    ruling = game.outcome.ruling if game.outcome else None
+    return ruling if ruling and ruling.kind != FORFEIT and not any(side.admits for side in sides) else None
+
+
 def record_sides(
-    event: Event,
-    round_: Round,
-    game: Game,
-    both: Sequence[Returned],
-    ended: Ending | None,
-    consent: Consent,
-    how: str = "",
+    event: Event, round_: Round, game: Game, both: Sequence[Returned], ruling: Ending | None, consent: Consent
 ) -> str:
     """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
     is_refiled = game.outcome and game.outcome.workbooks == tuple(event.workbooks.key(r.upload.data) for r in both)
     if not consent.despite_sheets and not is_refiled:
-        fix = "Delete the wrong sheet, or file the table as it is."
         raise_any(
             Problem(
                 f"Table {game.table} was not filed. {warning.message}",
-                fix,
+                f"{warning.fix} Or file the table as it is.",
                 warning.cell,
                 file=each.upload.file,
                 remedy=Remedy.FILE_DESPITE_SHEETS,
             )
             for each in both
             for warning in each.side.warnings
-            if warning.code == RIVAL_SHEET
+            if warning.code == DOUBTFUL_SHEET
         )
-    ended = ended or admitted_ending([a.side, b.side])
-    lost, before = (a.side.ledger.percent, b.side.ledger.percent), game.outcome
-    told = record(event, round_, game, lost, ended, (a.upload.data, b.upload.data), correct=consent.correct, how=how)
-    result = Result([a.side, b.side])
-    if not ended and any(reading.changes_winner for reading in result.readings):
+    result, before = result_of(game, [a.side, b.side], ruling), game.outcome
+    lost, workbooks = (a.side.ledger.percent, b.side.ledger.percent), (a.upload.data, b.upload.data)
+    told = record(event, round_, game, lost, result.ending, workbooks, correct=consent.correct, ruling=ruling)
+    if result.why:
+        told += f" {result.why}"
+    if any(reading.changes_winner for reading in result.readings):
         told += f" {result.readings_summary}"
     remarks = [
         f"Round {round_.number}, table {game.table}, {side.label}: {remark}"
@@ -170,16 +183,8 @@ def record_sides(
     return "\n".join([told, *remarks])
 
 
-def record_workbooks(
-    event: Event,
-    round_: Round,
-    game: Game,
-    uploads: Sequence[Upload],
-    ended: Ending | None = None,
-    consent: Consent = NO_CONSENT,
-    how: str = "",
-) -> str:
-    """File two workbooks for one table, in either order. They need no stamp. `how` says how the result was reached."""
+def scored_pair(event: Event, round_: Round, game: Game, uploads: Sequence[Upload]) -> list[Returned]:
+    """Two workbooks for one table, given in either order, in the order of its seats. They need no stamp."""
     entries = gather(lambda upload: returned_entry(event, upload), uploads)
     owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
     for entry, owner in zip(entries, owners, strict=True):
@@ -196,8 +201,19 @@ def record_workbooks(
         )
 
     seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
-    both = gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-    return record_sides(event, round_, game, both, ended, consent, how)
+    return gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
+
+
+def record_workbooks(
+    event: Event,
+    round_: Round,
+    game: Game,
+    uploads: Sequence[Upload],
+    ruling: Ending | None = None,
+    consent: Consent = NO_CONSENT,
+) -> str:
+    """File two workbooks for one table."""
+    return record_sides(event, round_, game, scored_pair(event, round_, game, uploads), ruling, consent)
 
 
 def rescored(event: Event, game: Game) -> Result | None:
@@ -206,9 +222,12 @@ def rescored(event: Event, game: Game) -> Result | None:
     if not (outcome and outcome.workbooks):
         return None
     sides = [
-        _side(event, entrant, entry_from_bytes(event.workbooks[key], entrant.file), penalty, waiver)
+        _side(event, entrant, entry_from_bytes(event.workbooks[key], entrant.file, was_accepted=True), penalty, waiver)
         for entrant, key, penalty, waiver in zip(
             game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True
         )
     ]
+    with suppress(InputError):
+        if (found := decided(sides, outcome.ruling)).ending == outcome.ending:
+            return found  # which can say why
     return Result(sides, outcome.ending)

@@ -101,7 +101,7 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
 def swiss_field(event: Event, number: int) -> tuple[list[Entrant], list[int], list[int], set[Edge]]:
     """The players in pairing order, and what `pairing.swiss` needs to know of them."""
     table = [standing for standing in standings(event) if standing.entrant.plays]
-    ordered = sorted(table, key=lambda s: (-s.points, event.lot(number, s.entrant.name.casefold())))
+    ordered = sorted(table, key=lambda s: (-s.points, event.lot(number, s.entrant.lot_name)))
     players = [standing.entrant for standing in ordered]
     # The lowest has the bye, unless that is a latecomer who has yet to play.
     bye_order = [ordered.index(standing) for standing in sorted(table, key=lambda s: bool(s.games))][::-1]
@@ -133,7 +133,7 @@ def _round_robin(event: Event, number: int) -> Seats:
 
     Only an entrant's first round without a game is a bye, so that an uneven schedule gives nobody two.
     """
-    players = sorted(event.players, key=lambda entrant: event.lot(entrant.name.casefold()))
+    players = sorted(event.players, key=lambda entrant: event.lot(entrant.lot_name))
     history = _history(event.published, players)
     edges = pairing.round_robin(len(players), history, number)
     idle = sorted(set(range(len(players))).difference(*edges))
@@ -252,4 +252,6 @@ def take_back(event: Event, *, with_results: bool = False) -> str:
         )
     event.rounds.pop()
     discarded = f", and discarded {counted(filed, 'result')}" if filed else ""
-    return event.note(f"Took back round {round_.number}{discarded}.")
+    games = sum(bool(game.refereed) for game in round_.games)
+    ended = f" {counted(games, 'refereed game')} can still be read, but not played on." if games else ""
+    return event.note(f"Took back round {round_.number}{discarded}.{ended}")

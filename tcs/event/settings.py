@@ -57,13 +57,21 @@ def change(event: Event, **choices: Any) -> str:
     new = replace(old, **choices)
     _check(event, new)
     event.settings = replace(new, scenario=replace(new.scenario, chosen_by=CHOSEN_BY))
+    to_mend = []
     if new.scenario != old.scenario:
         for entrant in event.entrants:
-            entrant.errors = registered(event, entrant).verdict(new.scenario).errors
+            entry = registered(event, entrant)
+            entrant.errors = entry.verdict(new.scenario).errors
+            to_mend += [entrant.name] if entry.order_problems(new.scenario) else []
             entrant.waiver, entrant.penalty = "", Fraction(0)
     if not (changed := [key for key in choices if getattr(new, key) != getattr(old, key)]):
         return "Nothing was changed."
-    return event.note(f"Set {listed(_told(key, new) for key in changed)}.")
+    told = f"Set {listed(_told(key, new) for key in changed)}."
+    if to_mend:
+        told += (
+            f" The orders of {listed(to_mend)} cannot be used under it: a refereed game will need them entered again."
+        )
+    return event.note(told)
 
 
 def _told(key: str, settings: Settings) -> str:

@@ -123,7 +123,7 @@ def standings(event: Event, *, before_the_cut: bool = False) -> list[Standing]:
     for standing in found.values():
         standing.opponents = sum(points[game.opponent] for game in standing.games if game.opponent)
     listed = [standing for entrant, standing in found.items() if entrant.plays or entrant in seated]
-    listed.sort(key=lambda standing: event.lot(standing.entrant.name.casefold()))
+    listed.sort(key=lambda standing: event.lot(standing.entrant.lot_name))
     ranked: list[Standing] = []
     for group in _ranked(listed, ("depth", *event.settings.order)):
         for standing in group:

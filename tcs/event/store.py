@@ -1,21 +1,22 @@
 """The event file."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from tcs.database import FileKind
-from tcs.event.model import Event, Workbooks
-from tcs.event.rows import DETAILS, KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
+from tcs.database import SPOILT, FileKind
+from tcs.event import folder, migration
+from tcs.event.folder import SUFFIX
+from tcs.event.model import Event, Shelf, Workbooks
+from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
+from tcs.figures import listed
 from tcs.files import is_file
 from tcs.problems import InputError
 
-SUFFIX = ".tcs"
-_FILE = FileKind(
-    "event", "an event", b"TCSE", VERSION, SCHEMA, "Give an event's own file, which ends in .tcs, or start a new event."
-)
+_OTHER_FILE_CURE = "Give an event's own file, which ends in .tcs, or start a new event."
+_FILE = FileKind("event", "an event", b"TCSE", VERSION, SCHEMA, _OTHER_FILE_CURE, {1: migration.from_format_1})
 
 
 def with_suffix(path: Path) -> Path:
@@ -25,14 +26,13 @@ def with_suffix(path: Path) -> Path:
     )
 
 
-def folder_of(path: Path) -> Path:
-    """The folder beside an event, for its papers and its games."""
-    return path.with_suffix("") if path.suffix.lower() == SUFFIX else path.with_name(f"{path.name}-papers")
-
-
 def create(path: Path, event: Event) -> None:
     """Write a new event's file."""
-    _FILE.create(path, to_bytes(event))
+    create_from(path, to_bytes(event))
+
+
+def create_from(path: Path, data: bytes) -> None:
+    _FILE.create(path, data)
 
 
 def to_bytes(event: Event) -> bytes:
@@ -40,33 +40,39 @@ def to_bytes(event: Event) -> bytes:
     return _FILE.new_bytes(lambda database: _save(database, {table: set() for table in KEYS}, event))
 
 
-def _workbook(path: Path, key: str) -> bytes:
-    with _FILE.transaction(path) as database:
-        row = database.execute("SELECT data FROM workbook WHERE hash = ?", (key,)).fetchone()
+def _fetch(database: sqlite3.Connection, path: Path, table: str, key: str) -> bytes:
+    row = database.execute(f"SELECT data FROM {table} WHERE hash = ?", (key,)).fetchone()
     if row is None:
         raise _FILE.damaged(path)
     return bytes(row[0])
 
 
+def _fetch_later(path: Path, table: str, key: str) -> bytes:
+    with _FILE.transaction(path, migrates=table != "workbook") as database:
+        return _fetch(database, path, table, key)
+
+
+def _fetch_by(event: Event, fetch: Callable[[str, str], bytes]) -> None:
+    event.workbooks.fetch, event.refereed.fetch = partial(fetch, "workbook"), partial(fetch, "refereed")
+
+
 def _load(database: sqlite3.Connection, path: Path) -> Event:
-    present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-    rows = {
-        table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall()
-        for table, key in KEYS.items()
-        if table in present
-    }
+    rows = {table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall() for table, key in KEYS.items()}
     try:
         event = from_rows(rows)
-    except (InputError, ArithmeticError, LookupError, TypeError, ValueError):
+    except (InputError, *SPOILT):
         raise _FILE.damaged(path) from None
-    stored = frozenset(key for (key,) in database.execute("SELECT hash FROM workbook"))
-    event.workbooks = Workbooks(partial(_workbook, path), stored)
+    workbooks, games = (
+        frozenset(key for (key,) in database.execute(f"SELECT hash FROM {table}")) for table in ("workbook", "refereed")
+    )
+    event.workbooks, event.refereed = Workbooks(stored=workbooks), Shelf(stored=games)
+    _fetch_by(event, partial(_fetch_later, path))
     return event
 
 
 def _save(database: sqlite3.Connection, before: Mapping[str, set[Row]], event: Event) -> None:
     database.executemany("INSERT OR IGNORE INTO workbook VALUES (?, ?)", event.workbooks.added.items())
-    database.execute(DETAILS)
+    database.executemany("INSERT OR REPLACE INTO refereed VALUES (?, ?)", event.refereed.added.items())
     for table, rows in to_rows(event).items():
         database.executemany(f"DELETE FROM {table} WHERE {KEYS[table]} = ?", (row[:1] for row in before[table] - rows))
         for row in rows - before[table]:
@@ -83,11 +89,28 @@ def snapshot(path: Path) -> bytes:
     return _FILE.snapshot(path)
 
 
+def _results(event: Event) -> set[tuple[int, int, int]]:
+    """The round, the table and the number of each result that stands."""
+    return {(r.number, g.table or 0, g.outcome.number) for r in event.published for g in r.tables if g.outcome}
+
+
 @contextmanager
 def changing(path: Path) -> Iterator[Event]:
-    """The event, with other writers kept waiting. All of the block's changes are on the disk when it ends, or none."""
+    """The event, with other writers kept waiting. All of the block's changes are on the disk when it ends, or none.
+
+    Papers in the event's folder go too, if they state a result that no longer stands or lists that are secret again.
+    """
     with _FILE.transaction(path, writes=True) as database:
         event = _load(database, path)
-        before = to_rows(event)
+        before, results, was_revealed = to_rows(event), _results(event), event.settings.revealed
+        # A second connection would not see a migration, and might have to wait for this one.
+        _fetch_by(event, partial(_fetch, database, path))
         yield event
+        overturned = results - _results(event)
+        untrue = [paper for number, table, _ in overturned for paper in folder.papers_of_a_result(path, number, table)]
+        if was_revealed and not event.settings.revealed:
+            untrue += folder.folder_of(path).glob("report.*")
+        if gone := folder.withdraw(untrue):
+            event.note(f"Deleted {listed(paper.name for paper in gone)}, which must be printed again.")
         _save(database, before, event)
+    _fetch_by(event, partial(_fetch_later, path))

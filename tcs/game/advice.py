@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcs.battle import captain, formation
-from tcs.battle.orders import POSITION, RANGE, SHIPS, TARGET, WHOLE_FLEET
+from tcs.battle.orders import POSITION, RANGE, SHIPS, TARGET, NamedHulls, ships_in_words
 from tcs.battle.survey import survey
 from tcs.combat.match_ups import Battery, LikeHulls, MatchUp, needed_text
 from tcs.combat.odds import Exchange, Situation
@@ -13,7 +13,7 @@ from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE, SAFE_AREA, is
 from tcs.combat.shot import Gun
 from tcs.combat.slots import is_offensive
 from tcs.combat.tables import RANGES
-from tcs.figures import fixed, number_ranges
+from tcs.figures import fixed
 from tcs.game.board import IN_FULL, Board
 from tcs.game.model import Game, OrderWords
 from tcs.game.sight import Sight
@@ -96,11 +96,14 @@ def suggestion(game: Game, side: int) -> OrderWords:
     for (name, number), hull in zip(muster.contenders[side].hull_ids, force.hulls, strict=True):
         if hull.is_present:
             goals.setdefault(name, {}).setdefault(_GOALS[hull.goal], []).append(number)
-    rows = [{SHIPS: WHOLE_FLEET, RANGE: RANGES[captain.choose_range(force, enemy)]}]
+    fleet = muster.contenders[side].fleet
+    rows = [{SHIPS: ships_in_words(None, fleet), RANGE: RANGES[captain.choose_range(force, enemy)]}]
     for name, by_goal in goals.items():
         usual, *others = sorted(by_goal, key=lambda goal: -len(by_goal[goal]))
         rows.append({SHIPS: name, POSITION: usual} | _best_target(sight, name))
-        rows += ({SHIPS: f"{name} {number_ranges(by_goal[goal])}", POSITION: goal} for goal in others)
+        for goal in others:
+            hulls = NamedHulls(name, tuple(range(number, number + 1) for number in by_goal[goal]))
+            rows.append({SHIPS: ships_in_words(hulls, fleet), POSITION: goal})
     return rows
 
 

@@ -7,7 +7,7 @@ from tcs.battle.playing import exact_result
 from tcs.battle.record import TurnRecord
 from tcs.battle.setup import Contender, Muster
 from tcs.combat.positions import is_engaged
-from tcs.contenders import contenders_of
+from tcs.contenders import pairs_of
 from tcs.game import recording
 from tcs.game.model import Game, Play, Player
 from tcs.scoring.ending import CONCESSION, Ending
@@ -20,12 +20,13 @@ CONTACT, OUTLINE, IN_FULL = range(3)
 
 @lru_cache(maxsize=16)
 def entry_of(player: Player) -> Entry:
-    return entry_from_bytes(player.workbook, player.file)
+    return entry_from_bytes(player.workbook, player.file, was_accepted=True)
 
 
 def labels_of(game: Game) -> list[str]:
     """What the two sides are called."""
-    return told_apart([player.label or entry_of(player).name for player in game.players])
+    names = game.terms.names if game.terms else [player.label or entry_of(player).name for player in game.players]
+    return told_apart(names)
 
 
 def _contenders(game: Game) -> list[Contender]:
@@ -34,7 +35,10 @@ def _contenders(game: Game) -> list[Contender]:
     if game.table:
         found = [Contender(entry.verdict(game.scenario)) for entry in entries]
     else:
-        found = contenders_of(entries, game.scenario, ("auto", "auto"))
+        found = pairs_of(entries[0], entries[1:], game.scenario, ("auto", "auto"), was_accepted=True)[0]
+    if terms := game.terms:
+        sides = zip(found, terms.names, terms.penalties, terms.waivers, strict=True)
+        return [each._replace(label=name, penalty=penalty, waiver=waiver) for each, name, penalty, waiver in sides]
     return [each._replace(label=player.label) for each, player in zip(found, game.players, strict=True)]
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,11 +30,22 @@ class Player(NamedTuple):
 class Table(NamedTuple):
     """The place of a game in an event."""
 
-    event: str  # the path of its file, from the game's folder
+    event: str  # the path of its file, from the game's folder; blank unless release 1.0 kept the game there
     code: str
     round: int
     table: int
     entrants: list[int]
+
+
+@dataclass
+class Terms:
+    """What a game's event says of it now. Each list is by side."""
+
+    names: list[str]
+    penalties: list[Fraction]
+    waivers: list[str]
+    orders_from: list[str]  # the event's keys of the workbooks that gave the standing orders
+    overruled_by: str  # the table's result in words, if it is not this game's
 
 
 @dataclass
@@ -73,6 +85,7 @@ class Play:
     ends_the_game: bool
     is_played_out: bool = False  # by standing orders, with nobody asked
     is_taken_back: bool = False
+    seed: int = 0  # which of the game's seeds its dice came from
 
     @cached_property
     def outline(self) -> TurnRecord:
@@ -88,11 +101,21 @@ def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
+def commitment_to(seed: int) -> str:
+    """The SHA-256 of a seed's decimal digits."""
+    return hashlib.sha256(str(seed).encode("ascii")).hexdigest()
+
+
+def key_for(first_seed: int) -> str:
+    """What an event knows a game by."""
+    return commitment_to(first_seed)[:16]
+
+
 @dataclass(eq=False)
 class Game:
     players: list[Player]
     scenario: Scenario
-    seed: int
+    seeds: list[int]  # an ending publishes them, so each ending that is taken back adds one
     standing: list[OrderWords]  # for each side
     hides: bool = False  # the enemy's hulls, until they come to the line and fire
     has_own_dice: bool = False
@@ -103,6 +126,8 @@ class Game:
     turn_began: str = field(default_factory=now)
     seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
     plays: list[Play] = field(default_factory=list)  # in the order played, with those that were taken back
+    terms: Terms | None = None
+    was_altered: bool = False  # its file no longer matches the seal that was stored with it
 
     @property
     def turns(self) -> list[Play]:
@@ -130,14 +155,21 @@ class Game:
         return self.standing[side] if filed is None else filed
 
     @property
+    def key(self) -> str:
+        return key_for(self.seeds[0])
+
+    @property
     def commitment(self) -> str:
-        """The SHA-256 of the seed's decimal digits."""
-        return hashlib.sha256(str(self.seed).encode("ascii")).hexdigest()
+        """To the seed that is in use."""
+        return commitment_to(self.seeds[-1])
 
-    def digest(self, *about: object) -> bytes:
-        """Bytes that depend on the seed and on these, and are the same on every computer."""
-        return hashlib.sha256(json.dumps([str(self.seed), *about], sort_keys=True).encode("ascii")).digest()
+    def digest(self, *about: object, seed: int = 0) -> bytes:
+        """Bytes that depend on one of the seeds and on these, and are the same on every computer."""
+        return hashlib.sha256(json.dumps([str(self.seeds[seed]), *about], sort_keys=True).encode("ascii")).digest()
 
-    def seal(self, play: Play) -> str:
-        """A code that changes if a turn's orders or results do, and gives neither away."""
-        return self.digest("seal", play.turn, asdict(play.decisions), play.record).hex()[:16]
+    def seed_for(self, decisions: Decisions) -> int:
+        """Which seed the coming turn takes: the latest, unless it repeats the turn that was just taken back."""
+        for play in self.plays[-1:]:
+            if (play.turn, play.decisions.orders) == (self.turn + 1, decisions.orders):
+                return play.seed
+        return len(self.seeds) - 1

@@ -1,20 +1,30 @@
 """Playing a game's remaining turns by standing orders."""
 
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 
-from tcs.game import referee, store
+from tcs.database import NOTHING_CHANGED
+from tcs.game import referee
+from tcs.game.store import Home
+from tcs.problems import InputError
 
 _TURNS_AT_A_TIME = 5
 
 
-def play_to_the_end(path: Path, on_turn: Callable[[int], None] = lambda turn: None) -> None:
+def play_to_the_end(home: Home, on_turn: Callable[[int], None] = lambda turn: None) -> None:
     """Play every turn that is left. A few are saved at a time, so that no other writer waits long."""
-    is_over = False
-    while not is_over:
-        with store.changing(path) as game:
-            for _ in range(_TURNS_AT_A_TIME):
-                if not game.is_over:
-                    referee.play_turn(game, is_played_out=True)
-                    on_turn(game.turn)
-            is_over = game.is_over
+    is_over, last_saved = False, 0
+    try:
+        while not is_over:
+            with home.changing() as game:
+                for _ in range(_TURNS_AT_A_TIME):
+                    if not game.is_over:
+                        referee.play_turn(game, is_played_out=True)
+                        on_turn(game.turn)
+            is_over, last_saved = game.is_over, game.turn
+    except InputError as error:
+        if not last_saved:
+            raise
+        saved = f"The game is saved up to turn {last_saved}, and can go on from there."
+        messages = (f"{each.message.removesuffix(NOTHING_CHANGED).strip()} {saved}" for each in error.problems)
+        raise InputError(*(replace(p, message=m) for p, m in zip(error.problems, messages, strict=True))) from None

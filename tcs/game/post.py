@@ -1,22 +1,26 @@
 """The files that go between a game and its players."""
 
 import re
-from pathlib import PurePath
+from collections.abc import Iterator
+from pathlib import Path, PurePath
 
 from tcs.battle.orders import Orders
 from tcs.contenders import OrdersChoice, battle_files, chosen_orders
-from tcs.files import Upload, safe_name
+from tcs.files import Upload, read_bytes, safe_name
+from tcs.game import store
 from tcs.game.board import Board, entry_of, labels_of
-from tcs.game.model import Game
+from tcs.game.model import Game, commitment_to
 from tcs.game.reports import Report, report
+from tcs.game.seals import latest_seal
+from tcs.own_files import signed
 from tcs.problems import InputError, refuse
 from tcs.workbook.cells import writing
 from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import cell_text
 from tcs.workbook.orders.writer import add_orders_sheet
 
-_REPORT_SHEET = "Report"
-_STAMP = re.compile(r"Orders of side ([AB]) for turn (\d+) of game (\w+)")
+_REPORT_SHEET, _PUBLIC = "Report", "public.txt"
+_STAMP = re.compile(r"Orders of side ([AB]) for turn (\d+) of game (\w+)(?:, after seal (\w+))?")
 
 
 def _code(game: Game) -> str:
@@ -29,6 +33,7 @@ def orders_workbook(game: Game, side: int) -> bytes:
     last = [play.decisions.orders[side] for play in game.turns[-1:] if game.filed[side] is None]
     add_orders_sheet(book, [ship.name for ship in fleet.ships], last[0] if last else game.coming_orders(side))
     stamp = f"Orders of side {'AB'[side]} for turn {game.turn + 1} of game {_code(game)}"
+    stamp += f", after seal {latest_seal(game, game.turn)}"
     sheet, latest = writing.own_sheet(book, _REPORT_SHEET, stamp), report(game, game.turn, side)
     writing.set_widths(sheet, [160])
     row = 2
@@ -37,6 +42,13 @@ def orders_workbook(game: Game, side: int) -> bytes:
         for line in lines:
             writing.put(sheet, row := row + 1, 1, line, writing.PROSE)
     return writing.to_bytes(book, "Orders")
+
+
+def _follows_the_last_turn(game: Game, seal: str | None) -> bool:
+    """Whether a workbook was written after the turn that now stands last. Release 1.0 stamped no seal."""
+    if seal is None:
+        return not any(play.is_taken_back and play.turn == game.turn for play in game.plays)
+    return seal == latest_seal(game, game.turn)
 
 
 def _refuse_if_for_another(game: Game, side: int, upload: Upload) -> None:
@@ -49,6 +61,8 @@ def _refuse_if_for_another(game: Game, side: int, upload: Upload) -> None:
         whose = f"{labels_of(game)[1 - side]}, not {labels_of(game)[side]}"
     elif int(found[2]) != game.turn + 1:
         whose = f"turn {found[2]}, and the coming turn is {game.turn + 1}"
+    elif not _follows_the_last_turn(game, found[4]):
+        whose = f"a turn {found[2]} that was cancelled when turn {game.turn} was taken back"
     else:
         return
     fix = f"Use the right workbook. To use this one all the same, delete its {_REPORT_SHEET} sheet."
@@ -66,19 +80,37 @@ def received_orders(game: Game, side: int, choice: OrdersChoice) -> Orders:
 
 
 def as_text(its_report: Report) -> bytes:
-    return its_report.text.encode("utf-8")
+    return signed(its_report.text)
+
+
+def outdated_folders(game: Game, folder: Path) -> Iterator[Path]:
+    """Those that `post` wrote here for a turn that no longer stands, and another game's that is in the way."""
+    for file in sorted(folder.glob(f"turn-*/{_PUBLIC}")):
+        if (number := file.parent.name.removeprefix("turn-")).isdecimal() and int(number) >= game.turn:
+            text = read_bytes(file).decode("utf-8", "replace")
+            if int(number) == game.turn:
+                is_outdated = latest_seal(game, game.turn) not in text
+            else:
+                is_outdated = any(commitment_to(seed) in text for seed in game.seeds)
+            if is_outdated:
+                yield file.parent
 
 
 def post(game: Game) -> dict[PurePath, bytes]:
     """What to send out after the latest turn: the public report, and a folder for each player."""
     folder = PurePath(f"turn-{game.turn}")
-    files = {folder / "public.txt": as_text(report(game, game.turn, None))}
+    files = {folder / _PUBLIC: as_text(report(game, game.turn, None))}
     for side, label in enumerate(labels_of(game)):
         own = folder / f"{'ab'[side]}-{safe_name(label)}"
         files[own / "report.txt"] = as_text(report(game, game.turn, side))
         if not game.is_over:
             files[own / f"orders-for-turn-{game.turn + 1}.xlsx"] = orders_workbook(game, side)
     return files
+
+
+def for_anyone_to_verify(game: Game) -> dict[str, bytes]:
+    """An event's game as a file of its own, once it is over and its seed is no secret."""
+    return {f"game{store.SUFFIX}": store.to_bytes(game)} if game.table and game.is_over else {}
 
 
 def exported(game: Game) -> dict[str, bytes]:

@@ -6,22 +6,28 @@ from copy import deepcopy
 from dataclasses import replace
 
 from tcs.battle.orders import Orders
-from tcs.contenders import own_orders
+from tcs.contenders import own_orders, pairs_of
 from tcs.files import Upload
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import CHOSEN_BY, CalledLine, Decisions, Game, OrderWords, Player, Table, now
 from tcs.game.sight import Sight
 from tcs.game.turns import OpenTurn
-from tcs.problems import Remedy, raise_any, refuse
+from tcs.problems import Remedy, gather, raise_any, refuse
 from tcs.rules.scenario import Scenario
+from tcs.ships.fleet import Fleet
+from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.fleet.copying import with_fixed_figures
 
 MOST_CALLED_LINES = 2_000
 
 
-def words_of(orders: Orders) -> OrderWords:
-    """Orders as they are stored."""
-    return [row.as_words() for row in orders.rows if row.cells]
+def words_of(orders: Orders, fleet: Fleet) -> OrderWords:
+    """One fleet's orders as they are stored."""
+    return [row.as_words(fleet) for row in orders.rows if row.cells]
+
+
+def _new_seed() -> int:
+    return secrets.randbits(128)
 
 
 def new_game(
@@ -33,26 +39,32 @@ def new_game(
     has_own_dice: bool = False,
     table: Table | None = None,
 ) -> Game:
-    """A game at its start. Each workbook's Orders sheet gives its standing orders."""
-    uploads = (with_fixed_figures(Upload(each.file, each.workbook), entry_of(each).under(scenario)) for each in players)
-    players = [player._replace(workbook=upload.data) for player, upload in zip(players, uploads, strict=True)]
+    """A game at its start. Each workbook's Orders sheet gives its standing orders.
+
+    An event has checked its workbooks already, and their orders are for any opponent. Any others are checked here.
+    """
+    if table is None:
+        entries = gather(lambda each: entry_from_bytes(each.workbook, each.file).under(scenario), players)
+        pairs_of(entries[0], entries[1:], scenario, knows_the_enemy=True)
+        fixed = (with_fixed_figures(Upload(p.file, p.workbook), e) for p, e in zip(players, entries, strict=True))
+        players = [player._replace(workbook=upload.data) for player, upload in zip(players, fixed, strict=True)]
     standing = [own_orders(entry_of(player)) for player in players]
-    seed = secrets.randbits(128) if seed is None else seed
-    rules = replace(scenario, chosen_by=CHOSEN_BY)
-    game = Game(list(players), rules, seed, list(map(words_of, standing)), hides, has_own_dice, table)
+    words = [words_of(orders, entry_of(player).fleet) for orders, player in zip(standing, players, strict=True)]
+    seeds, rules = [_new_seed() if seed is None else seed], replace(scenario, chosen_by=CHOSEN_BY)
+    game = Game(list(players), rules, seeds, words, hides, has_own_dice, table)
     board = Board(game, None)
     for side, orders in enumerate(standing):
         board.muster.give_orders(side, Sight(board, side).aimed(orders)[0])
     return game
 
 
-def _refuse_if_over(game: Game) -> None:
+def refuse_if_over(game: Game) -> None:
     if game.is_over:
         raise refuse("The game is over.", "To play on, take back its end.", remedy=Remedy.TAKE_BACK_A_TURN)
 
 
 def _refuse_if_begun(game: Game) -> None:
-    _refuse_if_over(game)
+    refuse_if_over(game)
     if game.open_turn:
         message = f"Turn {game.turn + 1} has begun."
         raise refuse(message, "Finish it, or take it back.", remedy=Remedy.TAKE_BACK_A_TURN)
@@ -65,15 +77,21 @@ def file_orders(game: Game, side: int, orders: Orders, *, as_standing: bool = Fa
     aimed, strays = Sight(board, side).aimed(orders)
     raise_any(strays)
     board.muster.give_orders(side, aimed)
-    game.filed[side] = words_of(orders)
+    game.filed[side] = words = words_of(orders, entry_of(game.players[side]).fleet)
     if as_standing:
-        game.standing[side] = words_of(orders)
+        game.standing[side] = words
     how_long = f"from turn {game.turn + 1} on" if as_standing else f"for turn {game.turn + 1}"
     return f"Filed the orders of {board.labels[side]} {how_long}."
 
 
 def _decisions(game: Game) -> Decisions:
     return Decisions([game.coming_orders(side) for side in (0, 1)], [filed is not None for filed in game.filed])
+
+
+def _retire_a_published_seed(game: Game) -> None:
+    """Release 1.0 kept a seed when an ending that had shown it was taken back. Such a game gets a new one now."""
+    if len(game.seeds) == 1 and not game.open_turn and any(play.ends_the_game for play in game.plays):
+        game.seeds.append(_new_seed())
 
 
 def start_the_clock(game: Game) -> None:
@@ -83,6 +101,7 @@ def start_the_clock(game: Game) -> None:
 def begin_turn(game: Game, *, with_own_dice: bool) -> None:
     """Form up, and wait: for the winner of the initiative to pick the range, or for the players' own results."""
     _refuse_if_begun(game)
+    _retire_a_published_seed(game)
     game.open_turn = replace(_decisions(game), calls=[] if with_own_dice else None)
 
 
@@ -107,7 +126,8 @@ def change_calls(game: Game, place: int | None, line: CalledLine | None) -> None
 
 def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = False) -> None:
     """Play the coming turn, or finish the one that has begun. `range_` overrules the orders of whoever picks it."""
-    _refuse_if_over(game)
+    refuse_if_over(game)
+    _retire_a_published_seed(game)
     decisions = game.open_turn or _decisions(game)
     if range_ is not None:
         decisions = replace(decisions, range=range_)
@@ -126,6 +146,14 @@ def concede(game: Game, side: int) -> str:
 
 def undo(game: Game) -> str:
     """Take back a concession, a turn that has begun, or the last turn. Whatever dice were seen stay in the record."""
+    if not game.is_over:
+        return _take_back(game)
+    told = _take_back(game)
+    game.seeds.append(_new_seed())
+    return f"{told} The ending showed the seed, so play goes on with a new one, whose SHA-256 is {game.commitment}."
+
+
+def _take_back(game: Game) -> str:
     if game.conceded is not None:
         game.conceded = None
         return "Took back the concession."

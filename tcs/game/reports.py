@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from tcs.battle.orders import SHIPS
 from tcs.battle.telling import luck_of
 from tcs.figures import counted, listed, plain
+from tcs.game import seals
 from tcs.game.board import Board, entry_of
-from tcs.game.model import Game, OrderWords
+from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
 from tcs.game.sight import Sight
 from tcs.legality.verdict import JSON_FORMAT
+from tcs.workbook.orders.reader import orders_from_words
 
 
 class Section(NamedTuple):
@@ -38,7 +40,10 @@ def turn_title(game: Game, turn: int) -> str:
 
 def standing_lines(board: Board) -> list[str]:
     """Both losses, and who has won or would."""
-    lost = listed(f"{label} {text}" for label, text in zip(board.labels, board.result.shown_percents, strict=True))
+    sides, terms = zip(board.labels, board.result.shown_percents, board.result.sides, strict=True), board.game.terms
+    lost = listed(f"{label} {text}{' with its penalty' if side.penalty else ''}" for label, text, side in sides)
+    if terms and terms.overruled_by:
+        return [f"Lost in the game: {lost}.", f"The event has another result, which stands: {terms.overruled_by}."]
     return [f"Lost: {lost}.", f"{board.headline}."]
 
 
@@ -57,9 +62,10 @@ def orders_lines(words: OrderWords) -> list[str]:
     return said or ["The captain decides everything."]
 
 
-def _opening(board: Board) -> Iterator[str]:
+def opening_lines(board: Board) -> Iterator[str]:
     scenario = board.game.scenario
     yield f"Scenario {scenario.name}: {scenario.limits}."
+    yield f"Enemy hulls are {'hidden until they come to the line and fire' if board.game.hides else 'in plain sight'}."
     for label, contender in zip(board.labels, board.muster.contenders, strict=True):
         about = f"{counted(contender.fleet.hulls, 'hull')}, fingerprint {contender.fleet.fingerprint}"
         yield f"{label}: {about}, {contender.verdict.word.lower()}{', already damaged' if contender.damage else ''}."
@@ -68,19 +74,32 @@ def _opening(board: Board) -> Iterator[str]:
 def _proof(board: Board) -> Iterator[str]:
     game = board.game
     yield f"The seed's SHA-256 is {game.commitment}."
+    if len(game.seeds) > 1:
+        yield "It is a new one, since an ending that showed the last was taken back."
     if board.play:
-        yield f"This turn's seal is {game.seal(board.play)}."
+        yield f"This turn's seal is {seals.turn_seal(game, board.play)}."
+    else:
+        yield f"The opening seal is {seals.opening_seal(game)}."
     if taken_back := [play.turn for play in game.plays if play.is_taken_back]:
         yield f"Played and taken back: {listed(f'turn {turn}' for turn in taken_back)}."
     if board.is_over:
-        yield f"The seed was {game.seed}. Anyone with the game's file can verify it."
+        yield f"The result's seal is {seals.result_seal(game)}."
+        seeds = f"seeds were {listed(game.seeds)}" if game.seeds[1:] else f"seed was {game.seeds[0]}"
+        yield f"The {seeds}. Anyone with the game's file can verify it."
+
+
+def _passed_over(game: Game, play: Play, reader: int) -> list[str]:
+    """A line for each target in a turn's orders that the reader could not see when it began."""
+    sight = Sight(Board(game, game.play_of(play.turn - 1)), reader)
+    orders = orders_from_words(play.decisions.orders[reader], entry_of(game.players[reader]).fleet, "")
+    return [f"{stray.message} It was passed over." for stray in sight.aimed(orders)[1]]
 
 
 def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False) -> Report:
     """One turn's report, or with turn 0 the first. With no `reader` it is public, and names no class."""
     board = Board(game, play := game.play_of(turn))
     sight, record = Sight(board, reader), play and play.whole()
-    sections = [Section("The fleets", list(_opening(board)))]
+    sections = [Section("The fleets", list(opening_lines(board)))]
     if play and record:
         silent = [label for label, filed in zip(board.labels, play.decisions.were_filed, strict=True) if not filed]
         lines = [*sight.teller.summary(record), *sight.teller.formation(record)]
@@ -88,7 +107,8 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
     sections += [Section("Where it stands", standing_lines(board)), Section("Luck so far", list(luck_lines(board)))]
     if reader is not None:
         if play and record:
-            sections.append(Section("Your orders were", orders_lines(play.decisions.orders[reader])))
+            orders = orders_lines(play.decisions.orders[reader]) + _passed_over(game, play, reader)
+            sections.append(Section("Your orders were", orders))
             sections.append(Section("The fire", list(sight.teller.volleys(record))))
             sections.append(Section("Every die", list(sight.teller.dice(record)) if with_dice else []))
         sections.append(Section("Your fleet", list(in_lines(places(sight, reader)))))

@@ -1,18 +1,16 @@
 """What one reader may know of the two fleets, and what they call each hull."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
 
 from tcs.battle.issuing import first_hulls
-from tcs.battle.orders import TARGET, TARGET_KINDS, NamedHulls, Orders
+from tcs.battle.orders import NamedHulls, Orders
 from tcs.battle.telling import Teller
-from tcs.figures import clipped, listed
 from tcs.game.board import IN_FULL, Board
 from tcs.problems import Problem
 from tcs.workbook.cells.hulls import HullNames, ranges, without_overlaps
 from tcs.workbook.cells.numbers import BadValue, folded
-from tcs.workbook.orders.reader import aimed_at, class_or_hulls
+from tcs.workbook.orders.reader import aimed_at, class_or_hulls, targets_found
 
 UNKNOWN = "Contact"
 
@@ -68,9 +66,7 @@ class Sight:
             raise unseen
         return hulls
 
-    def _hidden_targets(self, side: int, typed: str) -> list[str | NamedHulls]:
-        if typed in TARGET_KINDS:
-            return [typed]
+    def _hidden_targets(self, side: int, typed: str) -> list[NamedHulls]:
         fleet, ids = self.board.muster.contenders[side].fleet, self._ids[side]
         seen = {folded(ids[hull][0]) for hull in range(len(ids)) if self.level(side, hull) == IN_FULL}
         if folded(typed) in seen:
@@ -84,17 +80,8 @@ class Sight:
         """The reader's orders with their targets found, and a problem for each that the reader cannot see."""
         assert self.reader is not None
         enemy = 1 - self.reader
-        if not self.hides(enemy):
-            return aimed_at(orders, self.board.muster.contenders[enemy].fleet)
-        rows, problems = [], []
-        for row in orders.rows:
-            targets = []
-            for typed in map(str, row.cells.get(TARGET, ())):
-                try:
-                    targets += self._hidden_targets(enemy, typed)
-                except BadValue as error:
-                    fix = f"{error.fix} Or use {listed(TARGET_KINDS, 'or')}."
-                    problem = row.problem(TARGET, f'Target "{clipped(typed)}" {error.message}', fix)
-                    problems.append(replace(problem, file=orders.file))
-            rows.append(row._replace(cells={**row.cells, TARGET: targets}) if TARGET in row.cells else row)
-        return replace(orders, rows=rows), problems
+        if self.hides(enemy):
+            aimed, strays = targets_found(orders, lambda typed: self._hidden_targets(enemy, typed))
+        else:
+            aimed, strays = aimed_at(orders, self.board.muster.contenders[enemy].fleet)
+        return aimed, [stray.problem for stray in strays]

@@ -2,17 +2,18 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
-from tcs.database import FileKind
+from tcs.database import SPOILT, FileKind
 from tcs.game import recording
-from tcs.game.model import CHOSEN_BY, Decisions, Game, Play, Player, Table
-from tcs.problems import InputError
+from tcs.game.model import CHOSEN_BY, Decisions, Game, Play, Player, Table, Terms, key_for
+from tcs.game.seals import result_seal
+from tcs.problems import InputError, Told, refuse
 from tcs.rules import scenario_file
 
 SUFFIX = ".game"
@@ -24,86 +25,176 @@ CREATE TABLE player (
 CREATE TABLE play (
     number INTEGER PRIMARY KEY, turn INTEGER NOT NULL, engine INTEGER NOT NULL, decisions TEXT NOT NULL,
     record TEXT NOT NULL, volleys BLOB NOT NULL, state BLOB NOT NULL, ends_game INTEGER NOT NULL,
-    played_out INTEGER NOT NULL, taken_back INTEGER NOT NULL
+    played_out INTEGER NOT NULL, taken_back INTEGER NOT NULL, seed INTEGER NOT NULL
 );
 """
-_FILE = FileKind("game", "a game", b"TCSG", 1, _SCHEMA, "Give a game's own file, or start a new game.")
 _AS_THEY_ARE = ("standing", "hides", "has_own_dice", "table", "filed", "conceded", "turn_began", "seconds_used")
-# What reading rows that have been spoilt can raise.
-SPOILT = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, zlib.error)
+
+
+def _settings(database: sqlite3.Connection) -> dict[str, Any]:
+    return {key: json.loads(text) for key, text in database.execute("SELECT * FROM setting")}
+
+
+def _set(database: sqlite3.Connection, settings: dict[str, Any]) -> None:
+    rows = ((key, json.dumps(value, default=str)) for key, value in settings.items())
+    database.executemany("INSERT OR REPLACE INTO setting VALUES (?, ?)", rows)
+
+
+def _from_format_1(database: sqlite3.Connection, path: Path) -> None:
+    """Format 1 had one seed, no terms from an event and no stored seal."""
+    database.execute("ALTER TABLE play ADD COLUMN seed INTEGER NOT NULL DEFAULT 0")
+    scenario = scenario_file.upgraded(_settings(database)["scenario"])
+    _set(database, {"scenario": scenario, "later_seeds": [], "terms": None, "seal": None})
+
+
+_FILE = FileKind(
+    "game", "a game", b"TCSG", 2, _SCHEMA, "Give a game's own file, or start a new game.", {1: _from_format_1}
+)
 
 
 def _save(database: sqlite3.Connection, game: Game, plays_stored: int) -> None:
     settings: dict[str, Any] = {name: getattr(game, name) for name in _AS_THEY_ARE}
-    settings["scenario"], settings["seed"] = scenario_file.to_json(game.scenario), str(game.seed)
-    settings["open_turn"] = game.open_turn and asdict(game.open_turn)
-    rows = ((key, json.dumps(value)) for key, value in settings.items())
-    database.executemany("INSERT OR REPLACE INTO setting VALUES (?, ?)", rows)
+    settings["scenario"], settings["seal"] = scenario_file.to_json(game.scenario), result_seal(game)
+    settings["seed"], *settings["later_seeds"] = map(str, game.seeds)
+    settings["open_turn"], settings["terms"] = (each and asdict(each) for each in (game.open_turn, game.terms))
+    _set(database, settings)
     for number, play in enumerate(game.plays, 1):
         if number > plays_stored:
-            about = (number, play.turn, play.engine, json.dumps(asdict(play.decisions)))
-            rest = (play.record, play.volleys, play.state, play.ends_the_game, play.is_played_out, play.is_taken_back)
-            database.execute("INSERT INTO play VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*about, *rest))
+            about = (number, play.turn, play.engine, json.dumps(asdict(play.decisions)), play.record, play.volleys)
+            rest = (play.state, play.ends_the_game, play.is_played_out, play.is_taken_back, play.seed)
+            database.execute("INSERT INTO play VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*about, *rest))
         elif play.is_taken_back:
             database.execute("UPDATE play SET taken_back = 1 WHERE number = ? AND NOT taken_back", (number,))
 
 
+def _play_from(row: tuple[Any, ...]) -> Play:
+    _, turn, engine, decisions, record, volleys, state, ends_game, played_out, taken_back, seed = row
+    flags = bool(ends_game), bool(played_out), bool(taken_back)
+    return Play(turn, engine, Decisions.from_json(json.loads(decisions)), record, volleys, state, *flags, seed)
+
+
 def _game_from(database: sqlite3.Connection) -> Game:
-    stored = {key: json.loads(text) for key, text in database.execute("SELECT * FROM setting")}
+    stored = _settings(database)
     first, second = (
         Player(file, workbook, label, bool(computer))
         for _, file, workbook, label, computer in database.execute("SELECT * FROM player ORDER BY side")
     )
-    plays = [
-        Play(turn, engine, Decisions.from_json(json.loads(decisions)), record, volleys, state, *map(bool, flags))
-        for _, turn, engine, decisions, record, volleys, state, *flags in database.execute(
-            "SELECT * FROM play ORDER BY number"
-        )
-    ]
-    stored["scenario"], stored["seed"] = scenario_file.from_json(stored["scenario"], CHOSEN_BY), int(stored["seed"])
+    plays = list(map(_play_from, database.execute("SELECT * FROM play ORDER BY number")))
+    stored["scenario"] = scenario_file.from_json(stored["scenario"], CHOSEN_BY)
+    stored["seeds"] = [int(seed) for seed in (stored.pop("seed"), *stored.pop("later_seeds"))]
     stored["table"] = stored["table"] and Table(*stored["table"])
     stored["open_turn"] = stored["open_turn"] and Decisions.from_json(stored["open_turn"])
-    return Game([first, second], plays=plays, **stored)
+    if terms := stored["terms"]:
+        stored["terms"] = Terms(**terms | {"penalties": list(map(Fraction, terms["penalties"]))})
+    seal = stored.pop("seal")
+    game = Game([first, second], plays=plays, **stored)
+    game.was_altered = seal not in (None, result_seal(game))
+    return game
 
 
-def _load(database: sqlite3.Connection, path: Path, *, checks_the_last_turn: bool = True) -> Game:
+def _load(database: sqlite3.Connection, path: Path, *, to_verify: bool = False) -> Game:
+    """The game. One that is to be verified is loaded even if its results have been spoilt."""
     try:
-        game = _game_from(database)
-        for play in game.turns[-1:] if checks_the_last_turn else ():
+        is_pointer = "pointer" in _settings(database)
+        game = None if is_pointer else _game_from(database)
+        for play in game.turns[-1:] if game and not to_verify else ():
             recording.record_from(play.record)
             recording.unpacked(play.state)
     except (InputError, *SPOILT):
         raise _FILE.damaged(path) from None
+    if game is None:
+        raise refuse(
+            "This file only stands for a game that an event holds.", "Open the game from its event.", file=path
+        )
+    if game.was_altered and not to_verify:
+        message = "The game no longer matches its seal, so it has been changed by something other than tcs."
+        raise refuse(message, "Use your latest copy of it.", file=path)
     return game
 
 
-def create(path: Path, game: Game) -> None:
-    """Write a new game's file."""
+def to_bytes(game: Game) -> bytes:
+    """A game's whole file."""
 
     def fill(database: sqlite3.Connection) -> None:
         rows = ((side, *player) for side, player in enumerate(game.players))
         database.executemany("INSERT INTO player VALUES (?, ?, ?, ?, ?)", rows)
         _save(database, game, 0)
 
-    _FILE.create(path, _FILE.new_bytes(fill))
+    return _FILE.new_bytes(fill)
+
+
+def from_bytes(data: bytes, path: Path, *, to_verify: bool = False) -> Game:
+    """The game in a file's content. `path` is the event that holds it."""
+    with _FILE.opened(data, path) as database:
+        return _load(database, path, to_verify=to_verify)
+
+
+def create(path: Path, game: Game) -> None:
+    """Write a new game's file."""
+    _FILE.create(path, to_bytes(game))
 
 
 def load(path: Path, *, to_verify: bool = False) -> Game:
-    """The game. One that is to be verified is loaded even if its results have been spoilt."""
     with _FILE.transaction(path) as database:
-        return _load(database, path, checks_the_last_turn=not to_verify)
+        return _load(database, path, to_verify=to_verify)
 
 
-def snapshot(path: Path) -> bytes:
-    """The whole file, as it is between two changes."""
-    return _FILE.snapshot(path)
+class Pointer(NamedTuple):
+    """What a file says of the event that holds its game."""
+
+    event: str  # the path of the event's file, from this file's folder
+    key: str
+    is_whole: bool = False  # the file holds a game too, as release 1.0 kept it
 
 
-@contextmanager
-def changing(path: Path) -> Iterator[Game]:
-    """The game, with other writers kept waiting. All of the block's changes are on the disk when it ends, or none."""
-    with _FILE.transaction(path, writes=True) as database:
-        game = _load(database, path)
-        plays_stored = len(game.plays)
-        yield game
-        _save(database, game, plays_stored)
+def create_pointer(path: Path, pointer: Pointer) -> None:
+    _FILE.create(path, _FILE.new_bytes(lambda database: _set(database, {"pointer": pointer})))
+
+
+def pointer_in(path: Path) -> Pointer | None:
+    with _FILE.transaction(path, migrates=False) as database:
+        try:
+            stored = _settings(database)
+            if "pointer" in stored:
+                return Pointer(*stored["pointer"])
+            event = stored["table"] and Table(*stored["table"]).event
+            return Pointer(event, key_for(int(stored["seed"])), is_whole=True) if event else None
+        except SPOILT:
+            raise _FILE.damaged(path) from None
+
+
+class Home(Protocol):
+    """Where a game is kept: in a file of its own, or in an event."""
+
+    told: list[Told]  # what its changes have done besides, such as filing a result
+
+    def load(self, *, to_verify: bool = False) -> Game:
+        """The game as it stands."""
+
+    def snapshot(self) -> bytes:
+        """The game as a file of its own."""
+
+    def changing(self) -> AbstractContextManager[Game]:
+        """The game, with other writers kept waiting. When the block ends, all its changes are on the disk, or none."""
+
+
+@dataclass
+class GameFile:
+    """The home of a game that has a file of its own."""
+
+    path: Path
+    told: list[Told] = field(default_factory=list)
+
+    def load(self, *, to_verify: bool = False) -> Game:
+        return load(self.path, to_verify=to_verify)
+
+    def snapshot(self) -> bytes:
+        return _FILE.snapshot(self.path)
+
+    @contextmanager
+    def changing(self) -> Iterator[Game]:
+        with _FILE.transaction(self.path, writes=True) as database:
+            game = _load(database, self.path)
+            plays_stored = len(game.plays)
+            yield game
+            _save(database, game, plays_stored)

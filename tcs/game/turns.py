@@ -16,16 +16,18 @@ from tcs.workbook.orders.reader import orders_from_words
 class OpenTurn:
     """A turn that has been played as far as its decisions go: to the initiative, or through the called results."""
 
-    def __init__(self, board: Board, decisions: Decisions, engine: int = ENGINE) -> None:
-        """`engine` is for verifying a turn that an earlier tcs played."""
+    def __init__(self, board: Board, decisions: Decisions, again: Play | None = None) -> None:
+        """`again` is the stored turn that this one is to verify."""
         self.board, self.decisions = board, decisions
         muster = board.muster
-        muster.battle.fire_moves_on = engine > 1
+        muster.battle.fire_moves_on = again is None or again.engine > 1
+        self._seed = again.seed if again else board.game.seed_for(decisions)
         for side, words in enumerate(decisions.orders):
             orders = orders_from_words(words, muster.contenders[side].fleet, "")
             muster.give_orders(side, Sight(board, side).aimed(orders)[0])
         self._log = Recorder(muster.battle.rules)
-        self._dice = random.Random(int.from_bytes(board.game.digest("dice", board.turn + 1, decisions.orders)))
+        digest = board.game.digest("dice", board.turn + 1, decisions.orders, seed=self._seed)
+        self._dice = random.Random(int.from_bytes(digest))
         self.choices: list[list[Choice]] = []  # for each called line
         a, b = muster.forces
         turn.form_up(muster.battle, a, b, self._log)
@@ -64,4 +66,5 @@ class OpenTurn:
         turn.end_turn(battle, a, b)
         log.ended(a, b)
         state = recording.stored_state(muster, self.board.levels)
-        return Play(battle.turn, ENGINE, self.decisions, *recording.stored_record(self.record), state, battle.is_over)
+        record, volleys = recording.stored_record(self.record)
+        return Play(battle.turn, ENGINE, self.decisions, record, volleys, state, battle.is_over, seed=self._seed)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from tcs.game import recording
-from tcs.game.board import Board
-from tcs.game.model import ENGINE, Game, Play
-from tcs.game.store import SPOILT
+from tcs.database import SPOILT
+from tcs.game import recording, reports, seals
+from tcs.game.board import Board, entry_of
+from tcs.game.model import ENGINE, Game, Play, commitment_to
 from tcs.game.turns import OpenTurn
 from tcs.problems import InputError, refuse
 
 
 def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
     try:
-        again = OpenTurn(Board(game, before), play.decisions, play.engine).finish()
+        again = OpenTurn(Board(game, before), play.decisions, play).finish()
         return (again.turn, again.record, again.ends_the_game) == (play.turn, play.record, play.ends_the_game) and all(
             recording.unpacked(getattr(again, part)) == recording.unpacked(getattr(play, part))
             for part in ("volleys", "state")
@@ -38,14 +38,30 @@ def first_disagreement(game: Game) -> str | None:
         if before and before.is_taken_back and not play.is_taken_back:
             return f"Turn {play.turn} follows a turn that is marked as taken back."
         line.append(play)
+    if game.was_altered:
+        return "A name, a workbook, a rule, the hiding or a concession is not as it was when tcs last sealed the game."
     return None
 
 
 def proofs(game: Game) -> Iterator[str]:
-    """What to compare with the reports that were posted."""
-    yield f"The seed's SHA-256 is {game.commitment}. The first report gave it."
+    """What the file says of the game, and the codes to compare with the reports that were posted."""
+    board = Board.latest(game)
+    yield from reports.standing_lines(board)
+    yield from reports.opening_lines(board)
+    for player, label in zip(game.players, game.terms.names if game.terms else (), strict=False):
+        if label != (was := player.label or entry_of(player).name):
+            yield f"{label} began the game as {was}."
+    yield f"The seed's SHA-256 is {commitment_to(game.seeds[0])}. The first report gave it."
+    for seed in game.seeds[1:]:
+        yield f"After an ending was taken back, the new seed's SHA-256 was {commitment_to(seed)}."
+    opening = seals.opening_seal(game)
+    if any(play.engine == 1 for play in game.plays):
+        yield "The seals that release 1.0 posted cover only orders and results, so check the fingerprints above too."
+    yield f"The opening seal is {opening}."
     for play in game.plays:
         remarks = ", taken back" if play.is_taken_back else ""
         if play.decisions.calls is not None:
             remarks += ", from the players' own dice"
-        yield f"Turn {play.turn}: seal {game.seal(play)}{remarks}."
+        yield f"Turn {play.turn}: seal {seals.turn_seal(game, play, opening)}{remarks}."
+    if game.is_over:
+        yield f"The result's seal is {seals.result_seal(game)}."

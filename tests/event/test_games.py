@@ -1,13 +1,15 @@
 """Tables as refereed games, and long rounds."""
 
+import sqlite3
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 from tcs.event import store
 from tcs.event.lengths import length_in_words, minutes_of
 from tests.event.support import write_entries
-from tests.support import problems
+from tests.support import bare, problems, ship_rows, write_fleet, write_sheets
 
 
 @pytest.fixture
@@ -47,6 +49,80 @@ def test_a_round_is_played_out_from_where_each_game_stands(cli, event):
     status = cli("game", "status", game, "--json").json
     assert [round(float(lost), 6) for lost in event(2).lost] == [fleet["lost_percent"] for fleet in status["fleets"]]
     assert (event(2).winner, "has a result" in cli("event", "fight", "e").out) == (status["winner_index"], True)
+
+
+def status(cli, game):
+    return cli("game", "status", game, "--json").json
+
+
+@pytest.mark.parametrize("ending", [["concede", "a"], ["turn", "--to-end"]])
+def test_taking_back_an_ending_withdraws_the_result_and_clearing_the_result_the_ending(cli, event, ending):
+    game = game_of(cli, 1)
+    for take_back in (["game", "undo", game], ["event", "clear", "e", 1]):
+        cli("game", ending[0], game, *ending[1:])
+        assert event(1) and status(cli, game)["over"]
+        assert cli(*take_back).status == 0
+        assert (event(1), status(cli, game)["over"]) == (None, False)
+
+
+def test_a_game_and_its_result_are_saved_together_or_not_at_all(cli, event, monkeypatch):
+    game, save = game_of(cli, 1), store._save
+
+    def failing(*arguments):
+        save(*arguments)
+        raise sqlite3.OperationalError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "_save", failing)
+        assert cli("game", "concede", game, "a").status == 2
+    assert (event(1), status(cli, game)["over"]) == (None, False)
+
+
+def test_a_round_that_is_paired_again_has_new_games(cli, event):
+    cli("game", "turn", old := game_of(cli, 1))
+    for command in (["unpair"], ["set", "--scenario", "dundracon"], ["pair"], ["publish", "--no-paper"]):
+        assert cli("event", command[0], "e", *command[1:]).status == 0
+    assert status(cli, new := game_of(cli, 1))["turn"] == 0 and "dundracon" in cli("game", "report", new).out
+    assert "taken back" in cli("game", "concede", old, "a").err
+    assert (event(1), status(cli, old)["turn"]) == (None, 1)
+
+
+def test_a_game_goes_wherever_its_event_does(cli, event):
+    cli("game", "turn", old := game_of(cli, 1))
+    Path("e.tcs").rename("spring.tcs")
+    assert "moved, renamed or replaced" in cli("game", "turn", old).err
+    assert status(cli, cli("event", "game", "spring", 1).out.splitlines()[0].split(" is ")[1])["turn"] == 1
+
+
+def test_a_game_has_the_events_penalties_and_names(cli):
+    cli("event", "new", "e")
+    cli("event", "enter", "e", write_entries(Path("in"), ["Ann"]), write_fleet(Path("Bo.xlsx"), [bare(Scoops=None)]))
+    cli("event", "waive", "e", "Bo", "--reason", "No scoops", "--penalty", 5)
+    cli("event", "pair", "e"), cli("event", "publish", "e", "--no-paper")
+    game = game_of(cli, 1)
+    cli("event", "rename", "e", "Ann", "Anne")
+    said = cli("game", "status", game).out
+    assert "Bo 5.00% with its penalty" in said and "Anne would win" in said
+    cli("game", "concede", game, "a"), cli("game", "export", game, "-o", "out")
+    verified = cli("game", "verify", "out/game.game")
+    assert (verified.status, verified.out) == (0, cli("game", "verify", game).out)
+
+
+def test_new_orders_for_the_same_designs_are_taken_at_any_time(cli, event):
+    entrant = store.load(Path("e.tcs")).round().at_table(1).entrants[0]
+    game, book = game_of(cli, 1), load_workbook(path := Path("in", entrant.file))
+    book.create_sheet("Orders").append(["Ships", "Fire"]), book["Orders"].append(["Fleet", "hold"])
+    book.save(path)
+    assert "has new standing orders" in cli("event", "enter", "e", path).out
+    assert "already entered" in cli("event", "enter", "e", path).out
+    cli("game", "turn", game)
+    assert "Fleet: Fire hold." in cli("game", "report", game, "--for", "a").out
+
+
+@pytest.mark.parametrize("rows", [[["Ships", "Fier"], ["Fleet", "hold"]], [["Ships", "Target"], ["Fleet", "largets"]]])
+def test_an_entry_whose_orders_cannot_be_used_is_refused(cli, event, rows):
+    ran = cli("event", "enter", "e", write_sheets(Path("Ed.xlsx"), {"Ships": ship_rows([bare()]), "Orders": rows}))
+    assert (ran.status, "Orders!B" in ran.err, store.load(Path("e.tcs")).named("Ed")) == (2, True, None)
 
 
 @pytest.mark.parametrize(("typed", "minutes"), [("240", 240), ("4 h", 240), ("10 days", 14_400), ("1 Week", 10_080)])

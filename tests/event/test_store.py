@@ -155,7 +155,7 @@ def test_another_process_is_still_locked_out_after_a_workbook_is_fetched(table_f
 
 @pytest.mark.parametrize(
     "setup",
-    ["PRAGMA user_version = 2", "PRAGMA application_id = 7", "PRAGMA journal_mode = WAL; PRAGMA application_id = 7"],
+    ["PRAGMA user_version = 99", "PRAGMA application_id = 7", "PRAGMA journal_mode = WAL; PRAGMA application_id = 7"],
 )
 def test_a_foreign_or_later_file_is_not_even_recovered_from_a_crash(cli, file, setup):
     executed(file, setup)
@@ -209,7 +209,7 @@ def executed(file, sql):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda file: executed(file, "PRAGMA user_version = 2"), "from a later tcs"),
+        (lambda file: executed(file, "PRAGMA user_version = 99"), "from a later tcs"),
         (lambda file: executed(file, "PRAGMA application_id = 0"), "not an event"),
         (lambda file: file.write_bytes(b""), "not an event"),
         (lambda file: shutil.copy(SAMPLES / "granite.xlsx", file), "not an event"),

@@ -8,16 +8,14 @@ from openpyxl import load_workbook
 from tcs.event import store
 from tests.event.support import write_entries
 from tests.paper import needs_pango, texts
-from tests.support import only_the_fallback_reads
 from tests.web.support import Client, upload, words
 
 
 @pytest.fixture
 def books(cli, tmp_path, monkeypatch):
-    """Table 1's two workbooks, each with a hull lost. The first entrant's entry could only be read blind."""
-    only_the_fallback_reads(write_entries(tmp_path / "in", "AB") / "entry2.xlsx")
+    """Table 1's two workbooks, each with a hull lost."""
     cli("event", "new", "e", "--seed", 1)
-    assert "A: Warning: This file could be read only by its values" in cli("event", "enter", "e", "in").out
+    cli("event", "enter", "e", write_entries(tmp_path / "in", "AB"))
     cli("event", "pair", "e")
     with monkeypatch.context() as patch:
         patch.setattr("tcs.printing.render.can_make_pdf", lambda: False)
@@ -38,13 +36,13 @@ def with_a_copy_that_differs(path):
 
 
 @needs_pango
-def test_notes_and_blindness_reach_the_terminal_the_log_and_the_ledger(books, cli):
+def test_notes_reach_the_terminal_the_log_and_the_ledger(books, cli):
     told = cli("event", "file", "e", *books).out
     cli("event", "print", "e", "results")
     ledgers = " ".join(page for ledger in Path("e").rglob("ledger.pdf") for page in texts(ledger))
     log = "\n".join(line for line in cli("event", "log", "e").out.splitlines() if "table 1" in line)
     for place in (told, log, ledgers):
-        assert place.count("read although hidden, row 2") == 2 and "only by its values" in place
+        assert place.count("read although hidden, row 2") == 2
 
 
 @pytest.mark.parametrize("command", [["file", "e"], ["result", "e", 1, "--workbooks"]])
@@ -63,6 +61,6 @@ def test_the_desk_asks_the_same_and_shows_the_same(books, tmp_path):
     url = client.event_url()
     assert "was not filed" in words(client.act(url, "file", round=1, files=[*map(upload, books)]))
     page = words(client.act(url, "file", round=1, files=[*map(upload, books)], despite_sheets="on"))
-    assert "differ, and only the first was scored" in page and "read although hidden" in page
-    grid = client.post("/score", file_a=upload(books[0]), file_b=upload(books[1])).text
-    assert "differ, and only the first" in grid.partition('id="match"')[0]
+    assert "differ, and only the first would count" in page and "read although hidden" in page
+    refused = client.post("/score", file_a=upload(books[0]), file_b=upload(books[1]))
+    assert "differ, and only the first" in refused.text and 'id="match"' not in refused.text

@@ -1,5 +1,7 @@
 """A game by post, and its file."""
 
+import itertools
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -10,6 +12,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
+import tcs
 from tcs.game import store
 from tests import paper
 from tests.support import SAMPLES
@@ -62,11 +65,69 @@ def test_a_game_by_post_verifies_and_its_workbooks_score_as_it_did(cli, three_tu
         "UPDATE play SET ends_game = 1 WHERE turn = 3",
         "DELETE FROM play WHERE turn = 2",
         "UPDATE setting SET json = '\"8\"' WHERE key = 'seed'",
+        "UPDATE setting SET json = '1' WHERE key = 'conceded'",
+        "UPDATE setting SET json = 'false' WHERE key = 'hides'",
+        "UPDATE setting SET json = replace(json, '\"turn_limit\": 30', '\"turn_limit\": 9') WHERE key = 'scenario'",
+        "UPDATE player SET label = 'Somebody else' WHERE side = 0",
+        "UPDATE player SET workbook = CAST(workbook || x'00' AS BLOB) WHERE side = 1",
     ],
 )
 def test_an_altered_game_does_not_verify(cli, three_turns, statement):
     altered(statement)
     assert cli("game", "verify", "g.game").status == 1
+
+
+def test_verify_states_the_result_and_the_seals_that_were_posted(cli, three_turns):
+    cli("game", "concede", "g.game", "a")
+    posted = Path("post/turn-0/public.txt").read_text(encoding="utf-8") + cli("game", "report", "g.game").out
+    said = cli("game", "verify", "g.game").out
+    assert "Penny Squadron (B) wins by concession." in said and "Scenario billion" in said
+    assert said.count(tcs.read(BILLION).fleet.fingerprint) == 2
+    seals = re.findall(r"seal is (\w{16})", posted)
+    assert len(seals) == 3 and all(seal in said for seal in seals)
+    altered("UPDATE setting SET json = '1' WHERE key = 'conceded'")
+    assert "no longer matches its seal" in cli("game", "undo", "g.game").err
+    altered("UPDATE setting SET json = 'null' WHERE key = 'seal'")
+    assert seals[-1] not in cli("game", "verify", "g.game").out
+
+
+def test_play_after_an_ending_has_a_new_seed_but_the_same_last_orders_get_the_same_dice(cli):
+    def dice(game):
+        return cli("game", "report", game, "--for", "a", "--dice").out.partition("EVERY DIE")[2].partition("YOUR")[0]
+
+    for game in ("g.game", "twin.game"):
+        cli("game", "new", game, BILLION, BILLION, "--seed", 7)
+    cli("game", "concede", "g.game", "a"), cli("game", "undo", "g.game")
+    cli("game", "turn", "g.game"), cli("game", "turn", "twin.game")
+    assert dice("g.game") != dice("twin.game")
+    assert "The seeds were 7 and " in cli("game", "turn", "g.game", "--to-end").out
+    last = dice("g.game")
+    cli("game", "undo", "g.game"), cli("game", "turn", "g.game")
+    assert (dice("g.game"), cli("game", "verify", "g.game").status) == (last, 0)
+
+
+def test_the_workbooks_of_a_cancelled_turn_are_refused_and_moved_aside(cli, three_turns):
+    cli("game", "post", "g.game", "-o", "post")
+    (file,) = Path("post/turn-3").glob("a-*/*.xlsx")
+    cli("game", "undo", "g.game"), cli("game", "orders", "g.game", "b", "wary"), cli("game", "turn", "g.game")
+    assert "was cancelled" in cli("game", "orders", "g.game", "a", file).err
+    assert "Moved" in cli("game", "post", "g.game", "-o", "post").out
+    assert cli("game", "orders", "g.game", "a", file).status == 0
+    cli("game", "undo", "g.game"), cli("game", "post", "g.game", "-o", "post")
+    assert not file.exists() and len(list(Path("post").glob("turn-3-earlier-*/a-*/*.xlsx"))) == 2
+
+
+def test_playing_out_says_how_far_it_saved(cli, three_turns, monkeypatch):
+    save, saves = store._save, itertools.count()
+
+    def soon_failing(*arguments):
+        if next(saves):
+            raise sqlite3.OperationalError
+        save(*arguments)
+
+    monkeypatch.setattr(store, "_save", soon_failing)
+    said = cli("game", "turn", "g.game", "--to-end").err
+    assert "saved up to turn 8" in said and "Nothing was changed" not in said and store.load(Path("g.game")).turn == 8
 
 
 def test_orders_for_another_side_or_turn_are_refused(cli, three_turns):
@@ -97,7 +158,7 @@ def test_another_file_or_a_later_game_is_refused_untouched(cli, three_turns):
     assert "never replaces" in cli("game", "new", "g.game", BILLION, BILLION).err
     assert "not a game" in cli("game", "status", BILLION).err
     with closing(sqlite3.connect("g.game")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     before = Path("g.game").read_bytes()
     assert ("Upgrade tcs" in cli("game", "turn", "g.game").err, Path("g.game").read_bytes()) == (True, before)
 

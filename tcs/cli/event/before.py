@@ -7,7 +7,8 @@ import click
 
 from tcs.cli.event.common import advise, event_argument, minutes_option, read_uploads, tell
 from tcs.cli.event.views import print_entries
-from tcs.cli.options import PATH, scenario_option
+from tcs.cli.options import scenario_option
+from tcs.cli.outputs import PATH
 from tcs.cli.paper import Command, stacked
 from tcs.cli.terminal import say
 from tcs.event import entries, settings, store
@@ -71,8 +72,8 @@ def set_(file: Path, **choices: Any) -> None:
 def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
     """Check and register workbooks, or a folder of them.
 
-    A second workbook from the same entrant is a correction, until that entrant's first game. One that may be
-    another player's, or the same player's under another spelling, is not taken until --as says whose it is.
+    A second workbook from the same entrant is a correction: after that entrant's first game, only of its orders. One
+    that may be another player's, or the same player's under another spelling, is not taken until --as says whose it is.
     """
     uploads, errors = read_uploads(paths)
     with store.changing(file) as event:
@@ -87,14 +88,15 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
 @click.command("waive")
 @event_argument
 @click.argument("name")
-@click.option("--reason", metavar="TEXT", required=True, help="Why. It goes on the entrant's result sheets.")
+@click.option("--reason", metavar="TEXT", default="", help="Why. It goes on the entrant's result sheets.")
 @click.option("--penalty", metavar="POINTS", help="Percentage points added to its losses in each game.")
-def waive(file: Path, name: str, reason: str, penalty: str | None) -> None:
+@click.option("--undo", is_flag=True, help="Withdraw the waiver.")
+def waive(file: Path, name: str, reason: str, penalty: str | None, undo: bool) -> None:
     """Let an illegal fleet play."""
+    points = entries.percentage(penalty, "The penalty") if penalty else None
     with store.changing(file) as event:
-        told = entries.waive(
-            event, event.entrant(name), reason, entries.percentage(penalty, "The penalty") if penalty else None
-        )
+        entrant = event.entrant(name)
+        told = entries.withdraw_waiver(event, entrant) if undo else entries.waive(event, entrant, reason, points)
     tell([told])
     advise(event, file)
 

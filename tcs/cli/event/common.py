@@ -6,17 +6,19 @@ from pathlib import Path
 import click
 
 from tcs.cli import UNUSABLE, terminal
-from tcs.cli.options import PATH
+from tcs.cli.options import without_lock_files
+from tcs.cli.outputs import OUTPUT, PATH, force_option
+from tcs.cli.paper import Command, stacked
 from tcs.cli.remedies import WAYS
 from tcs.cli.terminal import STRONG, paragraph, say
-from tcs.event import store
+from tcs.event import folder
 from tcs.event.advice import next_steps
 from tcs.event.lengths import minutes_of
 from tcs.event.model import Event
 from tcs.event.store import with_suffix
 from tcs.files import Upload, is_folder, read_bytes
 from tcs.problems import InputError, Told
-from tcs.workbook.entry import workbooks_in
+from tcs.workbook.folders import entries_in, passed_over
 
 event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))
 round_option = click.option("--round", "number", metavar="N", type=int, help="An earlier round than the latest.")
@@ -26,21 +28,23 @@ minutes_option = click.option(
     callback=lambda _, __, typed: minutes_of(typed),
     help='The length of a round (240), or as in "3 weeks".',
 )
-output_option = click.option(
-    "-o", "--output", metavar="DIR", type=PATH, help="The folder to write to (the event's name, beside it)."
-)
+
+
+def output_option(command: Command) -> Command:
+    help_ = "The folder to write to (the event's name, beside it)."
+    return stacked(command, click.option("-o", "--output", metavar="DIR", type=OUTPUT, help=help_), force_option)
 
 
 def folder_of(file: Path, output: Path | None) -> Path:
-    return output or store.folder_of(file)
+    return output or folder.folder_of(file)
 
 
-def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[InputError]]:
-    """Each file, or each workbook of each folder, once."""
-    uploads, errors = {}, []
-    for path in paths:
+def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[Told]]:
+    """Each file, or each entry of each folder, once; and what there is to say of the rest."""
+    uploads, errors = {}, list[Told](() if deep else passed_over(paths))
+    for path in without_lock_files(paths):
         try:
-            files = workbooks_in(path, deep=deep) if is_folder(path) else [path]
+            files = entries_in(path, deep=deep) if is_folder(path) else [path]
         except InputError as error:
             files = []
             errors.append(error)

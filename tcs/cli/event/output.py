@@ -1,13 +1,13 @@
 """tcs event: paper and exports."""
 
 from itertools import chain
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import click
 
 from tcs.cli.event.common import event_argument, folder_of, output_option, round_option, tell
-from tcs.cli.options import force_option, guard_output
+from tcs.cli.outputs import guard, write_together
 from tcs.cli.paper import counter_flags, make_all, print_all, templates_option
 from tcs.event import settings, store
 from tcs.event.model import SHEETS
@@ -40,31 +40,29 @@ def kits(
 @round_option
 @output_option
 @templates_option
-@force_option
-def print_(
-    file: Path, sheet: str, number: int | None, output: Path | None, templates: Path | None, force: bool
-) -> None:
+def print_(file: Path, sheet: str, number: int | None, output: Path | None, templates: Path | None) -> None:
     """Print one of the event's sheets or packs."""
     from tcs.event.papers import Papers
 
-    print_all(Papers(store.load(file), templates).named(sheet, number), folder_of(file, output), force=force)
+    print_all(Papers(store.load(file), templates).named(sheet, number), folder_of(file, output))
 
 
 @click.command("export")
 @event_argument
 @output_option
-@force_option
-def export(file: Path, output: Path | None, force: bool) -> None:
+def export(file: Path, output: Path | None) -> None:
     """Write the standings and results as .xlsx and CSV."""
     from tcs.event.exports import exports
-    from tcs.printing.render import File
 
-    folder, files = folder_of(file, output), [File(PurePath(name), data) for name, data in exports(store.load(file))]
-    for each in files:
-        guard_output(folder / each.path, force=force, inputs=[file])
-    print_all(files, folder, force=True)
-    if exists(lists := folder / "fleets.csv") and all(each.path.name != lists.name for each in files):
-        tell([f"The lists are secret again, but {lists} is still there from an earlier export."])
+    folder, files = folder_of(file, output), dict(exports(store.load(file)))
+    # These would leak lists that are secret again, or keep a caveat that no longer holds.
+    outdated = [folder / name for name in ("fleets.csv", "caveats.csv") if name not in files and exists(folder / name)]
+    for path in (folder / "standings.xlsx", *outdated):
+        guard(path)
+    write_together(folder, files)
+    for path in outdated:
+        path.unlink()
+        tell([f"Deleted {path}, which was left from an earlier export."])
 
 
 @click.command("reveal")

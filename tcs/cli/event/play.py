@@ -16,10 +16,11 @@ from tcs.cli.event.common import (
     tell,
 )
 from tcs.cli.event.views import print_round
-from tcs.cli.options import PATH
+from tcs.cli.options import on_losses_option
+from tcs.cli.outputs import PATH
 from tcs.cli.paper import print_all, templates_option
 from tcs.cli.terminal import working
-from tcs.event import collecting, results, returns, rounds, store
+from tcs.event import collecting, filing, games, results, rounds, store
 from tcs.event.returns import Consent
 from tcs.files import Upload, read_bytes, set_aside
 from tcs.problems import gather, refuse
@@ -27,7 +28,7 @@ from tcs.problems import gather, refuse
 _start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
 _correct_option = click.option("--correct", is_flag=True, help="Replace a result that is already filed.")
 _sheets_option = click.option(
-    "--despite-sheets", is_flag=True, help="File a workbook although two of its damage sheets differ."
+    "--despite-sheets", is_flag=True, help="File a workbook although some damage in it would not be counted."
 )
 
 
@@ -125,6 +126,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
 @click.option(
     "--forfeited", metavar="NAME", multiple=True, help="This entrant did not play. Give it twice if neither did."
 )
+@on_losses_option
 @round_option
 @_correct_option
 @_sheets_option
@@ -136,22 +138,30 @@ def result(
     automatic: str,
     conceded: str,
     forfeited: tuple[str, ...],
+    on_losses: bool,
     number: int | None,
     correct: bool,
     despite_sheets: bool,
 ) -> None:
-    """File or correct one table's result."""
+    """File or correct one table's result.
+
+    A correction changes only what it gives: the figures, or how the game ended, or both.
+    """
     if lost and workbooks:
         raise refuse("The figures come from the workbooks or from paper.", "Give --lost or --workbooks, not both.")
     uploads = gather(lambda path: Upload(str(path), read_bytes(path)), workbooks or ())
     with store.changing(file) as event:
         game = (round_ := event.round(number)).at_table(table)
-        ended = results.named_ending(event, game, automatic, conceded, forfeited)
+        ruling = results.named_ending(event, game, automatic, conceded, forfeited, on_losses=on_losses)
+        consent = Consent(correct, despite_sheets)
         if uploads:
-            told = returns.record_workbooks(event, round_, game, uploads, ended, Consent(correct, despite_sheets))
+            told = filing.file_pair(event, round_, game, uploads, ruling, consent)
+        elif lost:
+            told = filing.file_figures(event, round_, game, results.paper_figures(event, lost), ruling, consent)
+        elif ruling:
+            told = filing.file_ending(event, round_, game, ruling, consent)
         else:
-            figures = results.paper_figures(event, lost) if lost else None
-            told = results.record(event, round_, game, figures, ended, correct=correct)
+            raise results.not_given()
     tell([told])
     advise(event, file)
 
@@ -176,7 +186,7 @@ def clear(file: Path, table: int, number: int | None) -> None:
     """Withdraw a table's result."""
     with store.changing(file) as event:
         round_ = event.round(number)
-        told = results.clear(event, round_, round_.at_table(table))
+        told = games.clear_table(event, round_, round_.at_table(table), file)
     tell([told])
     advise(event, file)
 
@@ -187,11 +197,10 @@ def clear(file: Path, table: int, number: int | None) -> None:
 @round_option
 def game_(file: Path, table: int, number: int | None) -> None:
     """Open a table as a refereed game, which files its own result."""
-    from tcs.event.games import open_table
-
-    event = store.load(file)
-    round_ = event.round(number)
-    path = open_table(file, event, round_, round_.at_table(table))
+    with store.changing(file) as event:
+        pairing = (round_ := event.round(number)).at_table(table)
+        games.open_table(event, round_, pairing)
+    path = games.pointer_to(file, round_, pairing)
     tell([f"The game of table {table} is {path}", 'Play it with "tcs game", or at the desk.'])
 
 
@@ -204,10 +213,9 @@ def fight(file: Path, tables: tuple[int, ...], number: int | None) -> int:
 
     With no TABLE, it is every table that has no result. A game that has begun goes on from where it stands.
     """
-    from tcs.event.games import fight_tables
 
     with working("Fighting..."):
-        told = fight_tables(file, number, list(tables))
+        told = games.fight_tables(file, number, list(tables))
     status = tell(told)
     advise(store.load(file), file)
     return status

@@ -1,0 +1,40 @@
+"""The codes that a game's reports publish, so that its file can be held to them. None gives a secret away."""
+
+import hashlib
+from dataclasses import asdict
+
+from tcs.game.model import Game, Play
+from tcs.rules.scenario import SETTINGS
+
+_LENGTH = 16
+
+
+def opening_seal(game: Game) -> str:
+    """It covers all that is fixed at the start: both workbooks, both names, the rules and whether hulls are hidden."""
+    players = [(player.label, player.file, hashlib.sha256(player.workbook).hexdigest()) for player in game.players]
+    # Only what differs from its default, so that a switch which a later tcs adds will change no seal.
+    values = ((key, game.scenario.value(key), setting.default) for key, setting in SETTINGS.items())
+    rules = {key: str(value) for key, value, default in values if value != default}
+    table = game.table and game.table[1:]
+    return game.digest("opening", players, game.scenario.name, rules, game.hides, table).hex()[:_LENGTH]
+
+
+def turn_seal(game: Game, play: Play, opening: str | None = None) -> str:
+    """It covers a turn's orders and results, and the opening seal. Those that engine 1 published lack the last."""
+    start = [opening or opening_seal(game)] if play.engine > 1 else []
+    about = ("seal", play.turn, asdict(play.decisions), play.record, *start)
+    return game.digest(*about, seed=play.seed).hex()[:_LENGTH]
+
+
+def latest_seal(game: Game, turn: int) -> str:
+    """The seal of a turn that stands, or for turn 0 the opening seal."""
+    play = game.play_of(turn)
+    return turn_seal(game, play) if play else opening_seal(game)
+
+
+def result_seal(game: Game) -> str:
+    """It covers everything that decides the result: the other seals, each take-back, a concession and any penalty."""
+    opening = opening_seal(game)
+    plays = [(turn_seal(game, play, opening), play.is_taken_back) for play in game.plays]
+    penalties = [str(penalty) for penalty in game.terms.penalties] if game.terms else None
+    return game.digest("result", opening, plays, game.conceded, penalties, seed=-1).hex()[:_LENGTH]
