@@ -147,7 +147,11 @@ class Arena:
         """Load the engine. If it has to be compiled first, which takes a minute or so, `on_compiling` is called."""
         if not _engine().signatures:
             with event.install_listener("numba:compile", _FirstCompile(on_compiling)):
-                self.fight(0, np.random.default_rng(0))
+                try:
+                    self.fight(0, np.random.default_rng(0))
+                except Exception:  # a damaged cache fails in ways of its own, and any other fault will come again
+                    _engine().recompile()  # which empties the cache
+                    self.fight(0, np.random.default_rng(0))
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

@@ -60,6 +60,9 @@ def _weak_link(own: Sequence[ClassFigures], other: Sequence[ClassFigures]) -> st
 
 def why(forecast: Forecast) -> list[str]:
     """A few plain sentences on why the loser loses."""
+    if not any(forecast.wins):
+        is_harmless = not any(forecast.losses(side).any() for side in (0, 1))
+        return [f"Every battle is drawn: {'neither fleet loses anything' if is_harmless else 'the losses are equal'}."]
     if (winner := forecast.favourite) is None:
         draws = f", and {forecast.draws:,} of {forecast.count:,} battles are drawn" if forecast.draws else ""
         return [f"Neither fleet wins more often than chance explains{draws}."]
@@ -79,19 +82,20 @@ def why(forecast: Forecast) -> list[str]:
             f"{label} loses on the tables, by {forecast.lost(loser).mean:.1f}% to {forecast.lost(winner).mean:.1f}%."
         )
     worst, best = (
-        max(own, key=lambda figures: figures.lost_points),
-        max(other, key=lambda figures: figures.destroyed_points),
+        max(own, key=lambda figures: figures.lost.mean),
+        max(other, key=lambda figures: figures.destroyed_mcr),
     )
-    if worst.lost_points:
+    if worst.lost.mean:
         causes = _by_cause([worst.ends], _ENDS)
-        share = f"{worst.lost_points / _total(own, 'lost_points'):.0%} of its loss is in the {worst.ship.name} class"
+        whole = sum(figures.lost.mean for figures in own)
+        share = f"{worst.lost.mean / whole:.0%} of its loss is in the {worst.ship.name} class"
         said.append(
             f"{share}: of {counted(worst.ship.count, 'hull')}, {causes}."
             if causes
             else f"{share}, in damage to hulls that get away."
         )
-    if best.destroyed_points > 0:
-        share = f"{best.destroyed_points / _total(other, 'destroyed_points'):.0%}"
+    if best.destroyed_mcr > 0:
+        share = f"{best.destroyed_mcr / _total(other, 'destroyed_mcr'):.0%}"
         said.append(f"The enemy's {best.ship.name} class does {share} of the harm.")
     return [*said, *filter(None, [_weak_link(own, other)])]
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +14,7 @@ from tcs.battle.setup import Contender, turn_limit
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.rules.scenario import Scenario
 from tcs.scoring.escape import NOBODY
+from tcs.scoring.fates import most_a_hull_loses
 from tcs.scoring.result import told_apart
 from tcs.ships.design import System
 from tcs.ships.ship import Ship
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from tcs.battle.compiled import Array, Batch
 
 Z_95 = 1.959964
+_FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
 ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
 SIMULATED = (
@@ -49,11 +52,26 @@ def share_of(count: int, battles: int) -> Estimate:
     return Estimate(share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half)))
 
 
-def mean_of(figures: Array) -> Estimate:
-    """The mean of figures that cannot be negative."""
-    mean = float(figures.mean())
-    half = Z_95 * float(figures.std(ddof=1)) / sqrt(len(figures)) if len(figures) > 1 else mean
-    return Estimate(mean, max(0.0, mean - half), mean + half)
+def _t_95(count: int) -> float:
+    """Student's t for the 95% interval of the mean of so many figures, by the Cornish-Fisher series past the table."""
+    if (freedom := count - 1) <= len(_FIRST_TS):
+        return _FIRST_TS[freedom - 1]
+    z = Z_95
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+
+
+def mean_of(figures: Array, least: float, most: float) -> Estimate:
+    """The mean of figures that must lie between these two. From one figure, it could be anywhere between them."""
+    mean = min(most, max(least, float(figures.mean())))
+    if len(figures) < 2:
+        return Estimate(mean, least, most)
+    half = _t_95(len(figures)) * float(figures.std(ddof=1)) / sqrt(len(figures))
+    return Estimate(mean, max(least, mean - half), min(most, mean + half))
+
+
+def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> float:
+    """The most that these classes could lose, as a percentage of what was spent."""
+    return float(100 * sum(ship.count * most_a_hull_loses(ship, scenario) for ship in ships) / spent)
 
 
 def chance_in_words(chance: Estimate) -> str:
@@ -67,11 +85,8 @@ class ClassFigures(NamedTuple):
 
     ship: Ship
     cost_points: float
-    lost_points: float
-    destroyed_points: float
-    destroyed_mcr: float
-    lost_error: float  # half the interval of `lost_points`
-    destroyed_error: float  # and of `destroyed_mcr`
+    lost: Estimate  # in points
+    destroyed: Estimate  # in MCr
     ends: list[float]  # hulls, in the order of ENDS
     disarmed: list[float]  # hulls, by the reason
     shots: float
@@ -86,7 +101,11 @@ class ClassFigures(NamedTuple):
     @property
     def lost_percent(self) -> float:
         """Its loss as a percentage of its own cost."""
-        return 100 * self.lost_points / self.cost_points
+        return 100 * self.lost.mean / self.cost_points
+
+    @property
+    def destroyed_mcr(self) -> float:
+        return self.destroyed.mean
 
     @property
     def hulls_lost(self) -> float:
@@ -103,8 +122,8 @@ class ClassFigures(NamedTuple):
         return [
             f"{self.ship.count:,}",
             f"{self.hulls_lost:.1f}",
-            f"{self.lost_percent:.0f} +/-{100 * self.lost_error / self.cost_points:.0f}",
-            f"{self.destroyed_mcr:,.0f} +/-{self.destroyed_error:,.0f}",
+            "{:.0f} ({:.0f} to {:.0f})".format(*(100 * points / self.cost_points for points in self.lost)),
+            "{:,.0f} ({:,.0f} to {:,.0f})".format(*self.destroyed),
             f"{self.destroyed_for_cost:.2f}",
             f"{self.destroyed_mcr / self.pilots:,.0f}",
         ]
@@ -168,14 +187,17 @@ class Forecast:
 
     @property
     def headline(self) -> str:
-        side = self.favourite
+        side, draws = self.favourite, share_of(self.draws, self.count)
+        if draws.mean > 0.5:
+            edge = "" if side is None else f", and {self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
+            return f"A draw: {chance_in_words(draws)} of battles are drawn{edge}"
         if side is None:
             return f"Too close to call: {self.labels[0]} wins {chance_in_words(self.win_chances[0])}"
         return f"{self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
 
     @property
     def turns(self) -> Estimate:
-        return mean_of(self.outcomes["turns"])
+        return mean_of(self.outcomes["turns"], 1, turn_limit(self.scenario))
 
     def losses(self, side: int) -> Array:
         """One side's percentage lost in each battle."""
@@ -183,7 +205,11 @@ class Forecast:
         return found
 
     def lost(self, side: int) -> Estimate:
-        return mean_of(self.losses(side))
+        return mean_of(self.losses(side), 0, self.most_lost(side))
+
+    def most_lost(self, side: int) -> float:
+        fleet = self.contenders[side].fleet
+        return most_lost(fleet.ships, fleet.cost, self.scenario)
 
     def spread(self, side: int) -> tuple[float, float]:
         """The percentages lost that nine battles in ten lie between."""
@@ -208,20 +234,18 @@ class Forecast:
         mean = {name: (tallies[name].sum(axis=0) / self.count).tolist() for name in tallies.dtype.names or ()}
         sizes = np.array([len(batch.outcomes) for batch in self._batches])
 
-        def error(name: str, place: int) -> float:
-            """Half a figure's interval, from how it varies between batches."""
-            by_batch = mean_of(tallies[name][:, place] / sizes)
-            return by_batch.high - by_batch.mean
+        def estimate(name: str, place: int, most: float, scale: float = 1) -> Estimate:
+            """A figure, with an interval from how it varies between batches."""
+            by_batch = mean_of(tallies[name][:, place] / sizes, 0, most)
+            middle = min(most, mean[name][place])
+            return Estimate(scale * middle, scale * min(middle, by_batch.low), scale * max(middle, by_batch.high))
 
         return [
             ClassFigures(
                 ship,
                 float(100 * ship.cost / fleet.cost),
-                mean["lost"][place],
-                mean["destroyed"][place],
-                mean["destroyed"][place] * float(enemy.cost) / 100,
-                error("lost", place),
-                error("destroyed", place) * float(enemy.cost) / 100,
+                estimate("lost", place, most_lost([ship], fleet.cost, self.scenario)),
+                estimate("destroyed", place, self.most_lost(1 - side), float(enemy.cost) / 100),
                 *(mean[name][place] for name in ("ends", "disarmed", "shots", "hits", "through", "results")),
             )
             for place, ship in enumerate(fleet.ships)

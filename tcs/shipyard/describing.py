@@ -37,10 +37,10 @@ def fleet_in_brief(fleet: Fleet) -> str:
     return listed(f"{ship.count:,} {ship.name}" for ship in fleet.ships if ship.armed)
 
 
-def orders_in_words(orders: Orders) -> list[str]:
+def orders_in_words(orders: Orders, fleet: Fleet) -> list[str]:
     """A line for each row of orders."""
     lines = []
-    for words in (row.as_words() for row in orders.rows if row.cells):
+    for words in (row.as_words(fleet) for row in orders.rows if row.cells):
         given = (f"{label.lower()} {cell}" for label, cell in words.items() if label != SHIPS)
         lines.append(f"Orders for {words[SHIPS]}: {', '.join(given)}.")
     return lines or ["Every order is left to the captain."]

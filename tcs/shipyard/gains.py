@@ -1,14 +1,14 @@
 """What each single change to a player's fleet gains."""
 
 from collections.abc import Callable, Sequence
-from math import hypot, sqrt
+from math import hypot
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tcs.battle.compiled import Arena, Array
-from tcs.battle.forecast import Z_95, Estimate, share_of
+from tcs.battle.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
 from tcs.battle.setup import Contender, Muster
 from tcs.shipyard.blueprints import Blueprint
 from tcs.shipyard.changes import Change, every_change
@@ -70,9 +70,9 @@ class Gains:
         return [
             f"{'=' if is_tied else ''}{gain.rank}",
             gain.words,
-            f"{wins.mean:.0%} ({100 * wins.low:.0f} to {100 * wins.high:.0f})",
+            chance_in_words(wins),
             f"{100 * (wins.mean - before.wins.mean):+.0f}",
-            f"{lead.mean:.1f} +/-{lead.high - lead.mean:.1f}",
+            "{:.1f} ({:.1f} to {:.1f})".format(*lead),
             f"{lead.mean - before.lead.mean:+.1f}",
         ]
 
@@ -90,9 +90,9 @@ def _measured(words: str, contender: Contender, number: int, search: Search) -> 
         batches.append(arena.fight(each, np.random.default_rng([search.brief.seed, number, place, 0, 2])).outcomes)
     outcomes = np.concatenate(batches)
     leads = outcomes["lost_b"] - outcomes["lost_a"]
-    lead, half = float(leads.mean()), Z_95 * float(leads.std(ddof=1)) / sqrt(len(leads))
+    own, *theirs = (most_lost(e.fleet.ships, e.fleet.cost, search.short_game) for e in (contender, *search.opponents))
     wins = share_of(int((outcomes["winner"] == 0).sum()), len(outcomes))
-    return Gain(words, wins, Estimate(lead, lead - half, lead + half))
+    return Gain(words, wins, mean_of(leads, -own, max(theirs)))
 
 
 def single_changes(search: Search, own: Blueprint, as_it_is: Contender, go_on: Callable[[], bool]) -> Gains:

@@ -40,6 +40,22 @@ def test_a_battle_can_start_from_damaged_workbooks(cli):
 def test_with_no_opponent_it_fights_the_stock_threats(cli):
     out = cli("fight", SAMPLES / "mistakes.xlsx", "--battles", 10).out
     assert "Last Minute Armada beats 0 of" in out and "It is weak against" in out and "is illegal under 1982" in out
+    ran = cli("fight", BILLION)
+    assert ran.status == 2 and "None of the stock threats is legal under billion" in ran.err
+
+
+def test_battles_that_are_all_drawn_are_called_a_draw(cli, fleet_file):
+    rock = fleet_file([bare(Configuration=9, Armor_added=12, Scoops=None, Tech_level=12)])
+    out = cli("fight", rock, rock, "--battles", 10, "--seed", 1, "--orders", "plain", "plain").out
+    assert out.startswith("A draw: 100%") and "too close" not in out
+
+
+@pytest.mark.parametrize("battles", [1, 2, 3])
+def test_no_interval_runs_past_what_is_possible(battles):
+    (result,) = tcs.fight(GRANITE, RAPIER, battles=battles, seed=2).as_json()["results"]
+    assert 1 <= result["turns"]["low"] <= result["turns"]["mean"] <= result["turns"]["high"] <= 30
+    for lost in (fleet["lost_percent"] for fleet in result["fleets"]):
+        assert 0 <= lost["low"] < lost["mean"] < lost["high"] <= 100
 
 
 @needs_pango
