@@ -5,7 +5,8 @@ import os
 import re
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -90,22 +91,15 @@ def _refuse_if_open_in_excel(path: Path) -> None:
         raise refuse("The file is open in Excel.", fix, file=path)
 
 
-def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> None:
-    """Write a file, so that afterwards it holds either all of `data` or whatever it held before."""
-    draft = path.parent / f".{uuid.uuid4().hex}.part"
+@contextmanager
+def _draft_for(path: Path, folder: Path) -> Iterator[Path]:
+    """The name of a draft in this folder, which is gone afterwards. The system's refusals are put in plain words."""
+    draft = folder / f".{uuid.uuid4().hex}.part"
     try:
         if path.is_dir():
             raise refuse("This is a folder.", "Name a file to write.", file=path)
         _refuse_if_open_in_excel(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if executable:
-            with suppress(OSError):  # a stick's file system may have no such mark
-                draft.chmod(0o755)
-        draft.replace(path)
+        yield draft
     except PermissionError:
         raise refuse(
             "The file cannot be written.",
@@ -117,6 +111,44 @@ def write_atomically(path: Path, data: bytes, *, executable: bool = False) -> No
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """Refuse now a path that could not be written later. Nothing is left behind."""
+    with _draft_for(path, next(filter(os.path.lexists, path.absolute().parents))) as draft:
+        draft.write_bytes(b"\n")
+
+
+def _claim(path: Path, draft: Path) -> None:
+    """Give the draft this name, or raise FileExistsError. Of two programs that try at once, only one succeeds."""
+    try:
+        os.link(draft, path)
+    except OSError:  # the name is taken, or else this is a stick's file system, which has no links
+        path.touch(exist_ok=False)
+        draft.replace(path)
+
+
+def write_atomically(path: Path, data: bytes, *, executable: bool = False, if_taken: InputError | None = None) -> None:
+    """Write a file, so that afterwards it holds either all of `data` or whatever it held before.
+
+    With `if_taken`, that error is raised in place of replacing a file.
+    """
+    with _draft_for(path, path.parent) as draft:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if executable:
+            with suppress(OSError):  # a stick's file system may have no such mark
+                draft.chmod(0o755)
+        if if_taken is None:
+            draft.replace(path)
+            return
+        try:
+            _claim(path, draft)
+        except FileExistsError:
+            raise if_taken from None
 
 
 def cure_for(error: OSError) -> str:

@@ -84,12 +84,15 @@ class Found:
 
     @property
     def basis(self) -> str:
-        return f"{counted(self.tried, 'fleet')} tried, from seed {self.request.seed}."
+        request, basis = self.request, f"{counted(self.tried, 'fleet')} tried, from seed {self.request.seed}."
+        if request.against or samples.threats(request.scenario):
+            return basis
+        return f"{basis} No stock threat is legal under {request.scenario.name}, so it has met none of them."
 
     @property
     def description(self) -> list[str]:
         classes = map(describing.class_in_words, self.entry.fleet.ships)
-        return [*classes, *describing.orders_in_words(own_orders(self.entry))]
+        return [*classes, *describing.orders_in_words(own_orders(self.entry), self.entry.fleet)]
 
     @property
     def results(self) -> list[list[str]]:
@@ -142,7 +145,7 @@ def _opponents(request: Request) -> Iterator[Contender]:
 
 def _threats(scenario: Scenario) -> list[Contender]:
     """The stock threats that are legal under a scenario."""
-    return [each for each in (_contender(entry, scenario) for entry in samples.threats()) if each.verdict.legal]
+    return [_contender(entry, scenario) for entry in samples.threats(scenario)]
 
 
 def _locked_names(own: Entry, typed: Sequence[str]) -> frozenset[str]:
@@ -184,7 +187,7 @@ def _workbook(request: Request, best: Contender, tried: int) -> bytes:
     notes = [f"{FOUND} against {against}: {counted(tried, 'fleet')} tried, from seed {request.seed}."]
     needed = {ship.name for ship in best.fleet.fighting}
     designs = [replace(ship.design, auto=frozenset()) for ship in best.fleet.classes if ship.name in needed]
-    rows = [row.as_words() for row in best.orders.rows if row.cells]
+    rows = [row.as_words(best.fleet) for row in best.orders.rows if row.cells]
     return writing.to_bytes(fleet_workbook(designs, about, request.scenario, notes, rows), "Ships")
 
 

@@ -8,14 +8,16 @@ from pathlib import Path
 import click
 
 from tcs.cli import UNUSABLE, reports, terminal
-from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.remedies import WAYS
 from tcs.cli.reports import Outcome
-from tcs.files import is_folder, read_bytes, write_atomically
+from tcs.files import is_folder, read_bytes
 from tcs.legality.verdict import JSON_FORMAT, Verdict, unreadable_json
 from tcs.problems import InputError, refuse
 from tcs.rules.scenario import Scenario
-from tcs.workbook.entry import fleet_name, read_entry, workbooks_in
+from tcs.workbook.entry import fleet_name, read_entry
+from tcs.workbook.folders import entries_in, passed_over
 
 ILLEGAL = 1
 POLL_SECONDS = 0.25
@@ -26,21 +28,24 @@ POLL_SECONDS = 0.25
 @scenario_option
 @json_option
 @click.option("--watch", is_flag=True, help="Check again at each save, until Ctrl+C.")
-@click.option("--annotate", metavar="OUT.xlsx", type=PATH, help="Write a copy with the findings marked on their cells.")
+@click.option(
+    "--annotate", metavar="OUT.xlsx", type=OUTPUT, help="Write a copy with the findings marked on their cells."
+)
 @force_option
 def command(
-    paths: tuple[Path, ...], scenario: Scenario | None, as_json: bool, watch: bool, annotate: Path | None, force: bool
+    paths: tuple[Path, ...], scenario: Scenario | None, as_json: bool, watch: bool, annotate: Path | None
 ) -> int:
     """Say whether fleets are legal.
 
     PATH is a workbook, or a folder of them. The exit status is 0 if all are legal, 1 if one is illegal and 2 if one
     cannot be read.
     """
+    paths = tuple(without_lock_files(paths))
     if annotate:
         if len(paths) > 1 or is_folder(paths[0]):
             raise refuse("--annotate marks one workbook.", "Name one file.")
         require_suffix(annotate, ".xlsx")
-        guard_output(annotate, force=force, inputs=paths)
+        guard(annotate)
     if not watch:
         return check(paths, scenario, as_json=as_json, annotate=annotate)
     status = 0
@@ -78,6 +83,7 @@ def check(
         verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
         if any(is_folder(path) for path in paths):
             reports.print_summary(outcomes)
+            reports.print_notes(passed_over(paths))
         else:
             for place, verdict in enumerate(verdicts):
                 if place:
@@ -95,7 +101,7 @@ def check(
 def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[Outcome]:
     for path in paths:
         try:
-            files = workbooks_in(path) if is_folder(path) else [path]
+            files = entries_in(path) if is_folder(path) else [path]
         except InputError as error:
             yield path, error
             continue
@@ -112,12 +118,12 @@ def _judge(file: Path, scenario: Scenario | None, annotate: Path | None) -> Verd
             from tcs.workbook.fleet.annotate import annotated_unreadable
             from tcs.workbook.formats import open_book
 
-            write_atomically(annotate, annotated_unreadable(open_book(read_bytes(file)), error))
+            write(annotate, annotated_unreadable(open_book(read_bytes(file)), error))
         return error
     if annotate:
         from tcs.workbook.fleet.annotate import annotated
 
-        write_atomically(annotate, annotated(entry, verdict))
+        write(annotate, annotated(entry, verdict))
     return verdict
 
 
@@ -139,7 +145,7 @@ def _state(paths: Sequence[Path]) -> list[object]:
     state: list[object] = []
     for path in paths:
         try:
-            folder, files = (path, workbooks_in(path)) if is_folder(path) else (path.parent, [path])
+            folder, files = (path, entries_in(path)) if is_folder(path) else (path.parent, [path])
             state += [
                 (file, (stat := file.stat()).st_mtime_ns, stat.st_size)
                 for file in (*files, *sorted(folder.glob("*.toml")))

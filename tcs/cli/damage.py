@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from tcs.cli import reports
-from tcs.cli.options import PATH, force_option, guard_output, require_suffix
+from tcs.cli.options import require_suffix
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import say
 from tcs.figures import counted
-from tcs.files import write_atomically
 from tcs.rules.scenario_file import preset
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.damage.writer import MOST_ROWS, damage_workbook
@@ -17,14 +17,14 @@ from tcs.workbook.entry import read_entry
 
 @click.command("damage")
 @click.argument("file", type=PATH)
-@click.option("-o", "--output", metavar="OUT.xlsx", type=PATH, required=True, help="The workbook to write.")
+@click.option("-o", "--output", metavar="OUT.xlsx", type=OUTPUT, required=True, help="The workbook to write.")
 @force_option
-def command(file: Path, output: Path, force: bool) -> None:
+def command(file: Path, output: Path) -> None:
     """Copy a fleet, with Damage and Hits sheets to fill in."""
     require_suffix(output, ".xlsx")
-    guard_output(output, force=force, inputs=[file])
+    guard(output)
     entry = read_entry(file)
-    write_atomically(output, damage_workbook(entry))
+    write(output, damage_workbook(entry))
     say(
         f"Wrote {output}, with a Damage sheet for {counted(entry.fleet.hulls, 'hull')}. Leave blank "
         "whatever is undamaged, or log each result on the Hits sheet."

@@ -12,13 +12,12 @@ from tcs.api import orders_choice
 from tcs.battle.orders import STOCK
 from tcs.cli import terminal
 from tcs.cli.garbage import not_collected
-from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input, write_together
 from tcs.cli.paper import kit_options, print_all
-from tcs.files import write_atomically
 from tcs.printing.style import Style
 from tcs.problems import gather
 from tcs.rules.scenario import Scenario
-from tcs.workbook import samples
 from tcs.workbook.entry import Entry, agreed_scenario, read_entry
 
 if TYPE_CHECKING:
@@ -40,8 +39,8 @@ seed_option = click.option(
 @seed_option
 @click.option("--orders", metavar="X Y", nargs=2, help=f"Each side's orders: {', '.join(STOCK)}, own or a file.")
 @click.option("--what-if", "wants_what_ifs", is_flag=True, help="Try other stock orders and the doubtful switches too.")
-@click.option("--save", metavar="DIR", type=PATH, help="Write the first battle here, as two workbooks and its story.")
-@click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the report here.")
+@click.option("--save", metavar="DIR", type=OUTPUT, help="Write the first battle here, as two workbooks and its story.")
+@click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the report here.")
 @force_option
 @kit_options
 def command(
@@ -55,27 +54,27 @@ def command(
     wants_what_ifs: bool,
     save: Path | None,
     output: Path | None,
-    force: bool,
     style: Style,
 ) -> None:
     """Fight a fleet against others many times, and say who wins and why.
 
-    With no B it fights the stock threats. A side uses its workbook's Orders sheet, or else auto. Ctrl+C stops, and
-    reports what there is.
+    With no B it fights the stock threats that are legal. A side uses its workbook's Orders sheet, or else auto.
+    Ctrl+C stops, and reports what there is.
     """
-    from tcs.contenders import contenders_of
+    from tcs.contenders import legal_threats, names_of_battle_files, pairs_of
 
     if output:
         require_suffix(output, ".pdf")
-        guard_output(output, force=True, inputs=(a, *others))
-    for file in (save / "a.xlsx", save / "b.xlsx") if save else ():
-        guard_output(file, force=force, inputs=(a, *others))
-    first, *opponents = gather(read_entry, (a, *others))
+        guard(output)
+    first, *opponents = gather(read_entry, without_lock_files([a, *others]))
     rules = scenario or agreed_scenario([first, *opponents])
-    opponents = opponents or samples.threats()
+    for name, data in names_of_battle_files(rules).items() if save else ():
+        guard(Path(save or "", name), data)
+    for choice in orders or ():
+        note_input(Path(choice))
     choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
-    pairs = gather(lambda opponent: contenders_of([first, opponent], rules, choices), opponents)
-
+    opponents, left_out = (opponents, ()) if opponents else legal_threats(rules)
+    pairs = pairs_of(first, opponents, rules, choices, left_out)
     with not_collected(lasts=True):
         from tcs.battle import fighting
         from tcs.battle.explaining import what_ifs
@@ -107,6 +106,4 @@ def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors:
     from tcs.battle.report import first_battle
     from tcs.contenders import battle_files
 
-    for name, data in battle_files(entries, *first_battle(forecast)).items():
-        write_atomically(folder / name, data)
-        terminal.say(f"Wrote {folder / name}", errors=errors)
+    write_together(folder, battle_files(entries, *first_battle(forecast)), errors=errors)

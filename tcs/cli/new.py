@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH, force_option, guard_output, require_suffix
+from tcs.cli.options import require_suffix
+from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.terminal import say
-from tcs.files import exists, write_atomically
+from tcs.files import exists
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, Scenario
 from tcs.workbook import samples
@@ -28,7 +29,7 @@ def remind_of_scenario_file(named_as: str, workbook: Path) -> None:
 
 
 @click.command("new")
-@click.argument("file", type=PATH)
+@click.argument("file", type=OUTPUT)
 @click.option(
     "--from",
     "sample",
@@ -37,12 +38,12 @@ def remind_of_scenario_file(named_as: str, workbook: Path) -> None:
 )
 @design_for_option
 @force_option
-def command(file: Path, sample: str | None, choice: str | None, force: bool) -> None:
+def command(file: Path, sample: str | None, choice: str | None) -> None:
     """Write a fleet workbook to fill in."""
     require_suffix(file, ".xlsx")
-    guard_output(file, force=force)
+    guard(file)
     if sample in samples.SIDE_GAMES:
-        write_atomically(file, samples.data(sample))
+        write(file, samples.data(sample))
         say(f'Wrote {file}. Change it, and run: tcs {sample} "{file}"')
         return
     source = samples.read(sample) if sample else None
@@ -53,12 +54,12 @@ def command(file: Path, sample: str | None, choice: str | None, force: bool) -> 
         designs = [ship.design for ship in source.fleet.classes]
         by = f", by {source.fleet.player}" if source.fleet.player else ""
         notes = [f"Started from the sample {source.name}{by}."]
-        orders = [row.as_words() for row in own_orders(source).rows if source.orders_sheet]
+        orders = [row.as_words(source.fleet) for row in own_orders(source).rows if source.orders_sheet]
         book = fleet_workbook(designs, {"Scenario": named_as}, scenario, notes, orders)
         data = writing.to_bytes(book, "Ships")
     else:
         data = blank_workbook(scenario, named_as)
-    write_atomically(file, data)
+    write(file, data)
     say(f"Wrote {file}, for scenario {scenario.name}.")
     remind_of_scenario_file(named_as, file)
     say(f'Fill in its Ships sheet, and run: tcs check --watch "{file}"')

@@ -6,7 +6,8 @@ import click
 from click.core import ParameterSource
 
 from tcs.cli import reports, terminal
-from tcs.cli.options import PATH, guard_output, json_option, require_suffix, scenario_option
+from tcs.cli.options import json_option, require_suffix, scenario_option
+from tcs.cli.outputs import OUTPUT, force_option, guard, note_input
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.combat.match_ups import MatchUp, chance_text, needed_text
@@ -31,7 +32,7 @@ _NOT_ABSTRACT = ("scenario", "output", "as_built", "defended", "emergency", "pos
 @click.argument("b")
 @scenario_option
 @json_option
-@click.option("-o", "--output", metavar="PDF", type=PATH, help="Write the match-up sheet here.")
+@click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the match-up sheet here.")
 @click.option("--as-built", is_flag=True, help="Overlook any damage in the workbooks.")
 @click.option("--defended", is_flag=True, help="One battery of each active defence opposes every hit.")
 @click.option("--emergency", metavar="WHO", multiple=True, help="a, b or a class uses emergency agility. Repeatable.")
@@ -43,6 +44,7 @@ _NOT_ABSTRACT = ("scenario", "output", "as_built", "defended", "emergency", "pos
 @click.option(
     "--encounter", type=click.Choice(list(abstract.ENCOUNTERS)), help="With --abstract, what A is (attacking)."
 )
+@force_option
 @kit_options
 def command(
     a: str,
@@ -77,8 +79,10 @@ def command(
         return
     if output:
         require_suffix(output, ".pdf")
-        guard_output(output, force=True, inputs=(Path(a), Path(b)))
-    entries = gather(read_entry, (Path(a), Path(b)))
+        guard(output)
+    for path in (paths := (Path(a), Path(b))):
+        note_input(path)
+    entries = gather(read_entry, paths)
     situation = Situation(positions, concentrated, defended, emergency)
     rules = scenario or agreed_scenario(entries)
     sides = [] if as_built else gather(lambda entry: read_side(entry, rules, may_be_unfought=True), entries)

@@ -1,5 +1,6 @@
 """tcs optimise"""
 
+import secrets
 from pathlib import Path
 
 import click
@@ -7,16 +8,26 @@ import click
 from tcs.cli import terminal
 from tcs.cli.fight import seed_option
 from tcs.cli.new import chosen_scenario, design_for_option, remind_of_scenario_file
-from tcs.cli.options import PATH, force_option, guard_output, json_option, require_suffix
-from tcs.files import write_atomically
-from tcs.problems import gather
+from tcs.cli.options import json_option, require_suffix
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
+from tcs.problems import InputError, gather
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
 from tcs.workbook.entry import agreed_scenario, read_entry
 
 
+def _saved(output: Path, workbook: bytes) -> Path:
+    """Write what was found. If its name has been taken during the search, it goes beside that and is not lost."""
+    try:
+        write(output, workbook)
+    except InputError as error:
+        terminal.report_error(error)
+        write(output := output.with_stem(f"{output.stem}-{secrets.token_hex(2)}"), workbook)
+    return output
+
+
 @click.command("optimise")
-@click.option("-o", "--output", metavar="OUT", type=PATH, required=True, help="Write the fleet here, as a workbook.")
+@click.option("-o", "--output", metavar="OUT", type=OUTPUT, required=True, help="Write the fleet here, as a workbook.")
 @click.option("--against", metavar="FILE", type=PATH, multiple=True, help="A fleet to beat. Give it once for each.")
 @click.option("--from", "start", metavar="FILE", type=PATH, help="Improve this fleet, and rank single changes to it.")
 @click.option("--lock", metavar="CLASS", multiple=True, help="Keep this class of yours, and its Count, as they are.")
@@ -41,7 +52,6 @@ def command(
     seed: int | None,
     choice: str | None,
     as_json: bool,
-    force: bool,
 ) -> None:
     """Search for a legal fleet that wins, by fighting thousands.
 
@@ -49,7 +59,7 @@ def command(
     """
     files = [*filter(None, [start]), *against]
     require_suffix(output, ".xlsx")
-    guard_output(output, force=force, inputs=files)
+    guard(output)
     entries = gather(read_entry, files)
     scenario, named_as = chosen_scenario(choice, agreed_scenario(entries) if entries and not choice else DEFAULT)
     if not choice:
@@ -63,7 +73,7 @@ def command(
     request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)
     with stopped_by_ctrl_c() as watcher:
         found = optimise(request, watcher)
-        write_atomically(output, found.workbook)
+        output = _saved(output, found.workbook)
     terminal.show_progress("")
     if as_json:
         terminal.print_json(found.as_json())

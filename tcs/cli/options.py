@@ -1,22 +1,21 @@
 """Options that several commands share."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from tcs.cli.terminal import DOUBT, paragraph
-from tcs.files import exists
+from tcs.cli.outputs import note_input
 from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
 
-PATH = click.Path(path_type=Path, readable=False)
-
 
 def _load(context: click.Context, parameter: click.Parameter, choice: str | None) -> Scenario | None:
-    return None if choice is None else scenario_file.load(choice, "from --scenario")
+    if choice is None:
+        return None
+    note_input(Path(choice))
+    return scenario_file.load(choice, "from --scenario")
 
 
 scenario_option = click.option(
@@ -26,7 +25,9 @@ scenario_option = click.option(
     help=f"{', '.join(PRESETS)} or a scenario file. It beats the workbook's choice.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
-force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+on_losses_option = click.option(
+    "--on-losses", is_flag=True, help="The loss tables decide, where the damage leaves an automatic victory in doubt."
+)
 
 
 def require_suffix(path: Path, *suffixes: str) -> None:
@@ -36,17 +37,6 @@ def require_suffix(path: Path, *suffixes: str) -> None:
         )
 
 
-def guard_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Refuse to write over an input at all, and over any other file unless forced."""
-    if not os.path.lexists(path):
-        return
-    if exists(path) and any(exists(source) and path.samefile(source) for source in inputs):
-        raise refuse("This is an input file, and tcs never changes one.", "Choose another name.", file=path)
-    if not force:
-        raise refuse("This file already exists.", "Choose another name, or add --force to replace it.", file=path)
-    # A crash leaves this behind, so it proves nothing. LibreOffice asks before it saves over a file that has changed.
-    if exists(lock := path.with_name(f".~lock.{path.name}#")):
-        warning = (
-            f"Warning: {lock} says that {path} is open in LibreOffice. If it still is, choose File > Reload there."
-        )
-        paragraph(warning, style=DOUBT, errors=True)
+def without_lock_files(paths: Sequence[Path]) -> list[Path]:
+    """The paths, but for the owner files that Excel leaves beside open workbooks, which a wildcard takes in."""
+    return [path for path in paths if not path.name.startswith("~$")] or list(paths)

@@ -12,10 +12,11 @@ import click
 
 from tcs.cli import reports
 from tcs.cli.garbage import not_collected
-from tcs.cli.options import PATH, scenario_option
+from tcs.cli.options import scenario_option
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, is_forced, write
 from tcs.cli.terminal import DOUBT, paragraph, say, working
 from tcs.figures import counted
-from tcs.files import exists, is_folder, write_atomically
+from tcs.files import exists, is_folder
 from tcs.printing.style import PAPERS, Style, read_logo
 from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
@@ -114,9 +115,10 @@ def counter_flags(command: Command) -> Command:
     )
 
 
-folder_option = click.option(
-    "-o", "--output", metavar="DIR", type=PATH, default=Path("output"), help="The folder to write to (output)."
-)
+def folder_option(command: Command) -> Command:
+    help_ = "The folder to write to (output)."
+    output = click.option("-o", "--output", metavar="DIR", type=OUTPUT, default=Path("output"), help=help_)
+    return stacked(command, output, force_option)
 
 
 def make_all(files: Iterable[File]) -> Iterator[File]:
@@ -141,15 +143,27 @@ def _kit_on_two_cores(counters: File, records: File, roster: File) -> list[File]
     return [counters, records, roster]
 
 
-def print_all(files: Iterable[File], folder: Path, *, errors: bool = False, force: bool = False) -> None:
-    """Write each file, saying so as each is done. Someone may have filled in a workbook, so one that exists is kept."""
-    warnings = []
+def _is_kept(path: Path) -> bool:
+    """Someone may have filled in a workbook or played on in an event, so one that exists stays."""
+    return exists(path) and (path.suffix == ".tcs" or (path.suffix == ".xlsx" and not is_forced()))
+
+
+def guard_all(files: Iterable[File], folder: Path) -> None:
+    for file in files:
+        if not _is_kept(folder / file.path):
+            guard(folder / file.path, file.content if isinstance(file.content, bytes) else None)
+
+
+def print_all(files: Iterable[File], folder: Path, *, errors: bool = False) -> None:
+    """Write each file, saying so as each is done. If the guard refuses one, none is written."""
+    warnings, files = [], list(files)
+    guard_all(files, folder)
     for file in make_all(files):
-        path = folder / file.path
-        if path.suffix == ".xlsx" and exists(path) and not force:
-            say((f"Kept {path}, which already exists; --force replaces it", DOUBT), errors=errors)
+        if _is_kept(path := folder / file.path):
+            otherwise = "; --force replaces it" if path.suffix == ".xlsx" else ""
+            say((f"Kept {path}, which already exists{otherwise}", DOUBT), errors=errors)
             continue
-        write_atomically(path, file.data)
+        write(path, file.data)
         say(f"Wrote {path}" + (f" ({counted(file.pages, 'page')})" if file.pages else ""), errors=errors, flush=True)
         if file.warning and file.warning not in warnings:
             warnings.append(file.warning)
@@ -192,6 +206,7 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
     else:
         kit = list(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)))
         if entry.fleet.hulls >= _HULLS_WORTH_TWO_CORES and (os.cpu_count() or 1) > 1:
+            guard_all(kit, output)
             kit = _kit_on_two_cores(*kit)
         print_all(kit, output)
     reports.print_findings(side.doubts)

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from tcs.cli import terminal
-from tcs.cli.options import PATH, json_option
+from tcs.cli.options import json_option
+from tcs.cli.outputs import PATH
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.figures import listed
 from tcs.legality.verdict import JSON_FORMAT

@@ -22,6 +22,11 @@ WAYS = {
     Remedy.FILE_A_CORRECTION: "For that, add --correct.",
     Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",
     Remedy.MEND_IN_THE_GRID: "",
+    Remedy.SAY_HOW_IT_ENDED: "Add --automatic with the winner, or --on-losses.",
+    Remedy.SAY_HOW_THE_TABLE_ENDED: 'Use "tcs event result" for that table, with --automatic NAME or --on-losses.',
+    Remedy.OPEN_THE_TABLE: 'Use "tcs event game".',
+    Remedy.ASK_FOR_FEWER_ODDS: "Add --as-built, or pick two classes on the desk's Odds page.",
+    Remedy.IMPORT_USP_TEXT: 'Use "tcs import".',
     Remedy.TAKE_BACK_A_TURN: 'Use "tcs game undo".',
     Remedy.START_A_SIDE_GAME: '"tcs new --from units" and "tcs new --from tradewar" write samples.',
 }

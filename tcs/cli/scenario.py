@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from tcs.cli import reports
-from tcs.cli.options import PATH, force_option, guard_output, require_suffix
+from tcs.cli.options import require_suffix
+from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.terminal import FAINT, say, table
-from tcs.files import write_atomically
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.text import one_line
@@ -33,14 +33,12 @@ def show(choice: str) -> None:
 
 
 @command.command("new")
-@click.argument("file", type=PATH)
+@click.argument("file", type=OUTPUT)
 @click.option("--from", "preset", type=click.Choice(list(PRESETS)), default="1982", help="The preset to start from.")
 @force_option
-def new(file: Path, preset: str, force: bool) -> None:
+def new(file: Path, preset: str) -> None:
     """Write a commented scenario file to edit."""
     require_suffix(file, ".toml")
-    guard_output(file, force=force)
-    write_atomically(
-        file, scenario_file.to_toml(scenario_file.named(PRESETS[preset], one_line(file.stem))).encode("utf-8")
-    )
+    guard(file)
+    write(file, scenario_file.to_toml(scenario_file.named(PRESETS[preset], one_line(file.stem))).encode("utf-8"))
     say(f'Wrote {file}. Edit it in any text editor, and use it with --scenario "{file}".')

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH
+from tcs.cli.outputs import PATH
 from tcs.cli.terminal import STRONG, say
 from tcs.event import store
 

@@ -5,26 +5,26 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import PATH, force_option, guard_output
+from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.serve import desk_folder_option, event_argument
 from tcs.cli.terminal import say
-from tcs.files import is_folder, write_atomically
+from tcs.files import is_folder
 from tcs.web.launcher import launcher
 
 
 @click.command("shortcut")
 @event_argument
 @desk_folder_option
-@click.option("-o", "--output", metavar="DIR", type=PATH, help="Where to put it (your desktop, or else this folder).")
+@click.option("-o", "--output", metavar="DIR", type=OUTPUT, help="Where to put it (your desktop, or else this folder).")
 @force_option
-def command(event: Path | None, folder: Path | None, output: Path | None, force: bool) -> None:
+def command(event: Path | None, folder: Path | None, output: Path | None) -> None:
     """Make a launcher to double-click, which opens the desk."""
     arguments = [*([str(event)] if event else []), *(["--folder", str(folder.resolve())] if folder else [])]
     name, data = launcher([sys.executable, "-m", "tcs", "serve", *arguments], sys.platform)
     desktops = (Path.home() / "OneDrive" / "Desktop", Path.home() / "Desktop")
     path = (output or next((desktop for desktop in desktops if is_folder(desktop)), Path())) / name
-    guard_output(path, force=force)
-    write_atomically(path, data, executable=True)
+    guard(path)
+    write(path, data, executable=True)
     say(f"Wrote {path}. Double-click it to open the desk.")
     if path.suffix == ".desktop":
         say('If your desktop asks, choose "Allow Launching".')

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tcs.cli import reports
-from tcs.cli.options import PATH
+from tcs.cli.outputs import PATH
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
 from tcs.problems import did_you_mean, refuse
 from tcs.ships.fleet import Fleet

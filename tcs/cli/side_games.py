@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from tcs.cli.options import PATH, json_option
+from tcs.cli.options import json_option
+from tcs.cli.outputs import OUTPUT, PATH, force_option
 from tcs.cli.paper import Command, backs_option, kit_options, offset_option, size_option, stacked
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
 from tcs.scales.reports import Section
@@ -21,9 +22,11 @@ def side_game_options(command: Command) -> Command:
 
         return command(options=counter_options(size, backs, offset=offset), **others)
 
-    output = click.option("-o", "--output", metavar="DIR", type=PATH, help="Print its papers into this folder.")
+    output = click.option("-o", "--output", metavar="DIR", type=OUTPUT, help="Print its papers into this folder.")
     counters = (size_option, backs_option, offset_option)
-    return stacked(with_options, click.argument("file", type=PATH), output, json_option, *counters, kit_options)
+    return stacked(
+        with_options, click.argument("file", type=PATH), output, force_option, json_option, *counters, kit_options
+    )
 
 
 def print_sections(sections: Iterable[Section]) -> None:

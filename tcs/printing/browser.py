@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from tcs.files import is_file
+from tcs.own_files import MAKER
 
 _COMMANDS = (
     "msedge",
@@ -77,5 +78,6 @@ def _asking_for_true_size(data: bytes, *, duplex: bool) -> tuple[bytes, int]:
     writer.root_object[NameObject("/ViewerPreferences")] = DictionaryObject(
         {NameObject(key): NameObject(value) for key, value in preferences.items()}
     )
+    writer.add_metadata({"/Creator": MAKER})
     writer.write(buffer)
     return buffer.getvalue(), len(writer.pages)

@@ -20,6 +20,7 @@ from markupsafe import escape
 from tcs import figures
 from tcs.combat.match_ups import chance_text, needed_text
 from tcs.files import read_bytes
+from tcs.own_files import MAKER
 from tcs.printing import browser
 from tcs.printing.drawing import is_in_the_kit_font
 from tcs.printing.names import short_forms
@@ -267,6 +268,7 @@ def _one_volume(document: Document) -> tuple[bytes, int]:
     source = html(document, standalone=False)
     with _RENDERING:
         laid_out = weasyprint.HTML(string=source, url_fetcher=_fetcher(templates)).render(font_config=_fonts(templates))
+        laid_out.metadata.generator = MAKER
         return laid_out.write_pdf(finisher=ask_for_true_size), len(laid_out.pages)
 
 
@@ -303,6 +305,6 @@ def joined(pdfs: Sequence[bytes], title: str = "") -> tuple[bytes, int]:
     for data in pdfs[1:]:
         writer.append(io.BytesIO(data), import_outline=False)
     if title:
-        writer.metadata = {"/Title": title}
+        writer.metadata = {"/Title": title, "/Creator": MAKER}
     writer.write(buffer)
     return buffer.getvalue(), len(writer.pages)
