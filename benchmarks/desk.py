@@ -86,12 +86,14 @@ def refereeing(folder: Path) -> Iterator[Row]:
     """Turns 1 to 3, which have the most fire, of one game after another. Each is timed until its board has come."""
     files = [SAMPLES / "granite.xlsx", SAMPLES / "rapier.xlsx"]
     with _desk(folder) as desk:
-        games = [desk.post(f"{desk.url}play", file_a=files[0], file_b=files[1], seed=str(n))[0] for n in range(5)]
-        turns = itertools.product(games, (1, 2, 3))
+        boards = dict(desk.post(f"{desk.url}play", file_a=files[0], file_b=files[1], seed=str(n)) for n in range(5))
+        turns = itertools.product(boards, (1, 2, 3))
 
         def play() -> None:
             game, number = next(turns)
-            if f"Each volley of turn {number}" not in desk.post(f"{game}/do/turn", form="turn")[1]:
+            seen = re.search(r'name="seen" value="([^"]+)"', boards[game].partition("/do/turn")[2])[1]
+            _, boards[game] = desk.post(f"{game}/do/turn", form="turn", seen=seen)
+            if f"Each volley of turn {number}" not in boards[game]:
                 raise RuntimeError("The turn was not played.")
 
         times = desk.with_peak(race(call(play), tcs("check", *files), 15))

@@ -16,6 +16,8 @@ from tcs.workbook.fleet.ships_sheet import looks_like_ships
 from tcs.workbook.formats import open_book
 from tcs.workbook.usp.importing import import_text, imported_workbook
 
+_CURED = " (cured)"
+
 
 def is_scenario_file(upload: Upload) -> bool:
     return upload.file.casefold().endswith(".toml")
@@ -97,7 +99,11 @@ def cure(desk: Desk, key: str, choice: str | None, finding: int, number: int, se
     name = f"{stem}{copy.suffix}" if is_named_by_its_file else f"{stem}-cured{copy.suffix}"
     lacks = list(dict.fromkeys([*card.lacks, *copy.lacks]))
     known = {"came_with": card.came_with, "guesses": card.guesses, "lacks": lacks, "is_cured_copy": True}
+    if card.title:
+        known["title"] = f"{card.title.removesuffix(_CURED)}{_CURED}"
     copy_key = desk.workbooks.keep(Upload(name, copy.data), listed=True, **known)
-    if card.is_cured_copy and copy_key != key:
+    # One step of a run of cures makes way for the next, unless it has been given a name of its own.
+    is_a_step = card.is_cured_copy and (not card.title or card.title.endswith(_CURED))
+    if is_a_step and copy_key != key:
         desk.workbooks.amend(key, listed=False)
     return copy_key, offers[number]

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from tcs.desk.folder import Desk
+from tcs.desk.records import key_of
 from tcs.problems import refuse
 from tcs.workbook.fleet.fields import SHIPS
 
@@ -35,6 +36,11 @@ class Draft:
     @property
     def name(self) -> str:
         return self.cells[ABOUT].get("Name", "").strip() or "New fleet"
+
+    @property
+    def seen(self) -> str:
+        """A key that changes whenever the draft does, or what Undo and Redo would do to it."""
+        return key_of(sorted(self.cells.items()), len(self.undone_by), len(self.redone_by))
 
     def class_name(self, place: str) -> str:
         return self.cells[place].get("Class", "").strip() or "No name"

@@ -12,14 +12,17 @@ from tcs.event import returns, store
 from tcs.event.model import Event, Game, Round
 from tcs.event.papers import Papers
 from tcs.files import Upload
-from tcs.problems import InputError, refuse
+from tcs.printing.render import File
+from tcs.problems import InputError, gather, refuse
 from tcs.rules import scenario_file
-from tcs.scoring.ending import FORFEIT
+from tcs.scoring.ending import CONCESSION, FORFEIT
+from tcs.scoring.result import Result
+from tcs.sides import refuse_doubtful_sheets
 
 
 def _key(event_key: str, rules: dict[str, Any], event: Event, round_: Round, game: Game) -> str:
     """The key of a game's grid. It differs once the round is paired again after results, or a fleet changes."""
-    fleets = [(entrant.number, entrant.workbook) for entrant in game.entrants]
+    fleets = [(entrant.number, entrant.first_workbook or entrant.workbook) for entrant in game.entrants]
     rules = rules | {"unsourced": tuple(rules["unsourced"])}
     return key_of(event_key, event.settings.code, round_.number, round_.results_seen, game.table, fleets, rules)
 
@@ -78,7 +81,8 @@ def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Game) 
         upload = Upload(blank.path.name, event.workbooks[come[side]] if come[side] else blank.data)
         keys.append(desk.workbooks.keep(upload, listed=False))
     rules = scenario_file.to_json(event.settings.scenario)
-    match = matches.new_match(desk, known or _key(event_key, rules, event, round_, game), keys, event.settings.scenario)
+    key = known or _key(event_key, rules, event, round_, game)
+    match = matches.new_match(desk, key, keys, event.settings.scenario, was_accepted=True)
     occasion = f"{event.settings.name}, round {round_.number}, table {game.table}: {game.title}"
     match.table = EventTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
     if old:
@@ -109,22 +113,25 @@ def current(desk: Desk, key: str) -> Match:
         grid.penalty, grid.waiver = entrant.penalty, entrant.waiver
     if game.outcome and game.outcome.number != match.table.result:
         match.table.result = game.outcome.number
-        match.ending = None if game.outcome.kind == FORFEIT else game.outcome.ending
+        # An automatic victory that only the damage showed must follow the damage as that is corrected.
+        is_stated = game.outcome.kind == CONCESSION or game.outcome.is_from_a_game
+        ending = game.outcome.ending if is_stated else game.outcome.ruling
+        match.ending = None if game.outcome.kind == FORFEIT else ending
     return match
 
 
-def file(desk: Desk, match: Match, *, correct: bool) -> str:
+def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
     """File the grid as two damage workbooks, like any others. Gives what to tell the referee."""
     result = match.finished()
-    if not (result.ending or any(side.damage for side in result.sides)):
+    if not consent.despite_sheets:
+        gather(refuse_doubtful_sheets, result.sides)
+    if not (match.ending or any(side.damage for side in result.sides)):
         raise refuse("The grid has no damage in it.", "If nothing was lost, file 0 and 0 on the Rounds page.")
     uploads = [Upload(grid.entry.file, match.workbook(side)) for side, grid in enumerate(match.grids)]
     with store.changing(desk.event_path(place_of(desk, match.key)[0])) as event:
         if not (found := _game_in(event, match.key, desk.matches.read(match.key))):
             raise _gone()
         round_, game = found
-        # The page shows any warning about a second damage sheet, so filing from it is the referee's word.
-        consent = returns.Consent(correct, despite_sheets=True)
         told = returns.record_workbooks(event, round_, game, uploads, match.ending, consent)
     assert game.outcome is not None and match.table is not None
     match.table.workbooks, match.table.result = list(game.outcome.workbooks or ()), game.outcome.number
@@ -132,14 +139,32 @@ def file(desk: Desk, match: Match, *, correct: bool) -> str:
     return told
 
 
+def _is_as_filed(result: Result | InputError, game: Game) -> bool:
+    if isinstance(result, InputError) or game.outcome is None:
+        return False
+    return (tuple(side.ledger.percent for side in result.sides), result.ending) == (
+        game.outcome.lost,
+        game.outcome.ending,
+    )
+
+
+def filed_sheet(desk: Desk, match: Match) -> File | None:
+    """The sheet of the table's filed result, or None while it has none. It is refused if the grid says otherwise."""
+    event_key, round_, game = place_of(desk, match.key)
+    if game.outcome and not _is_as_filed(match.finished(), game):
+        message = f"This grid is not the result that is filed: {game.summary}."
+        raise refuse(message, 'Press "File as a correction" first, or print the filed one from the Rounds tab.')
+    event = store.load(desk.event_path(event_key))
+    round_ = event.round(round_.number)
+    return next(Papers(event).results(round_, [round_.at_table(game.table or 0)])) if game.outcome else None
+
+
 def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, Game]]:
     """The grids that hold something typed which is not the table's filed result, with their games."""
     found = []
     for key, round_, game in _grids_of(desk, event_key, event):
         match = current(desk, key)
-        if match.version and (match.ending or any(grid.cells for grid in match.grids)):
-            result = match.result()
-            figures = result and (tuple(side.ledger.percent for side in result.sides), result.ending)
-            if not game.outcome or figures != (game.outcome.lost, game.outcome.ending):
-                found.append((key, round_, game))
+        is_typed_in = match.version and (match.ending or any(grid.cells for grid in match.grids))
+        if is_typed_in and not _is_as_filed(match.result(), game):
+            found.append((key, round_, game))
     return sorted(found, key=lambda each: (each[1].number, each[2].table))

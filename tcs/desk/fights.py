@@ -10,7 +10,7 @@ from tcs.battle.forecast import Forecast
 from tcs.battle.orders import STOCK
 from tcs.battle.report import Report
 from tcs.battle.setup import Contender
-from tcs.contenders import contenders_of
+from tcs.contenders import legal_threats, pairs_of
 from tcs.desk.folder import Desk
 from tcs.desk.jobs import Job
 from tcs.desk.records import key_of
@@ -18,7 +18,6 @@ from tcs.desk.scenarios import CHOSEN_BY
 from tcs.problems import gather
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
-from tcs.workbook import samples
 from tcs.workbook.entry import Entry
 
 COMPILING = "Compiling the battle engine. That takes a minute or two, and is done only once"
@@ -40,12 +39,13 @@ class Asked:
 
     def entries(self, desk: Desk) -> list[Entry]:
         first, *opponents = gather(desk.workbooks.entry, self.workbooks)
-        return [first, *(opponents or samples.threats())]
+        return [first, *(opponents or legal_threats(self.scenario)[0])]
 
     def pairs(self, desk: Desk) -> list[list[Contender]]:
         first, *opponents = self.entries(desk)
         choices = [each or None if each in ("", *STOCK) else desk.workbooks.upload(each) for each in self.orders]
-        return gather(lambda opponent: contenders_of([first, opponent], self.scenario, choices), opponents)
+        left_out = () if self.workbooks[1:] else legal_threats(self.scenario)[1]
+        return pairs_of(first, opponents, self.scenario, choices, left_out)
 
 
 def keep(desk: Desk, asked: Asked) -> str:

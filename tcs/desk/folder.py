@@ -9,7 +9,7 @@ from tcs.desk.jobs import Jobs
 from tcs.desk.records import Records, key_of
 from tcs.desk.scenarios import Scenarios
 from tcs.desk.workbooks import Workbooks
-from tcs.event import store
+from tcs.event.folder import SUFFIX
 from tcs.files import read_bytes, safe_name, write_atomically
 from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
@@ -58,7 +58,7 @@ class Desk:
 
     def events(self) -> dict[str, Path]:
         """The event that the desk was started with and those in its folder, by their keys."""
-        paths = (*filter(None, [self.event]), *sorted(self.folder.glob(f"*{store.SUFFIX}")))
+        paths = (*filter(None, [self.event]), *sorted(self.folder.glob(f"*{SUFFIX}")))
         return {self.event_key(path): path for path in paths}
 
     def event_key(self, path: Path) -> str:
@@ -72,4 +72,4 @@ class Desk:
     def new_event_path(self, name: str) -> Path:
         stem = f"{safe_name(name).removesuffix('-event')}-event"
         stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        return next(path for each in stems if not (path := self.folder / f"{each}{store.SUFFIX}").exists())
+        return next(path for each in stems if not (path := self.folder / f"{each}{SUFFIX}").exists())

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
-from tcs.event.games import games_of
+from tcs.event import store as event_store
+from tcs.event.games import TableGame
 from tcs.files import safe_name
 from tcs.game.model import Game
-from tcs.game.store import SUFFIX
+from tcs.game.store import SUFFIX, GameFile
 from tcs.problems import refuse
 
 
@@ -18,6 +19,7 @@ class ListedGame(NamedTuple):
     key: str
     title: str
     changed: datetime
+    seen: str
 
 
 def game_key(path: Path) -> str:
@@ -28,11 +30,29 @@ def _own(desk: Desk) -> list[Path]:
     return list((desk.folder / "games").glob(f"*{SUFFIX}"))
 
 
-def path_of(desk: Desk, key: str) -> Path:
-    of_events = (path for event in desk.events().values() for path in games_of(event))
-    if not (found := next((path for path in (*_own(desk), *of_events) if game_key(path) == key), None)):
-        raise refuse("The desk has no such game.", "Open it from the Play page.")
-    return found
+def table_key(event_key: str, game: str) -> str:
+    """The key of a game that an event holds."""
+    return f"{event_key}-{game}"
+
+
+def event_of(key: str) -> str:
+    """The key of the event that holds a game, or nothing for one of the desk's own."""
+    return key.rpartition("-")[0]
+
+
+def home_of(desk: Desk, key: str) -> GameFile | TableGame:
+    if event_key := event_of(key):
+        path, game = desk.event_path(event_key), key.rpartition("-")[2]
+        if game in event_store.load(path).refereed:
+            return TableGame(path, game)
+    elif found := next((path for path in _own(desk) if game_key(path) == key), None):
+        return GameFile(found)
+    raise refuse("The desk has no such game.", "Open it from the Play page.")
+
+
+def file_state(path: Path) -> str:
+    """A key that changes whenever a game's file does."""
+    return key_of(path.stat().st_mtime_ns, path.stat().st_size)
 
 
 def new_path(desk: Desk, labels: list[str]) -> Path:
@@ -42,15 +62,25 @@ def new_path(desk: Desk, labels: list[str]) -> Path:
 def listed_games(desk: Desk) -> list[ListedGame]:
     """The desk's own games, the latest first. None is opened, so their titles are from their files' names."""
     found = (
-        ListedGame(game_key(path), " ".join(path.stem.split("-")[:-1]), datetime.fromtimestamp(path.stat().st_mtime))
+        ListedGame(
+            game_key(path),
+            " ".join(path.stem.split("-")[:-1]),
+            datetime.fromtimestamp(path.stat().st_mtime),
+            file_state(path),
+        )
         for path in _own(desk)
     )
     return sorted(found, key=lambda listed: listed.changed, reverse=True)
 
 
-def seen_key(game: Game) -> str:
-    """A key that changes when a turn begins, ends or is taken back."""
-    return key_of(len(game.plays), game.turn, game.open_turn is None, game.conceded)
+def seen_key(game: Game, action: str, side: int | None = None) -> str:
+    """A key that changes when a turn begins, ends or is taken back, or when what this action would discard does."""
+    discarded: object = None
+    if action == "orders" and side is not None:
+        discarded = game.filed[side], game.standing[side]
+    elif action == "undo":
+        discarded = game.open_turn
+    return key_of(len(game.plays), game.turn, game.open_turn is None, game.conceded, len(game.seeds), discarded)
 
 
 def board_reader(game: Game) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.battle.orders import POSITION, SHIPS, SWITCHES, TARGET, WHOLE_FLEET, Orders, has_system
+from tcs.battle.orders import POSITION, SHIPS, SWITCHES, TARGET, Orders, has_system, ships_in_words
 from tcs.game.advice import Prospect, prospects, suggestion
 from tcs.game.model import OrderWords
 from tcs.game.places import places
@@ -61,7 +61,7 @@ def form_rows(sight: Sight, words: OrderWords) -> list[FormRow]:
         for remark in (kind.now.remarks if kind.now else ())
         if "EP short" in remark
     }
-    fixed = [WHOLE_FLEET, *(ship.name for ship in fleet.ships)]
+    fixed = [ships_in_words(None, fleet), *(ship.name for ship in fleet.ships)]
     by_ships = {who: {SHIPS: who} for who in (*fixed, *list(short)[:_MOST_SHORT_OF_POWER])}
     for row in words:
         by_ships.setdefault(row[SHIPS], {}).update(row)

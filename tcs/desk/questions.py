@@ -34,10 +34,18 @@ def ask(desk: Desk, event_key: str, doubt: entries.LookAlike) -> str:
     return f"{question.file} is not entered yet. Say below whose it is."
 
 
-def waiting(desk: Desk, event_key: str) -> list[Question]:
-    """An event's questions, the oldest first."""
-    every = (Question(**stored.fields) for stored in reversed(desk.questions.every()))
-    return [question for question in every if question.event == event_key]
+def waiting(desk: Desk, event_key: str, event: Event) -> list[Question]:
+    """An event's questions, the oldest first.
+
+    A key follows its file's path. So after a move, a question is known by the entrant whom it speaks of.
+    """
+    events, names = desk.events(), {entrant.number: entrant.name for entrant in event.entrants}
+
+    def is_its(question: Question) -> bool:
+        has_moved = question.event not in events and question.other in names and names[question.other] in question.why
+        return question.event == event_key or has_moved
+
+    return list(filter(is_its, (Question(**stored.fields) for stored in reversed(desk.questions.every()))))
 
 
 def answer(desk: Desk, event: Event, key: str, reply: str, name: str) -> list[Told]:

@@ -24,8 +24,8 @@ def key_of(*parts: object) -> str:
 
 
 def refuse_if_changed(seen: str | None, now: str) -> None:
-    """Refuse an action whose page showed another state. `seen` is that state's key, if the page gave one."""
-    if seen is not None and seen != now:
+    """Refuse an action whose page showed another state. `seen` is that state's key, which every such form has."""
+    if seen != now:
         raise OutOfDate(
             *refuse("The page was out of date, so nothing was changed.", "Look again, as it is now.").problems
         )

@@ -35,14 +35,18 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
     """The key of the part of the event that an action depends on. `fields` name its round, table or entrant."""
     last = event.rounds[-1] if event.rounds else None
     round_ = next((each for each in event.rounds if str(each.number) == str(fields.get("round"))), None)
-    games = [game for game in round_.tables if str(game.table) == str(fields.get("table"))] if round_ else []
-    part: object = None
-    if action == "set":
+    entrant = event.named(fields.get("name", ""))
+    tables = round_.tables if round_ else []
+    games = [game for game in tables if str(game.table) == str(fields.get("table")) or entrant in game.entrants]
+    part: object
+    if action == "enter":  # it replaces no entry without asking
+        part = event.settings.code
+    elif action == "set":
         part = replace(event.settings, revealed=False), rules_key(event.settings.scenario)
     elif action == "reveal":
         part = event.settings.revealed
     elif action in ("waive", "drop", "rename", "remove"):
-        part = _entrant(event.named(fields.get("name", "")))
+        part = _entrant(entrant)
     elif action == "answer":
         part = [_entrant(each) for each in event.entrants if str(each.number) == str(fields.get("other"))]
     elif action in ("pair", "swap", "publish", "unpair"):
@@ -52,6 +56,8 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
     elif action in ("file", "grid", "game", "fight"):
         part = _seating(round_)
     elif action in ("result", "decide", "clear"):
-        penalties = [entrant.penalty for game in games for entrant in game.entrants]
-        part = _seating(round_), list(map(_result, games)), penalties
+        penalties = [each.penalty for game in games for each in game.entrants]
+        part = _seating(round_), [(_result(game), game.held) for game in games], penalties
+    else:
+        raise ValueError(f"Nothing says what the action {action} depends on")
     return key_of(part)

@@ -56,7 +56,7 @@ def from_entry(entry: Entry, choice: str) -> Draft:
     cells = {str(place): _cells(ship.design) for place, ship in enumerate(entry.fleet.classes, 1)}
     places, orders = {each["Class"]: place for place, each in cells.items()}, []
     for row in own_orders(entry).rows:
-        words = row.as_words()
+        words = row.as_words(entry.fleet)
         if row.hulls:  # only the numbers are kept, so that the row follows its class through a change of name
             words[SHIPS] = words[SHIPS].removeprefix(row.hulls.name)
         orders += [(places[row.hulls.name] if row.hulls else ABOUT, words)] if row.cells else []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from tcs.combat.match_ups import MatchUp, chance_text
@@ -22,9 +22,9 @@ class Meeting(NamedTuple):
     is_hurt_by: str
 
 
-@cache
-def _fleets() -> list[Fleet]:
-    return [entry.fleet for entry in samples.threats()]
+@lru_cache(maxsize=8)
+def _fleets(scenario: Scenario) -> list[Fleet]:
+    return [entry.fleet for entry in samples.threats(scenario)]
 
 
 def _best_battery(match_up: MatchUp) -> str:
@@ -37,7 +37,7 @@ def _best_battery(match_up: MatchUp) -> str:
 def meetings(ship: Ship, scenario: Scenario) -> list[Meeting]:
     one = Fleet("", (replace(ship, design=replace(ship.design, count=1)),))
     found = []
-    for threat in _fleets():
+    for threat in _fleets(scenario):
         for mine, theirs in zip(*Odds([one, threat], scenario, Situation()).sides, strict=True):
             if mine.target.ship.armed:
                 found.append(Meeting(threat.name, mine.target.ship, _best_battery(mine), _best_battery(theirs)))

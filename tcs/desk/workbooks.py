@@ -37,6 +37,11 @@ class Card:
     def name(self) -> str:
         return self.title or self.file
 
+    @property
+    def seen(self) -> str:
+        """What a form that renames or deletes it carries."""
+        return key_of(self.title, self.listed)
+
 
 class Listed(NamedTuple):
     key: str
@@ -49,6 +54,10 @@ class Batch(NamedTuple):
     workbooks: list[str]
     choice: str
     changed: datetime | None = None
+
+    @property
+    def seen(self) -> str:
+        return key_of(self.workbooks)
 
 
 def _card(stored: dict[str, Any]) -> Card:
@@ -91,9 +100,16 @@ class Workbooks:
     def upload(self, key: str) -> Upload:
         return Upload(self.card(key).file, read_bytes(self._cards.path(key, ".data")))
 
-    def _entry(self, key: str) -> Entry:
+    def _entry(self, key: str, *, was_accepted: bool = False) -> Entry:
         file, data = self.upload(key)
-        return entry_from_bytes(data, file)
+        return entry_from_bytes(data, file, was_accepted=was_accepted)
+
+    def can_be_read(self, key: str) -> bool:
+        try:
+            self.entry(key)
+        except InputError:
+            return False
+        return True
 
     def listed(self) -> list[Listed]:
         """Those that the pages list, the latest first."""

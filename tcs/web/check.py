@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
 from tcs.desk import checking
+from tcs.desk.records import refuse_if_changed
 from tcs.desk.remedies import WAYS
 from tcs.files import Upload, safe_name
 from tcs.legality.verdict import Verdict
@@ -62,6 +63,16 @@ def batch(key: str) -> str:
     )
 
 
+def _replace(old: str, new: str, errors: list[InputError]) -> None:
+    """Delete a workbook in favour of the next, if that can be read."""
+    card = desk().workbooks.card(old)
+    refuse_if_changed(request.form.get("seen"), card.seen)
+    if desk().workbooks.can_be_read(new):
+        desk().withdraw_workbook(old, successor=new)
+    else:
+        forms.tell([*errors, f"{card.name} is kept, since this one cannot be read. It is listed under Earlier."])
+
+
 @pages.post("/check")
 def upload() -> Any:
     """Take workbooks, USP text and scenario files. They join any batch that the page was showing."""
@@ -85,7 +96,7 @@ def upload() -> Any:
     if on_page and not keys:
         keys = [on_page]
     elif on_page and len(keys) == 1 and keys != [on_page] and "replace" in request.form:
-        desk().withdraw_workbook(on_page, successor=keys[0])
+        _replace(on_page, keys[0], errors)
     if batch_key or len(keys) > 1:
         earlier = desk().workbooks.batch(batch_key).workbooks if batch_key else []
         desk().workbooks.keep_batch(batch_key := batch_key or secrets.token_hex(8), [*earlier, *keys], choice)

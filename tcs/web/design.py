@@ -83,11 +83,13 @@ def type_in(key: str) -> Any:
         abort(400)
     with desk().draft_lock:
         draft = drafts.load(desk(), key)
+        was_edited_elsewhere = request.get_json().get("seen") != draft.seen
         for place, label, text in cells:
             draft.type_in(place, label, text)
         drafts.save(desk(), key, draft)
     context = _context(key, draft)
-    return jsonify(html=render_template("desk/design/live.html", **context), is_read=bool(context["judged"].verdict))
+    html, is_read = render_template("desk/design/live.html", **context), bool(context["judged"].verdict)
+    return jsonify(html=html, is_read=is_read, seen=draft.seen, was_edited_elsewhere=was_edited_elsewhere)
 
 
 @pages.get("/design/<key>/details")
@@ -102,6 +104,12 @@ def details(key: str) -> str:
         meetings=list(zip(*(meetings(ship, judged.scenario) for ship in ships), strict=True)),
         records=[documents.class_sums(ship) for ship in ships],
     )
+
+
+def _as_seen(key: str) -> Draft:
+    """The draft, which must be as the form's page showed it."""
+    refuse_if_changed(request.form.get("seen"), (draft := drafts.load(desk(), key)).seen)
+    return draft
 
 
 def _cure(draft: Draft) -> None:
@@ -133,7 +141,7 @@ def _act(draft: Draft, action: str, shown: list[str]) -> list[str]:
 @pages.post("/design/<key>/do/<action>")
 def act(key: str, action: str) -> Any:
     with desk().draft_lock:
-        draft = drafts.load(desk(), key)
+        draft = _as_seen(key)
         shown = _act(draft, action, [request.args.get("class", ""), request.args.get("beside", "")])
         drafts.save(desk(), key, draft)
     places: dict[str, Any] = {name: place for name, place in zip(("class", "beside"), shown, strict=False) if place}
@@ -143,7 +151,7 @@ def act(key: str, action: str) -> Any:
 @pages.post("/design/<key>/use/<what>")
 def use(key: str, what: str) -> Any:
     """Make the draft into a workbook, and download it or take it to another page."""
-    judged = Judged(desk(), draft := drafts.load(desk(), key))
+    judged = Judged(desk(), draft := _as_seen(key))
     upload, choice = judged.workbook(), draft.cells[ABOUT]["Scenario"]
     if what == "workbook":
         return forms.send([File(PurePath(upload.file), upload.data)])
@@ -159,6 +167,8 @@ def use(key: str, what: str) -> Any:
 
 @pages.post("/design/<key>/forget")
 def forget(key: str) -> Any:
-    desk().drafts.delete(key)
+    with desk().draft_lock:
+        _as_seen(key)
+        desk().drafts.delete(key)
     forms.tell(["Deleted the design from the desk."])
     return redirect(url_for(".home"), 303)

@@ -47,19 +47,21 @@ def _done(told: str) -> Any:
 
 @pages.post("/fleet/<key>/rename")
 def rename_workbook(key: str) -> Any:
+    refuse_if_changed(request.form.get("seen"), desk().workbooks.card(key).seen)
     desk().workbooks.amend(key, title=one_line(request.form.get("title", "")))
     return _done(f"It is now called {desk().workbooks.card(key).name}.")
 
 
 @pages.post("/fleet/<key>/delete")
 def delete_workbook(key: str) -> Any:
-    name = desk().workbooks.card(key).name
+    refuse_if_changed(request.form.get("seen"), (card := desk().workbooks.card(key)).seen)
     desk().withdraw_workbook(key)
-    return _done(f"Deleted {name} from the desk.")
+    return _done(f"Deleted {card.name} from the desk.")
 
 
 @pages.post("/batch/<key>/delete")
 def delete_batch(key: str) -> Any:
+    refuse_if_changed(request.form.get("seen"), desk().workbooks.batch(key).seen)
     desk().workbooks.keep_batch(key, [], "")
     return _done("Deleted the batch. Its workbooks are still listed.")
 
@@ -68,14 +70,14 @@ def delete_batch(key: str) -> Any:
 def rename_match(key: str) -> Any:
     title = one_line(request.form.get("title", ""))
     with desk().match_lock:
-        desk().matches.write(key, desk().matches.read(key) | {"title": title})
+        refuse_if_changed(request.form.get("seen"), matches.stored_state(stored := desk().matches.read(key)))
+        desk().matches.write(key, stored | {"title": title})
     return _done(f"It is now called {title}." if title else "It has its first name again.")
 
 
 @pages.post("/match/<key>/delete")
 def delete_match(key: str) -> Any:
     with desk().match_lock:
-        stored = desk().matches.read(key)
-        refuse_if_changed(request.form.get("seen"), str(stored["version"]))
+        refuse_if_changed(request.form.get("seen"), matches.stored_state(desk().matches.read(key)))
         desk().matches.delete(key)
     return _done("Deleted the match. Any result that was filed from it stands.")

@@ -8,10 +8,10 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.desk import event_grids, questions
-from tcs.desk.games import game_key
+from tcs.desk.games import table_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
-from tcs.event import collecting, entries, games, results, returns, rounds, settings, store
+from tcs.event import collecting, entries, filing, games, results, returns, rounds, settings, store
 from tcs.event.lengths import minutes_of
 from tcs.event.model import SWISS, Entrant, Event, Game, Round
 from tcs.files import check_size, write_atomically
@@ -72,7 +72,7 @@ def open_() -> Any:
             store.load(trial)
         except InputError as error:
             raise refuse(error.problems[0].message, error.problems[0].fix, file=file) from None
-    write_atomically(path := desk().new_event_path(PurePath(file).stem), data)
+    store.create_from(path := desk().new_event_path(PurePath(file).stem), data)
     forms.tell([f"The desk works on its own copy, {path}. The Paper tab downloads it again."])
     return redirect(url_for("event.show", key=desk().event_key(path)), 303)
 
@@ -101,11 +101,10 @@ def _result(event: Event) -> str:
         return returns.record_workbooks(event, round_, game, uploads, ended, _consent())
     if uploads:
         return collecting.file_one_of_two(event, round_, game, uploads[0], ended, _consent())
-    if old:
-        lost, books = old.lost, [event.workbooks[key] for key in old.workbooks or ()]
-    else:
-        lost, books = results.paper_figures(event, typed) if any(typed) else None, []
-    return results.record(event, round_, game, lost, ended, books, correct="correct" in request.form)
+    if old or (ended and not any(typed) and not game.outcome):
+        return filing.file_ending(event, round_, game, ended, _consent())
+    lost = results.paper_figures(event, typed) if any(typed) else None
+    return results.record(event, round_, game, lost, ended, correct="correct" in request.form, ruling=ended)
 
 
 def _enter(event: Event) -> list[Told]:
@@ -115,7 +114,14 @@ def _enter(event: Event) -> list[Told]:
     return [questions.ask(desk(), key, each) if isinstance(each, entries.LookAlike) else each for each in told]
 
 
+def _clear(event: Event) -> str:
+    assert request.view_args is not None
+    return games.clear_table(event, *_posted_game(event), desk().event_path(request.view_args["key"]))
+
+
 def _waive(event: Event) -> str:
+    if "undo" in request.form:
+        return entries.withdraw_waiver(event, _posted_entrant(event))
     penalty = entries.percentage(_field("penalty") or "0", "The penalty")
     return entries.waive(event, _posted_entrant(event), _field("reason"), penalty)
 
@@ -139,7 +145,7 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told]]] = {
         event, event.round(forms.whole("round")), forms.required_uploads("files"), _consent()
     ),
     "result": _result,
-    "clear": lambda event: results.clear(event, *_posted_game(event)),
+    "clear": _clear,
     "decide": lambda event: results.decide(event, event.round(forms.whole("round")), _posted_entrant(event)),
     "reveal": lambda event: settings.change(event, revealed="undo" not in request.form),
 }
@@ -175,15 +181,16 @@ def file_grid(key: str) -> Any:
         if not (match := event_grids.current(desk(), key)).table:
             abort(404)
         refuse_if_changed(request.form.get("seen"), match.seen_key)
-        forms.tell([event_grids.file(desk(), match, correct="correct" in request.form)])
+        forms.tell([event_grids.file(desk(), match, _consent())])
     return redirect(url_for("event.show", key=match.table.home, tab="rounds", round=match.table.round), 303)
 
 
 @pages.post("/event/<key>/game")
 def open_game(key: str) -> Any:
-    event = store.load(path := desk().event_path(key))
-    refuse_if_changed(request.form.get("seen"), seen_key(event, "game", request.form))
-    return redirect(url_for("game.board", key=game_key(games.open_table(path, event, *_posted_game(event)))), 303)
+    with store.changing(desk().event_path(key)) as event:
+        refuse_if_changed(request.form.get("seen"), seen_key(event, "game", request.form))
+        game = games.open_table(event, *_posted_game(event))
+    return redirect(url_for("game.board", key=table_key(key, game)), 303)
 
 
 @pages.post("/event/<key>/fight")

@@ -70,7 +70,7 @@ def show(key: str, tab: str | None) -> str:
         "doubts": list(rounds.doubts(event)) if event.draft else [],
         "may_pair": rounds.next_stage(event) is not None,
         "unfiled": event_grids.unfiled(desk(), key, event) if tab in ("rounds", "paper") else [],
-        "questions": questions.waiting(desk(), key),
+        "questions": questions.waiting(desk(), key, event),
         "has_bracket": bool(event.stage(ELIMINATION)),
     }
     return _page(tab, key, event, tab, **context, **standings_context(event))

@@ -78,7 +78,8 @@ def kept(form: str, name: str, otherwise: Any = "") -> Any:
 
 def uploads(name: str, most: int = MOST_BYTES) -> list[Upload]:
     """The files of a field. Each is read to one byte past the limit, which is enough for the usual refusal."""
-    files = (file for file in request.files.getlist(name) if file.filename)
+    files = [file for file in request.files.getlist(name) if file.filename]
+    files = [file for file in files if not str(file.filename).startswith("~$")] or files  # Excel's owner files
     return [
         Upload(one_line(re.split(r"[/\\]", file.filename or "")[-1]) or "file", file.read(most + 1)) for file in files
     ]

@@ -11,7 +11,6 @@ from flask import Blueprint, abort, redirect, request, url_for
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
 from tcs.desk.records import OutOfDate, refuse_if_changed
-from tcs.event.games import file_result
 from tcs.files import write_atomically
 from tcs.game import post, referee, store
 from tcs.game.board import entry_of, labels_of
@@ -67,11 +66,11 @@ def open_() -> Any:
 @pages.post("/game/<key>/orders/<letter>")
 def give_orders(key: str, letter: str) -> Any:
     """File the orders of the form. If they are refused, the page comes back as it was filled in."""
-    path, side = games.path_of(desk(), key), side_of(letter)
+    home, side = games.home_of(desk(), key), side_of(letter)
     words = order_forms.words_from(request.form.to_dict(flat=False))
     try:
-        with store.changing(path) as game:
-            refuse_if_changed(request.form.get("seen"), games.seen_key(game))
+        with home.changing() as game:
+            refuse_if_changed(request.form.get("seen"), games.seen_key(game, "orders", side))
             orders = order_forms.orders_of(words, entry_of(game.players[side]).fleet)
             told = referee.file_orders(game, side, orders, as_standing="once" not in request.form)
             if opened := forms.whole("opened"):
@@ -80,8 +79,8 @@ def give_orders(key: str, letter: str) -> Any:
         raise
     except InputError as error:
         errors = tuple(map(forms.worded, order_forms.by_rows(error, words).problems))
-        return orders_page(key, store.load(path), side, words, errors), 400
-    forms.tell([told])
+        return orders_page(key, home.load(), side, words, errors), 400
+    forms.tell([told, *home.told])
     return _to_board(key)
 
 
@@ -121,7 +120,7 @@ _ACTIONS: dict[str, Callable[[Game], str | None]] = {
     "turn": lambda game: referee.play_turn(game, _range()),
     "initiative": lambda game: referee.begin_turn(game, with_own_dice=False),
     "own-dice": lambda game: referee.begin_turn(game, with_own_dice=True),
-    "to-end": lambda game: referee.play_turn(game, is_played_out=True),
+    "to-end": referee.refuse_if_over,
     "range": _set_range,
     "call": _call,
     "orders": _filed_orders,
@@ -135,21 +134,22 @@ _ACTIONS: dict[str, Callable[[Game], str | None]] = {
 def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
-    with store.changing(path := games.path_of(desk(), key)) as game:
-        refuse_if_changed(request.form.get("seen"), games.seen_key(game))
+    with (home := games.home_of(desk(), key)).changing() as game:
+        seen = games.seen_key(game, action, _side() if action == "orders" else None)
+        refuse_if_changed(request.form.get("seen"), seen)
         told = _ACTIONS[action](game)
     if action == "to-end":
-        play_to_the_end(path)
-    filed = file_result(path) if game.table and action in ("turn", "to-end", "concede") else []
-    forms.tell([*filter(None, [told]), *filed])
+        play_to_the_end(home)
+    forms.tell([*filter(None, [told]), *home.told])
     next_call = request.form.get("side") if action == "call" else None
     return redirect(url_for("game.board", key=key, next=next_call), 303)
 
 
 @pages.post("/game/<key>/delete")
 def delete(key: str) -> Any:
-    if store.load(path := games.path_of(desk(), key), to_verify=True).table and path.parent != desk().folder / "games":
+    if games.event_of(key):
         abort(404)
+    refuse_if_changed(request.form.get("seen"), games.file_state(path := games.home_of(desk(), key).path))
     path.unlink()
     forms.tell(["The game was deleted."])
     return redirect(url_for("game.home"), 303)

@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -17,10 +18,12 @@ from tcs.game import advice, post, referee, reports, store, verifying
 from tcs.game.board import Board, labels_of
 from tcs.game.model import Game
 from tcs.game.places import places
+from tcs.game.seals import turn_seal
 from tcs.game.sight import Sight
 from tcs.printing import documents
 from tcs.printing.games import game_report
 from tcs.printing.render import File
+from tcs.problems import refuse
 from tcs.web import forms
 from tcs.web.forms import desk
 from tcs.workbook.orders.fields import ORDERS
@@ -35,14 +38,20 @@ def side_of(letter: str | None) -> int:
 
 
 def _game(key: str) -> Game:
-    return store.load(games.path_of(desk(), key))
+    return games.home_of(desk(), key).load()
 
 
 def _about(key: str, game: Game) -> dict[str, Any]:
     """What every page of a game shows."""
     elapsed = time.time() - datetime.fromisoformat(game.turn_began).timestamp()
     title = reports.turn_title(game, game.turn + (not game.is_over))
-    return {"key": key, "game": game, "seen": games.seen_key(game), "turn_title": title, "elapsed": round(elapsed)}
+    return {
+        "key": key,
+        "game": game,
+        "seen": partial(games.seen_key, game),
+        "turn_title": title,
+        "elapsed": round(elapsed),
+    }
 
 
 @pages.get("/play")
@@ -55,7 +64,6 @@ def board(key: str) -> str:
     game = _game(key)
     open_turn = referee.open_turn_of(game) if game.open_turn else None
     sight = Sight(open_turn.board if open_turn else Board.latest(game), games.board_reader(game))
-    event = game.table and desk().event_key(games.path_of(desk(), key).parent / game.table.event)
     return render_template(
         "desk/game/board.html",
         **_about(key, game),
@@ -67,7 +75,7 @@ def board(key: str) -> str:
         luck=[luck_of([play.outline for play in game.turns], side) for side in (0, 1)],
         ranges=RANGES,
         calls=every_call(),
-        event=event if event in desk().events() else None,
+        event=games.event_of(key),
     )
 
 
@@ -101,13 +109,13 @@ def turn(key: str, turn: int) -> str:
     sight = Sight(Board(game, play := game.play_of(turn)), games.board_reader(game))
     if play is None:
         abort(404)
-    context = {"board": sight.board, "teller": sight.teller, "record": play.whole(), "seal": game.seal(play)}
+    context = {"board": sight.board, "teller": sight.teller, "record": play.whole(), "seal": turn_seal(game, play)}
     return render_template("desk/game/turn.html", **_about(key, game), **context, with_dice="dice" in request.args)
 
 
 @pages.get("/game/<key>/verify")
 def verify(key: str) -> str:
-    game = store.load(games.path_of(desk(), key), to_verify=True)
+    game = games.home_of(desk(), key).load(to_verify=True)
     disagreement = verifying.first_disagreement(game)
     proofs = [] if disagreement else list(verifying.proofs(game))
     return render_template("desk/game/verify.html", key=key, disagreement=disagreement, proofs=proofs)
@@ -118,7 +126,7 @@ def download(key: str) -> Any:
     game, what = _game(key), request.args.get("what")
     stem = safe_name(" against ".join(labels_of(game)))
     if what == "file":
-        return forms.send([File(PurePath(stem + store.SUFFIX), store.snapshot(games.path_of(desk(), key)))])
+        return forms.send([File(PurePath(stem + store.SUFFIX), games.home_of(desk(), key).snapshot())])
     if what == "post":
         return forms.send((File(path, data) for path, data in post.post(game).items()), f"{stem}-turn-{game.turn}")
     if what == "export":
@@ -131,6 +139,9 @@ def download(key: str) -> Any:
         if request.args.get("as") == "text":
             return forms.send([File(PurePath(f"{name}.txt"), post.as_text(found))])
         return forms.send([File(PurePath(f"{name}.pdf"), game_report(found, game, forms.chosen_style()))])
+    if game.terms and game.terms.overruled_by:
+        message = f"The event has another result for this table, which stands: {game.terms.overruled_by}."
+        raise refuse(message, 'Its "Result sheet" is at that table, on the Rounds tab.')
     occasion = f"Refereed by tcs, {'to' if game.is_over else 'and not over after'} turn {game.turn}"
     ledgers = () if game.table else (0, 1)  # in an event the sheet is public
     sheet = documents.result_sheet(Board.latest(game).result, forms.chosen_style(), occasion, ledgers=ledgers)

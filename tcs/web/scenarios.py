@@ -7,11 +7,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.scenarios import from_upload, rules_key
+from tcs.figures import listed
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
 from tcs.problems import gather, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
+from tcs.rules.scenario_file import value_text
 from tcs.web import forms
 from tcs.web.forms import desk
 from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number
@@ -24,20 +26,49 @@ def _chosen(choice: str) -> Scenario:
     return desk().scenarios.get(choice) or DEFAULT
 
 
+def _as_fields(scenario: Scenario) -> dict[str, str | bool]:
+    """Each rule as the form shows it."""
+    values = {key: scenario.value(key) for key in SETTINGS}
+    return {key: value if isinstance(value, str | bool) else value_text(value) for key, value in values.items()}
+
+
+def _changes_in_hand() -> dict[str, str | bool]:
+    """The rules that had been typed over on a page that asks to start from another scenario."""
+    if "editing" not in request.args:
+        return {}
+    shown = _as_fields(_chosen(request.args["editing"]))
+    typed = {
+        key: key in request.args if isinstance(was, bool) else request.args.get(key, was) for key, was in shown.items()
+    }
+    return {key: value for key, value in typed.items() if value != shown[key]}
+
+
+def _name_in_hand() -> str:
+    """Any name that had been typed on such a page."""
+    name = request.args.get("name", "")
+    return "" if name == _chosen(request.args.get("editing", "")).name else name
+
+
 @pages.get("/scenario")
 def form() -> str:
     choice = request.args.get("scenario") or DEFAULT.name
     groups = {
         title: [s for s in SETTINGS.values() if s.key.rpartition(".")[0] == table] for table, title in _HEADINGS.items()
     }
+    shown = _as_fields(_chosen(choice))
+    if kept := _changes_in_hand():
+        forms.notice().said.append(
+            f"Your changes to {listed(kept)} are kept, over the rules of {_chosen(choice).name}."
+        )
     return render_template(
         "desk/scenario.html",
+        values=shown | kept,
+        name=_name_in_hand() or (_chosen(choice).name if choice not in PRESETS else ""),
         groups=groups,
         choice=choice,
         is_own=choice not in PRESETS,
         scenario=_chosen(choice),
         seen=rules_key(_chosen(choice)),
-        value_text=scenario_file.value_text,
     )
 
 

@@ -48,11 +48,8 @@ all(".drop").forEach(setUpDropBox);
 // A page that Back brings out of the browser's memory may show what is no longer so.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-document.getElementById("start-from")?.addEventListener("change", (event) => {
-  const { value, form } = event.target;
-  const { name } = form.elements;
-  location.search = new URLSearchParams({ scenario: value, name: name.value === name.defaultValue ? "" : name.value });
-});
+// The form goes with the request, so that what has been typed in it is kept.
+document.getElementById("start-from")?.addEventListener("change", () => document.getElementById("show-it").click());
 
 for (const form of all("form[data-submit]")) form.addEventListener("change", () => form.requestSubmit());
 // A file dropped beside the box must not replace the page.
@@ -71,7 +68,7 @@ addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (event.defaultPrevented || (question && !confirm(question))) return event.preventDefault();
   if ("slow" in form.dataset || event.submitter?.matches("[data-slow]")) showBusy();
-  if (form.method !== "post") return;
+  if (form.method !== "post" || event.submitter?.formMethod === "get") return;
   // A double click posts once.
   if (Date.now() - form.dataset.sent < 1500) return event.preventDefault();
   form.dataset.sent = Date.now();

@@ -10,6 +10,8 @@ const unsent = new Map(); // by a control's id, which is its place, a space and 
 let sending = null;
 let detailsTimer;
 let latestDetails = 0;
+let { seen } = designer.dataset;
+let isOutOfDate = false; // another tab has changed the draft, so the fields must be shown again
 
 function say(text, isTrouble = false) {
   Object.assign(byId("saved"), { textContent: text, className: isTrouble ? "red" : "faint" });
@@ -37,6 +39,9 @@ function show(answer) {
   for (const id of ["classes", "stamp", "findings", ...(answer.is_read ? ["figures"] : [])]) {
     byId(id).replaceWith(fresh.getElementById(id));
   }
+  isOutOfDate ||= answer.was_edited_elsewhere;
+  seen = answer.seen;
+  all("input[name=seen]").forEach((input) => (input.value = isOutOfDate ? "" : seen));
   byId("figures").className = answer.is_read ? "" : "stale";
   [byId("undo").disabled, byId("redo").disabled] = [false, true];
   markControls();
@@ -54,7 +59,7 @@ async function send() {
     const batch = [...unsent];
     const cells = batch.map(([id, text]) => [id.slice(0, id.indexOf(" ")), id.slice(id.indexOf(" ") + 1), text]);
     const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
-    const reply = await fetch(url + location.search, { method: "POST", headers, body: JSON.stringify({ cells }) }).catch(() => null);
+    const reply = await fetch(url + location.search, { method: "POST", headers, body: JSON.stringify({ cells, seen }) }).catch(() => null);
     const answer = await reply?.json().catch(() => null);
     if (reply?.ok && answer) {
       batch.forEach(([id, text]) => forget(id, text));
@@ -66,6 +71,7 @@ async function send() {
     }
   }
   say("Saved");
+  if (isOutOfDate) location.reload();
 }
 
 function note(id, text) {
