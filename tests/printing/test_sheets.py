@@ -15,7 +15,7 @@ from tcs.rules.scenario import PRESETS
 from tcs.scoring.result import Result
 from tcs.ships.usp import usp
 from tcs.workbook import samples
-from tcs.workbook.damage.columns import columns, header
+from tcs.workbook.damage.columns import header, loss_columns
 from tests import paper
 from tests.support import SAMPLES, bare, lantern, write_fleet
 
@@ -57,7 +57,7 @@ def test_a_track_follows_the_damage_sheet_and_shows_its_damage(fleet_file):
     ship = side.verdict.fleet.by_name["Halberd"]
     found = tracks.tracks(ship, side.verdict, side.damage["Halberd", 1])
     scored = [track.heading.split(",")[0] for track in found if track.group != tracks.IN_PLAY]
-    assert scored == [header(column.label) for column in columns(ship)]
+    assert scored == [header(column.label) for column in loss_columns(ship)]
     assert {track.heading: [track.boxes[n] for n in track.crossed] for track in found if track.crossed} == {
         "Maneuver now": ["4", "3"],
         "Spinal mount now": ["F", "E"],

@@ -74,7 +74,7 @@ def test_a_sample_comes_back_the_same_with_its_orders(client, tmp_path, name):
 
     before, after = samples.read(name), tcs.read(workbook(client, opened(client, a=name), tmp_path))
     assert [ship.design for ship in after.fleet.classes] == [ship.design for ship in before.fleet.classes]
-    orders = [[row.as_words() for row in own_orders(entry).rows] for entry in (before, after)]
+    orders = [[row.as_words(entry.fleet) for row in own_orders(entry).rows] for entry in (before, after)]
     assert (orders[0], before.scenario()) == (orders[1], after.scenario())
 
 

@@ -136,7 +136,7 @@ def test_a_scenario_made_in_the_form_judges_fleets_and_a_slip_loses_nothing(clie
         "/scenario", "/scenario", **fields | {"name": "Tight", "budget_mcr": "500,000", "tech_level": "16"}
     )
     assert "tech_level cannot be 16" in words(page) and 'value="500,000"' in page.text
-    client.post("/scenario", **fields | {"name": "Tight", "budget_mcr": "500,000"})
+    client.post("/scenario", "/scenario", **fields | {"name": "Tight", "budget_mcr": "500,000"})
     page = words(client.post("/check", sample="granite", scenario="Tight-rules.toml"))
     assert "ILLEGAL" in page and "1 error" in page and "of MCr500,000" in page
 
