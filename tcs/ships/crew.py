@@ -7,6 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from tcs.figures import counted, number, tons
+from tcs.ships import tables
 from tcs.ships.batteries import Batteries
 from tcs.ships.design import DRIVES, SCREENS, Design
 from tcs.ships.hangars import Craft
@@ -17,6 +18,15 @@ from tcs.ships.weapon_tables import Weapon
 SECTIONS_OVER_TONS = 1_000
 BRIDGE_SEATS = 2
 LOW_BERTH_TECH_LEVEL = 9
+TWO_PILOTS_FROM_TONS, THREE_PILOTS_OVER_TONS = 500, 20_000
+SPINAL_TONS_PER_GUNNER, GUNNERS_PER_BAY = 100, 2
+# On a ship of up to SECTIONS_OVER_TONS.
+OFFICERS_FROM_TONS, SMALL_SHIP_DRIVE_TONS_PER_ENGINEER = 200, 35
+# On a larger one.
+LEAST_COMMAND, TONS_PER_COMMAND_POST, DRIVE_TONS_PER_ENGINEER = 11, 2_000, 100
+CREW_PER_SCREEN, CREW_PER_LAUNCH_TUBE = 4, 10
+SERVICE_FOR_TONS, SERVICE_CREW, SERVICE_CREW_WITH_TROOPS = 1_000, 3, 2
+OFFICERS_ALONE = 3
 
 
 class Post(NamedTuple):
@@ -42,7 +52,7 @@ class Complement:
 
 
 def pilots(design: Design) -> int:
-    return 1 if design.tons < 500 else 2 if design.tons <= 20_000 else 3
+    return 1 if design.tons < TWO_PILOTS_FROM_TONS else 2 if design.tons <= THREE_PILOTS_OVER_TONS else 3
 
 
 def complement(
@@ -76,18 +86,23 @@ def _singles(design: Design, posts: Sequence[Post]) -> int:
     """How many people have a stateroom to themselves. The rest share in twos."""
     if design.tons <= SECTIONS_OVER_TONS:
         return 1
-    return 3 + sum(post.name in ("Gunnery", "Flight") for post in posts) + bool(design.troops)
+    return OFFICERS_ALONE + sum(post.name in ("Gunnery", "Flight") for post in posts) + bool(design.troops)
 
 
 def _gunners(design: Design, groups: Sequence[Batteries]) -> int:
-    spinal = design.spinal_mount.row.tons // 100 if design.spinal_mount else 0
+    spinal = design.spinal_mount.row.tons // SPINAL_TONS_PER_GUNNER if design.spinal_mount else 0
     bays = sum(group.count for group in groups if group.housing == "bay")
     turrets = sum(min(a.mounts, a.batteries) for a in design.armament.values() if a.mount.housing != "bay")
-    return spinal + 2 * bays + turrets + design.mixed_turret_count
+    return spinal + GUNNERS_PER_BAY * bays + turrets + design.mixed_turret_count
 
 
 def _drive_tons(components: Sequence[Component]) -> Fraction:
     return Fraction(sum(component.part.tons for component in components if component.system in DRIVES))
+
+
+def _engineers(components: Sequence[Component], tons_each: int, least: int = 0) -> Post:
+    drives = _drive_tons(components)
+    return Post("Engineers", max(least, ceil(drives / tons_each)), f"{tons(drives)} of drives / {tons_each}")
 
 
 def _craft_crews(craft: Sequence[Craft]) -> int:
@@ -105,13 +120,13 @@ def _small_ship_posts(
     design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Iterator[Post]:
     officers = []
-    if design.jump and design.tons >= 200:
+    if design.jump and design.tons >= OFFICERS_FROM_TONS:
         officers.append("a medic")
-    if design.jump and design.tons > 200:
+    if design.jump and design.tons > OFFICERS_FROM_TONS:
         officers.append("a navigator")
     yield Post("Command", pilots(design) + len(officers), ", ".join([counted(pilots(design), "pilot"), *officers]))
-    if design.tons >= 200:
-        yield Post("Engineers", ceil(_drive_tons(components) / 35), f"{tons(_drive_tons(components))} of drives / 35")
+    if design.tons >= OFFICERS_FROM_TONS:
+        yield _engineers(components, SMALL_SHIP_DRIVE_TONS_PER_ENGINEER)
     yield Post("Gunnery", _gunners(design, groups), "1 a turret battery or mixed turret, 2 a bay")
     yield Post("Flight", _craft_crews(craft), "small craft crews")
 
@@ -119,47 +134,47 @@ def _small_ship_posts(
 def _large_ship_posts(
     design: Design, components: Sequence[Component], groups: Sequence[Batteries], craft: Sequence[Craft]
 ) -> Iterator[Post]:
-    yield Post("Command", max(11, ceil(design.tons / 2_000)), "1 for each 2,000 t, at least 11")
-    yield Post(
-        "Engineers", max(1, ceil(_drive_tons(components) / 100)), f"{tons(_drive_tons(components))} of drives / 100"
-    )
+    working = f"1 for each {tons(TONS_PER_COMMAND_POST)}, at least {LEAST_COMMAND}"
+    yield Post("Command", max(LEAST_COMMAND, ceil(design.tons / TONS_PER_COMMAND_POST)), working)
+    yield _engineers(components, DRIVE_TONS_PER_ENGINEER, least=1)
     screens = sum(component.system in SCREENS and not component.spare for component in components)
     if groups or screens:
         types, gunners = len({group.weapon for group in groups}), _gunners(design, groups)
         working = f"1 + {counted(types, 'weapon type')} + {counted(gunners, 'gunner')}"
         working += f" + 4 x {counted(screens, 'screen')}" if screens else ""
-        yield Post("Gunnery", 1 + types + gunners + 4 * screens, working)
+        yield Post("Gunnery", 1 + types + gunners + CREW_PER_SCREEN * screens, working)
     if craft:
         carried, crews = sum(each.number for each in craft), _craft_crews(craft)
         working = f"1 + {carried:,} craft + {crews:,} small craft crew"
         working += f" + 10 x {counted(design.launch_tubes, 'launch tube')}" if design.launch_tubes else ""
-        yield Post("Flight", 1 + carried + crews + 10 * design.launch_tubes, working)
-    rate = 2 if design.troops else 3
+        yield Post("Flight", 1 + carried + crews + CREW_PER_LAUNCH_TUBE * design.launch_tubes, working)
+    rate = SERVICE_CREW_WITH_TROOPS if design.troops else SERVICE_CREW
     working = f"{rate} for each 1,000 t{', with troops aboard' if design.troops else ''}"
-    yield Post("Service", ceil(rate * design.tons / 1_000), working)
+    yield Post("Service", ceil(rate * design.tons / SERVICE_FOR_TONS), working)
 
 
 def quarters_parts(design: Design, crew: Complement) -> Iterator[Part]:
     people = crew.aboard + design.troops
     if design.small_craft:
         if (couches := people - (BRIDGE_SEATS if design.bridge else 0)) > 0:
-            yield _fitting(couches, "couch", "Crew", Fraction(1, 2), Fraction(1, 40), plural="couches")
+            yield _fitting(couches, "couch", "Crew", tables.COUCH, plural="couches")
         if crew.staterooms:
-            yield _fitting(crew.staterooms, "cabin", "Staterooms", Fraction(2), Fraction(1, 20))
+            yield _fitting(crew.staterooms, "cabin", "Staterooms", tables.CABIN)
     elif crew.staterooms:
         singles = min(people, _singles(design, crew.posts))
         why = f"; {singles} alone and {people - singles:,} sharing" if design.staterooms is None else ""
-        yield _fitting(crew.staterooms, "stateroom", "Staterooms", Fraction(4), Fraction(1, 2), why=why)
+        yield _fitting(crew.staterooms, "stateroom", "Staterooms", tables.STATEROOM, why=why)
     if crew.low_berths:
         label, why = ("Frozen watch", "; for half of all aboard") if design.low_berths is None else ("Low berths", "")
-        yield _fitting(crew.low_berths, "low berth", label, Fraction(1, 2), Fraction(1, 20), why=why)
+        yield _fitting(crew.low_berths, "low berth", label, tables.LOW_BERTH, why=why)
     if berths := design.emergency_low_berths:
-        yield _fitting(berths, "emergency low berth", "Emergency low berths", Fraction(1), Fraction(1, 10))
+        yield _fitting(berths, "emergency low berth", "Emergency low berths", tables.EMERGENCY_LOW_BERTH)
 
 
 def _fitting(
-    count: Fraction | int, name: str, label: str, size: Fraction, price: Fraction, *, why: str = "", plural: str = ""
+    count: Fraction | int, name: str, label: str, each: tables.Fitting, *, why: str = "", plural: str = ""
 ) -> Part:
+    size, price = each
     tech_level = LOW_BERTH_TECH_LEVEL if "low berth" in name else 0
     working = f"each {tons(size)}, MCr{number(price)}{why}"
     return Part(counted(count, name, plural), label, working, count * size, count * price, 0, tech_level)

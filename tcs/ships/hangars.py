@@ -11,6 +11,8 @@ from tcs.ships.parts import Part
 
 MCR_PER_TON = Fraction("0.002")
 TUBE_TONS_PER_CRAFT_TON = 25
+# A craft's room as a percentage of its tons. A small craft needs the extra only in a hull over ROOMY_OVER_TONS.
+BIG_CRAFT_PERCENT, SMALL_CRAFT_PERCENT, ROOMY_OVER_TONS = 110, 130, 1_000
 
 
 class Craft(NamedTuple):
@@ -29,7 +31,8 @@ class Craft(NamedTuple):
 def hangar_parts(design: Design, craft: Sequence[Craft]) -> Iterator[Part]:
     dispersed = design.configuration == tables.DISPERSED
     for each in craft:
-        percent = 100 if dispersed else 110 if not each.small else 130 if design.tons > 1_000 else 100
+        for_small_craft = SMALL_CRAFT_PERCENT if design.tons > ROOMY_OVER_TONS else 100
+        percent = 100 if dispersed else for_small_craft if each.small else BIG_CRAFT_PERCENT
         size = each.number * each.tons * percent / 100
         price = "free on a dispersed structure" if dispersed else "at MCr0.002 a ton"
         working = f"{percent}% of {each.number:,} x {tons(each.tons)}, {price}"

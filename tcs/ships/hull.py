@@ -18,7 +18,7 @@ def hull_parts(design: Design) -> Iterator[Part]:
     yield Part(f"Hull, {hull.name}", "Tons", working, waste, design.tons * hull.mcr_per_ton)
     if bought := design.armor_added:
         percent = tables.ARMOR_PERCENT[design.tech_level] * (1 + bought)
-        size, price = design.tons * percent / 100, Fraction(3 + bought, 10)
+        size, price = design.tons * percent / 100, tables.armor_mcr_per_ton(bought)
         working = f"{percent}% of the hull, at {mcr(price)} a ton"
         if hull.free_armor:
             working += f"; the rock adds {hull.free_armor}"
@@ -27,12 +27,13 @@ def hull_parts(design: Design) -> Iterator[Part]:
 
 def plant_fuel(design: Design, plant: Amount) -> Fraction:
     """Four weeks of fuel for the power plant."""
-    needed = Fraction(10 * plant) if isinstance(design.power_plant, str) else design.tons * plant / 100
-    return max(needed, Fraction(1)) if design.small_craft else needed
+    is_lettered = isinstance(design.power_plant, str)
+    needed = Fraction(10 * plant) if is_lettered else design.tons * plant * tables.PLANT_FUEL_SHARE
+    return max(needed, Fraction(tables.LEAST_SMALL_CRAFT_FUEL)) if design.small_craft else needed
 
 
 def jump_fuel(tonnage: Amount, jump: Amount) -> Fraction:
-    return Fraction(tonnage * jump, 10)
+    return tonnage * jump * tables.JUMP_FUEL_SHARE
 
 
 def fuel_part(design: Design, plant: Amount, jump: Amount) -> Part:
@@ -49,20 +50,23 @@ def fuel_part(design: Design, plant: Amount, jump: Amount) -> Part:
 def fuel_fittings(design: Design, fuel: Amount) -> Iterator[Part]:
     if design.drop_tanks:
         working = f"{tons(design.drop_tanks)} outside the hull at MCr0.001 a ton, and MCr0.01 for fittings"
-        yield Part("Drop tanks", "Drop tanks", working, mcr=(design.drop_tanks + 10) / 1_000)
+        price = design.drop_tanks * tables.DROP_TANK_MCR_PER_TON + tables.DROP_TANK_FITTINGS_MCR
+        yield Part("Drop tanks", "Drop tanks", working, mcr=price)
     if design.scoops and not design.small_craft:
-        yield Part("Scoops", "Scoops", "MCr0.001 a ton of hull", mcr=design.tons / 1_000)
+        yield Part("Scoops", "Scoops", "MCr0.001 a ton of hull", mcr=design.tons * tables.SCOOPS_MCR_PER_HULL_TON)
     if design.purifier:
         asked = fuel + design.drop_tanks if design.purifier == "yes" else design.purifier
         served = max(Fraction(asked), Fraction(tables.LEAST_FUEL_PURIFIED))
         earliest = min(tables.PURIFIERS)
         size, price = tables.PURIFIERS[max(design.tech_level, earliest)]
         working = f"for {tons(served)} of fuel, at {tons(size)} and {mcr(price)} for each 1,000 t"
-        yield Part("Purifier", "Purifier", working, served * size / 1_000, served * price / 1_000, 0, earliest)
+        units = served / tables.PURIFIER_SERVES
+        yield Part("Purifier", "Purifier", working, units * size, units * price, 0, earliest)
 
 
 def sundries(design: Design) -> Iterator[Part]:
     if design.capacitors:
-        yield Part("Capacitors", "Capacitors", "MCr4 a ton", design.capacitors, 4 * design.capacitors)
+        each = tables.CAPACITOR_MCR_PER_TON
+        yield Part("Capacitors", "Capacitors", f"{mcr(each)} a ton", design.capacitors, each * design.capacitors)
     if design.other_tons or design.other_cost:
         yield Part("Other", "Other tons", "as stated", design.other_tons, design.other_cost)

@@ -114,7 +114,7 @@ class Ship:
 
     @cached_property
     def ep_made(self) -> Fraction:
-        return self.tons * self.power / 100
+        return self.tons * self.power * tables.EP_PER_TON
 
     @cached_property
     def ep_used(self) -> Amount:

@@ -71,10 +71,12 @@ def _component(design: Design, system: System, choice: Drive | Computer | None, 
 
 def _bridge(design: Design) -> Part:
     if design.small_craft:
-        size = max(Fraction(4), design.tons / 5)
-        return Part("Bridge", "Bridge", "20% of the hull, at least 4 t, at MCr0.025 a ton", size, size / 40)
+        size = max(Fraction(tables.LEAST_SMALL_BRIDGE_TONS), design.tons * tables.SMALL_BRIDGE_SHARE)
+        working = "20% of the hull, at least 4 t, at MCr0.025 a ton"
+        return Part("Bridge", "Bridge", working, size, size * tables.SMALL_BRIDGE_MCR_PER_TON)
+    size = max(Fraction(tables.LEAST_BRIDGE_TONS), design.tons * tables.BRIDGE_SHARE)
     working = "2% of the hull, at least 20 t; MCr0.005 a ton of hull"
-    return Part("Bridge", "Bridge", working, max(Fraction(20), design.tons / 50), design.tons / 200)
+    return Part("Bridge", "Bridge", working, size, design.tons * tables.BRIDGE_MCR_PER_HULL_TON)
 
 
 def _percentage_drive(design: Design, system: System, rating: Fraction, percent: Amount) -> Part:
@@ -89,7 +91,7 @@ def _percentage_drive(design: Design, system: System, rating: Fraction, percent:
     percent = percent or usual_percent(system, rating)
     size = design.tons * percent / 100
     working = f"{number(percent)}% of the hull{', at least 1 t' if size < 1 else ''}, at {mcr(price)} a ton"
-    size = max(size, Fraction(1))
+    size = max(size, Fraction(tables.LEAST_DRIVE_TONS))
     return Part(f"{_DRIVE_NAMES[system]} {number(rating)}", system, working, size, size * price, 0, tech_level)
 
 

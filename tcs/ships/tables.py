@@ -93,6 +93,10 @@ def maneuver_percent(number: Amount) -> Amount:
     return 3 * number - 1
 
 
+def armor_mcr_per_ton(factor: int) -> F:
+    return F(3 + factor, 10)
+
+
 def jump_limit(tech_level: int) -> int:
     return sum(needed <= tech_level for needed in JUMP_TECH_LEVEL.values())
 
@@ -136,7 +140,29 @@ PURIFIERS = {
     14: (20, F("0.14")),
     15: (15, F("0.15")),
 }
-LEAST_FUEL_PURIFIED = 200
+PURIFIER_SERVES, LEAST_FUEL_PURIFIED = 1_000, 200
+
+# Shares of the hull: for each power plant number, its four weeks of fuel and the EP that it makes; and a jump's fuel.
+PLANT_FUEL_SHARE = EP_PER_TON = F(1, 100)
+JUMP_FUEL_SHARE = F(1, 10)
+LEAST_DRIVE_TONS = LEAST_SMALL_CRAFT_FUEL = 1
+DROP_TANK_MCR_PER_TON, DROP_TANK_FITTINGS_MCR = F("0.001"), F("0.01")
+SCOOPS_MCR_PER_HULL_TON = F("0.001")
+CAPACITOR_MCR_PER_TON = 4
+BRIDGE_SHARE, LEAST_BRIDGE_TONS, BRIDGE_MCR_PER_HULL_TON = F(1, 50), 20, F("0.005")
+SMALL_BRIDGE_SHARE, LEAST_SMALL_BRIDGE_TONS, SMALL_BRIDGE_MCR_PER_TON = F(1, 5), 4, F("0.025")
+
+
+class Fitting(NamedTuple):
+    tons: F
+    mcr: F
+
+
+COUCH = Fitting(F("0.5"), F("0.025"))
+CABIN = Fitting(F(2), F("0.05"))
+STATEROOM = Fitting(F(4), F("0.5"))
+LOW_BERTH = Fitting(F("0.5"), F("0.05"))
+EMERGENCY_LOW_BERTH = Fitting(F(1), F("0.1"))
 
 
 class ComputerRow(NamedTuple):

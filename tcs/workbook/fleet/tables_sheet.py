@@ -43,7 +43,7 @@ def _hull_tables(level: int) -> Iterator[Listing]:
     yield (
         "Armor",
         ("Factor added", "% of hull", "MCr a ton of armor"),
-        [(factor, percent * (1 + factor), Fraction(3 + factor, 10)) for factor in range(1, level + 1)],
+        [(factor, percent * (1 + factor), tables.armor_mcr_per_ton(factor)) for factor in range(1, level + 1)],
     )
 
 
