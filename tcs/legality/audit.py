@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.fleet_rules import Totals, add_up, class_totals
+from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, build
@@ -93,9 +94,14 @@ class Audit:
         """The findings of the fleet, and of every class that the changes affect, once they are made.
 
         Only those classes are gone over, and the work that spreads to carriers and riders has a limit, so that a
-        report's time stays in proportion to the fleet. None when a change reaches further than the limit allows.
+        report's time stays in proportion to the fleet. None when a change reaches further than the limit allows,
+        or makes a design that cannot be built.
         """
-        if (changed := self._rebuilt(changes)) is None:
+        try:
+            changed = self._rebuilt(changes)
+        except InputError:
+            return None
+        if changed is None:
             return None
         totals, berths_gained = self.totals, Counter[str]()
         for name, new in changed.items():

@@ -128,3 +128,8 @@ def test_a_cure_that_worsens_another_error_is_not_first_and_says_so(fleet_file, 
     tugs, pilots = (finding.fix for finding in findings)
     assert tugs == "Add 1 Ox; that puts you 5 pilots over the allowance, which is worse."
     assert "Ox" not in pilots
+
+
+def test_a_change_that_cannot_be_built_is_no_cure(fleet_file):
+    audit = tcs.check(fleet_file([bare(Class="Lone")])).audit
+    assert audit.after({"Lone": {"Laser batteries": 999}}) is None
