@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tcs.cli import reports, terminal
+from tcs.cli.outputs import PATH
 from tcs.cli.paper import print_all
 from tcs.cli.side_games import print_sections, side_game_options
 from tcs.files import Upload, read_bytes
@@ -18,13 +19,15 @@ from tcs.workbook.entry import read_entry
 
 @click.command("tradewar")
 @side_game_options
-def command(file: Path, output: Path | None, as_json: bool, options: Any, style: Style) -> int:
+@click.option("--worlds", metavar="FILE", type=PATH, help="Take the worlds from this sector file of Traveller Map.")
+def command(file: Path, worlds: Path | None, output: Path | None, as_json: bool, options: Any, style: Style) -> int:
     """Work out a turn of Tradewar, and check its limits.
 
     FILE has sheets of Worlds, Transports and Installations. "tcs new trade.xlsx --from tradewar" writes one to start
     from.
     """
-    position = read_position(Upload(str(file), read_bytes(file)), lambda name: read_entry(file.parent / name).fleet)
+    upload, sector = Upload(str(file), read_bytes(file)), Upload(str(worlds), read_bytes(worlds)) if worlds else None
+    position = read_position(upload, lambda name: read_entry(file.parent / name).fleet, sector)
     turn = position.turn
     if as_json:
         terminal.print_json({"format": JSON_FORMAT, **turn_json(turn), "notes": position.notes})

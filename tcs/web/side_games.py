@@ -35,7 +35,8 @@ def _read(asked: dict[str, Any]) -> Units | Position:
         raise refuse(f"The workbook {name} is not here.", 'Drop it under "Any fleets that it names".')
 
     upload = workbooks.upload(first)
-    return read_units(upload) if asked["game"] == "units" else read_position(upload, fleet_called)
+    sector = workbooks.upload(asked["sector"]) if asked.get("sector") else None
+    return read_units(upload) if asked["game"] == "units" else read_position(upload, fleet_called, sector)
 
 
 @pages.get("/other")
@@ -54,7 +55,11 @@ def take(game: str) -> Any:
         Upload(f"{game}.xlsx", samples.data(game)) if "sample" in request.form else forms.required_uploads("file")[0]
     )
     keys = [desk().workbooks.keep(upload, listed=False) for upload in (first, *forms.uploads("fleets"))]
-    _read(asked := {"game": game, "workbooks": keys, "title": PurePath(first.file).stem})
+    asked = {"game": game, "workbooks": keys, "title": PurePath(first.file).stem}
+    for sector in forms.uploads("sector")[:1]:
+        keys.append(desk().workbooks.keep(sector, listed=False))
+        asked["sector"] = keys[-1]
+    _read(asked)
     desk().side_games.write(key := key_of(asked), asked)
     return redirect(url_for(".show", key=key), 303)
 

@@ -156,3 +156,30 @@ def test_a_misspelt_sheet_counts_or_is_refused(cli, tmp_path):
 
     assert run("Instalations", "Installation").json["players"] == run("Installations", "Installation").json["players"]
     assert run("Instalations", "Instalation").status == run("Things", "Which").status == 2
+
+
+SECTOR = [
+    ("Hex", "Name", "UWP", "Remarks", "B", "Z"),
+    ("0101", "Alder", "A867949-C", "Hi In", "KM", "-"),
+    ("0203", "Brook", "B564655-9", "Ag Ni", "NW", "-"),
+    ("0405", "Brook", "C310300-A", "Lo", "M", "A"),
+    ("0507", "Drift", "???????-?", "", "-", "-"),
+    *((f"{n:04}", "", "X000000-0", "Ba", "-", "-") for n in range(1_000, 2_200)),
+]
+
+
+@pytest.mark.parametrize("in_columns", [False, True])
+def test_worlds_come_from_a_whole_sector_file(cli, tmp_path, in_columns):
+    lines = [" ".join(f"{cell:10}" for cell in row) if in_columns else "\t".join(row) for row in SECTOR]
+    lines[1:1] = [" ".join(["-" * 10] * 6)] * in_columns
+    (sector := tmp_path / "sector.txt").write_text("\n".join(["# Made up, for a test", *lines]), encoding="utf-8")
+    found = cli("tradewar", sector, "--json").json
+    assert [(w["name"], w["value"]) for w in found["worlds"][:3]] == [
+        ("Alder", 5),
+        ("Brook 0203", 3),
+        ("Brook 0405", 2),
+    ]
+    assert (len(found["worlds"]), found["notes"]) == (1_203, ["Left out, as not surveyed: Drift."])
+    routes = {"Transports": record_rows([trader(capacity=9, ends=("Alder", "Brook 0203"))], "Transport")}
+    ran = cli("tradewar", write_sheets(tmp_path / "routes.xlsx", routes), "--worlds", sector, "--json")
+    assert column(ran.json["players"], "income") == [5 + 3 + 1]

@@ -14,7 +14,7 @@ from tcs.workbook.cells.labels import Fields
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
 from tcs.workbook.formats.sheets import Book, Sheet, Value
 
-MOST_ROWS, _MOST_CELLS = 500, 20_000
+MOST_ROWS, _MOST_CELLS = 1_500, 30_000  # room for a whole sector
 _GUIDED_ROWS, _SPARE_ROWS = 100, 4
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from tcs.figures import clipped, listed
 from tcs.files import Upload
 from tcs.problems import InputError, Remedy, are_alike, did_you_mean, raise_any, refuse
 from tcs.scales.ratings import Squadron, squadrons
+from tcs.scales.sheets.sectors import open_worlds
 from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
 from tcs.scales.tradewar import BUILDINGS, INFORMANT, Installation, Transport, Turn, World
 from tcs.ships.digits import digit_value
@@ -20,11 +22,11 @@ from tcs.workbook.cells.labels import Field, Fields
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, Record, Table
 from tcs.workbook.cells.values import Factor, OneOf
-from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import Book, Value, cell_text
 
 Thing = TypeVar("Thing")
 _STARPORTS = ("A", "B", "C", "D", "E", "X")
+_NAVAL_CODES, _OTHER_BASE_CODES = "nkdab", "swmcertvo"
 _PARTS = ("Starport", "Population", "Law level", "Tech level")
 
 
@@ -38,12 +40,13 @@ def _uwp(value: Value, context: Context) -> dict[str, Any]:
 
 
 def _has_naval_base(value: Value, context: Context) -> bool:
-    """A and B are the old codes for a naval base with a scout base or a way station, and D for a depot."""
-    found = values.words(value)
-    known = {"n", "a", "b", "d", "ns", "nw", "naval", "navy", "depot"}
-    if not set(found) <= known | {"s", "w", "scout", "scouts", "way", "station", "base", "and"}:
-        raise BadValue("is not a base that tcs knows.", "Type naval, scout or both, or the codes N and S.")
-    return not known.isdisjoint(found)
+    """Codes may run together, as in KM. N, K and D are naval, and so are the old A and B, which include an N."""
+    naval, others = {"naval", "navy", "depot"}, {"scout", "scouts", "way", "station", "military", "base", "and"}
+    words = set(values.words(value))
+    codes = set("".join(words - naval - others))
+    if not codes <= set(_NAVAL_CODES + _OTHER_BASE_CODES) or any(len(word) > 3 for word in words - naval - others):
+        raise BadValue("is not a base that tcs knows.", "Type naval, scout or both, or codes such as N and S.")
+    return bool(words & naval or codes & set(_NAVAL_CODES))
 
 
 def _name(label: str, help: str, *also: str, required: bool = True) -> Field:
@@ -230,15 +233,23 @@ def _refuse_lost_sheets(book: Book, tables: Sequence[Table]) -> None:
                 raise refuse(message, fix, cell=sheet.address(1, 1))
 
 
-def read_position(upload: Upload, fleet_called: Callable[[str], Fleet]) -> Position:
-    """`fleet_called` gives the fleet in the workbook with some name, or raises InputError."""
+def read_position(upload: Upload, fleet_called: Callable[[str], Fleet], sector: Upload | None = None) -> Position:
+    """`fleet_called` gives the fleet in the workbook with some name, or raises InputError.
+
+    `sector` is a file of worlds, in place of the workbook's Worlds sheet.
+    """
     spellings: dict[str, str] = {}
 
     def player(typed: str) -> str:
         return spellings.setdefault(typed.casefold(), typed)
 
+    with naming(sector.file if sector else ""):
+        of_sector = open_worlds(sector.data) if sector else Book([])
     with naming(upload.file):
-        book = open_book(upload.data, text_is="Worlds")
+        book = open_worlds(upload.data)
+        if sector:
+            own = [sheet for sheet in book.sheets if sheet is not book.named("Worlds")]
+            book = replace(book, sheets=[*of_sector.sheets[:1], *own], notes=(*of_sector.notes, *book.notes))
         found = (
             find_table(book, name, fields, [each for each in SHEETS if each != name]) for name, fields in SHEETS.items()
         )
