@@ -11,21 +11,27 @@ from tcs.problems import did_you_mean, refuse
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
-from tcs.ships.usp import usp_block
 from tcs.workbook.entry import read_entry
+from tcs.workbook.usp.exact import post_lines
 
 
 @click.command("show")
 @click.argument("file", type=PATH)
 @click.argument("class_name", metavar="[CLASS]", required=False)
-def command(file: Path, class_name: str | None) -> None:
+@click.option("--brief", is_flag=True, help="Leave out the sums: only what you would post on a forum.")
+def command(file: Path, class_name: str | None, brief: bool) -> None:
     """Show each class's USP block and its sums, part by part."""
     entry = read_entry(file, allow_no_hulls=True)
     fleet = entry.fleet
     for place, ship in enumerate([find_class(fleet, class_name, file)] if class_name else fleet.classes):
         if place:
-            say("\n" + "-" * 78 + "\n")
-        _show(ship)
+            say("" if brief else "\n" + "-" * 78 + "\n")
+        title, *rest = post_lines(ship)
+        say((title, STRONG))
+        for line in rest:
+            say(line)
+        if not brief:
+            _show_sums(ship)
     reports.print_findings(entry.warnings)
     reports.print_notes(entry.notes())
 
@@ -38,11 +44,7 @@ def find_class(fleet: Fleet, name: str, file: object) -> Ship:
     raise refuse(f'The fleet has no class called "{name}".', fix, file=file)
 
 
-def _show(ship: Ship) -> None:
-    title, *rest = usp_block(ship)
-    say((title, STRONG))
-    for line in rest:
-        say(line)
+def _show_sums(ship: Ship) -> None:
     say()
     parts = [(*row[:4], (row[4], FAINT)) for row in part_rows(ship)]
     totals = [[(cell, STRONG) for cell in row] for row in total_rows(ship)]

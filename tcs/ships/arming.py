@@ -39,11 +39,11 @@ def _armaments(weapon: Weapon, batteries: int) -> Iterator[Armament]:
                     yield Armament(Mount(kind, housing, size), turrets, batteries)
 
 
-def ways_for(weapon: Weapon, factor: int, batteries: int, tech_level: int) -> list[Way]:
+def ways_for(weapon: Weapon, factor: int, batteries: int, tech_level: int, barred: str = "") -> list[Way]:
     found = []
     for armament in dict.fromkeys(_armaments(weapon, batteries)):
         mount, mounts, _ = armament
-        if factor_of(armament, tech_level) == factor and mounts <= 10 * batteries:
+        if factor_of(armament, tech_level) == factor and mounts <= 10 * batteries and mount.kind != barred:
             part = armament_part(weapon, armament, tech_level)
             faults = int(part.tech_level > tech_level), int(mounts % batteries > 0)
             outlay = Outlay(*faults, part.mcr, mounts * hardpoints_each(armament), part.tons, part.ep)
@@ -61,13 +61,13 @@ def _unbeaten(ways: Iterable[Way]) -> list[Way]:
     return kept
 
 
-def ways(wanted: Wanted, tech_level: int) -> list[Way]:
-    """Every way to mount all the weapons that is worth trying, the cheapest sound one first."""
+def ways(wanted: Wanted, tech_level: int, barred: str = "") -> list[Way]:
+    """Every way to mount all the weapons that is worth trying, the cheapest sound one first. `barred` is a kind."""
     found = [Way(Outlay(), {})]
     for weapon, (factor, batteries) in wanted.items():
         found = _unbeaten(
             Way(Outlay._make(x + y for x, y in zip(a.outlay, b.outlay, strict=True)), {**a.cells, **b.cells})
-            for a, b in product(found, ways_for(weapon, factor, batteries, tech_level))
+            for a, b in product(found, ways_for(weapon, factor, batteries, tech_level, barred))
         )
     return found + list(_in_mixed_turrets(wanted, tech_level))
 

@@ -159,6 +159,7 @@ class Design:
     claimed_usp: str | None = None
     claimed_agility: int | None = None
     claimed_missile_turns: int | None = None
+    claimed_parts: tuple[tuple[str, Fraction], ...] = ()  # the player's prices, by the label that chose the part
     agility_wanted: int | None = None
     auto: frozenset[str] = field(default=frozenset(), compare=False)  # the labels whose figures tcs works out
     origin: Origin | None = field(default=None, compare=False, repr=False)
@@ -205,7 +206,7 @@ class Design:
         return replace(self, armament=armament, auto=self.auto.difference(changes), **values)
 
 
-_EXACT = tuple(each.name for each in fields(Design) if "Fraction" in str(each.type))
+_EXACT = tuple(each.name for each in fields(Design) if "Fraction" in str(each.type) and each.name != "claimed_parts")
 
 
 # "Missile count" is the `mounts` of armament[Weapon.MISSILE], and so on.

@@ -10,7 +10,7 @@ from tcs.ships.design import Carried, Design
 # These say nothing about what fights.
 _LEFT_OUT = (
     *("origin", "squadron", "agility_wanted", "auto"),
-    *("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"),
+    *("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns", "claimed_parts"),
 )
 
 

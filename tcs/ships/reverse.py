@@ -3,21 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 from math import ceil
 from typing import Any, NamedTuple
 
-from tcs.figures import counted, number, tons
+from tcs.figures import counted, listed, number, tons
 from tcs.problems import InputError, Problem, gather
 from tcs.ships import arming, tables
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
-from tcs.ships.design import SCREENS, Carried, Computer, Design, Drive, Spinal, System
+from tcs.ships.design import SCREENS, Computer, Design, Drive, Spare, Spinal, System
 from tcs.ships.digits import digit
 from tcs.ships.fleet import assemble
-from tcs.ships.hangars import hangar_parts
+from tcs.ships.loading import with_cargo
 from tcs.ships.profile import Profile
 from tcs.ships.ship import Ship, build
 from tcs.ships.tanks import parts_above_tech_level
-from tcs.ships.usp import crew_digit
+from tcs.ships.usp import POSITIONS, characters, crew_digit, spell
+from tcs.ships.validity import flaws
 from tcs.ships.weapon_tables import SPINAL_MOUNTS
 
 _WHOLE = ("Count", "Crew", "Troops", "Low berths", "Emergency low berths", "Claimed agility")
@@ -31,41 +33,59 @@ class Rebuilt(NamedTuple):
 
 
 def rebuild(profiles: Sequence[Profile]) -> list[Rebuilt]:
-    """A design for each profile. The profiles' names must be distinct."""
-    names = {profile.name.casefold(): profile.name for profile in profiles}
-    drafts = gather(lambda profile: _draft(profile, names), profiles)
+    """A design for each profile. One that has another's name gets a number."""
+    named: dict[str, Profile] = {}
+    for profile in profiles:
+        names = (profile.name if n == 1 else f"{profile.name} ({n})" for n in count(1))
+        name = next(name for name in names if name.casefold() not in named)
+        named[name.casefold()] = replace(profile, name=name)
+    profiles = list(named.values())
+    drafts = gather(lambda profile: _draft(profile, named), profiles)
     fleet = assemble("", [draft.design for draft in drafts])
     berths = dict.fromkeys(fleet.by_name, 0)
     for ship in fleet.classes:
         for craft in ship.craft:
             berths[craft.name] += craft.number * ship.count
     return [
-        _settled(profile, draft.guesses, ship, berths[ship.name])
+        draft if profile.is_exact else _settled(profile, draft.guesses, ship, berths[ship.name])
         for profile, draft, ship in zip(profiles, drafts, fleet.classes, strict=True)
     ]
 
 
 def _impossible(profile: Profile, message: str) -> InputError:
     fix = "Check this line against its source, or take the ship out."
-    return InputError(Problem(message, fix, f"line {profile.line}", profile.name))
+    return InputError(Problem(message, fix, f"line {profile.line}", profile.name, profile.file))
 
 
-def _draft(profile: Profile, names: Mapping[str, str]) -> Rebuilt:
+def _exactly(profile: Profile, named: Mapping[str, Profile]) -> Rebuilt:
+    design = Design(profile.name, 0, Fraction(0), 0, claimed_usp=profile.usp).edited(profile.cells)
+    if flaw := next(flaws(design.value), None):
+        raise _impossible(profile, flaw.message)
+    if missing := [craft.name for craft in design.carries if craft.name.casefold() not in named]:
+        message = f"It carries {listed(missing)}, which the text does not describe."
+        raise InputError(Problem(message, "Import them together.", f"line {profile.line}", profile.name, profile.file))
+    return Rebuilt(design, {}, [])
+
+
+def _draft(profile: Profile, named: Mapping[str, Profile]) -> Rebuilt:
+    if profile.is_exact:
+        return _exactly(profile, named)
     guesses = dict(profile.doubts)
-    bare = _with_craft(_unarmed(profile, guesses), profile, names, guesses)
+    bare, carried = with_cargo(_unarmed(profile, guesses), profile, named, guesses)
     level = profile.stated.get("Tech level")
     if level is not None and level not in tables.TECH_LEVELS:
         raise _impossible(profile, f"Its tech level is {number(level)}, and High Guard designs at 7 to 15.")
     wanted = {
         weapon: (profile.factor(weapon), profile.batteries[weapon])
         for weapon in profile.weapons
-        if not (bare.spinal_mount and bare.spinal_mount.weapon is weapon)
+        if weapon not in profile.described_weapons and not (bare.spinal_mount and bare.spinal_mount.weapon is weapon)
     }
-    carried = [craft for craft in profile.craft if craft.name.casefold() in names]
+    if flaw := next(flaws(bare.value), None):
+        raise _impossible(profile, flaw.message)
     options = [
         (way, build(bare.edited({"Tech level": tech_level, **way.cells}), carried))
         for tech_level in (tables.TECH_LEVELS if level is None else [int(level)])
-        for way in arming.ways(wanted, tech_level)
+        for way in arming.ways(wanted, tech_level, "beam" if "Pulse lasers" in profile.stated else "")
     ]
     if not options:
         at = int(level or tables.TECH_LEVELS[-1])
@@ -94,13 +114,15 @@ def _unarmed(profile: Profile, guesses: dict[str, str]) -> Design:
     size = next((size for size in tables.SIZES if size.code == profile.character("Size")), None)
     computers = {row.code: Computer(int(name[0]), name[1:]) for name, row in tables.COMPUTERS.items()}
     for position, known in (
-        ("Size", size),
+        ("Size", size or (profile.is_from_shipyard and stated.get("Tons"))),
         ("Configuration", profile.factor("Configuration") in tables.CONFIGURATIONS),
-        (System.COMPUTER, profile.character(System.COMPUTER) in (*computers, "0")),
+        (System.COMPUTER, "Computer" in profile.cells or profile.character(System.COMPUTER) in (*computers, "0")),
         *((screen, profile.factor(screen) <= 9) for screen in SCREENS),
     ):
         if not known:
             raise _impossible(profile, f'"{profile.character(position)}" is not a {position.lower()} code.')
+    if profile.is_from_shipyard and stated.get("Tons"):
+        size = tables.size_of(stated["Tons"])
     assert size is not None
     hull_tons = stated.get("Tons") or Fraction(size.from_tons or tables.SMALL_CRAFT_UNDER // 2)
     if not stated.get("Tons"):
@@ -115,7 +137,7 @@ def _unarmed(profile: Profile, guesses: dict[str, str]) -> Design:
         "Armor added": profile.factor("Armor") - design.hull.free_armor,
         "Jump": _drive(profile, System.JUMP),
         "Maneuver": _drive(profile, System.MANEUVER),
-        "Power plant": _plant(profile, hull_tons, guesses),
+        "Power plant": None if "Power plant" in profile.cells else _plant(profile, hull_tons, guesses),
         "Computer": computers.get(profile.character(System.COMPUTER)),
         "Fighter squadrons": profile.factor("Fighter squadrons"),
         "Claimed USP": profile.usp,
@@ -130,9 +152,14 @@ def _unarmed(profile: Profile, guesses: dict[str, str]) -> Design:
     for weapon, mounts in SPINAL_MOUNTS.items():
         if profile.character(weapon) in mounts:
             cells.setdefault("Spinal mount", Spinal(weapon, profile.character(weapon)))
-    if design.small_craft:
+    cells |= profile.cells
+    cells["Bridge"] = design.small_craft and cells["Bridge"]
+    if spares := [Spare(system, cells[system]) for system, units in profile.units.items() for _ in range(units - 1)]:
+        cells["Spares"] = tuple(Spare(s, Fraction(c) if isinstance(c, int) else c) for s, c in spares)
+        guesses["Spares"] = "The battery lines count more than one unit, so each other is taken for a spare like it."
+    if design.small_craft and "Bridge" not in profile.cells:
         guesses["Bridge"] = "A USP does not show whether a small craft has one."
-    elif design.hull.skims and "Scoops" not in stated:
+    elif design.hull.skims and "Scoops" not in stated and not design.small_craft:
         guesses["Scoops"] = "A USP does not show scoops."
     if "Fuel" not in stated:
         guesses["Fuel"] = "The text gives none, so it has what the rules need."
@@ -151,6 +178,7 @@ def _plant(profile: Profile, hull_tons: Fraction, guesses: dict[str, str]) -> Dr
     """
     character, whole = profile.character(System.POWER), Fraction(profile.factor(System.POWER))
     may_be_lettered = character.isalpha() and tables.hull_takes_letter(character, hull_tons)
+    may_be_lettered &= not profile.is_from_shipyard
     if (ep := profile.stated.get("EP")) is not None:
         exact = ep * 100 / hull_tons
         rating = next((r for places in range(5) if abs((r := round(exact, places)) - exact) * hull_tons < 0.1), exact)
@@ -165,26 +193,15 @@ def _plant(profile: Profile, hull_tons: Fraction, guesses: dict[str, str]) -> Dr
     return character if may_be_lettered and others_lettered else whole
 
 
-def _with_craft(design: Design, profile: Profile, names: Mapping[str, str], guesses: dict[str, str]) -> Design:
-    """A craft that the text does not describe cannot be a class, so only its room is kept."""
-    known = tuple(Carried(names[c.name.casefold()], c.number) for c in profile.craft if c.name.casefold() in names)
-    cells: dict[str, Any] = {"Carries": known}
-    if missing := [craft for craft in profile.craft if craft.name.casefold() not in names]:
-        room = list(hangar_parts(design, missing))
-        cells |= {"Other tons": Fraction(sum(p.tons for p in room)), "Other cost": Fraction(sum(p.mcr for p in room))}
-        what = ", ".join(f"{craft.number} {craft.name}" for craft in missing)
-        why = f"Room for {what}, which the text does not describe. Add the class, put it in Carries, and clear this."
-        guesses |= dict.fromkeys(("Other tons", "Other cost"), why)
-    return design.edited(cells)
-
-
 def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int) -> Rebuilt:
     """The design with the crew's digit right, and without the cells that say only what the rules need anyway."""
     design, crew, cells = ship.design, ship.crew, dict[str, Any]()
     wanted, remarks = profile.factor("Crew"), []
     # Shipyard can print the number of crew sections, one for each 1,000 t, in the crew's place.
     is_sections = wanted in (design.tons // 1_000, ceil(design.tons / 1_000)) and design.tons > 1_000
-    if crew_digit(crew.aboard) != wanted and ("Crew" in profile.stated or is_sections):
+    if profile.is_from_shipyard and "Crew" in profile.stated:
+        cells["Claimed USP"] = _in_our_notation(profile, ship)
+    elif crew_digit(crew.aboard) != wanted and ("Crew" in profile.stated or is_sections):
         why = "counts crew sections" if is_sections else "does not fit the stated crew"
         remarks.append(f"The USP's crew code, {profile.character('Crew')}, {why}, and was not used.")
     elif crew_digit(crew.aboard) != wanted:
@@ -196,17 +213,24 @@ def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int)
         cells["Crew"] = None
     if "Crew" not in guesses and crew.staterooms == crew.staterooms_needed:
         cells["Staterooms"] = None
-    if not design.low_berths:
+    if not design.low_berths or design.low_berths == crew.low_berths_needed:
         cells["Low berths"] = None
     if "Count" not in profile.stated:
         cells["Count"] = berths or 1
         guesses["Count"] = "The text does not say how many."
-    if ship.missiles and "Magazine" not in profile.stated:
+    if ship.missiles and not profile.stated.get("Magazine"):
         guesses["Magazine"] = "A USP does not show a magazine."
     if design.fuel == build(replace(design, fuel=None), ship.craft).fuel:
         cells["Fuel"] = None
     design = design.edited(cells)
     return Rebuilt(design, guesses, [*remarks, *_remarks(profile, build(design, ship.craft))])
+
+
+def _in_our_notation(profile: Profile, ship: Ship) -> str:
+    """Shipyard's USP. It gives crew sections for the crew, and a computer with no bridge as one model lower."""
+    theirs, ours = {position: profile.character(position) for position in POSITIONS}, characters(ship)
+    kept = {"Crew": ours["Crew"]} | ({System.COMPUTER: ours[System.COMPUTER]} if ship.computer_penalty else {})
+    return spell(profile.type_code, theirs | kept)
 
 
 def _remarks(profile: Profile, ship: Ship) -> Iterator[str]:
@@ -215,7 +239,7 @@ def _remarks(profile: Profile, ship: Ship) -> Iterator[str]:
         yield f"The text leaves {tons(cargo)} for cargo and this design {tons(ship.cargo)}. {why}."
     if (passengers := profile.stated.get("Passengers")) and "Staterooms" not in profile.stated:
         yield f"Its {counted(passengers, 'passenger')} have no staterooms yet."
-    if "Spares" in profile.stated:
-        yield "The text lists backups, which were not read. Enter them under Spares."
+    yield from (f"{extra.what}." for extra in profile.extras if not (extra.tons or extra.mcr))
+    yield from profile.remarks
     for part in profile.unused:
         yield f"Not used: {part}."

@@ -11,6 +11,7 @@ from tcs.ships.reverse import rebuild
 from tcs.ships.usp import battery_lines, usp, usp_block
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook import samples
+from tcs.workbook.usp.exact import post_lines
 from tcs.workbook.usp.text import read_profiles
 from tests.strategies import fleets
 from tests.support import CASES, SAMPLES, bare, problems
@@ -55,7 +56,14 @@ def test_what_show_prints_imports_to_the_same_ships(cli, name):
     Path("ships.txt").write_text(cli("show", SAMPLES / f"{name}.xlsx").out, encoding="utf-16")
     assert cli("import", "ships.txt", "-o", "fleet.xlsx").status == 0
     imported, original = tcs.read("fleet.xlsx").fleet, samples.read(name).fleet
-    assert (shapes(imported), imported.hulls) == (shapes(original), original.hulls)
+    assert (imported.fingerprint, imported.cost) == (original.fingerprint, original.cost)
+
+
+@given(ships=fleets())
+def test_any_post_imports_to_the_same_fingerprint_even_from_a_reply(fleet_file, ships):
+    fleet = tcs.read(fleet_file(ships)).fleet
+    text = "\n".join(f"> {line}" for ship in fleet.classes for line in post_lines(ship))
+    assert assemble("", [ship.design for ship in rebuild(read_profiles(text))]).fingerprint == fleet.fingerprint
 
 
 @given(ships=fleets())
@@ -63,6 +71,10 @@ def test_any_block_imports_to_the_same_usp_however_it_is_spaced(fleet_file, ship
     fleet = tcs.read(fleet_file(ships)).fleet
     text = "\n".join(" ".join(line.split()) for ship in fleet.classes for line in usp_block(ship))
     assert shapes(assemble("", [ship.design for ship in rebuild(read_profiles(text))])) == shapes(fleet)
+
+
+def test_a_crew_of_20_is_not_taken_for_the_code_of_a_space_in_mail():
+    assert one("X XX-4110102-000000-00000-0 400 tons Crew=20\nTL=12").design.crew == 20
 
 
 def test_a_late_letter_is_a_guess_unless_the_text_explains_it():

@@ -9,7 +9,7 @@ from tcs.figures import number
 from tcs.problems import InputError, Problem
 from tcs.ships import tables
 from tcs.ships.digits import digit_value
-from tcs.ships.hangars import Craft
+from tcs.ships.profile import NamedCraft
 from tcs.workbook.cells.numbers import MONEY, TONS, BadValue, Context, Number, decimal_marks, possible_readings
 from tcs.workbook.usp.lines import Block, Line, matches, take
 
@@ -43,8 +43,9 @@ _NO = r"\b(?:no|not|none|without|lacks|nor|neither)\b"
 class Figures:
     """Takes one ship's figures out of its lines. `stated` has them by workbook label, and `doubts` the guesses."""
 
-    def __init__(self, block: Block, size_code: str, name: str) -> None:
-        self._block, self._size_code, self._name = block, size_code, name
+    def __init__(self, block: Block, size_code: str, name: str, decimal_mark: str = "") -> None:
+        """`decimal_mark` is given where the text is known to use that one throughout."""
+        self._block, self._size_code, self._name, self._decimal_mark = block, size_code, name, decimal_mark
         self._context = Context(decimal_marks(found[0] for _, found in matches(_DIGITS, block.lines)))
         self.stated: dict[str, Fraction] = {}
         self.doubts: dict[str, str] = {}
@@ -59,28 +60,30 @@ class Figures:
         self._drop_tanks()
         self._fittings()
 
-    def craft(self) -> tuple[Craft, ...]:
+    def craft(self) -> tuple[NamedCraft, ...]:
         """The craft on a line such as "Craft: 2 x 50T Gnat"."""
         lines = [line for line in self._block.body if line.text.lower().startswith("craft:")][:1]
         pattern = rf"(?P<count>\d{{1,6}}) ?x ?(?P<digits>{_DIGITS}) ?T (?P<name>.+?)\.?(?=,? \d+ ?x ?\d|$)"
         found = []
         while taken := take(pattern, lines):
-            found.append(Craft(taken[1]["name"], int(taken[1]["count"]), self._amount("Carries", TONS, *taken), 1))
+            name = taken[1]["name"].strip("\0, ")
+            found.append(NamedCraft(name, int(taken[1]["count"]), self._amount("Carries", TONS, *taken)))
         if found:
             take("^craft:", lines)
         return tuple(found)
 
     def _amount(self, label: str, reader: Number, line: Line, found: re.Match[str]) -> Fraction:
         typed = f"{found['digits']} {found.groupdict().get('unit') or ''}".strip()
+        if self._decimal_mark in (readings := possible_readings(reader, typed)):
+            return readings[self._decimal_mark]
         try:
             return reader(typed, self._context)
         except BadValue as error:
-            readings = possible_readings(reader, typed)
             if len(readings) < 2:
                 raise InputError(
                     Problem(f'"{typed}" {error.message}', error.fix, f"line {line.number}", self._name)
                 ) from None
-        # Shipyard prints every figure with three decimals, so the text cannot be refused as a cell would be.
+        # Published text often has three decimals, and cannot be typed again, so it is not refused as a cell would be.
         small, large = sorted(readings.values())
         if large > self.stated.get("Tons", large) and label != "Claimed cost":
             return small
@@ -159,9 +162,7 @@ class Figures:
             if _says_it_has("frozen watch", line.text) and "Frozen watch" not in self.stated:
                 self.stated["Frozen watch"] = Fraction(1)
                 line.use(*found.span())
-        if any(_says_it_has("backups", line.text) for line, _ in matches("^backups ?:", lines)):
-            self.stated["Spares"] = Fraction(1)
-        # What "tcs show" prints.
+        # What "tcs show" of release 1.0 printed.
         if taken := take(r"^Class: (?:(\d[\d,]{0,7}) hulls? cost|parked)", self._block.body):
             self.stated["Count"] = Fraction((taken[1][1] or "0").replace(",", ""))
 

@@ -1,14 +1,21 @@
 """A fleet workbook from USP text, with each guessed cell marked."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
 from typing import NamedTuple
 
-from tcs.problems import InputError
+from tcs.files import Upload
+from tcs.problems import InputError, gather, refuse
 from tcs.rules.scenario import Scenario
+from tcs.ships.fleet import MOST_CLASSES
+from tcs.ships.profile import Profile
 from tcs.ships.reverse import Rebuilt, rebuild
 from tcs.text import decode
 from tcs.workbook.cells import writing
 from tcs.workbook.fleet.compose import FIRST_CLASS_COLUMN, fleet_workbook
 from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.folders import why_not_usp_text
 from tcs.workbook.usp.text import read_text
 
 
@@ -17,15 +24,29 @@ class Imported(NamedTuple):
     notes: list[str]  # about the text as a whole
 
 
-def import_text(data: bytes, file: object) -> Imported:
-    """The designs that a file of USP text describes."""
+def _read(upload: Upload, is_one_of_many: bool) -> tuple[list[Profile], list[str]]:
     try:
-        text, encoding_note = decode(data)
+        if error := why_not_usp_text(upload.file, upload.data):
+            raise error
+        text, encoding_note = decode(upload.data)
         profiles, unused = read_text(text)
-        notes = [f"Not used: {part}." for part in unused]
-        return Imported(rebuild(profiles), [encoding_note, *notes] if encoding_note else notes)
     except InputError as error:
-        raise error.in_file(file) from None
+        raise error.in_file(upload.file) from None
+    notes = [*filter(None, [encoding_note]), *(f"Not used: {part}." for part in unused)]
+    prefix = f"{PurePath(upload.file).name}: " if is_one_of_many else ""
+    return [replace(profile, file=upload.file) for profile in profiles], [prefix + note for note in notes]
+
+
+def import_text(uploads: Sequence[Upload]) -> Imported:
+    """The designs that some files of USP text describe, as one fleet."""
+    read = gather(lambda upload: _read(upload, len(uploads) > 1), uploads)
+    profiles = [profile for its_profiles, _ in read for profile in its_profiles]
+    if len(profiles) > MOST_CLASSES:
+        raise refuse(f"The files have {len(profiles):,} ships, and the limit is {MOST_CLASSES:,}.", "Import fewer.")
+    try:
+        return Imported(rebuild(profiles), [note for _, notes in read for note in notes])
+    except InputError as error:
+        raise error.in_file(uploads[0].file) from None
 
 
 def imported_workbook(imported: Imported, scenario: Scenario, named_as: str) -> bytes:

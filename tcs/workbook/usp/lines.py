@@ -9,10 +9,11 @@ from tcs.figures import clipped
 _USED = "\0"  # stands in for each character that has been used, so that nothing can match across it
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     number: int
     text: str  # what is still unused
+    is_quoted: bool = False  # in a reply
 
     def use(self, start: int = 0, end: int | None = None) -> None:
         end = len(self.text) if end is None else end
