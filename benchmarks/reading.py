@@ -11,18 +11,32 @@ import tcs as library
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Row, call, python, race, tcs, tenfold
 from tcs.workbook import samples
-from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.fleet.fields import LIVE_LABELS, SHIPS
 
 LOAD = "import sys, openpyxl\nfor file in sys.argv[1:]: openpyxl.load_workbook(file)"
 EURISKO = SAMPLES / "eurisko.xlsx"
 
 
+def _without_formulas(file: Path, folder: Path) -> Path:
+    """The same fleet, as release 1.0 would have written it."""
+    book = load_workbook(file)
+    del book["Working"], book["Rules"]
+    book["Ships"].delete_rows(2, len(LIVE_LABELS))
+    book["Ships"].delete_cols(20, 99)
+    book.save(folder / file.name)
+    return folder / file.name
+
+
 def check(folder: Path) -> Iterator[Row]:
-    times = race(tcs("check", EURISKO), python("-c", LOAD, EURISKO), 15)
-    yield Row("`tcs check` of the Eurisko fleet / a bare openpyxl load", *times, 1.6, 150)
+    times = race(tcs("check", EURISKO), python("-c", LOAD, plain := _without_formulas(EURISKO, folder)), 15)
+    yield Row("`tcs check` of the Eurisko fleet / a bare openpyxl load of it without formulas", *times, 1.6, 150)
+    times = race(tcs("check", EURISKO), tcs("check", plain), 15)
+    yield Row("`tcs check` of the Eurisko fleet / of it without formulas", *times, 1.15)
+    times = race(tcs("new", folder / "new.xlsx", "--force"), tcs("check", EURISKO), 9)
+    yield Row("`tcs new` / `tcs check` of the Eurisko fleet", *times, 3)
     (entries := folder / "entries").mkdir()
-    names = list(samples.FLEETS)
-    files = [shutil.copy(SAMPLES / f"{names[n % len(names)]}.xlsx", entries / f"{n}.xlsx") for n in range(64)]
+    bare = [_without_formulas(SAMPLES / f"{name}.xlsx", folder) for name in samples.FLEETS]
+    files = [shutil.copy(bare[n % len(bare)], entries / f"{n}.xlsx") for n in range(64)]
     times = race(tcs("check", entries, statuses=[1]), python("-c", LOAD, *files), 3)
     yield Row("`tcs check` of 64 entries / loading them", *times, 2)
 

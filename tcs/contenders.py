@@ -120,12 +120,11 @@ def after_battle(
     """One side's workbook after a battle: with its hit log, or if it began damaged, with its Damage sheet."""
     entry, ending = entry.under(muster.scenario), ending or ending_of(muster)
     about: dict[str, Value | None] = {"Ending": admission(ending, side)}
-    about["Scenario"] = scenario_file.preset_name(muster.scenario) or scenario_file.file_name(muster.scenario)
-    contender = muster.contenders[side]
+    contender, scenario = muster.contenders[side], muster.scenario
     if not contender.damage:
-        return damage_workbook(entry, about=about, hits=hit_rows(turns, side, contender.hull_ids))
+        return damage_workbook(entry, about=about, scenario=scenario, hits=hit_rows(turns, side, contender.hull_ids))
     cells = {hull: entries_of(entry.fleet.by_name[hull[0]], damage) for hull, damage in muster.damage(side).items()}
-    return damage_workbook(entry, cells, about)
+    return damage_workbook(entry, cells, about, scenario=scenario)
 
 
 def _scenario_files(scenario: Scenario) -> dict[str, bytes]:

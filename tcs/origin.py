@@ -1,7 +1,7 @@
 """Where on a sheet a record was read from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 def column_letters(column: int) -> str:
@@ -31,6 +31,8 @@ class Layout:
     label_place: int
     lines: Mapping[str, int]
     last_line: int
+    # The lines of fields that are read from under another heading, and so cannot be typed there.
+    stand_ins: Mapping[str, int] = field(default_factory=dict)
 
     def position(self, line: int, place: int) -> tuple[int, int]:
         """The row and column."""
@@ -62,4 +64,4 @@ class Origin:
     def cell(self, label: str) -> str:
         """The record's cell for `label`, or the cell that names it when the sheet lacks that label."""
         lines = self.layout.lines
-        return self.layout.cell(lines.get(label, lines[self.key]), self.place)
+        return self.layout.cell(self.layout.stand_ins.get(label) or lines.get(label, lines[self.key]), self.place)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 MAKER = "tcs"  # as a PDF's Creator, and as a page's generator
 _CHECK = b"\nWritten by tcs, check "
-_SQLITE = b"SQLite format 3\0"
+SQLITE = b"SQLite format 3\0"
 
 
 def _check_line(text: bytes) -> bytes:
@@ -53,4 +53,4 @@ def is_event_or_game(path: Path) -> bool:
             header = file.read(72)
     except OSError:
         return False
-    return header.startswith(_SQLITE) and header[68:71] == b"TCS"
+    return header.startswith(SQLITE) and header[68:71] == b"TCS"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tcs.figures import clipped
 
@@ -22,6 +22,7 @@ class Remedy(Enum):
     MAKE_A_DAMAGE_SHEET = auto()
     SEE_THE_RATINGS = auto()
     CHOOSE_THE_SCENARIO = auto()
+    GIVE_THE_SCENARIO_FILE = auto()
     START_A_SCENARIO = auto()
     LIST_THE_SCENARIO_KEYS = auto()
     CHOOSE_A_PORT = auto()
@@ -46,6 +47,14 @@ class Remedy(Enum):
     START_A_SIDE_GAME = auto()
 
 
+class Asked(NamedTuple):
+    """A heading that only its writer can explain."""
+
+    heading: str
+    guess: str = ""
+    meanings: tuple[str, ...] = ()  # none, if it could be any field
+
+
 @dataclass(frozen=True)
 class Problem:
     """What is wrong, the cure, and as much of where as is known."""
@@ -56,6 +65,7 @@ class Problem:
     class_name: str | None = None
     file: str | None = None
     remedy: Remedy | None = None
+    asked: Asked | None = None
 
     def worded(self, ways: Mapping[Remedy, str]) -> "Problem":
         """The problem, with one front end's way to carry out its remedy added to its cure."""
@@ -126,12 +136,17 @@ def are_alike(name: str, other: str) -> bool:
     return bool(did_you_mean(name, [other], cutoff=0.65 if is_shuffled else 0.8))
 
 
-def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
-    """A guess at what was meant, as in `Did you mean "Armor"? `, or nothing when no choice is close."""
+def nearest(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
+    """The choice that was most likely meant, or nothing when none is close."""
     from difflib import get_close_matches
 
     if len(text) > _LONGEST_GUESS:
         return ""
     by_case = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(text.casefold(), by_case, n=1, cutoff=cutoff)
-    return f'Did you mean "{by_case[close[0]]}"? ' if close else ""
+    return by_case[close[0]] if close else ""
+
+
+def did_you_mean(text: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
+    """A guess at what was meant, as in `Did you mean "Armor"? `, or nothing when no choice is close."""
+    return f'Did you mean "{guess}"? ' if (guess := nearest(text, choices, cutoff=cutoff)) else ""

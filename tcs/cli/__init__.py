@@ -17,6 +17,7 @@ UNUSABLE = 2
 COMMANDS = {
     "demo": "demo",
     "new": "new",
+    "live": "live",
     "import": "importer",
     "check": "check",
     "show": "show",

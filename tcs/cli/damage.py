@@ -9,7 +9,6 @@ from tcs.cli.options import require_suffix
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import say
 from tcs.figures import counted
-from tcs.rules.scenario_file import preset
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.damage.writer import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry
@@ -34,6 +33,3 @@ def command(file: Path, output: Path) -> None:
     reports.print_findings(entry.warnings)
     if any(battle_sheets(entry)):
         say(f"The new sheets are blank. Any damage already entered stays in {file}.")
-    named = entry.about.values.get("Scenario")
-    if named and not preset(named) and output.parent.resolve() != file.parent.resolve():
-        say(f'The workbook names the scenario file "{named}". Keep a copy of that beside it, or score with --scenario.')

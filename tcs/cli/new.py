@@ -7,7 +7,6 @@ import click
 from tcs.cli.options import require_suffix
 from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.terminal import say
-from tcs.files import exists
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, Scenario
 from tcs.workbook import samples
@@ -21,11 +20,6 @@ def chosen_scenario(choice: str | None, otherwise: Scenario = DEFAULT) -> tuple[
     """The scenario, and what a workbook's Scenario cell must say to name it."""
     scenario = scenario_file.load(choice, "from --scenario") if choice else otherwise
     return scenario, Path(choice).name if choice and not scenario_file.preset(choice) else scenario.name
-
-
-def remind_of_scenario_file(named_as: str, workbook: Path) -> None:
-    if not scenario_file.preset(named_as) and not exists(workbook.parent / named_as):
-        say(f"Keep a copy of {named_as} in the same folder: the workbook names it.")
 
 
 @click.command("new")
@@ -61,5 +55,4 @@ def command(file: Path, sample: str | None, choice: str | None) -> None:
         data = blank_workbook(scenario, named_as)
     write(file, data)
     say(f"Wrote {file}, for scenario {scenario.name}.")
-    remind_of_scenario_file(named_as, file)
-    say(f'Fill in its Ships sheet, and run: tcs check --watch "{file}"')
+    say(f'Fill in its Ships sheet, which adds up as you type. Then run: tcs check "{file}"')

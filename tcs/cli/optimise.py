@@ -7,7 +7,7 @@ import click
 
 from tcs.cli import terminal
 from tcs.cli.fight import seed_option
-from tcs.cli.new import chosen_scenario, design_for_option, remind_of_scenario_file
+from tcs.cli.new import chosen_scenario, design_for_option
 from tcs.cli.options import json_option, require_suffix
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.problems import InputError, gather
@@ -63,7 +63,7 @@ def command(
     entries = gather(read_entry, files)
     scenario, named_as = chosen_scenario(choice, agreed_scenario(entries) if entries and not choice else DEFAULT)
     if not choice:
-        named_as = scenario_file.preset_name(scenario) or entries[0].about.values["Scenario"]
+        named_as = scenario_file.cell_name(scenario)
 
     from tcs.battle.fighting import new_seed
     from tcs.cli.searches import print_found, stopped_by_ctrl_c
@@ -80,4 +80,3 @@ def command(
         return
     print_found(found, was_stopped=watcher.wants_to_stop())
     terminal.say(f"Wrote {output}")
-    remind_of_scenario_file(named_as, output)

@@ -7,6 +7,7 @@ WAYS = {
     Remedy.MAKE_A_DAMAGE_SHEET: '"tcs damage" writes a sheet to fill in.',
     Remedy.SEE_THE_RATINGS: '"tcs ratings" shows the working.',
     Remedy.CHOOSE_THE_SCENARIO: "Give it with --scenario.",
+    Remedy.GIVE_THE_SCENARIO_FILE: "Or put the scenario file beside the workbook.",
     Remedy.START_A_SCENARIO: '"tcs scenario new" writes a file to start from.',
     Remedy.LIST_THE_SCENARIO_KEYS: '"tcs scenario show 1982" lists every key.',
     Remedy.CHOOSE_A_PORT: "Give it with --port.",

@@ -13,6 +13,7 @@ from tcs.problems import InputError, refuse
 from tcs.rules.scenario import DEFAULT, PRESETS
 from tcs.workbook.fleet.curing import cured
 from tcs.workbook.fleet.ships_sheet import looks_like_ships
+from tcs.workbook.folders import TEXT
 from tcs.workbook.formats import open_book
 from tcs.workbook.usp.importing import import_text, imported_workbook
 
@@ -30,9 +31,10 @@ def keep_scenario_files(desk: Desk, uploads: Sequence[Upload]) -> list[str]:
 
 def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str | None = None) -> str:
     """Store a workbook, or one made from USP text, and give its key. `beside` are the scenarios dropped with it."""
-    if PurePath(upload.file).suffix.casefold() in (".txt", ".text", ".usp") and not _is_a_workbook(upload):
-        return take_in_text(desk, upload, choice)
-    key = desk.workbooks.keep(upload)
+    if is_usp_text(upload):
+        return take_in_text(desk, [upload], choice)
+    upload, answers = desk.headings.applied(upload)
+    key = desk.workbooks.keep(upload, answers=answers)
     try:
         named = desk.workbooks.entry(key).about.values.get("Scenario", "")
     except InputError:
@@ -42,23 +44,26 @@ def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str 
     return key
 
 
-def _is_a_workbook(upload: Upload) -> bool:
-    """Whether a text file is a table of designs, even one with a wrong cell."""
-    try:
-        return any(looks_like_ships(sheet) for sheet in open_book(upload.data).sheets)
-    except InputError:
+def is_usp_text(upload: Upload) -> bool:
+    """Whether a file is text, and not a table of designs, even one with a wrong cell."""
+    if PurePath(upload.file).suffix.casefold() not in TEXT:
         return False
+    try:
+        return not any(looks_like_ships(sheet) for sheet in open_book(upload.data).sheets)
+    except InputError:
+        return True
 
 
-def take_in_text(desk: Desk, upload: Upload, choice: str | None) -> str:
-    """Store the workbook that USP text describes, and give its key."""
-    imported, scenario = import_text(upload.data, upload.file), desk.scenarios.get(choice) or DEFAULT
+def take_in_text(desk: Desk, uploads: Sequence[Upload], choice: str | None) -> str:
+    """Store the one workbook that some files of USP text describe, and give its key."""
+    imported, scenario = import_text(uploads), desk.scenarios.get(choice) or DEFAULT
+    name = PurePath(uploads[0].file).stem if len(uploads) == 1 else "Imported ships"
     guesses = list(imported.notes)
     for design, guessed, remarks in imported.ships:
         guesses += (f"{design.name}, {label}: {why}" for label, why in guessed.items())
         guesses += (f"{design.name}: {remark}" for remark in remarks)
     data = imported_workbook(imported, scenario, choice or scenario.name)
-    return desk.workbooks.keep(Upload(f"{PurePath(upload.file).stem}.xlsx", data), guesses=guesses)
+    return desk.workbooks.keep(Upload(f"{name}.xlsx", data), guesses=guesses)
 
 
 def verdict_of(desk: Desk, key: str, choice: str | None) -> Verdict:
@@ -98,7 +103,13 @@ def cure(desk: Desk, key: str, choice: str | None, finding: int, number: int, se
     is_named_by_its_file = not entry.about.values.get("Name")
     name = f"{stem}{copy.suffix}" if is_named_by_its_file else f"{stem}-cured{copy.suffix}"
     lacks = list(dict.fromkeys([*card.lacks, *copy.lacks]))
-    known = {"came_with": card.came_with, "guesses": card.guesses, "lacks": lacks, "is_cured_copy": True}
+    known = {
+        "came_with": card.came_with,
+        "guesses": card.guesses,
+        "answers": card.answers,
+        "lacks": lacks,
+        "is_cured_copy": True,
+    }
     if card.title:
         known["title"] = f"{card.title.removesuffix(_CURED)}{_CURED}"
     copy_key = desk.workbooks.keep(Upload(name, copy.data), listed=True, **known)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tcs.combat.damage import HullId
 from tcs.legality.verdict import Verdict
 from tcs.problems import refuse
-from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.scoring.result import Side
 from tcs.ships.ship import Ship
@@ -153,7 +152,4 @@ class DamageGrid:
             cells = {hull: cells_of(row.ship, row.entries) for hull, row in self.battle.sheets.rows.items()}
         for hull, (row, faults) in self._rows().items():
             cells[self.hulls[hull]] = self.cells[hull] if faults else cells_of(row.ship, row.entries)
-        about: dict[str, Value | None] = {"Ending": ending}
-        if "Event" not in self.entry.about.values:
-            about["Scenario"] = scenario_file.preset_name(self.scenario) or scenario_file.file_name(self.scenario)
-        return damage_workbook(self.entry, cells, about, keep_log=True)
+        return damage_workbook(self.entry, cells, {"Ending": ending}, scenario=self.scenario, keep_log=True)

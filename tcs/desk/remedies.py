@@ -7,6 +7,7 @@ WAYS = {
     Remedy.MAKE_A_DAMAGE_SHEET: 'Check the fleet, and download it "With a Damage sheet".',
     Remedy.SEE_THE_RATINGS: '"Ratings for other games", on the fleet\'s page, shows the working.',
     Remedy.CHOOSE_THE_SCENARIO: "Choose it under Scenario.",
+    Remedy.GIVE_THE_SCENARIO_FILE: "Drop the scenario's file together with the workbook, or choose one under Scenario.",
     Remedy.START_A_SCENARIO: "Or make it in the form on the Scenario page.",
     Remedy.LIST_THE_SCENARIO_KEYS: '"Scenario file", on the Scenario page, downloads one with every key.',
     Remedy.CHOOSE_A_PORT: "",

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 from tcs.desk.records import Records, key_of
 from tcs.figures import clipped, listed
 from tcs.files import Upload, read_bytes, write_atomically
-from tcs.problems import InputError, refuse
+from tcs.problems import InputError, Remedy, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
 from tcs.text import one_line
@@ -70,9 +70,9 @@ class Scenarios:
         return [*((name, name) for name in PRESETS), *yours]
 
     def choice_for(self, scenario: Scenario) -> str:
-        """What a page would choose to get this scenario, which is a preset or one of the desk's."""
+        """What a page would choose to get this scenario. One that came inside a workbook is stored."""
         own = (file for file, each in self.own().items() if each == scenario and each.name == scenario.name)
-        return next(own, "") or scenario_file.preset_name(scenario) or self.keep(scenario)
+        return next(own, "") or scenario_file.preset_name(scenario) or self._keep_apart(scenario)
 
     def _known_as(self, file: str) -> list[str]:
         """The files that a scenario came from, and its former names."""
@@ -84,18 +84,16 @@ class Scenarios:
 
     def named_by(self, entry: Entry, came_with: str = "") -> Scenario:
         """The scenario that a workbook names. `came_with` is the one that was dropped together with it."""
-        if preset := entry.preset():
-            return preset
-        named, cell, own = entry.about.values["Scenario"], entry.about.cell("Scenario"), self.own()
-        found = [came_with] if came_with in own else self.called(named)
-        if found and all(own[file] == own[found[0]] for file in found):
-            return replace(own[found[0]], chosen_by=f"named in {cell}")
-        if found:
-            message = f'Scenario "{clipped(named)}" could be {listed((own[file].name for file in found), "or")}.'
-        else:
-            message = f'Scenario "{clipped(named)}" is neither a preset nor one that this desk has.'
-        fix = "Drop the scenario's file together with the workbook, or choose one under Scenario."
-        raise refuse(message, fix, cell=cell, file=entry.file)
+
+        def find(named: str) -> Scenario | None:
+            own = self.own()
+            found = [came_with] if came_with in own else self.called(named)
+            if any(own[file] != own[found[0]] for file in found):
+                message = f'Scenario "{clipped(named)}" could be {listed((own[file].name for file in found), "or")}.'
+                raise refuse(message, "", cell=entry.about.cell("Scenario"), remedy=Remedy.GIVE_THE_SCENARIO_FILE)
+            return own[found[0]] if found else None
+
+        return entry.scenario(find)
 
     def called(self, name: str) -> list[str]:
         """The files of the scenarios that go by this name, now or before."""
@@ -130,14 +128,18 @@ class Scenarios:
         names = (first if number == 1 else first.replace(".toml", f"-{number}.toml") for number in count(1))
         return next(name for name in names if name.casefold() not in taken)
 
-    def keep_beside(self, upload: Upload) -> str:
-        """Store a file that came with workbooks. If its name is taken by other rules, it gets a number."""
-        scenario = from_upload(upload)
+    def _keep_apart(self, scenario: Scenario, came_as: str = "") -> str:
+        """Store a scenario. If its name is taken by other rules, it gets a number."""
         with self._lock:
             names = (scenario.name if number == 1 else f"{scenario.name} ({number})" for number in count(1))
             name = next(name for name in names if self.get(self._namesake(name)) in (None, scenario))
-            file = self.keep(replace(scenario, name=name), came_as=upload.file)
-            self._add_alias(file, scenario.name)
+            return self.keep(replace(scenario, name=name), came_as=came_as)
+
+    def keep_beside(self, upload: Upload) -> str:
+        """Store a file that came with workbooks."""
+        scenario = from_upload(upload)
+        with self._lock:
+            self._add_alias(file := self._keep_apart(scenario, upload.file), scenario.name)
             return file
 
     def _own(self, file: str) -> Scenario:

@@ -33,6 +33,8 @@ class Card:
     lacks: list[str] = field(default_factory=list)  # what a cured copy has lost of the player's own
     guesses: list[str] = field(default_factory=list)  # if it was imported from USP text
 
+    answers: list[str] = field(default_factory=list)  # what its own headings were taken to mean
+
     @property
     def name(self) -> str:
         return self.title or self.file

@@ -88,11 +88,10 @@ class Papers:
 
     def damage_workbook(self, round_: Round, game: Game, entrant: Entrant) -> File:
         """The entrant's fleet with a Damage sheet, stamped for this game."""
-        preset = scenario_file.preset_name(self.scenario)
-        about = {"Name": entrant.fleet, "Scenario": preset or SCENARIO_FILE, **stamp(self.event, round_, game, entrant)}
+        about = {"Name": entrant.fleet, **stamp(self.event, round_, game, entrant)}
         folder = _seat_folder(round_, game, entrant)
         path = folder / f"round-{round_.number}-{folder.name}.xlsx"
-        return File(path, damage_workbook(self._entry(entrant), about=about))
+        return File(path, damage_workbook(self._entry(entrant), about=about, scenario=self.scenario))
 
     def _records(self, round_: Round, game: Game, entrant: Entrant) -> Document:
         occasion = f"{short_form(self.style.event)} \u00b7 round {round_.number}, table {game.table}"
@@ -104,8 +103,6 @@ class Papers:
         workbook = self.damage_workbook(round_, game, entrant)
         yield workbook
         yield File(workbook.path.with_suffix(".pdf"), self._records(round_, game, entrant))
-        if not scenario_file.preset_name(self.scenario):
-            yield self._scenario_file(str(workbook.path.parent))
 
     def packs(self, round_: Round) -> Iterator[File]:
         """Every player's pack, and then all their paper as one file, table by table, each after its result slip."""

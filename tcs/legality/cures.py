@@ -86,11 +86,11 @@ def cures(finding: Finding, audit: Audit) -> list[Cure]:
 
 def with_cures(audit: Audit) -> tuple[Finding, ...]:
     """The findings, each with its checked cure as its fix and edits where one was found."""
-    added_lines: dict[str, int] = {}
+    added_lines: dict[tuple[str, str], int] = {}
     return tuple(_cured(finding, audit, added_lines) for finding in audit.findings)
 
 
-def _cured(finding: Finding, audit: Audit, added_lines: dict[str, int]) -> Finding:
+def _cured(finding: Finding, audit: Audit, added_lines: dict[tuple[str, str], int]) -> Finding:
     if not (found := cures(finding, audit)):
         return finding
     best = found[0]
@@ -119,8 +119,14 @@ def _effect(error: Finding) -> str:
     return error.effect or f"gives {error.class_name or 'the fleet'} a new {error.code} error"
 
 
-def _edits(proposal: Proposal, audit: Audit, added_lines: dict[str, int]) -> Iterator[Edit]:
-    """A label that the sheet lacks gets a new line after the last, the same one in every cure of the report."""
+def _edits(proposal: Proposal, audit: Audit, added_lines: dict[tuple[str, str], int]) -> Iterator[Edit]:
+    """A label that the sheet lacks gets a new line after the last, the same one in every cure of the report.
+
+    There are none if a field is read from under the player's own heading, where it cannot be typed.
+    """
+    origins = ((audit.fleet.by_name[name].design.origin, cells) for name, cells in proposal.changes.items())
+    if any(origin and not origin.layout.stand_ins.keys().isdisjoint(cells) for origin, cells in origins):
+        return
     for name, cells in proposal.changes.items():
         if (origin := audit.fleet.by_name[name].design.origin) is None:
             continue
@@ -129,6 +135,6 @@ def _edits(proposal: Proposal, audit: Audit, added_lines: dict[str, int]) -> Ite
             if label in layout.lines:
                 yield Edit(origin.cell(label), cell_value(value))
             elif value is not None:
-                line = added_lines.setdefault(label, layout.last_line + 1 + len(added_lines))
+                line = added_lines.setdefault((layout.sheet, label), layout.last_line + 1 + len(added_lines))
                 yield Edit(layout.cell(line, layout.label_place), label)
                 yield Edit(layout.cell(line, origin.place), cell_value(value))

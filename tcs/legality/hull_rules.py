@@ -131,6 +131,11 @@ def claims(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     if (cost := design.claimed_cost) is not None and abs(cost - ship.price) >= CLAIM_TOLERANCE_MCR:
         gap = f"{mcr(abs(cost - ship.price))} {'less' if ship.price < cost else 'more'}"
         yield differs("Claimed cost", f"It claims {mcr(cost)} a hull and comes to {mcr(ship.price)}, {gap}")
+    for label in dict(design.claimed_parts):
+        claimed, price = sum(cost for each, cost in design.claimed_parts if each == label), ship.price_of(label)
+        if max(claimed - price, price - claimed) >= CLAIM_TOLERANCE_MCR:
+            part = "the hull" if label == "Tons" else label
+            yield differs(label, f"It claims {mcr(claimed)} for {part}, which comes to {mcr(price)}")
     if design.claimed_usp and (where := _usp_difference(design.claimed_usp, usp(ship))):
         yield differs(
             "Claimed USP", f"It claims {clipped(design.claimed_usp)} and comes to {usp(ship)}, which differs in {where}"

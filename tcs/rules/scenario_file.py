@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -18,6 +18,7 @@ from tcs.text import decode, one_line, plain_characters
 
 MOST_BYTES = 100_000
 _MOST_DIGITS = 30
+_ALTERED = " (with other rules)"
 
 
 def preset(name: str) -> Scenario | None:
@@ -31,6 +32,11 @@ def preset_name(scenario: Scenario) -> str | None:
 
 def file_name(scenario: Scenario) -> str:
     return f"{safe_name(scenario.name).removesuffix('-rules')}-rules.toml"
+
+
+def cell_name(scenario: Scenario) -> str:
+    """What a workbook's Scenario cell says for it."""
+    return preset_name(scenario) or named(scenario, scenario.name).name
 
 
 def load(choice: str | Path, chosen_by: str) -> Scenario:
@@ -68,16 +74,18 @@ def parse(text: str, name: str) -> Scenario:
             "without commas.",
             remedy=Remedy.START_A_SCENARIO,
         ) from None
-    return from_values(values, name, text)
+    return from_values(values, name, lambda key: _line_of(key, text))
 
 
-def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenario:
+def from_values(
+    values: Mapping[str, Any], name: str, place_of: Callable[[str], str | None] = lambda _: None
+) -> Scenario:
     """The scenario with these values.
 
-    `values` has dotted keys. `text` is the file that they came from, for line numbers.
+    `values` has dotted keys. `place_of` gives the line or the cell that a key came from.
     """
     problems = [
-        Problem(f"{key} has a number of over {_MOST_DIGITS} digits.", "Type a smaller one.", _line_of(key, text))
+        Problem(f"{key} has a number of over {_MOST_DIGITS} digits.", "Type a smaller one.", place_of(key))
         for key, value in values.items()
         if _is_enormous(value)
     ]
@@ -85,7 +93,7 @@ def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenari
     base = preset(str(values.get("extends", "1982")))
     if base is None:
         message = f'extends names "{values["extends"]}", which is not a preset.'
-        problems.append(Problem(message, f"Use {listed(PRESETS, 'or')}.", _line_of("extends", text)))
+        problems.append(Problem(message, f"Use {listed(PRESETS, 'or')}.", place_of("extends")))
     checked = {}
     for key, value in values.items():
         if key in ("extends", "name"):
@@ -95,13 +103,13 @@ def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenari
                 Problem(
                     f'"{key}" is not a scenario key.',
                     _key_cure(key),
-                    _line_of(key, text),
+                    place_of(key),
                     remedy=Remedy.LIST_THE_SCENARIO_KEYS,
                 )
             )
         elif (accepted := _accept(SETTINGS[key], value)) is None:
             message = f"{key} cannot be {clipped(value_text(value))}."
-            problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", _line_of(key, text)))
+            problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", place_of(key)))
         else:
             checked[key] = accepted
     raise_any(problems)
@@ -112,7 +120,12 @@ def from_values(values: Mapping[str, Any], name: str, text: str = "") -> Scenari
 def named(scenario: Scenario, name: str) -> Scenario:
     """The scenario under this name. A preset's name is marked if the rules are not that preset's."""
     namesake = preset("".join(filter(str.isalnum, plain_characters(name))))
-    return replace(scenario, name=name if namesake in (None, scenario) else f"{name} (with other rules)")
+    return replace(scenario, name=name) if namesake in (None, scenario) else with_other_rules(scenario, name)
+
+
+def with_other_rules(scenario: Scenario, name: str) -> Scenario:
+    """The scenario under a name that belongs to other rules, and so is marked."""
+    return replace(scenario, name=name.removesuffix(_ALTERED) + _ALTERED)
 
 
 def _is_enormous(value: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
-from tcs.desk import checking
+from tcs.desk import checking, headings
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.remedies import WAYS
 from tcs.files import Upload, safe_name
@@ -27,7 +27,9 @@ from tcs.workbook import samples
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.fleet.annotate import annotated, annotated_unreadable
 from tcs.workbook.fleet.compose import blank_workbook
+from tcs.workbook.fleet.renewing import renewed
 from tcs.workbook.formats import open_book
+from tcs.workbook.usp.exact import post_lines
 
 pages = Blueprint("check", __name__)
 
@@ -84,9 +86,16 @@ def upload() -> Any:
         found = forms.required_uploads("files")
     choice, beside = _choice(), checking.keep_scenario_files(desk(), found)
     keys, errors = [], []
-    for each in (each for each in found if not checking.is_scenario_file(each)):
+    # Shipyard exports one ship to a file, so the texts of one drop are one fleet.
+    texts = list(filter(checking.is_usp_text, found))
+    for each in (each for each in found if not checking.is_scenario_file(each) and each not in texts[1:]):
         try:
-            keys.append(checking.take_in(desk(), each, beside, choice))
+            is_text = each in texts
+            keys.append(
+                checking.take_in_text(desk(), texts, choice)
+                if is_text
+                else checking.take_in(desk(), each, beside, choice)
+            )
         except InputError as error:
             errors.append(error)
     forms.tell(errors, request.form.to_dict())
@@ -116,7 +125,9 @@ def fleet(key: str) -> str:
     batches = [each for each in desk().workbooks.batches() if key in each.workbooks]
     context = {"key": key, "choice": choice, "card": desk().workbooks.card(key), "batches": batches[:1]}
     if isinstance(outcome, InputError):
-        return render_template("desk/unread.html", problems=outcome.problems, markable=outcome.names_a_cell, **context)
+        questions = [(asked, headings.meanings(asked)) for asked in headings.questions(outcome).values()]
+        context |= {"problems": outcome.problems, "markable": outcome.names_a_cell, "questions": questions}
+        return render_template("desk/unread.html", note=headings.NOTE, **context)
     return render_template(
         "desk/fleet.html",
         verdict=outcome,
@@ -129,6 +140,22 @@ def fleet(key: str) -> str:
         **_preview(key, outcome),
         **context,
     )
+
+
+@pages.post("/fleet/<key>/headings")
+def explain(key: str) -> Any:
+    upload = desk().workbooks.upload(key)
+    answers = dict(zip(request.form.getlist("heading"), request.form.getlist("meaning"), strict=False))
+    desk().headings.remember(upload, answers)
+    return redirect(url_for(".fleet", key=checking.take_in(desk(), upload), scenario=_choice(key)), 303)
+
+
+@pages.post("/headings/<key>/forget")
+def forget(key: str) -> Any:
+    refuse_if_changed(request.form.get("seen"), desk().headings.remembered().get(key, ""))
+    desk().headings.forget(key)
+    forms.tell(["Forgotten. Drop the workbook again, and the desk will ask."])
+    return redirect(url_for(".home"), 303)
 
 
 def _preview(key: str, verdict: Verdict) -> dict[str, Any]:
@@ -168,9 +195,16 @@ def download(key: str) -> Any:
         marked = annotated_unreadable(open_book(data), error.worded(WAYS))
         return forms.send([File(PurePath(f"{stem}-marked.xlsx"), marked)])
     entry = desk().workbooks.entry(key).under(verdict.scenario)
-    if what in ("marked", "damage"):
-        book = annotated(entry, verdict) if what == "marked" else damage_workbook(entry)
-        return forms.send([File(PurePath(f"{stem}-{what}.xlsx"), book)])
+    workbooks = {
+        "marked": lambda: annotated(entry, verdict),
+        "damage": lambda: damage_workbook(entry, scenario=verdict.scenario),
+        "live": lambda: renewed(entry, verdict.scenario),
+    }
+    if what in workbooks:
+        return forms.send([File(PurePath(f"{stem}-{what}.xlsx"), workbooks[what]())])
+    if what == "text":
+        text = "\n\n".join("\n".join(post_lines(ship)) for ship in entry.fleet.classes)
+        return forms.send([File(PurePath(f"{stem}.txt"), f"{text}\n".encode())])
     style = forms.chosen_style()
     if what == "counters" or what in _SCALES:
         scale = what if what in _SCALES else None

@@ -37,7 +37,8 @@ def _first_draft() -> Draft:
     if "blank" in request.form:
         return starts.blank(choice or DEFAULT.name, desk().scenarios.get(choice) or DEFAULT)
     if request.form.get("usp", "").strip():
-        keys = [checking.take_in_text(desk(), Upload("Pasted ships.usp", request.form["usp"].encode("utf-8")), choice)]
+        pasted = Upload("Pasted ships.usp", request.form["usp"].encode("utf-8"))
+        keys = [checking.take_in_text(desk(), [pasted], choice)]
     elif len(keys := fight.chosen_workbooks("a")) != 1:
         raise refuse("No fleet was chosen.", "Drop one workbook, pick one from the list, or paste USP text.")
     entry, scenario = desk().workbooks.entry(keys[0]), desk().scenario_for(keys[0], choice)

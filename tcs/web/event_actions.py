@@ -109,7 +109,8 @@ def _result(event: Event) -> str:
 
 def _enter(event: Event) -> list[Told]:
     assert request.view_args is not None
-    told = entries.enter(event, forms.required_uploads("files"), _field("name"), cautious=True)
+    uploads, answers = zip(*map(desk().headings.applied, forms.required_uploads("files")), strict=True)
+    told = [*(each for said in answers for each in said), *entries.enter(event, uploads, _field("name"), cautious=True)]
     key = request.view_args["key"]
     return [questions.ask(desk(), key, each) if isinstance(each, entries.LookAlike) else each for each in told]
 

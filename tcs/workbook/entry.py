@@ -1,20 +1,18 @@
 """A fleet's workbook, read."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from tcs.battle.orders import Orders, illegal_orders
-from tcs.figures import clipped, listed
-from tcs.files import is_file, read_bytes
+from tcs.figures import listed
+from tcs.files import read_bytes
 from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
 from tcs.legality.verdict import Verdict
 from tcs.livery import Livery
-from tcs.problems import InputError, Problem, Remedy, did_you_mean, refuse
-from tcs.rules import scenario_file
-from tcs.rules.scenario import DEFAULT, PRESETS, Scenario
+from tcs.problems import InputError, Problem, Remedy, refuse
+from tcs.rules.scenario import DEFAULT, Scenario
 from tcs.ships.design import cell_value
 from tcs.ships.fleet import Fleet, assemble
 from tcs.shipyard.sizing import sized, solved_figures
@@ -22,12 +20,14 @@ from tcs.text import tidy
 from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.table import Table
 from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
-from tcs.workbook.fleet.ships_sheet import find_ships, read_designs, ships_table
+from tcs.workbook.fleet.ships_sheet import players_sheets, read_designs, read_ships
 from tcs.workbook.folders import why_not_a_workbook
 from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import Book, Sheet
 from tcs.workbook.orders.finding import find_orders, orders_sheets
 from tcs.workbook.orders.reader import read_orders, slips
+from tcs.workbook.own_rules import Finder, file_beside, overruled_sheet, own_scenario
+from tcs.workbook.rules_sheet import find_rules
 
 _BLIND = Finding(
     FILE_FORMAT,
@@ -83,7 +83,7 @@ class Entry:
 
     @property
     def _beside_the_designs(self) -> list[Sheet]:
-        used = (self.ships.sheet, self.about.table.sheet if self.about.table else None)
+        used = (*self.ships.sheets, self.about.table.sheet if self.about.table else None, find_rules(self.book))
         return [sheet for sheet in self.book.sheets if sheet not in used]
 
     @cached_property
@@ -131,26 +131,12 @@ class Entry:
         """The doubts about how the file was read."""
         return (_BLIND,) if self.book.blind else ()
 
-    def preset(self) -> Scenario | None:
-        """The preset that the workbook names, or the default if it names nothing. None if it names anything else."""
-        if (name := self.about.values.get("Scenario")) is None:
-            return DEFAULT
-        preset = scenario_file.preset(re.sub(r"^(\d)[,. ]?(\d{3})(\.0+)?$", r"\1\2", name))
-        return preset and replace(preset, chosen_by=f"named in {self.about.cell('Scenario')}")
-
-    def scenario(self) -> Scenario:
-        """The workbook's own choice: a preset, or a file beside it."""
-        if preset := self.preset():
-            return preset
-        name, cell = self.about.values["Scenario"], self.about.cell("Scenario")
-        chosen_by = f"named in {cell}"
-        fix = f"{did_you_mean(name, PRESETS)}Use {listed(PRESETS, 'or')}"
-        if self.path and not re.search(r"[/\\:]", name):
-            for beside in (self.path.parent / name, self.path.parent / f"{name}.toml"):
-                if is_file(beside):
-                    return scenario_file.load(beside, chosen_by)
-        message = f'Scenario "{clipped(name)}" is neither a preset nor a file in the same folder as the workbook.'
-        raise refuse(message, f"{fix}, or put the scenario file beside it.", cell=cell, file=self.file)
+    def scenario(self, find: Finder | None = None) -> Scenario:
+        """The workbook's own choice. `find` looks a name up, in place of looking for a file beside the workbook."""
+        try:
+            return own_scenario(self.book, self.about, find or partial(file_beside, self.path))
+        except InputError as error:
+            raise error.in_file(self.file) from None
 
     def verdict(self, scenario: Scenario | None = None) -> Verdict:
         try:
@@ -161,7 +147,7 @@ class Entry:
                 Finding("orders", "warning", problem.message, problem.fix, RULES["orders"], cell=problem.cell)
                 for problem in self.under(rules).order_problems(rules)
             )
-            notes = (*solved_figures(fleet), *self.notes())
+            notes = (*solved_figures(fleet), *self.notes(), *overruled_sheet(self.book, rules))
             return Verdict(fleet, rules, self.file, notes, self.warnings, about_orders, unmet_wishes)
         except InputError as error:
             raise error.in_file(self.file) from None
@@ -207,13 +193,11 @@ def entry_from_book(
 ) -> Entry:
     """The fleet in a workbook's cells. Its `auto` cells are sized for `scenario`, or else for its own."""
     try:
-        sheet = find_ships(book)
-        problems = []
+        table, problems = read_ships(book), []
         try:
-            about = read_fleet_sheet(book, [other for other in book.sheets if other is not sheet])
+            about = read_fleet_sheet(book, [other for other in players_sheets(book) if other not in table.sheets])
         except InputError as error:
             about, problems = FleetSheet(), list(error.problems)
-        table = ships_table(book, sheet)
         table.problems[:0] = problems
         designs = read_designs(table)
         fleet = assemble(about.values.get("Name") or fleet_name(file), designs, about.values.get("Player", ""))

@@ -7,16 +7,21 @@ from pathlib import Path, PurePath
 
 from tcs.figures import listed
 from tcs.files import is_folder
+from tcs.own_files import SQLITE, is_event_or_game
 from tcs.problems import InputError, Remedy, refuse
 from tcs.workbook.formats import SUFFIXES
 
-_TEXT = (".txt", ".text", ".usp")
+TEXT = (".txt", ".text", ".usp")
 _SAVE_AS = "save it as an Excel workbook (.xlsx)."
 _NOT_WORKBOOKS = {
     (".numbers",): ("This is an Apple Numbers file.", "In Numbers, choose File > Export To > Excel."),
     (".hgs",): (
         "This is High Guard Shipyard's own file.",
-        "Open it in Shipyard, export its USP with the Detailed Description as text, and import that.",
+        "Open it in Shipyard, export it as text with the Detailed Description, and import that.",
+    ),
+    (".tcs",): (
+        "This is no event of tcs. It may be a squadron file of High Guard Shipyard, which only lists the ships' files.",
+        "Open each ship in Shipyard, export it as text with the Detailed Description, and import those together.",
     ),
     (".xlsb",): ("This is a binary workbook, whose error cells tcs cannot see.", f"Open it in Excel, and {_SAVE_AS}"),
     (".gsheet",): ("This is only a link to a Google sheet.", "There, choose File > Download > Microsoft Excel."),
@@ -35,13 +40,33 @@ _CURES = {suffix: words for suffixes, words in _NOT_WORKBOOKS.items() for suffix
 _COMPANIONS = (".toml", ".tcs", ".game", ".db", ".ini")
 
 
+def why_not_usp_text(file: str, data: bytes) -> InputError | None:
+    """What to say of a file whose name shows it to be no text."""
+    if data.startswith(SQLITE):
+        return refuse("This is an event or a game, and holds no fleet of its own.", "Choose a workbook.")
+    suffix = PurePath(file).suffix.lower()
+    if suffix in SUFFIXES and data.startswith((b"PK", b"\xd0\xcf")):
+        return refuse("This is a workbook, and no text.", "Check it as it is.")
+    return refuse(*_CURES[suffix]) if suffix in _CURES else None
+
+
+def texts_in(folder: Path) -> list[Path]:
+    """A folder's files of text. With none, its files from Shipyard, so that each is told what to do."""
+    every = [path for path in _listed_in(folder, deep=False) if _is_an_entry(path)]
+    stems = {path.stem for path in every if path.suffix.lower() in TEXT}
+    unexported = [path for path in every if path.suffix.lower() == ".hgs" and path.stem not in stems]
+    if not (found := [path for path in every if path.suffix.lower() in TEXT] or unexported):
+        raise refuse("The folder holds no text.", f"Put the ships in it as {listed(TEXT, 'or')} files.", file=folder)
+    return found
+
+
 def why_not_a_workbook(file: str, data: bytes) -> InputError | None:
     """What to say of a file that could not be read, if its name shows it to be some other kind of file."""
     suffix = PurePath(file).suffix.lower()
-    if suffix in _TEXT and not re.search(rb"(?i)\bclass[\t,;]", data.replace(b"\0", b"")):
+    if suffix in TEXT and not re.search(rb"(?i)\bclass[\t,;]", data.replace(b"\0", b"")):
         message = "This is text, and no workbook."
         return refuse(message, "If it holds ships as USP text, import it first.", remedy=Remedy.IMPORT_USP_TEXT)
-    return refuse(*_CURES[suffix]) if suffix in _CURES else None
+    return why_not_usp_text(file, data) if suffix not in SUFFIXES else None
 
 
 def _listed_in(folder: Path, *, deep: bool) -> list[Path]:
@@ -58,7 +83,9 @@ def _listed_in(folder: Path, *, deep: bool) -> list[Path]:
 def _is_an_entry(path: Path, *, deep: bool = False) -> bool:
     """Whether somebody may have handed this in as a fleet. A returned workbook is never text, and reports are."""
     suffix, is_a_note = path.suffix.lower(), path.stem.casefold() in ("readme", "read me", "notes")
-    return (suffix in (*SUFFIXES, *_CURES) or (suffix in _TEXT and not (deep or is_a_note))) and not is_folder(path)
+    if suffix == ".tcs" and is_event_or_game(path):
+        return False
+    return (suffix in (*SUFFIXES, *_CURES) or (suffix in TEXT and not (deep or is_a_note))) and not is_folder(path)
 
 
 def entries_in(folder: Path, *, deep: bool = False) -> list[Path]:

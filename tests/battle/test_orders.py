@@ -240,7 +240,9 @@ def test_a_new_workbook_has_an_orders_sheet_with_lists_that_copies_keep(cli):
     book.save("new.xlsx")
     cli("damage", "new.xlsx", "-o", "copy.xlsx")
     lists = [rule.formula1 for rule in load_workbook("copy.xlsx")["Orders"].data_validations.dataValidation]
-    assert '"Fleet,Tor,Menhir,Dolmen,Sledge"' in lists and '"line,reserve,safe area,strafe"' in lists
+    (classes,) = load_workbook("copy.xlsx", data_only=True)["Working"][lists[0].removeprefix("Working!")]
+    assert [cell.value for cell in classes if cell.value] == ["Fleet", "Tor", "Menhir", "Dolmen", "Sledge"]
+    assert '"line,reserve,safe area,strafe"' in lists
     assert own_orders(copy := tcs.read("copy.xlsx")).rows[0].as_words(copy.fleet) == {
         "Ships": "Fleet",
         "Position": "reserve",

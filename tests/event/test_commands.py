@@ -224,7 +224,7 @@ def test_the_entry_pack_makes_a_fleet_that_is_judged_by_the_events_rules(cli, ru
     cli("event", "new", "e", "--scenario", rules(name="House", pilots=7))
     cli("event", "print", "e", "entry-pack")
     shutil.copytree("e/entry-pack", "player")
-    edit("player/fleet.xlsx", "Ships", D3=4)
+    edit("player/fleet.xlsx", "Ships", D15=4)
     verdict = tcs.check("player/fleet.xlsx")
     assert (verdict.scenario.name, [finding.code for finding in verdict.findings]) == ("House", ["pilots"])
 

@@ -66,5 +66,5 @@ def test_the_flag_beats_the_workbook_which_beats_the_default(fleet_file, rules):
 
 
 def test_a_workbook_cannot_name_a_file_elsewhere(fleet_file, rules):
-    with pytest.raises(tcs.InputError, match="neither a preset nor a file in the same folder"):
+    with pytest.raises(tcs.InputError, match="neither in the workbook nor with it"):
         tcs.check(fleet_file([bare()], Scenario=str(rules(pilots=999))))

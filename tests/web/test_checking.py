@@ -123,7 +123,7 @@ def test_a_scenario_is_found_by_its_name_or_file_and_can_be_replaced_renamed_and
     page.goto("/scenario?scenario=Club-rules.toml")
     press(page, "Delete")
     check(page, tmp_path / "f.xlsx")
-    expect(page.locator(".finding")).to_contain_text("neither a preset nor one that this desk has")
+    expect(page.locator(".finding")).to_contain_text("neither in the workbook nor with it")
 
 
 def test_drops_add_to_a_table_that_earlier_leads_back_to(page, tmp_path, audit):

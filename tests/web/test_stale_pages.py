@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,7 +17,7 @@ from tests.web.support import Client, forms_on, upload, words
 # These only add something new, or stop a job, so no change elsewhere can make them harmful.
 ONLY_ADD = {
     *("act.create", "act.open_", "game_act.start", "game_act.open_", "design.start", "score.start", "search.start"),
-    *("fight.start", "fight.what_if", "fight.stop", "side_games.take"),
+    *("fight.start", "fight.what_if", "fight.stop", "side_games.take", "check.explain"),
 }
 # These send single cells as they are typed, and the page is then shown what any other tab has typed.
 TYPING = {"score.edit", "design.type_in"}
@@ -136,6 +137,10 @@ def stale_other_forms(tabs, tmp_path):
             client.post(form.action, **form.fields | {"title": "Renamed"})
 
     tabs.refuse_when_stale("/earlier", change_everything, title="Stale")
+    odd = client.post("/check", files=upload(write_fleet(tmp_path / "odd.xlsx", [bare(Dampener=1)]))).request.path
+    answer = partial(client.post, f"{odd}/headings", heading="Dampener")
+    answer(meaning="Nuclear damper")
+    tabs.refuse_when_stale("/", lambda: answer(meaning="Meson screen"), ("forget",))
     own = tabs.send("/scenario", "/scenario", form="scenario", name="Club").request.args["scenario"]
     page, pilots = f"/scenario?scenario={own}", iter(range(1, 9))
 

@@ -127,7 +127,7 @@ def test_an_organiser_runs_a_five_player_event_to_the_end(page, audit, cli, serv
         audit(page)
 
     def told(words):
-        expect(page.locator(".notice[role]")).to_contain_text(words)
+        expect(page.locator("main > .notice[role]")).to_contain_text(words)
 
     def table(number):
         (found := page.locator(f"#table-{number}")).locator("summary").click()

@@ -35,9 +35,7 @@ def test_row_numbers_are_not_counts(tmp_path, numbers, others, hulls):
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        ({"Armour": 3}, 'Did you mean "Armor added"'),
-        ({"Cost": 3}, 'Did you mean "Claimed cost"'),
-        ({"USP": "x"}, 'Did you mean "Claimed USP"'),
+        ({"Armr added": 3}, 'Did you mean "Armor added"'),
         ({"Armor added": "x"}, "is not a number"),
         ({"Tech level": "13 (C)"}, "Use 7 to 15"),
         ({"Spares": "computer"}, "with its rating. Give each"),

@@ -7,12 +7,18 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.workbook import samples
-from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.fleet.fields import LIVE_LABELS, SHIPS
 from tests.support import SAMPLES, bare, lantern, ship_rows, write_sheets
 
 
 def cells(book):
     return [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+
+
+def typed_formulas(book):
+    """The formulas that are not tcs's own, which are all on Working or in the rows of Ships that begin with #."""
+    formulas = (cell for cell in cells(book) if cell.data_type == "f" and cell.parent.title != "Working")
+    return [cell for cell in formulas if cell.parent.cell(cell.row, 1).value not in LIVE_LABELS]
 
 
 def rule_for(sheet, coordinate):
@@ -28,13 +34,13 @@ def test_the_blank_workbook_guides_every_field(cli):
     assert cli("new", "fleet.xlsx").status == 0
     book = load_workbook("fleet.xlsx")
     sheet, rows = book["Ships"], rows_of(book["Ships"])
-    assert (sheet.freeze_panes, sheet.cell(rows["Count"], 4).value) == ("B2", 0)
+    assert (sheet.freeze_panes, sheet.cell(rows["Count"], 4).value) == ("C14", 0)
     for field in SHIPS:
         rule = rule_for(sheet, f"F{rows[field.label]}")
-        assert (field.help in rule.prompt, rule.type == "list") == (True, bool(field.choices))
+        assert field.help in rule.prompt and (rule.type in ("list", "custom") or not field.choices)
     assert {sheet.cell(rows[label], 6).number_format for label in ("Class", "Type", "Computer")} == {"@"}
     assert "tech level 13" in book["Tables"]["A1"].value
-    assert not [cell for cell in cells(book) if cell.data_type == "f"]
+    assert not typed_formulas(book)
 
 
 def test_every_choice_in_a_drop_down_list_can_be_read():
@@ -49,7 +55,7 @@ def test_every_choice_in_a_drop_down_list_can_be_read():
 def test_the_worked_class_is_a_legal_fleet_once_it_has_a_count(cli, scenario):
     cli("new", "fleet.xlsx", "--scenario", scenario)
     book = load_workbook("fleet.xlsx")
-    book["Ships"]["D3"] = 1
+    book["Ships"].cell(rows_of(book["Ships"])["Count"], 4, 1)
     book.save("fleet.xlsx")
     verdict = tcs.check("fleet.xlsx")
     assert (verdict.scenario.name, verdict.findings, verdict.notes) == (scenario, (), ())
@@ -72,7 +78,7 @@ def test_the_damage_sheet_has_only_what_the_fleet_needs(cli, fleet_file):
     ]
     assert [row[:5] for row in rows] == [("=Fury 1", None, 2, None, 3), ("=Fury 2", None, 2, None, 3)]
     assert (rule_for(sheet, "D3").formula1, rule_for(sheet, "D3").showErrorMessage) == ('"2,1,0,destroyed"', True)
-    assert not [cell for cell in cells(book) if cell.data_type == "f"]
+    assert not typed_formulas(book)
     assert tcs.score("after.xlsx").lost_percent == (0,)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from tcs.figures import clipped
-from tcs.problems import did_you_mean
+from tcs.problems import nearest
 from tcs.workbook.cells.numbers import BadValue, Context, folded, turned_into_date
 from tcs.workbook.formats.sheets import Unusable, Value, cell_text
 
@@ -87,7 +87,19 @@ def _keys(label: str) -> tuple[str, str]:
 class Fields:
     """The fields of one kind of sheet. The first names each record."""
 
-    def __init__(self, fields: Iterable[Field], *, last_resort_keys: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        fields: Iterable[Field],
+        *,
+        last_resort_keys: tuple[str, ...] = (),
+        computed: tuple[str, ...] = (),
+        unsaid: tuple[str, ...] = (),
+    ) -> None:
+        """`computed` are the labels of the formulas that tcs writes among the fields, and never reads.
+
+        `unsaid` are labels that are read, but are never suggested.
+        """
+        self.computed, self._unsaid = computed, unsaid
         self.by_label = {field.label: field for field in fields}
         self.key = next(iter(self.by_label))
         self.last_resort_keys = last_resort_keys
@@ -109,9 +121,14 @@ class Fields:
         return self._spellings.get(whole) or self._spellings.get(bare)
 
     def guess(self, label: Value) -> str:
-        """A guess at the label that was meant, as in `Did you mean "Armor added"? `, or nothing."""
+        """The label that was most likely meant, or nothing."""
         text = folded(label).replace("price", "cost")
-        return did_you_mean(claimed if self.find(claimed := f"claimed {text}") else text, self.by_label)
+        labels = (each for each in self.by_label if each not in self._unsaid)
+        return nearest(claimed if self.find(claimed := f"claimed {text}") else text, labels)
+
+    def is_own_sum(self, label: Value) -> bool:
+        """Whether a label that is no field is plainly that of a figure which the player has worked out."""
+        return False
 
     def may_be_key(self, label: Value) -> bool:
         """Whether a label can name the records of a sheet that lacks the proper one."""

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from tcs.figures import clipped, listed
 from tcs.origin import Layout, Origin, column_letters
-from tcs.problems import Problem
+from tcs.problems import Asked, Problem
 from tcs.workbook.cells.labels import BUILT, Fields, is_help, is_note
 from tcs.workbook.cells.numbers import BadValue, Context, decimal_marks
 from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, cell_text
@@ -92,6 +93,15 @@ class Table:
     records: list[Record] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    computed_lines: dict[int, str] = field(default_factory=dict)  # the labels of tcs's own formulas
+
+    is_in_own_words: bool = False  # its headings or its layout are the player's own, and not the fields' labels
+    claimed_parts: dict[str, dict[str, Fraction]] = field(default_factory=dict)  # by a record's first cell, and label
+    other_sheets: list[Sheet] = field(default_factory=list)  # where each record has a sheet of its own
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [self.sheet, *self.other_sheets]
 
     def fault(self, record: Record, label: str, message: str, fix: str) -> None:
         self.problems.append(Problem(message, fix, record.origin.cell(label), record.name))
@@ -226,12 +236,19 @@ def _account_for_other_lines(
         filled = sorted(places.intersection(cells))
         cell = layout.cell(line, layout.label_place)
         guess = "" if label is None or not filled else table.fields.guess(label)
+        if label in table.fields.computed:
+            table.computed_lines[line] = str(label)
+            continue
         if label == BUILT or (isinstance(label, str) and label.startswith("#") and not filled):
             continue
         if filled and line in repeats:
             message = f"{repeats[line]} is here and in {table.line_name(layout.lines[repeats[line]])}."
             table.problems.append(Problem(message, f"Keep one {word} for it.", cell))
-        elif not filled or (label is not None and is_note(label)) or (line < first and not guess):
+        elif (
+            not filled
+            or (label is not None and (is_note(label) or table.fields.is_own_sum(label)))
+            or (line < first and not guess)
+        ):
             ignored.append(
                 f"{table.line_name(line)} ({_quoted(next(iter(cells.values())) if label is None else label)})"
             )
@@ -240,8 +257,10 @@ def _account_for_other_lines(
             fix = f"Put its label in {cell}, or # if the {word} is a note of your own."
             table.problems.append(Problem(message, fix, layout.cell(line, filled[0])))
         else:
-            fix = f"{guess}If the {word} is a note of your own, begin its label with #."
-            table.problems.append(Problem(f"{_quoted(label)} is not a label that tcs knows.", fix, cell))
+            fix = f"If the {word} is a note of your own, begin its label with #."
+            fix = f'Did you mean "{guess}"? {fix}' if guess else fix
+            asked = Asked(cell_text(label), guess) if table.fields.key == "Class" else None
+            table.problems.append(Problem(f"{_quoted(label)} is not a label that tcs knows.", fix, cell, asked=asked))
     table.remark("ignored", ignored)
 
 

@@ -1,21 +1,22 @@
 """Readers for the single choices in a design's cells. Each takes a value and a Context, or raises BadValue."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from tcs.figures import listed
 from tcs.problems import did_you_mean
 from tcs.ships import tables
-from tcs.ships.design import TURRET_SIZES, Computer, Drive, Mount, Spinal, System
+from tcs.ships.design import AUTO, TURRET_SIZES, Computer, Drive, Mount, Spinal, System
 from tcs.ships.digits import LETTERS, digit_value
 from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
 from tcs.workbook.cells.numbers import TONS, BadValue, Context, Number, Whole, folded
 from tcs.workbook.formats.sheets import Value, cell_text
 
 _YES = {"yes", "y", "x", "true", "1", "\u2713", "\u2714", "\u2611", "\u221a"}
+_HIGHEST_DRIVE = 999
 _NO = {"no", "n", "false", "0", "\u2610"}
 
 
@@ -121,7 +122,7 @@ class DriveChoice:
         if len(letter := folded(value).upper()) == 1 and letter in LETTERS:
             return letter
         units = dict.fromkeys(DRIVE_WORDS[self.system], 1)
-        return Number(units, whole=self.system is not System.POWER, most=999)(value, context)
+        return Number(units, whole=self.system is not System.POWER, most=_HIGHEST_DRIVE)(value, context)
 
 
 def purifier(value: Value, context: Context) -> Fraction | Literal["yes"]:
@@ -133,6 +134,26 @@ def purifier(value: Value, context: Context) -> Fraction | Literal["yes"]:
         return TONS(value, context)
     except BadValue as error:
         raise BadValue(error.message, f"{error.fix} Or type yes, to serve all the fuel.") from None
+
+
+@dataclass(frozen=True)
+class OrAuto:
+    read: Callable[[Value, Context], Any]
+
+    def __call__(self, value: Value, context: Context) -> Any:
+        return AUTO if folded(value) in (AUTO, "automatic") else self.read(value, context)
+
+
+def amount_read_by(read: object) -> Number | None:
+    """The plain numbers that a reader takes for an amount; None if it is for something else."""
+    match read:
+        case OrAuto(inner):
+            return amount_read_by(inner)
+        case Whole(most) | Factor(most):
+            return Number(whole=True, most=most)
+        case DriveChoice(system):
+            return Number(whole=system is not System.POWER, most=_HIGHEST_DRIVE)
+    return read if isinstance(read, Number) else TONS if read in (hull_tons, purifier) else None
 
 
 _COMPUTER_CODES = {row.code.casefold(): name for name, row in tables.COMPUTERS.items()}

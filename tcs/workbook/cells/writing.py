@@ -1,4 +1,4 @@
-"""Putting values and the house style into an .xlsx. Nothing written here is ever a formula."""
+"""Putting values and the house style into an .xlsx. A user's text is never written as a formula."""
 
 import io
 import re
@@ -21,7 +21,11 @@ from openpyxl.writer.excel import ExcelWriter
 
 from tcs.origin import column_letters
 from tcs.text import one_line, tidy
+from tcs.workbook.cells import formula_runs
+from tcs.workbook.formats.formulas import Constant
 from tcs.workbook.formats.sheets import OWN_SHEET_MARK, Percent, Unusable, Value
+
+Style = dict[str, Any]
 
 TEXT_FORMAT = "@"
 ERROR, WARNING = "F8C9C4", "FCE9B2"
@@ -55,6 +59,12 @@ GIVEN = _style("59636E", "EEF0F3", horizontal="center", wrap_text=True)
 ENTRY = _style(horizontal="center")
 CLOSED = _style(back="D9DCE0")
 PROSE = _style(wrap_text=True)
+FIGURE = _style(horizontal="right")
+TOTAL = _style(back="F1F4F8", bold=True, horizontal="right")
+LIVE = _style("1F3552", "EAF3E6", size=10, horizontal="center", shrink_to_fit=True)
+LIVE_LABEL = _style("1F3552", "EAF3E6", size=10, bold=True)
+LIVE_WORDS = _style("59636E", "EAF3E6", size=8, horizontal="center", wrap_text=True)
+LIVE_ASIDE = _style("59636E", "EAF3E6", size=9)
 
 
 def new_workbook() -> Workbook:
@@ -92,6 +102,19 @@ def put(sheet: Worksheet, row: int, column: int, value: Value | None, style: dic
     elif value is not None:
         cell.value = value
     return cell
+
+
+def put_run(
+    sheet: Worksheet,
+    row: int,
+    column: int,
+    formula: str | None,
+    values: Sequence[Constant],
+    style: Style | None = None,
+) -> Any:
+    """Write one of tcs's own formulas along a row, with a stored value for each cell."""
+    formula_runs.start_run(sheet, row, column, formula, values)
+    return put(sheet, row, column, None, style)
 
 
 def overwrite(
@@ -166,7 +189,10 @@ def put_table(
     return row + 2
 
 
-def validation(sheet: Worksheet, title: str, prompt: str, **rule: Any) -> DataValidation:
+def validation(sheet: Worksheet, title: str, prompt: str, refusal: str = "", **rule: Any) -> DataValidation:
+    """With a `refusal`, whatever breaks the rule is refused in those words."""
+    if refusal:
+        rule |= {"showErrorMessage": True, "errorTitle": title[:32], "error": refusal[:255]}
     guide = DataValidation(
         allow_blank=True, showInputMessage=bool(prompt), promptTitle=title[:32], prompt=prompt[:255], **rule
     )
@@ -217,7 +243,9 @@ class _InMemoryWriter(ExcelWriter):
         writer: Any = WorksheetWriter(ws, io.BytesIO())
         writer.write()
         ws._rels = writer._rels
-        self._archive.writestr(ws.path[1:], writer.out.getvalue())  # type: ignore[attr-defined]
+        # A number is the default type, and some spreadsheets take an empty cell that says so for a 0.
+        xml = formula_runs.with_runs(ws, writer.out.getvalue()).replace(b' t="n" />', b"/>")
+        self._archive.writestr(ws.path[1:], xml)  # type: ignore[attr-defined]
         self.manifest.append(ws)
 
 

@@ -10,6 +10,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from tcs.combat.damage import HullId
 from tcs.figures import number, plain
 from tcs.origin import column_letters
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.workbook.aftermath import battle_sheets
@@ -24,10 +25,11 @@ from tcs.workbook.damage.fields import DAMAGE
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.copying import copy_entry
 from tcs.workbook.formats.sheets import Value, cell_text
-from tcs.workbook.hits.writer import add_hits_sheet
+from tcs.workbook.hits.writer import add_hits_sheet, hulls_to_offer
 
 # In a larger fleet each class gets one row, which is copied for each hull that is hurt.
 MOST_ROWS = 2_000
+_SPARE_ROWS = 200
 Entries = Mapping[HullId, Mapping[str, Value]]
 
 
@@ -36,17 +38,18 @@ def damage_workbook(
     entries: Entries | None = None,
     about: Mapping[str, Value | None] | None = None,
     *,
+    scenario: Scenario | None = None,
     keep_log: bool = False,
     hits: Iterable[Mapping[str, Value]] = (),
 ) -> bytes:
     """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
 
     With `keep_log` it is the same battle, and only the Damage sheet is replaced. `hits` are rows for a new Hits sheet.
+    `scenario` is the one that is played, if that is not the workbook's own.
     """
     damage, logs = battle_sheets(entry)
-    book, sheets = copy_entry(
-        entry, {"Ending": None, **(about or {})}, leave_out=damage[:1] if keep_log else [*damage, *logs]
-    )
+    leave_out = damage[:1] if keep_log else [*damage, *logs]
+    book, sheets = copy_entry(entry, {"Ending": None, **(about or {})}, leave_out, scenario=scenario)
     sheet = add_damage_sheet(book, entry.fleet, entries or {})
     if keep_log and damage and (earlier := hull_table(entry.book, damage[0], DAMAGE, entry.fleet)):
         _copy_notes(earlier, sheet, entry.fleet)
@@ -124,6 +127,8 @@ def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Workshee
                 guides[key].add(f"{letters}{top}:{letters}{top + len(listed) - 1}")
         top += len(listed)
 
+    offer = {"type": "list", "formula1": writing.list_source(book, hulls_to_offer(fleet))}
+    writing.validation(sheet, "Ship", f"{DAMAGE['Ship'].help}.", **offer).add(f"A2:A{top + _SPARE_ROWS}")
     writing.set_widths(sheet, widths)
     sheet.row_dimensions[1].height = 48
     sheet.freeze_panes = "B2"
@@ -134,7 +139,7 @@ def add_damage_sheet(book: Workbook, fleet: Fleet, entries: Entries) -> Workshee
 
 def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) -> Any:
     """A column's validation, which lets only what is possible for the class be typed."""
-    rule: dict[str, Any] = {}
+    rule, error = dict[str, Any](), ""
     if column is None:
         rule, error = {"type": "textLength", "operator": "equal", "formula1": "0"}, "This class has none."
     elif column.choices:
@@ -143,8 +148,5 @@ def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) 
         kind = "decimal" if label in (System.POWER, "Fuel lost %") else "whole"
         rule = {"type": kind, "operator": "between", "formula1": "0", "formula2": str(plain(column.most))}
         error = f"Enter 0 to {number(column.most)}."
-    if rule:
-        rule |= {"showErrorMessage": True, "errorTitle": header(label)[:32], "error": error}
-    return writing.validation(
-        sheet, header(label), f"{DAMAGE[label].help}. Blank is undamaged." if column else "", **rule
-    )
+    prompt = f"{DAMAGE[label].help}. Blank is undamaged." if column else ""
+    return writing.validation(sheet, header(label), prompt, error, **rule)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
@@ -10,7 +9,6 @@ from openpyxl.worksheet.worksheet import Worksheet
 from tcs.figures import Amount, plain
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import Verdict, input_findings
-from tcs.origin import address
 from tcs.problems import InputError
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.ship import Ship
@@ -18,14 +16,16 @@ from tcs.ships.usp import tank_profile, usp
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.writing import ERROR, WARNING, put
 from tcs.workbook.entry import Entry
-from tcs.workbook.fleet.copying import copy_book, copy_entry
-from tcs.workbook.fleet.ships_sheet import find_ships, ships_table
-from tcs.workbook.fleet.tables_sheet import add_tables
+from tcs.workbook.fleet.copying import copied_cell, copy_book, copy_entry
+from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
+from tcs.workbook.fleet.ships_sheet import read_ships
 from tcs.workbook.formats.sheets import Book, Sheet
+from tcs.workbook.live.sheets import make_live
+from tcs.workbook.rules_sheet import find_rules
 
 
 def annotated(entry: Entry, verdict: Verdict) -> bytes:
-    book, sheets = copy_entry(entry.under(verdict.scenario))
+    book, sheets = copy_entry(entry, scenario=verdict.scenario, keep_auto=True)
     for finding in verdict.findings:
         # A finding about the whole fleet is marked where its cure would go.
         if cell := finding.cell or next((edit.cell for edit in reversed(finding.edits)), None):
@@ -35,29 +35,26 @@ def annotated(entry: Entry, verdict: Verdict) -> bytes:
         put(sheet, row, 1, gauge.name, writing.LABEL)
         put(sheet, row, 2, gauge.text)
     _list_findings(sheet, _computed(sheet, len(verdict.gauges) + 4, verdict), verdict.findings)
-    add_tables(book, verdict.scenario)
     return writing.to_bytes(book, sheets[entry.ships.sheet].title)
 
 
 def annotated_unreadable(source: Book, error: InputError) -> bytes:
     """A copy of a workbook that opens, with the cells that cannot be read marked."""
-    tables = []
+    ships, about = None, FleetSheet()
     with suppress(InputError):
-        tables.append(ships_table(source, find_ships(source)))
-    book, sheets = copy_book(source, tables)
+        ships = read_ships(source)
+        about = read_fleet_sheet(source, [sheet for sheet in source.sheets if sheet not in ships.sheets])
+    book, sheets = copy_book(source, filter(None, (about.table, ships)))
+    if ships:
+        rules = find_rules(source)
+        make_live(book, sheets, ships, sheets[rules] if rules else None, about.scenario_place(sheets))
     findings = input_findings(error)
     for finding in findings:
         if finding.cell:
             mark(sheets, finding.cell, True, f"{finding.message} {finding.fix}")
     sheet = _report(book, "NOT READ. Mend the cells below, and the figures can be computed")
     _list_findings(sheet, 3, findings)
-    return writing.to_bytes(book, sheets[tables[0].sheet].title if tables else sheet.title)
-
-
-def copied_cell(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
-    """The copy's sheet for an address, or None, and the place on it."""
-    sheet_part, _, coordinate = cell.rpartition("!")
-    return next((copy for s, copy in sheets.items() if address(s.name, 1, 1) == f"{sheet_part}!A1"), None), coordinate
+    return writing.to_bytes(book, sheets[ships.sheet].title if ships else sheet.title)
 
 
 def mark(sheets: Mapping[Sheet, Worksheet], cell: str, is_error: bool, text: str) -> None:

@@ -7,19 +7,21 @@ from openpyxl import Workbook
 
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
-from tcs.ships.design import Armament, Computer, Design, Mount, blank_value, cell_value
+from tcs.ships.design import AUTO, Armament, Computer, Design, Mount, blank_value, cell_value
 from tcs.ships.ship import build
 from tcs.ships.weapon_tables import Weapon
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.labels import HELP, UNIT
 from tcs.workbook.cells.values import CONFIGURATION_CHOICES
 from tcs.workbook.fleet.copying import copy_book
-from tcs.workbook.fleet.fields import FLEET, FORMAT, GROUPS
+from tcs.workbook.fleet.fields import FLEET, FORMAT, GROUPS, LIVE_LABELS, SHIPS
 from tcs.workbook.fleet.fleet_sheet import read_fleet_sheet
 from tcs.workbook.fleet.ships_sheet import read_designs, ships_table
 from tcs.workbook.fleet.tables_sheet import add_tables
 from tcs.workbook.formats.sheets import Book, Value, sheet_of
+from tcs.workbook.live.sheets import make_live
 from tcs.workbook.orders.writer import add_orders_sheet
+from tcs.workbook.rules_sheet import add_rules_sheet
 
 Row = Sequence[Value | None]
 # The first class's column, after the label, the unit and the help.
@@ -35,13 +37,22 @@ def design_cell(design: Design, label: str) -> Value | None:
     return None if choice == blank_value(label) and label not in _ALWAYS_WRITTEN else cell_value(choice)
 
 
-def ships_rows(designs: Sequence[Design]) -> Iterator[Row]:
+def _ships_rows(classes: Sequence[Mapping[str, Value | None]], own_rows: Sequence[Row]) -> Iterator[Row]:
     for group, fields in GROUPS.items():
         if group != "Class":
             yield [f"# {group}"]
         for field in fields:
             aside = [UNIT, HELP] if field.label == "Class" else [field.unit, field.help]
-            yield [field.label, *aside, *(design_cell(design, field.label) for design in designs)]
+            yield [field.label, *aside, *(cells.get(field.label) for cells in classes)]
+            if field.label == "Class":
+                yield from ([label] for label in LIVE_LABELS)
+    yield from ([row[0], None, None, *row[1:]] for row in own_rows)
+
+
+def cells_of(design: Design, *, keep_auto: bool = False) -> dict[str, Value | None]:
+    return {
+        label: AUTO if keep_auto and label in design.auto else design_cell(design, label) for label in SHIPS.by_label
+    }
 
 
 def fleet_rows(about: Mapping[str, Value | None]) -> Iterator[Row]:
@@ -56,19 +67,28 @@ def fleet_workbook(
     scenario: Scenario,
     notes: Sequence[str] = (),
     orders: Sequence[Mapping[str, str]] | None = (),
+    *,
+    keep_auto: bool = False,
+    own_rows: Sequence[Row] = (),
 ) -> Workbook:
     """A new workbook of these designs.
 
     `about` holds the Fleet sheet's values by label, and `notes` are lines to go below them. With `orders`
-    None it has no Orders sheet.
+    None it has no Orders sheet. `own_rows` are the player's notes, each a label and a cell for each class.
     """
     remarks: list[Row] = [[], *([f"# {note}"] for note in notes)]
-    fleet, ships = sheet_of("Fleet", [*fleet_rows(about), *remarks]), sheet_of("Ships", ships_rows(designs))
+    fleet = sheet_of("Fleet", [*fleet_rows(about), *remarks])
+    ships = sheet_of("Ships", _ships_rows([cells_of(design, keep_auto=keep_auto) for design in designs], own_rows))
     book = Book([fleet, ships])
-    found = (read_fleet_sheet(book, [fleet]).table, ships_table(book, ships))
-    workbook, _ = copy_book(book, (table for table in found if table))
+    about_read, table = read_fleet_sheet(book, [fleet]), ships_table(book, ships)
+    workbook, sheets = copy_book(
+        book, filter(None, (about_read.table, table)), offer_letters=scenario.design.lettered_drives
+    )
+    rules = add_rules_sheet(workbook, scenario, str(about.get("Scenario") or ""))
+    class_list = make_live(workbook, sheets, table, rules, about_read.scenario_place(sheets))
     if orders is not None:
-        add_orders_sheet(workbook, [design.name for design in designs], orders)
+        sheet = add_orders_sheet(workbook, [design.name for design in designs], orders, class_list)
+        workbook.move_sheet(sheet, 2 - workbook.index(sheet))
     add_tables(workbook, scenario)
     return workbook
 
@@ -118,7 +138,8 @@ def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
     `named_as` is what the Scenario cell says: a preset, or the name of a file that will lie beside the workbook.
     """
     notes = (
-        "On the Ships sheet, copy the Example column for each of your classes, and give each a Count.",
+        "On the Ships sheet, give each of your classes a column and a Count. You may copy the Example's.",
+        "The green rows add up as you type, and the Working sheet has each part. Only tcs says if a fleet is legal.",
         "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",
         "The Orders sheet is for battles that tcs fights. Whatever you leave blank there, its captain decides.",
         "Then save it, and give it to tcs to be checked.",

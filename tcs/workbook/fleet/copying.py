@@ -3,57 +3,54 @@
 Keeping the addresses keeps every report about the original true of the copy.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.files import Upload
-from tcs.origin import Layout, column_letters
-from tcs.problems import Problem, raise_any
+from tcs.legality.findings import Edit
+from tcs.origin import Layout, address, column_letters
+from tcs.problems import InputError, Problem, raise_any
+from tcs.rules import scenario_file
+from tcs.rules.scenario import Scenario
 from tcs.ships.design import cell_value
 from tcs.workbook.cells import writing
-from tcs.workbook.cells.labels import HELP, UNIT, Field
 from tcs.workbook.cells.numbers import BadValue
 from tcs.workbook.cells.table import Table
 from tcs.workbook.cells.writing import put, restyle
 from tcs.workbook.entry import Entry
-from tcs.workbook.fleet.fields import FLEET, FORMAT
+from tcs.workbook.fleet.dressing import dress
+from tcs.workbook.fleet.fields import FORMAT
+from tcs.workbook.fleet.fleet_sheet import SheetCell
+from tcs.workbook.fleet.tables_sheet import add_tables
 from tcs.workbook.formats.sheets import Book, Sheet, Value, cell_text
+from tcs.workbook.live.sheets import make_live
 from tcs.workbook.orders.writer import dress_orders
+from tcs.workbook.rules_sheet import add_rules_sheet, find_rules, read_rules
 
-SPARE_CLASS_COLUMNS = 8
 _LARGEST_MERGE = 10_000
-# A spreadsheet would turn what is typed in these into a number or a date.
-_CODES = (
-    "Class",
-    "Type",
-    "Computer",
-    "Spinal mount",
-    "Mixed turret",
-    "Spares",
-    "Carries",
-    "Claimed USP",
-    "Name",
-    "Player",
-    "Scenario",
-    "Mark",
-)
 
 
 def copy_book(
-    book: Book, tables: Iterable[Table], leave_out: Collection[Sheet | None] = ()
+    book: Book, tables: Iterable[Table], leave_out: Collection[Sheet | None] = (), *, offer_letters: bool = True
 ) -> tuple[Workbook, dict[Sheet, Worksheet]]:
-    """The copy, and its sheet for each of the book's. The sheets that tcs wrote for reading are left out."""
+    """The copy, and its sheet for each of the book's. What tcs wrote only for reading is left out."""
     copy = writing.new_workbook()
-    sheets = {sheet: _copy_sheet(copy, sheet) for sheet in book.sheets if sheet not in leave_out and not sheet.is_own}
+    sheets = {sheet: copy_sheet(copy, sheet) for sheet in book.sheets if sheet not in leave_out and not sheet.is_own}
     for table in tables:
-        _numbers_as_numbers(sheets[table.sheet], table)
-        _dress(copy, sheets[table.sheet], table)
+        target = sheets[table.sheet]
+        for at in table.sheet.cells if table.computed_lines else ():
+            if table.layout.line_and_place(*at)[0] in table.computed_lines:
+                target.cell(*at).value = None
+        if not table.is_in_own_words:
+            _numbers_as_numbers(target, table)
+            dress(copy, target, table, offer_letters=offer_letters)
     for sheet, target in sheets.items():
         for top, left, bottom, right in sheet.merged:
             if (bottom - top + 1) * (right - left + 1) <= _LARGEST_MERGE:
@@ -61,24 +58,69 @@ def copy_book(
     return copy, sheets
 
 
-def copy_entry(
-    entry: Entry, about: Mapping[str, Value | None] | None = None, leave_out: Collection[Sheet | None] = ()
-) -> tuple[Workbook, dict[Sheet, Worksheet]]:
-    """The copy, with a figure for each `auto`, and `about` set or cleared on its Fleet sheet.
+def _own_scenario(entry: Entry) -> Scenario | None:
+    with suppress(InputError):
+        return entry.scenario()
+    return None
 
-    A fleet named by its file keeps that name.
+
+def copy_entry(
+    entry: Entry,
+    about: Mapping[str, Value | None] | None = None,
+    leave_out: Collection[Sheet | None] = (),
+    *,
+    scenario: Scenario | None = None,
+    keep_auto: bool = False,
+    edits: Sequence[Edit] = (),
+) -> tuple[Workbook, dict[Sheet, Worksheet]]:
+    """The copy, with its formulas, a figure for each `auto`, and `about` set or cleared on its Fleet sheet.
+
+    It is under `scenario`, or else its own. A fleet named by its file keeps that name.
     """
-    book, sheets = copy_book(entry.book, filter(None, (entry.about.table, entry.ships)), leave_out)
-    for cell, figure in entry.solved_cells:
-        writing.overwrite(sheets[entry.ships.sheet], *coordinate_to_tuple(cell.rpartition("!")[2]), figure)
-    if entry.orders_sheet in sheets:
-        dress_orders(book, sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships])
+    own = _own_scenario(entry)
     values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
+    scenario, old_rules = scenario or own, find_rules(entry.book)
+    # The new Rules sheet will be as tcs wrote it, so the cell must not go on naming the rules that were changed.
+    if scenario and (scenario != own or (old_rules and not read_rules(old_rules, "").is_as_written)):
+        values["Scenario"] = scenario_file.cell_name(scenario)
     if not entry.about.values.get("Name"):
         values = {"Name": entry.name} | values
-    if values:
-        _set_about(book, sheets, entry, values)
+    book, sheets = copy_book(
+        entry.book,
+        filter(None, (entry.about.table, entry.ships)),
+        [*leave_out, old_rules] if scenario else leave_out,
+        offer_letters=not scenario or scenario.design.lettered_drives,
+    )
+    rows = _make_edits(sheets, entry, [*([] if keep_auto else entry.solved_cells), *edits])
+    named_in = _set_about(book, sheets, entry, values) or entry.about.scenario_place(sheets)
+    rules = sheets.get(old_rules) if old_rules else None
+    if scenario:
+        rules = add_rules_sheet(book, scenario, str(values.get("Scenario") or entry.about.values.get("Scenario", "")))
+    class_list = make_live(book, sheets, entry.ships, rules, named_in, rows)
+    if entry.orders_sheet in sheets:
+        dress_orders(book, sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships], class_list)
+    if scenario:
+        add_tables(book, scenario)
     return book, sheets
+
+
+def copied_cell(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
+    """The copy's sheet for an address, or None, and the place on it."""
+    sheet_part, _, coordinate = cell.rpartition("!")
+    return next((copy for s, copy in sheets.items() if address(s.name, 1, 1) == f"{sheet_part}!A1"), None), coordinate
+
+
+def _make_edits(sheets: Mapping[Sheet, Worksheet], entry: Entry, edits: Sequence[Edit]) -> dict[str, int]:
+    """Change these cells. Gives the line of each label of the Ships sheet, with any that they add."""
+    layout, lines = entry.ships.layout, dict(entry.ships.layout.lines)
+    read = {layout.position(line, record.origin.place) for record in entry.ships.records for line in lines.values()}
+    for cell, value in edits:
+        sheet, coordinate = copied_cell(sheets, cell)
+        writing.overwrite(sheet, *(at := coordinate_to_tuple(coordinate)), value, read)
+        line, place = layout.line_and_place(*at)
+        if place == layout.label_place:
+            lines[str(value)] = line
+    return lines
 
 
 def with_fixed_figures(upload: Upload, entry: Entry) -> Upload:
@@ -90,13 +132,17 @@ def with_fixed_figures(upload: Upload, entry: Entry) -> Upload:
         for f in entry.unmet_wishes
         if f.severity == "error"
     )
-    book, sheets = copy_entry(entry)
+    book, sheets = copy_entry(entry, scenario=entry.sized_for)
     return Upload(upload.file, writing.to_undated_bytes(book, sheets[entry.ships.sheet].title))
 
 
 def _set_about(
     book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, values: dict[str, Value | None]
-) -> None:
+) -> SheetCell | None:
+    """Set these values. Gives the cell that was written for Scenario, if one was."""
+    written: dict[str, SheetCell] = {}
+    if not values:
+        return None
     if table := entry.about.table:
         layout, target = table.layout, sheets[table.sheet]
         place = table.records[0].origin.place if table.records else layout.label_place + 1
@@ -111,12 +157,14 @@ def _set_about(
         line = layout.lines.get(label) or next(added)
         if label not in layout.lines:
             put(target, *layout.position(line, layout.label_place), label, writing.LABEL)
+        written[label] = (target, *layout.position(line, place))
         restyle(writing.overwrite(target, *layout.position(line, place), value), writing.ENTRY)
         column = target.column_dimensions[column_letters(layout.position(line, place)[1])]
         column.width = max(column.width, min(len(str(value)) + 4, 60))
+    return written.get("Scenario")
 
 
-def _copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:
+def copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:
     target: Worksheet = writing.add_sheet(book, sheet.name)
     widths: dict[int, int] = {}
     for (row, column), value in sheet.read().cells.items():
@@ -136,61 +184,3 @@ def _numbers_as_numbers(target: Worksheet, table: Table) -> None:
                 with suppress(BadValue):
                     if type(value := field.value(cell, table.context)) in (Fraction, int):
                         put(target, *at, cell_value(value))
-
-
-def _dress(book: Workbook, target: Worksheet, table: Table) -> None:
-    layout, cells = table.layout, table.sheet.cells
-    about_fleet = table.fields is FLEET
-    places = [record.origin.place for record in table.records] or ([layout.label_place + 1] if about_fleet else [])
-    last = max((at[0] if layout.across else at[1]) for at in cells)
-    if not about_fleet:
-        places += range(last + 1, min(last + SPARE_CLASS_COLUMNS, 16_384) + 1)
-    key_line = None if about_fleet else layout.lines[table.fields.key]
-    labels = {line: label for label, line in layout.lines.items()}
-    entries = set(places)
-    asides = [p for p in range(layout.label_place + 1, min(last, layout.label_place + 3) + 1) if p not in entries]
-
-    for line in range(min(labels), max(labels) + 1):
-        text = cell_text(cells.get(layout.position(line, layout.label_place), ""))
-        if line not in labels and not text.startswith("#"):
-            continue
-        for place in (layout.label_place, *asides, *places):
-            cell = target.cell(*layout.position(line, place))
-            if line not in labels:
-                restyle(cell, writing.GROUP)
-            elif line == key_line:
-                restyle(cell, writing.HEADER if place in entries else writing.CORNER)
-            else:
-                restyle(
-                    cell, writing.ENTRY if place in entries else writing.ASIDE if place in asides else writing.LABEL
-                )
-            if place in entries and labels.get(line) in _CODES:
-                cell.number_format = writing.TEXT_FORMAT
-        if line in labels:
-            _guide(book, target, table.fields[labels[line]], [layout.position(line, place) for place in places])
-
-    if not layout.across:
-        writing.set_widths(target, [24 if about_fleet else 26], layout.label_place)
-        for place in places:
-            writing.set_widths(target, [32 if about_fleet else 26], place)
-        for place in asides:
-            heading = cells.get(layout.position(key_line or 0, place))
-            if about_fleet or heading in (UNIT, HELP):
-                writing.set_widths(target, [11 if heading == UNIT else 47], place)
-    if key_line:
-        row, column = layout.position(key_line + 1, layout.label_place + 1)
-        target.freeze_panes = f"{column_letters(column)}{row if row < 8 else 1}"
-    writing.fit_to_page(target)
-
-
-def _guide(book: Workbook, target: Worksheet, field: Field, cells: list[tuple[int, int]]) -> None:
-    """The field's help when its cell is selected, and its drop-down list. Other spellings may still be typed."""
-    rule = {"type": "list", "formula1": writing.list_source(book, field.choices)} if field.choices else {}
-    prompt = f"{field.help}." + (f" ({field.unit})" if field.unit else "")
-    guide = writing.validation(target, field.label, prompt, **rule)
-    (top, left), (bottom, right) = cells[0], cells[-1]
-    if len(cells) == (bottom - top + 1) * (right - left + 1):
-        guide.add(f"{column_letters(left)}{top}:{column_letters(right)}{bottom}")
-    else:
-        for row, column in cells:
-            guide.add(f"{column_letters(column)}{row}")

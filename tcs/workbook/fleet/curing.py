@@ -1,10 +1,11 @@
 """A copy of a workbook with a cure's cells changed, and as much of the player's own work as can be kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.figures import listed
 from tcs.legality.findings import Edit
@@ -13,12 +14,13 @@ from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.cells import writing
+from tcs.workbook.cells.formula_runs import stored_values
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fleet.annotate import copied_cell
 from tcs.workbook.fleet.copying import copy_entry
-from tcs.workbook.fleet.tables_sheet import add_tables
 from tcs.workbook.formats.formulas import Place
-from tcs.workbook.formats.patching import patched
+from tcs.workbook.formats.patching import Refresh, patched
+from tcs.workbook.formats.sheets import Sheet
+from tcs.workbook.live.sheets import WORKING
 
 _MOST_NAMED = 10
 
@@ -33,7 +35,8 @@ def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenar
     """The original with only those cells changed, if that reads as it should. Otherwise a copy of its values."""
     entry = entry.under(scenario)
     edits = [*entry.solved_cells, *edits]
-    plain = _copy_of_values(entry, edits, scenario)
+    book, sheets = copy_entry(entry, edits=edits)
+    plain = writing.to_bytes(book, sheets[entry.ships.sheet].title)
     sheet = entry.ships.sheet
     changes = {Place(sheet.name, *coordinate_to_tuple(cell.rpartition("!")[2])): value for cell, value in edits}
     merged = any(
@@ -41,7 +44,8 @@ def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenar
         for at in changes
         for top, left, bottom, right in sheet.merged
     )
-    patch = None if merged or entry.book.blind else patched(original, changes, _cells_read(entry))
+    can_patch = not (merged or entry.book.blind or entry.ships.other_sheets)
+    patch = patched(original, changes, _cells_read(entry), _own_formulas(entry, sheets)) if can_patch else None
     if patch and _read_alike(patch.data, plain, entry.file):
         cells = [address(*at) for at in patch.fixed]
         named = [*cells[:_MOST_NAMED], "others"] if cells[_MOST_NAMED:] else cells
@@ -54,16 +58,6 @@ def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenar
     return Cured(plain, ".xlsx", ["It holds values only, without any formulas, comments or formatting of yours."])
 
 
-def _copy_of_values(entry: Entry, edits: Sequence[Edit], scenario: Scenario) -> bytes:
-    book, sheets = copy_entry(entry)
-    read = {(at.row, at.column) for at in _cells_read(entry) if at.sheet == entry.ships.sheet.name}
-    for cell, value in edits:
-        sheet, coordinate = copied_cell(sheets, cell)
-        writing.overwrite(sheet, sheet[coordinate].row, sheet[coordinate].column, value, read)
-    add_tables(book, scenario)
-    return writing.to_bytes(book, sheets[entry.ships.sheet].title)
-
-
 def _cells_read(entry: Entry) -> set[Place]:
     """The cells that a verdict or a score depends on."""
     read = set()
@@ -74,6 +68,23 @@ def _cells_read(entry: Entry) -> set[Place]:
     for sheets in battle_sheets(entry):
         read |= {Place(sheet.name, *at) for sheet in sheets for at in sheet.read().cells}
     return read
+
+
+def _own_formulas(entry: Entry, copies: Mapping[Sheet, Worksheet]) -> dict[str, Refresh]:
+    """The new values of tcs's own formulas, from a copy that has had the cure, where it has the same rows."""
+    ships, found = entry.ships, {}
+    copy = copies[ships.sheet].parent
+    assert copy is not None
+    for sheet in (ships.sheet, *(each for each in entry.book.sheets if each.is_own and each.name == WORKING)):
+        twin = copies.get(sheet) or (copy[WORKING] if WORKING in copy.sheetnames else None)
+        column = ships.layout.label_place if sheet is ships.sheet else 1
+        labels = {row: label for (row, at), label in sheet.read().cells.items() if at == column}
+        values = stored_values(twin) if twin else {}
+        alike = {
+            at: value for at, value in values.items() if twin and twin.cell(at[0], column).value == labels.get(at[0])
+        }
+        found[sheet.name] = Refresh(ships.computed_lines if sheet is ships.sheet else None, alike)
+    return found
 
 
 def _read_alike(one: bytes, other: bytes, file: str) -> bool:

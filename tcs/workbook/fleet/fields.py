@@ -1,19 +1,18 @@
 """The Ships and Fleet sheets' fields. This one table drives the reader, the blank workbook and the manual."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from tcs.livery import COLOURS, PATTERNS
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, LOSSES, Ending
 from tcs.ships import tables
-from tcs.ships.design import AUTO, System
+from tcs.ships.design import System
 from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
 from tcs.workbook.cells import lists, values
 from tcs.workbook.cells.labels import Field, Fields
-from tcs.workbook.cells.numbers import MONEY, PERCENT, TONS, BadValue, Context, Number, Whole, folded
-from tcs.workbook.cells.values import DriveChoice, Factor, MountChoice, OneOf
+from tcs.workbook.cells.numbers import MONEY, PERCENT, TONS, BadValue, Context, Number, Whole
+from tcs.workbook.cells.values import DriveChoice, Factor, MountChoice, OneOf, OrAuto
 from tcs.workbook.formats.sheets import Value, cell_text
 
 FORMAT = 1
@@ -87,10 +86,6 @@ def _stated(label: str, help: str, unit: str, *also: str) -> Field:
     return Field(label, Whole(), help, unit=unit, also=also, zero_matters=True)
 
 
-def _or_auto(read: Callable[[Value, Context], Any]) -> Callable[[Value, Context], Any]:
-    return lambda value, context: AUTO if folded(value) in (AUTO, "automatic") else read(value, context)
-
-
 _NUMBERS = tuple(range(tables.TOP_DRIVE_NUMBER + 1))
 
 # fmt: off
@@ -100,7 +95,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
               also=("Class name", "Ship class"), required=True, free_text=True),
         Field("Type", values.text, "The USP's type code, such as BB. Only a label",
               unit="2 letters", also=("Type code", "Ship type"), free_text=True),
-        Field("Count", _or_auto(Whole(words=("x", "ship", "ships", "hull", "hulls"))),
+        Field("Count", OrAuto(Whole(words=("x", "ship", "ships", "hull", "hulls"))),
               "Blank is 1; 0 parks the design; auto fills the fleet",
               unit="hulls", also=("Qty", "Quantity", "Number", "No", "Hulls", "Number of ships"),
               zero_matters=True, never_shared=True),
@@ -109,7 +104,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
               unit="7 to 15", also=("TL", "Tech"), choices=tuple(tables.TECH_LEVELS), required=True),
     ),
     "Hull": (
-        Field("Tons", _or_auto(values.hull_tons), "Required, or auto. Without tanks; under 100 is a small craft",
+        Field("Tons", OrAuto(values.hull_tons), "Required, or auto. Without tanks; under 100 is a small craft",
               unit="tons", also=("Tonnage", "Hull tons", "Displacement", "Dtons"), required=True),
         Field("Configuration", values.configuration, "Required. 1 to 6 can skim fuel; 8 and 9 have free armor",
               unit="1 to 9", also=("Config", "Hull configuration", "Shape"), choices=values.CONFIGURATION_CHOICES,
@@ -123,7 +118,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
               unit="0 to 6", also=("J", "Jn", "J-drive", "Jump drive"), choices=_NUMBERS),
         Field("Maneuver", DriveChoice(System.MANEUVER), "Acceleration in G, or a Book 2 letter",
               unit="0 to 6", also=("G", "M-drive", "Maneuver drive", "Acceleration"), choices=_NUMBERS),
-        Field("Power plant", _or_auto(DriveChoice(System.POWER)),
+        Field("Power plant", OrAuto(DriveChoice(System.POWER)),
               "At least the jump and maneuver, or auto; 1982 allows 7.5",
               unit="number", also=("PP", "Pn", "Power", "Plant", "P-plant")),
         Field("Agility wanted", Whole(6), "An auto plant is made large enough to give it",
@@ -136,7 +131,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
     "Fuel": (
         Field("Fuel", TONS, "Blank: four weeks, and one jump if there are no drop tanks",
               unit="tons", also=("Fuel tons", "Internal fuel", "Fuel tankage"), zero_matters=True),
-        Field("Drop tanks", _or_auto(TONS), "Or auto, for the jump. Under 1982, tugs must tow them",
+        Field("Drop tanks", OrAuto(TONS), "Or auto, for the jump. Under 1982, tugs must tow them",
               unit="tons", also=("Drop tank", "Tanks", "L-Hyd tanks")),
         yes_no_field("Scoops", "A tenth of the fleet's tankage must be on ships with scoops", "Fuel scoops"),
         Field("Purifier", values.purifier, "Yes serves all its fuel; or give the tons served",
@@ -151,7 +146,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
         Field("Spinal mount", values.spinal, "One at most. It takes a hardpoint for each 100 t of it",
               also=("Spinal", "Spinal weapon"), choices=values.SPINAL_CHOICES),
         *(_WEAPONS := tuple(_weapon_fields()))[:3],
-        Field("Magazine", _or_auto(TONS), "30 missiles a ton; auto is enough for the turn limit",
+        Field("Magazine", OrAuto(TONS), "30 missiles a ton; auto is enough for the turn limit",
               unit="tons", also=("Magazines", "Missile magazine", "Magazine tons")),
         *_WEAPONS[3:],
         Field("Mixed turret", lists.mixed_turret, 'Its weapons, as in "missile, missile, sand". Not under 1982',
@@ -199,8 +194,19 @@ GROUPS: dict[str, tuple[Field, ...]] = {
     ),
 }
 # fmt: on
+# The rows of formulas. Their labels begin with #, so every release passes over them.
+CLASS_FIGURES = (
+    *("# USP", "# Price", "# Tons left", "# Energy left", "# Hardpoints left", "# Crew", "# Agility"),
+    "# Missile turns",
+)
+FAULTS = "# Look at"
+FLEET_FIGURES = ("# Fleet cost", "# Fleet pilots", "# Tow left")
+LIVE_LABELS = (*CLASS_FIGURES, FAULTS, *FLEET_FIGURES)
+
 SHIPS = Fields(
-    (field for group in GROUPS.values() for field in group), last_resort_keys=("name", "ship", "shipname", "design")
+    (field for group in GROUPS.values() for field in group),
+    last_resort_keys=("name", "ship", "shipname", "design"),
+    computed=LIVE_LABELS,
 )
 
 
@@ -233,7 +239,7 @@ FLEET = Fields(
         replace(
             _NAME,
             label="Scenario",
-            help="A preset, or a scenario file in the same folder. Blank: 1982",
+            help="A preset, a scenario file in the same folder, or blank for the Rules sheet or else 1982",
             also=("Rules",),
             choices=tuple(PRESETS),
         ),

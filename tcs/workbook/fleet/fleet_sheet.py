@@ -1,7 +1,10 @@
 """The Fleet sheet: the name, the player, the scenario and the livery."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.problems import did_you_mean, raise_any, refuse
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet
@@ -10,6 +13,7 @@ from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, LabelRun, Record, Table
 from tcs.workbook.fleet.fields import FLEET
 from tcs.workbook.formats.sheets import Book, Sheet, cell_text
 
+SheetCell = tuple[Worksheet, int, int]
 _MOST_CELLS = 100  # a sheet of another name that has more is something else
 
 
@@ -20,6 +24,15 @@ class FleetSheet:
 
     def cell(self, label: str) -> str | None:
         return self.table.records[0].origin.cell(label) if self.table and self.table.records else None
+
+    def scenario_place(self, copies: Mapping[Sheet, "Worksheet"]) -> SheetCell | None:
+        """Where the Scenario cell is, in a copy of the workbook."""
+        if not (self.table and self.table.records and "Scenario" in (layout := self.table.layout).lines):
+            return None
+        return (
+            copies[self.table.sheet],
+            *layout.position(layout.lines["Scenario"], self.table.records[0].origin.place),
+        )
 
 
 def _label_run(sheet: Sheet) -> LabelRun | None:

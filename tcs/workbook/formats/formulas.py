@@ -1,6 +1,7 @@
-"""Which of a workbook's formulas would change with some of its cells."""
+"""A formula's stored value, and which of a workbook's formulas would change with some of its cells."""
 
 from collections.abc import Collection, Mapping
+from html import escape
 from typing import NamedTuple
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
@@ -8,6 +9,16 @@ from openpyxl.utils.cell import range_boundaries
 
 _LAST = 1_048_576
 _UNTRACEABLE = ("INDIRECT(", "OFFSET(")
+
+
+Constant = str | int | float | bool
+
+
+def stored_value(value: Constant) -> tuple[str, str]:
+    """The type attribute of a formula's cell that has this value, and the value's element."""
+    if isinstance(value, str):
+        return ' t="str"', f"<v>{escape(value, quote=False)}</v>"
+    return ' t="b"' if isinstance(value, bool) else "", f"<v>{value:.15g}</v>"
 
 
 class Place(NamedTuple):

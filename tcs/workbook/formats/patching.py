@@ -6,7 +6,7 @@ Saving with openpyxl would drop every formula's stored value, and tcs could not 
 import io
 import re
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 from xml.dom.minidom import Document, Element, parseString
 from xml.etree.ElementTree import ParseError
@@ -16,13 +16,22 @@ from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
-from tcs.workbook.formats.formulas import Place, dependents
+from tcs.workbook.formats.formulas import Constant, Place, dependents, stored_value
 from tcs.workbook.formats.xlsx import sheet_parts
 
 # Larger workbooks get a copy of their values, which is far quicker.
 _MOST_XML_BYTES, _MOST_FORMULAS = 3_000_000, 2_000
 
-Constant = str | int | float | None
+_FORMULA_CELL = re.compile(
+    r'<c r="([A-Z]+\d+)"([^<>]*)>(<f\b[^<>]*(?:/>|>[^<>]*</f>))(?:<v\b[^<>]*(?:/>|>[^<>]*</v>))?</c>'
+)
+
+
+class Refresh(NamedTuple):
+    """A sheet's formulas that are tcs's own. One with no value here is left for the spreadsheet to work out."""
+
+    rows: Container[int] | None  # None for all
+    values: Mapping[tuple[int, int], Constant]
 
 
 class Patch(NamedTuple):
@@ -30,22 +39,32 @@ class Patch(NamedTuple):
     fixed: list[Place]  # the formulas that are now plain values
 
 
-def patched(data: bytes, changes: Mapping[Place, Constant], must_hold_values: Collection[Place]) -> Patch | None:
+def patched(
+    data: bytes,
+    changes: Mapping[Place, Constant | None],
+    must_hold_values: Collection[Place],
+    own: Mapping[str, Refresh],
+) -> Patch | None:
     """The workbook with these cells changed. None if it is not an .xlsx file that can safely be patched.
 
     A formula that reads a changed cell loses its stored value, so that a spreadsheet works it out again. But one in
-    `must_hold_values` keeps its value and loses its formula.
+    `must_hold_values` keeps its value and loses its formula. `own` is by sheet.
     """
     try:
-        return _patched(zipfile.ZipFile(io.BytesIO(data)), changes, must_hold_values)
+        return _patched(zipfile.ZipFile(io.BytesIO(data)), changes, must_hold_values, own)
     except (zipfile.BadZipFile, LookupError, ValueError, ExpatError, ParseError, TokenizerError, TranslatorError):
         return None
 
 
 def _patched(
-    archive: zipfile.ZipFile, changes: Mapping[Place, Constant], must_hold_values: Collection[Place]
+    archive: zipfile.ZipFile,
+    changes: Mapping[Place, Constant | None],
+    must_hold_values: Collection[Place],
+    own: Mapping[str, Refresh],
 ) -> Patch | None:
     members, parts = {name: archive.read(name) for name in archive.namelist()}, sheet_parts(archive)
+    members |= {parts[sheet]: _refreshed(members[parts[sheet]], refresh) for sheet, refresh in own.items()}
+    parts = {sheet: part for sheet, part in parts.items() if sheet not in own or own[sheet].rows is not None}
     changed_sheets = {place.sheet for place in changes}
     parts = {
         sheet: part
@@ -58,9 +77,12 @@ def _patched(
     formulas = {
         place: node for sheet, document in documents.items() for place, node in _formulas(sheet, document).items()
     }
+    ours = {place for place in formulas if place.sheet in own and place.row in (own[place.sheet].rows or ())}
+    formulas = {place: node for place, node in formulas.items() if place not in ours}
     if len(formulas) > _MOST_FORMULAS:
         return None
-    stale = dependents({place: _text(node) for place, node in formulas.items()}, changes)
+    working = (Place(sheet, *at) for sheet, refresh in own.items() if refresh.rows is None for at in refresh.values)
+    stale = dependents({place: _text(node) for place, node in formulas.items()}, {*changes, *ours, *working})
     fixed = sorted(place for place in formulas if place in changes or (place in stale and place in must_hold_values))
     if any(node.getAttribute("t") in ("array", "dataTable") for node in formulas.values()) and (fixed or stale):
         return None
@@ -74,6 +96,18 @@ def _patched(
         _set(documents[place.sheet], _cell(documents[place.sheet], place), value)
     members |= {parts[sheet]: document.toxml(encoding="utf-8") for sheet, document in documents.items()}
     return Patch(_zipped(members), fixed)
+
+
+def _refreshed(part: bytes, refresh: Refresh) -> bytes:
+    def cell(found: re.Match[str]) -> str:
+        at = coordinate_to_tuple(found[1])
+        if refresh.rows is not None and at[0] not in refresh.rows:
+            return found[0]
+        kind, stored = stored_value(refresh.values[at]) if at in refresh.values else ("", "")
+        attributes = re.sub(r' t="\w+"', "", found[2])
+        return f'<c r="{found[1]}"{attributes}{kind}>{found[3]}{stored}</c>'
+
+    return _FORMULA_CELL.sub(cell, part.decode("utf-8")).encode("utf-8")
 
 
 def _children(node: Element, name: str) -> list[Element]:
@@ -125,7 +159,7 @@ def _position(node: Element) -> tuple[int, ...]:
     return (int(reference),) if node.localName == "row" else coordinate_to_tuple(reference)
 
 
-def _set(document: Document, cell: Element, value: Constant) -> None:
+def _set(document: Document, cell: Element, value: Constant | None) -> None:
     for child in list(cell.childNodes):
         cell.removeChild(child)
     if cell.hasAttribute("t"):

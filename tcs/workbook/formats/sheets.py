@@ -16,7 +16,7 @@ from tcs.text import tidy
 MOST_DESIGN_CELLS = 100_000
 # How cell A1 begins on each sheet that tcs writes only for people to read.
 OWN_SHEET_MARK = "# tcs:"
-OWN_SHEETS = ("Tables", "Computed", "tcs lists")
+OWN_SHEETS = ("Tables", "Computed", "Working", "tcs lists")
 
 
 class Percent(NamedTuple):
@@ -145,8 +145,8 @@ class Sheet:
     @property
     def is_own(self) -> bool:
         """Whether tcs wrote this sheet for people to read. The mark alone would let any sheet pass unmentioned."""
-        is_marked = cell_text(self.read(1).cells.get((1, 1), "")).startswith(OWN_SHEET_MARK)
-        return is_marked and self.name.rstrip("0123456789") in OWN_SHEETS
+        is_named = self.name.rstrip("0123456789") in OWN_SHEETS
+        return is_named and cell_text(self.read(1).cells.get((1, 1), "")).startswith(OWN_SHEET_MARK)
 
     def address(self, row: int, column: int) -> str:
         return address(self.name, row, column)

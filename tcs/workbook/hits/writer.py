@@ -25,15 +25,19 @@ _WIDTHS = {
 _GUIDED_ROWS, _MOST_HULLS_LISTED = 10_000, 500
 
 
+def hulls_to_offer(fleet: Fleet) -> list[str]:
+    """The choices of a drop-down list of hulls: in a large fleet, only the first of each class."""
+    most = fleet.hulls if fleet.hulls <= _MOST_HULLS_LISTED else 1
+    return [f"{ship.name} {number}" for ship in fleet.ships for number in range(1, min(ship.count, most) + 1)]
+
+
 def add_hits_sheet(book: Workbook, fleet: Fleet, rows: Iterable[Mapping[str, Value]] = ()) -> Worksheet:
     """Add a Hits sheet. Its lists are offers: a range of hulls, or another spelling, may still be typed."""
     sheet: Worksheet = book.create_sheet("Hits")
-    few = fleet.ships if fleet.hulls <= _MOST_HULLS_LISTED else ()
-    hulls = [f"{ship.name} {number}" for ship in few for number in range(1, ship.count + 1)]
     writing.set_widths(sheet, _WIDTHS.values())
     for column, label in enumerate(_WIDTHS, 1):
         writing.put(sheet, 1, column, label, writing.HEADER)
-        choices, letters = hulls if label == "Ship" else HITS[label].choices, column_letters(column)
+        choices, letters = hulls_to_offer(fleet) if label == "Ship" else HITS[label].choices, column_letters(column)
         rule = {"type": "list", "formula1": writing.list_source(book, choices)} if choices else {}
         writing.validation(sheet, label, f"{HITS[label].help}.", **rule).add(f"{letters}2:{letters}{_GUIDED_ROWS}")
         if label in ("Turn", "Ship"):  # or "3-7" would become a date

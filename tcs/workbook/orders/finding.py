@@ -30,7 +30,7 @@ def _could_be_orders(sheet: Sheet, hulls: HullNames) -> bool:
 
 def _is_laid_out_as_orders(sheet: Sheet, hulls: HullNames) -> bool:
     """Whether a sheet of another name has ships down one side, and no heading but those of orders."""
-    if not any(ORDERS.find(cell) is ORDERS[SHIPS] for cell in sheet.read(_FIRST_CELLS).cells.values()):
+    if sheet.is_own or not any(ORDERS.find(cell) is ORDERS[SHIPS] for cell in sheet.read(_FIRST_CELLS).cells.values()):
         return False
     if (run := locate(sheet.read(CELLS_TO_RECOGNISE), ORDERS)) is None or len(run.labels) < 2:
         return False

@@ -1,0 +1,56 @@
+"""Formulas with their stored values, which openpyxl cannot write. Protected View and previewers show only those.
+
+A run is one formula along some cells of a row. openpyxl writes a stand-in for its first cell, which is then replaced.
+"""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from openpyxl.worksheet.worksheet import Worksheet
+
+from tcs.origin import column_letters
+from tcs.workbook.formats.formulas import Constant, stored_value
+
+_STAND_IN = -198219821982
+_STAND_IN_CELL = re.compile(rf'<c r="([A-Z]+\d+)"( s="\d+")?[^<>]*><v>{_STAND_IN}</v></c>')
+_RUNS: WeakKeyDictionary[Worksheet, dict[str, tuple[int, int, str | None, Sequence[Constant]]]] = WeakKeyDictionary()
+
+
+def start_run(sheet: Worksheet, row: int, column: int, formula: str | None, values: Sequence[Constant]) -> Any:
+    """Give the cell whose style the whole run will have. With no formula, the run is the values themselves."""
+    cell = sheet.cell(row, column, _STAND_IN)
+    _RUNS.setdefault(sheet, {})[cell.coordinate] = (row, column, formula, values)
+    return cell
+
+
+def stored_values(sheet: Worksheet) -> dict[tuple[int, int], Constant]:
+    """The value of each cell of a sheet's runs, by row and column."""
+    runs = _RUNS.get(sheet, {}).values()
+    return {(row, column): value for row, start, _, values in runs for column, value in enumerate(values, start)}
+
+
+def with_runs(sheet: Worksheet, xml: bytes) -> bytes:
+    """A sheet's XML, with each stand-in replaced by its run."""
+    runs = _RUNS.get(sheet, {})
+    numbers = {start: number for number, start in enumerate(runs)}
+
+    def run(found: re.Match[str]) -> str:
+        if found[1] not in runs:
+            return found[0]
+        row, column, formula, values = runs[found[1]]
+        places = [f"{column_letters(each)}{row}" for each in range(column, column + len(values))]
+        shared = f't="shared" si="{numbers[found[1]]}"'
+        about = f' {shared} ref="{places[0]}:{places[-1]}"' if len(places) > 1 else ""
+        formulas = [f"<f{about}>{escape(formula or '', quote=False)}</f>", *[f"<f {shared}/>"] * (len(places) - 1)]
+        cells = []
+        for place, its_formula, value in zip(places, formulas, values, strict=True):
+            kind, stored = stored_value(value)
+            if formula is None and isinstance(value, str):
+                kind, stored = ' t="inlineStr"', f"<is><t>{escape(value, quote=False)}</t></is>"
+            cells.append(f'<c r="{place}"{found[2] or ""}{kind}>{its_formula if formula else ""}{stored}</c>')
+        return "".join(cells)
+
+    return _STAND_IN_CELL.sub(run, xml.decode("utf-8")).encode("utf-8") if runs else xml

@@ -1,0 +1,132 @@
+"""The headings of players' own sheets, such as "Missile bays (50t)" or "Armour", and the fields that they come to."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from tcs.origin import Origin
+from tcs.problems import Asked, Problem
+from tcs.ships import tables
+from tcs.ships.design import Mount
+from tcs.ships.weapon_tables import KINDS, WEAPON_ORDER, Weapon
+from tcs.workbook.cells import values
+from tcs.workbook.cells.labels import Field, Fields
+from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
+from tcs.workbook.cells.table import Record, Table
+from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.formats.sheets import Value, cell_text
+
+ARMOR, ARMOR_ADDED, TOTAL_ARMOR = "Armor", "Armor added", "Total armor"
+# A heading such as "Triple sand turrets" gives the mount, and the cells under it the count.
+MOUNTS = {
+    f"{mount.text(name_kind=True).capitalize()}s": mount
+    for weapon in WEAPON_ORDER
+    for mount in values.mounts_of(weapon)
+}
+_OTHER_WORDS = {
+    "Tons": ("Hull", "Size", "Hull size"),
+    "Claimed cost": ("Cost", "Price", "MCr", "Cost each", "Unit cost", "Price each", "Unit price", "List price"),
+    "Claimed USP": ("USP",),
+    "Claimed agility": ("Agility", "Agl"),
+}
+# The player's own sums, which choose nothing.
+_OWN_SUM = re.compile(
+    r"((grand|sub|class|fleet|line) ?)?totals?( (cost|price|mcr|tons|tonnage|ep|pilots))?|sum"
+    r"|(class|fleet) (cost|price)|pilots|(eps?|energy points|hardpoints|tons)( (used|made|left|spare|available))"
+    r"|eps?|energy points|hardpoints|architect'?s? fees?|(class |volume )?discount"
+)
+
+
+@lru_cache(maxsize=1_024)
+def _mount_in(heading: str) -> Mount | None:
+    typed = [
+        values.singular(word) for word in values.words(heading) if word not in ("no", "of", "qty", "number", "count")
+    ]
+    weapons = {KINDS[values.KIND_WORDS[word]] for word in typed if word in values.KIND_WORDS}
+    weapons |= {Weapon.LASER} if "laser" in typed else set()
+    with suppress(BadValue):
+        if len(weapons) == 1:
+            return values.MountChoice(weapons.pop())(" ".join(typed), Context())
+    return None
+
+
+class _AsPlayersWrite(Fields):
+    def find(self, label: Value | None) -> Field | None:
+        found = super().find(label)
+        if found is None and isinstance(label, str) and len(label) <= 60 and not label.startswith("#"):
+            return self._by_mount.get(_mount_in(label))
+        return found
+
+    @property
+    def _by_mount(self) -> dict[Mount | None, Field]:
+        return {mount: self[label] for label, mount in MOUNTS.items()}
+
+    def is_own_sum(self, label: Value) -> bool:
+        return bool(_OWN_SUM.fullmatch(re.sub(r" ?\((mcr|t|tons)\)|:", "", folded(label))))
+
+
+HEADINGS = _AsPlayersWrite(
+    (
+        *(replace(field, also=(*field.also, *_OTHER_WORDS.get(field.label, ()))) for field in SHIPS),
+        replace(SHIPS[ARMOR_ADDED], label=ARMOR, also=("Armor factor", "Armor rating", "Hull armor")),
+        Field(TOTAL_ARMOR, values.Factor(99), "With a planetoid's own", also=("Armor total", "USP armor")),
+        *(Field(label, Whole(), "How many") for label in MOUNTS),
+    ),
+    last_resort_keys=SHIPS.last_resort_keys,
+    computed=SHIPS.computed,
+    unsaid=(ARMOR,),
+)
+
+
+def _armor(found: dict[str, Any], record: Record, table: Table) -> str | None:
+    """Turn either heading into the armor that was bought, and give the heading."""
+    given = [label for label in (ARMOR_ADDED, ARMOR, TOTAL_ARMOR) if label in found]
+    if given in ([], [ARMOR_ADDED]) or "Configuration" not in found:
+        return None
+    hull, label = tables.CONFIGURATIONS[found["Configuration"]], given[-1]
+    factor = found.pop(label)
+    found.pop(ARMOR, None)
+    if label == ARMOR and factor >= hull.free_armor > 0 and len(given) == 1:
+        layout = record.origin.layout
+        heading = layout.position(layout.lines[label], layout.label_place)
+        typed = cell_text(next(sheet for sheet in table.sheets if sheet.name == layout.sheet).cells[heading])
+        message = (
+            f'A {hull.name} has armor {hull.free_armor} of its own, so "{typed}" {factor} may or may not include it.'
+        )
+        fix = f'Change the heading to "{ARMOR_ADDED}" or "{TOTAL_ARMOR}".'
+        asked = Asked(typed, "", (ARMOR_ADDED, TOTAL_ARMOR))
+        cell = layout.cell(layout.lines[label], layout.label_place)
+        table.problems.append(Problem(message, fix, cell, record.name, asked=asked))
+    bought = factor - hull.free_armor if label == TOTAL_ARMOR else factor
+    if bought < 0:
+        table.fault(record, label, f"A {hull.name} has armor {hull.free_armor} at least.", "Type that or more.")
+    elif found.setdefault(ARMOR_ADDED, bought) != bought and (label, found[ARMOR_ADDED] + hull.free_armor) != (
+        ARMOR,
+        factor,
+    ):
+        table.fault(record, label, f"{label} {factor} does not fit {ARMOR_ADDED} {found[ARMOR_ADDED]}.", "Clear one.")
+    return label if ARMOR_ADDED not in given else None
+
+
+def in_fields(found: dict[str, Any], record: Record, table: Table) -> Origin:
+    """Change what was `found` under a player's own headings into fields. Gives where each field then came from."""
+    layout, stand_ins = record.origin.layout, dict[str, int]()
+    lines = dict(layout.lines)
+    for label in (label for label in MOUNTS if label in found):
+        mount, count = MOUNTS[label], found.pop(label)
+        weapon = KINDS[mount.kind]
+        if not count:
+            continue
+        if f"{weapon} count" in found or found.setdefault(f"{weapon} mount", mount) != mount:
+            message = f"It has {label.lower()} and other {weapon.lower()} mounts, and a class may have only one kind."
+            table.fault(record, label, message, "Clear one of the two.")
+        found[f"{weapon} count"], lines[f"{weapon} count"] = count, lines[label]
+        stand_ins[f"{weapon} mount"] = lines[label]
+    if heading := _armor(found, record, table):
+        stand_ins[ARMOR_ADDED] = lines[heading]
+    table.is_in_own_words |= bool(stand_ins)
+    return (
+        replace(record.origin, layout=replace(layout, lines=lines, stand_ins=stand_ins)) if stand_ins else record.origin
+    )
