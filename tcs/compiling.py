@@ -9,7 +9,20 @@ from types import ModuleType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
-from numba.extending import register_jitable
+
+from tcs.problems import refuse
+
+try:
+    import numba
+    import numba.core.event
+    import numba.extending
+except ImportError:
+    raise refuse(
+        "Fighting many battles needs numba, which has no build for this Python on this kind of computer.",
+        "Install tcs under Python 3.13. Checking, scoring, printing and events work as they are.",
+    ) from None
+
+__all__ = ["as_records", "functions_of", "let_numba_compile", "numba", "record_type"]
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _REGISTERED: set[object] = set()
@@ -20,7 +33,7 @@ def let_numba_compile(functions: Iterable[Any], *, inline: bool = True) -> None:
     options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     for function in functions:
         if function not in _REGISTERED:
-            register_jitable(_nrt=False, forceinline=inline, **options)(function)
+            numba.extending.register_jitable(_nrt=False, forceinline=inline, **options)(function)
             _REGISTERED.add(function)
 
 

@@ -4,17 +4,26 @@ import errno
 import os
 import re
 import stat
+import sys
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from tcs.problems import InputError, refuse
 
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+T = TypeVar("T")
+
 MEGABYTE = 1024 * 1024
 MOST_BYTES = 20 * MEGABYTE
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # in seconds
+_RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9\u00b9\u00b2\u00b3]) *(\..*)?", re.IGNORECASE)
 
 
 class Upload(NamedTuple):
@@ -26,6 +35,14 @@ class Upload(NamedTuple):
 
 # pathlib's own tests raise an error for a name that is too long or may not be looked at. These answer no.
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
+
+def shipped(kind: Literal["samples", "templates"]) -> "Traversable":
+    """A folder that comes with tcs. It is inside the package once that is installed, and beside it in the project."""
+    from importlib.resources import files
+
+    inside = files("tcs").joinpath(kind)
+    return inside if inside.is_dir() else Path(__file__).parents[1] / ("sample_fleets" if kind == "samples" else kind)
 
 
 def require_file(path: Path) -> None:
@@ -41,16 +58,32 @@ def require_file(path: Path) -> None:
 def _unreadable(path: Path, error: OSError) -> InputError:
     if isinstance(error, FileNotFoundError):
         return refuse("There is no such file.", "Check the name and the folder.", file=path)
+    if isinstance(error, PermissionError):
+        return refuse(
+            "The file is locked, or you may not read it.",
+            "If it is open in Excel or another program, close it there. Otherwise copy it to a folder of your own.",
+            file=path,
+        )
     return refuse(
         f"The file cannot be opened ({error.strerror}).", "Check its name, and that you may read it.", file=path
     )
+
+
+def patiently(work: Callable[[], T]) -> T:
+    """Windows refuses to open, replace or delete a file for the moment that another thread or a scanner has it."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        try:
+            return work()
+        except PermissionError:
+            time.sleep(pause)
+    return work()
 
 
 def read_bytes(path: Path) -> bytes:
     """The content of a file that is within the size limit."""
     require_file(path)
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise _unreadable(path, error) from None
@@ -70,6 +103,13 @@ def check_size(data: bytes, file: object) -> None:
 def safe_name(text: str) -> str:
     """The text as part of a file's name on any system. As only a part, it cannot make a name that Windows reserves."""
     return "-".join(re.findall(r"[^\W_]+", text))[:40] or "x"
+
+
+def refuse_reserved_name(path: Path) -> None:
+    """Refuse on every system a new name that Windows keeps for a device, since files go from one to another."""
+    for each in (path, *path.parents):
+        if _RESERVED.fullmatch(each.name) and (sys.platform == "win32" or not exists(each)):
+            raise refuse(f'Windows keeps the name "{each.name}" for a device.', "Choose another name.", file=path)
 
 
 def set_aside(folder: Path) -> Path | None:
@@ -96,6 +136,7 @@ def _draft_for(path: Path, folder: Path) -> Iterator[Path]:
     """The name of a draft in this folder, which is gone afterwards. The system's refusals are put in plain words."""
     draft = folder / f".{uuid.uuid4().hex}.part"
     try:
+        refuse_reserved_name(path)
         if path.is_dir():
             raise refuse("This is a folder.", "Name a file to write.", file=path)
         _refuse_if_open_in_excel(path)
@@ -125,7 +166,7 @@ def _claim(path: Path, draft: Path) -> None:
         os.link(draft, path)
     except OSError:  # the name is taken, or else this is a stick's file system, which has no links
         path.touch(exist_ok=False)
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
 
 
 def write_atomically(path: Path, data: bytes, *, executable: bool = False, if_taken: InputError | None = None) -> None:
@@ -143,7 +184,7 @@ def write_atomically(path: Path, data: bytes, *, executable: bool = False, if_ta
             with suppress(OSError):  # a stick's file system may have no such mark
                 draft.chmod(0o755)
         if if_taken is None:
-            draft.replace(path)
+            patiently(lambda: draft.replace(path))
             return
         try:
             _claim(path, draft)

@@ -67,4 +67,4 @@ def no_logged_warning(caplog):
 def no_pdfs(monkeypatch):
     """A computer with neither Pango nor a browser, where every paper is quick to make, as HTML."""
     monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
-    monkeypatch.setattr("tcs.printing.browser.installed", lambda: None)
+    monkeypatch.setattr("tcs.printing.browser.installed", tuple)

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.extending import overload
 
 from tcs import compiling
 from tcs.battle import aiming, captain, choices, firing, formation, losses, ranking, state, survey, turn, worth
@@ -18,6 +15,7 @@ from tcs.battle.setup import Muster
 from tcs.battle.state import Battle, Force
 from tcs.combat import ability, chances, harm, positions, results, shot, slots, tables
 from tcs.combat import state as hull_state
+from tcs.compiling import numba
 from tcs.rules import scenario
 from tcs.scoring import escape
 from tcs.ships import tables as ship_tables
@@ -39,7 +37,7 @@ compiling.let_numba_compile(_CALLED, inline=False)
 compiling.let_numba_compile(compiling.functions_of(*_RULES, *_ENGINE))
 
 
-@overload(ranking.rank, jit_options={"_nrt": True})  # type: ignore[untyped-decorator]
+@numba.extending.overload(ranking.rank, jit_options={"_nrt": True})  # type: ignore[untyped-decorator]
 def _rank(keys: Any, ranking: Any, count: Any) -> Any:
     def rank(keys: Any, ranking: Any, count: Any) -> Any:
         hulls = ranking[:count].copy()
@@ -146,7 +144,7 @@ class Arena:
     def warm_up(self, on_compiling: Callable[[], None]) -> None:
         """Load the engine. If it has to be compiled first, which takes a minute or so, `on_compiling` is called."""
         if not _engine().signatures:
-            with event.install_listener("numba:compile", _FirstCompile(on_compiling)):
+            with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compiling)):
                 try:
                     self.fight(0, np.random.default_rng(0))
                 except Exception:  # a damaged cache fails in ways of its own, and any other fault will come again
@@ -154,7 +152,7 @@ class Arena:
                     self.fight(0, np.random.default_rng(0))
 
 
-class _FirstCompile(event.Listener):  # type: ignore[misc]
+class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]
     def __init__(self, tell: Callable[[], None]) -> None:
         self._tell = cache(tell)
 

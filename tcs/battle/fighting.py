@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count, islice
 
-import numba
 import numpy as np
 
 from tcs.battle.compiled import Arena, Batch
 from tcs.battle.forecast import Forecast, share_of
 from tcs.battle.setup import Contender, Muster
+from tcs.compiling import numba
 from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
 

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from platformdirs import user_desktop_path
 
 from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.serve import desk_folder_option, event_argument
@@ -21,8 +22,7 @@ def command(event: Path | None, folder: Path | None, output: Path | None) -> Non
     """Make a launcher to double-click, which opens the desk."""
     arguments = [*([str(event)] if event else []), *(["--folder", str(folder.resolve())] if folder else [])]
     name, data = launcher([sys.executable, "-m", "tcs", "serve", *arguments], sys.platform)
-    desktops = (Path.home() / "OneDrive" / "Desktop", Path.home() / "Desktop")
-    path = (output or next((desktop for desktop in desktops if is_folder(desktop)), Path())) / name
+    path = (output or next(filter(is_folder, [user_desktop_path()]), Path())) / name
     guard(path)
     write(path, data, executable=True)
     say(f"Wrote {path}. Double-click it to open the desk.")

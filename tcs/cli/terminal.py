@@ -8,6 +8,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -30,7 +31,7 @@ Piece = str | tuple[str, str]
 
 
 def working(text: str) -> AbstractContextManager[object]:
-    """A spinner while something slow is done. rich is imported only here and for wide letters, being slow to load."""
+    """A spinner while something slow is done. rich is slow to load, so it is imported only where it is used."""
     if not sys.stderr.isatty():
         return nullcontext()
     from rich.console import Console
@@ -54,13 +55,25 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
+@cache
+def _shows_colours() -> bool:
+    """An older Windows console would show the codes for colours as text."""
+    if os.environ.get("NO_COLOR"):
+        return False
+    if sys.platform != "win32":
+        return True
+    from rich.console import detect_legacy_windows
+
+    return not detect_legacy_windows()
+
+
 def say(*pieces: Piece, errors: bool = False, flush: bool = False) -> None:
     """One line. A piece is text, or text and its style."""
     stream = sys.stderr if errors else sys.stdout
     parts = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
     if stream.isatty():
         styled = (click.style(_harmless(text), **_STYLES[style]) if style else _harmless(text) for text, style in parts)
-        click.echo("".join(styled), err=errors, color=False if os.environ.get("NO_COLOR") else None)
+        click.echo("".join(styled), err=errors, color=_shows_colours())
     else:
         print(_harmless("".join(text for text, _ in parts)), file=stream, flush=flush)
 

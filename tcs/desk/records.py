@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tcs.files import read_bytes, write_atomically
+from tcs.files import patiently, read_bytes, write_atomically
 from tcs.problems import InputError, refuse
 
 FORMAT = 1
@@ -72,7 +72,7 @@ class Records:
         write_atomically(self.path(key), json.dumps({"format": FORMAT, **fields}).encode("utf-8"))
 
     def delete(self, key: str) -> None:
-        self.path(key).unlink(missing_ok=True)
+        patiently(lambda: self.path(key).unlink(missing_ok=True))
 
     def every(self) -> list[Stored]:
         """Those that can be read, the latest first."""

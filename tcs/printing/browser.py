@@ -3,8 +3,12 @@
 import io
 import os
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -38,23 +42,31 @@ _POLICY = (
     "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:\">"
 )
 _PATIENCE_SECONDS = 300
+_SECONDS_AFTER_EXIT = 30  # Edge on Windows may hand the work to another process, and exit at once
+_FAILED: set[str] = set()
 
 
 @cache
-def installed() -> str | None:
-    """The browser's program, or None. TCS_BROWSER names another than the first that is found, or none."""
+def installed() -> tuple[str, ...]:
+    """Each browser's program, the likeliest first. TCS_BROWSER names the only one to try, or none."""
     if (chosen := os.environ.get("TCS_BROWSER")) is not None:
-        return shutil.which(chosen)
+        return tuple(filter(None, [shutil.which(chosen)]))
     folders = filter(None, map(os.environ.get, ("PROGRAMFILES(X86)", "PROGRAMFILES", "LOCALAPPDATA")))
     places = [str(Path(folder, program)) for folder in folders for program in _ON_WINDOWS]
     places += [f"/Applications/{name}.app/Contents/MacOS/{name}" for name in _ON_MACOS]
-    return next(filter(is_file, places), None) or next(filter(None, map(shutil.which, _COMMANDS)), None)
+    return tuple(dict.fromkeys([*filter(is_file, places), *filter(None, map(shutil.which, _COMMANDS))]))
 
 
 def print_to_pdf(html: str, *, duplex: bool) -> tuple[bytes, int] | None:
-    """A standalone page as a PDF, and its number of pages; None if the browser cannot make it."""
-    if (program := installed()) is None:
-        return None
+    """A standalone page as a PDF, and its number of pages; None if no browser can make it."""
+    for program in sorted(installed(), key=_FAILED.__contains__):
+        if data := _printed_by(program, html):
+            return _asking_for_true_size(data, duplex=duplex)
+        _FAILED.add(program)
+    return None
+
+
+def _printed_by(program: str, html: str) -> bytes | None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         page, pdf = Path(folder, "page.html"), Path(folder, "page.pdf")
         page.write_text(_POLICY + html, encoding="utf-8")
@@ -62,11 +74,39 @@ def print_to_pdf(html: str, *, duplex: bool) -> tuple[bytes, int] | None:
         if hasattr(os, "geteuid") and os.geteuid() == 0:  # it will not start as root with its sandbox on
             command.append("--no-sandbox")
         try:
-            subprocess.run([*command, page.as_uri()], capture_output=True, timeout=_PATIENCE_SECONDS, check=True)
-            data = pdf.read_bytes()
-        except (OSError, subprocess.SubprocessError):
+            process = subprocess.Popen(
+                [*command, page.as_uri()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
+            )
+        except OSError:
             return None
-    return _asking_for_true_size(data, duplex=duplex)
+        try:
+            return _when_complete(pdf, process)
+        finally:
+            _end(process)
+
+
+def _when_complete(pdf: Path, process: "subprocess.Popen[bytes]") -> bytes | None:
+    """The file, once it has its last line. Its browser's exit says little: Chrome on macOS often never exits."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        status = process.poll()
+        with suppress(OSError):
+            if (data := pdf.read_bytes()).rstrip().endswith(b"%%EOF"):
+                return data
+        if status is not None:
+            deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_EXIT)
+        if status or time.monotonic() > deadline:
+            return None
+        time.sleep(0.05)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """End the browser that tcs started, with its helpers. On Windows they end with it."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
 
 
 def _asking_for_true_size(data: bytes, *, duplex: bool) -> tuple[bytes, int]:

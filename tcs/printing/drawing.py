@@ -1,10 +1,11 @@
 """Things to draw, in mm from the top left, and fitting text to a box with the kit's own font."""
 
-import io
+import json
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
+
+from tcs.files import shipped
 
 MM_PER_POINT = 25.4 / 72
 SMALLEST_TEXT = 5.05 * MM_PER_POINT  # 5 pt, and a hair for rounding
@@ -120,11 +121,9 @@ def centred_art(name: str, x: float, y: float, width: float, height: float, colo
 
 @cache
 def _advances() -> dict[int, float]:
-    from fontTools.ttLib import TTFont
-
-    font = TTFont(io.BytesIO(files("tcs.templates").joinpath("fonts", "IBMPlexSansCondensed-Bold.woff").read_bytes()))
-    em, metrics = font["head"].unitsPerEm, font["hmtx"]
-    return {code: metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+    """The width in ems of each letter of the bold face. The file lists its letters by thousandths of an em."""
+    widths = json.loads(shipped("templates").joinpath("fonts", "bold-widths.json").read_bytes())
+    return {ord(letter): int(width) / 1000 for width, letters in widths.items() for letter in letters}
 
 
 def is_in_the_kit_font(letter: str) -> bool:

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from markupsafe import escape
 
 from tcs import figures
 from tcs.combat.match_ups import chance_text, needed_text
-from tcs.files import read_bytes
+from tcs.files import read_bytes, shipped
 from tcs.own_files import MAKER
 from tcs.printing import browser
 from tcs.printing.drawing import is_in_the_kit_font
@@ -105,7 +104,7 @@ def _import_weasyprint() -> Any:
 
 
 def can_make_pdf() -> bool:
-    return _weasyprint() is not None or browser.installed() is not None
+    return _weasyprint() is not None or bool(browser.installed())
 
 
 def font_warning(names: Iterable[str]) -> str | None:
@@ -143,13 +142,13 @@ def asset_bytes(name: str, templates: Path | None = None) -> bytes:
     parts = jinja2.loaders.split_template_path(name)
     if templates and templates.joinpath(*parts).is_file():
         return read_bytes(templates.joinpath(*parts))
-    own = files("tcs.templates").joinpath(*parts)
+    own = shipped("templates").joinpath(*parts)
     if not own.is_file():
         raise jinja2.TemplateNotFound(name)
     return own.read_bytes()
 
 
-def _media_type(name: str) -> str:
+def media_type(name: str) -> str:
     return "font/woff" if name.endswith(".woff") else mimetypes.guess_type(name)[0] or "application/octet-stream"
 
 
@@ -189,7 +188,7 @@ def environment(templates: Path | None = None) -> jinja2.Environment:
 
 
 def _inline_asset(name: str, templates: Path | None) -> str:
-    return data_url(asset_bytes(name, templates), _media_type(name))
+    return data_url(asset_bytes(name, templates), media_type(name))
 
 
 def html(document: Document, *, standalone: bool = True) -> str:
@@ -237,7 +236,7 @@ def _fetcher(templates: Path | None) -> Any:
             if not url.startswith(_SCHEME):
                 return super().fetch(url, headers)
             name = url.removeprefix(_SCHEME)
-            return URLFetcherResponse(url, asset_bytes(name, templates), {"Content-Type": _media_type(name)})
+            return URLFetcherResponse(url, asset_bytes(name, templates), {"Content-Type": media_type(name)})
 
     return Fetcher(allowed_protocols={"data"})
 

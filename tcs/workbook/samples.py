@@ -1,7 +1,6 @@
 """The sample workbooks that ship with tcs."""
 
-from importlib.resources import files
-
+from tcs.files import shipped
 from tcs.rules.scenario import Scenario
 from tcs.workbook.entry import Entry, entry_from_bytes
 
@@ -18,7 +17,7 @@ BATTLE = ("granite-damage", "rapier-damage")
 
 
 def data(name: str) -> bytes:
-    return files("tcs.samples").joinpath(f"{name}.xlsx").read_bytes()
+    return shipped("samples").joinpath(f"{name}.xlsx").read_bytes()
 
 
 def read(name: str) -> Entry:

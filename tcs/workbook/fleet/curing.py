@@ -1,7 +1,6 @@
 """A copy of a workbook with a cure's cells changed, and as much of the player's own work as can be kept."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 
 from openpyxl.utils.cell import coordinate_to_tuple
@@ -50,9 +49,7 @@ def cured(entry: Entry, original: bytes, edits: Sequence[Edit], scenario: Scenar
         cells = [address(*at) for at in patch.fixed]
         named = [*cells[:_MOST_NAMED], "others"] if cells[_MOST_NAMED:] else cells
         lacks = [f"The cure changed or fed the formula in {listed(named)}, which now holds a plain value."]
-        return Cured(
-            patch.data, ".xlsm" if PurePath(entry.file).suffix.lower() == ".xlsm" else ".xlsx", lacks if cells else []
-        )
+        return Cured(patch.data, patch.suffix, lacks if cells else [])
     if entry.book.separator:
         return Cured(plain, ".xlsx", [])
     return Cured(plain, ".xlsx", ["It holds values only, without any formulas, comments or formatting of yours."])

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from importlib.util import find_spec
 
 from tcs.files import MEGABYTE, check_size
 from tcs.problems import InputError, Remedy, refuse
@@ -69,7 +70,7 @@ def _opened(opener: Callable[[bytes], Book], data: bytes, was_accepted: bool) ->
     except InputError:
         raise
     except Exception:  # each parser fails on a file that it does not know in ways of its own
-        if not was_accepted:
+        if not (was_accepted and find_spec("python_calamine")):
             raise damaged_file() from None
         from tcs.workbook.formats import fallback
 

@@ -37,6 +37,7 @@ class Refresh(NamedTuple):
 class Patch(NamedTuple):
     data: bytes
     fixed: list[Place]  # the formulas that are now plain values
+    suffix: str  # Excel refuses a file whose name and content disagree about macros
 
 
 def patched(
@@ -95,7 +96,8 @@ def _patched(
     for place, value in changes.items():
         _set(documents[place.sheet], _cell(documents[place.sheet], place), value)
     members |= {parts[sheet]: document.toxml(encoding="utf-8") for sheet, document in documents.items()}
-    return Patch(_zipped(members), fixed)
+    has_macros = b"macroEnabled.main" in members.get("[Content_Types].xml", b"")
+    return Patch(_zipped(members), fixed, ".xlsm" if has_macros else ".xlsx")
 
 
 def _refreshed(part: bytes, refresh: Refresh) -> bytes:
@@ -176,11 +178,16 @@ def _set(document: Document, cell: Element, value: Constant | None) -> None:
 
 
 def _zipped(members: Mapping[str, bytes]) -> bytes:
-    """The file, without Excel's list of formulas, which it would find wrong and can make again."""
+    """The file, without Excel's list of formulas, which it would find wrong and can make again.
+
+    A template becomes a workbook, since Excel refuses an .xlsx that says it is one.
+    """
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
             if name.endswith((".rels", "[Content_Types].xml")):
                 content = re.sub(rb"<[^<>]*calcChain[^<>]*/>", b"", content)
+                content = content.replace(b"spreadsheetml.template.main", b"spreadsheetml.sheet.main")
+                content = content.replace(b"template.macroEnabled.main", b"sheet.macroEnabled.main")
             if not name.endswith("calcChain.xml"):
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
