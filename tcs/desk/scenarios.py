@@ -142,6 +142,15 @@ class Scenarios:
             self._add_alias(file := self._keep_apart(scenario, upload.file), scenario.name)
             return file
 
+    def take_from(self, other: "Scenarios") -> dict[str, str]:
+        """Store another desk's scenarios, and give the file that each of its files has here."""
+        with self._lock:
+            files = {file: self._keep_apart(scenario) for file, scenario in other.own().items()}
+            for theirs, ours in files.items():
+                for name in other._known_as(theirs):
+                    self._add_alias(ours, name)
+            return files
+
     def _own(self, file: str) -> Scenario:
         if file in PRESETS or (scenario := self.get(file)) is None:
             raise refuse("A preset cannot be renamed or deleted.", "Choose one of your own.")

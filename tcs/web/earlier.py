@@ -1,14 +1,17 @@
 """The Earlier page: every workbook, batch and match that the desk has, to reopen, rename or delete."""
 
 from collections.abc import Sequence
+from datetime import date
+from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.desk import checking
+from tcs.desk import checking, saved_work
 from tcs.desk import match as matches
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.workbooks import Listed
+from tcs.printing.render import File
 from tcs.text import one_line
 from tcs.web import forms
 from tcs.web.forms import desk
@@ -43,6 +46,16 @@ def home() -> str:
 def _done(told: str) -> Any:
     forms.tell([told])
     return redirect(url_for(".home"), 303)
+
+
+@pages.get("/work")
+def save_work() -> Any:
+    return forms.send([File(PurePath(f"tcs-work-{date.today()}.zip"), saved_work.saved(desk()))])
+
+
+@pages.post("/work")
+def load_work() -> Any:
+    return _done(saved_work.load(desk(), forms.required_uploads("file", forms.MOST_REQUEST_BYTES)[0]))
 
 
 @pages.post("/fleet/<key>/rename")
