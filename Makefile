@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test floors lint benchmarks docs samples
+.PHONY: demo page test floors platforms lint benchmarks docs samples
 
 demo: $(VENV)/.installed
 	$(BIN)/tcs demo
+
+page: $(VENV)/.installed
+	$(BIN)/python -m tcs.page output/tcs.html
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -n auto
@@ -16,8 +19,12 @@ floors: $(VENV)/.installed-dev
 	$(BIN)/uv pip install --quiet --python $(VENV)/floors --resolution lowest-direct --editable .
 	$(BIN)/uv pip freeze --quiet --python $(VENV)/floors --exclude-editable > $(VENV)/floors/lowest.txt
 	$(BIN)/uv pip install --quiet --python $(VENV)/floors --constraint $(VENV)/floors/lowest.txt \
-		hypothesis ironcalc pdfplumber playwright pytest pytest-xdist
+		hypothesis ironcalc marionette-driver pdfplumber playwright pytest pytest-xdist
 	$(VENV)/floors/bin/python -m pytest -n auto
+
+platforms: $(VENV)/.installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/python -m benchmarks platforms
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

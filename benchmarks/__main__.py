@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import claims, combat, desk, events, printing, reading, searches
+from benchmarks import claims, combat, desk, events, page, platforms, printing, reading, searches
 
 BENCHMARKS = {
     job.__name__: job
@@ -24,9 +24,13 @@ BENCHMARKS = {
         desk.rescoring,
         desk.refereeing,
         desk.designing,
+        page.page,
     )
 }
-STUDIES = {study.__name__: study for study in (claims.claims, searches.winners, searches.counters, searches.yardstick)}
+STUDIES = {
+    study.__name__: study
+    for study in (claims.claims, platforms.platforms, searches.winners, searches.counters, searches.yardstick)
+}
 
 
 def main(names: list[str]) -> int:

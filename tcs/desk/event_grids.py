@@ -94,13 +94,12 @@ def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Game) 
     return match.key
 
 
-def current(desk: Desk, key: str) -> Match:
+def current(desk: Desk, match: Match) -> Match:
     """A match, with its names, penalties and result as its event, if it has one, has them now."""
-    match = matches.load(desk, key)
     if not match.table:
         return match
     try:
-        match.table.home, round_, game = place_of(desk, key)
+        match.table.home, round_, game = place_of(desk, match.key)
     except InputError as error:
         match.table.home = match.table.key
         match.table.filed, match.table.trouble = "", str(error)
@@ -163,7 +162,7 @@ def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, 
     """The grids that hold something typed which is not the table's filed result, with their games."""
     found = []
     for key, round_, game in _grids_of(desk, event_key, event):
-        match = current(desk, key)
+        match = current(desk, matches.load(desk, key))
         is_typed_in = match.version and (match.ending or any(grid.cells for grid in match.grids))
         if is_typed_in and not _is_as_filed(match.result(), game):
             found.append((key, round_, game))

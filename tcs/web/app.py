@@ -5,32 +5,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import jinja2
-from flask import Flask, Response, abort, jsonify, redirect, render_template, request, url_for
+from flask import Flask, Response, abort, current_app, jsonify, redirect, render_template, request, url_for
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, nothing_there
-from tcs.desk.seen import seen_key
 from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
 from tcs.problems import InputError, refuse
-from tcs.web import (
-    check,
-    design,
-    earlier,
-    event_actions,
-    event_pages,
-    fight,
-    forms,
-    game_actions,
-    game_pages,
-    scenarios,
-    score,
-    search,
-    side_games,
-)
+from tcs.web import check, design, earlier, forms, scenarios, score
 from tcs.web.forms import MOST_REQUEST_BYTES
 from tcs.workbook import samples
 
@@ -47,6 +32,21 @@ _ASSETS = {".js": "text/javascript", ".woff": "font/woff", ".svg": "image/svg+xm
 
 
 def create_app(folder: Path, event: Path | None = None) -> Flask:
+    """The installed desk, which has every page."""
+    from tcs.web import event_actions, event_pages, fight, game_actions, game_pages, search, side_games
+
+    app = _shared_app(folder, event, is_one_file=False)
+    for module in (event_pages, event_actions, fight, game_pages, game_actions, search, side_games):
+        app.register_blueprint(module.pages)
+    return app
+
+
+def create_one_file_app(folder: Path) -> Flask:
+    """The desk in tcs.html, which has no threads, no compiled code and no files of its own to keep an event in."""
+    return _shared_app(folder, None, is_one_file=True)
+
+
+def _shared_app(folder: Path, event: Path | None, *, is_one_file: bool) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["desk"] = the_desk = Desk(folder, event)
     app.config.update(
@@ -56,6 +56,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
         SESSION_COOKIE_SAMESITE="Strict",
         MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES,
         WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_CHECK_DEFAULT=not is_one_file,  # nothing outside that file can send it a form
     )
     kit = render.environment()
     app.jinja_options = {
@@ -67,10 +68,10 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.jinja_env.filters |= kit.filters | {"worded": forms.worded}
     app.jinja_env.globals |= {
         "zip": zip,
+        "is_one_file": is_one_file,
         "sample_names": samples.FLEETS,
         "threat_names": samples.THREATS,
         "desk": forms.desk,
-        "seen_key": seen_key,
         "notice": forms.notice,
         "kept": forms.kept,
         "can_make_pdf": render.can_make_pdf,
@@ -85,9 +86,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
     app.add_url_rule("/assets/<path:name>", "asset", _asset)
-    for module in (check, earlier, scenarios, score, event_pages, event_actions):
-        app.register_blueprint(module.pages)
-    for module in (fight, game_pages, game_actions, design, search, side_games):
+    for module in (check, earlier, scenarios, score, design):
         app.register_blueprint(module.pages)
     return app
 
@@ -131,9 +130,8 @@ def _http_error(error: HTTPException) -> Any:
     if isinstance(error, CSRFError):
         problem = refuse("The form is not one of this desk's, or is too old. Nothing was changed.", "Reload the page.")
     elif error.code == 500:
-        problem = refuse(
-            "tcs has met a fault of its own.", "What you had entered is safe. The desk's window has the details."
-        )
+        details = "The browser's console" if current_app.jinja_env.globals["is_one_file"] else "The desk's window"
+        problem = refuse("tcs has met a fault of its own.", f"What you had entered is safe. {details} has the details.")
     else:
         problem = nothing_there()
     body = (

@@ -15,7 +15,8 @@ from tcs.printing import documents
 from tcs.printing.render import File
 from tcs.problems import refuse
 from tcs.rules.scenario import DEFAULT
-from tcs.web import fight, forms
+from tcs.web import forms
+from tcs.web.choosing import chosen_workbooks
 from tcs.web.forms import desk
 from tcs.workbook.fleet.fields import FLEET, GROUPS
 
@@ -39,7 +40,7 @@ def _first_draft() -> Draft:
     if request.form.get("usp", "").strip():
         pasted = Upload("Pasted ships.usp", request.form["usp"].encode("utf-8"))
         keys = [checking.take_in_text(desk(), [pasted], choice)]
-    elif len(keys := fight.chosen_workbooks("a")) != 1:
+    elif len(keys := chosen_workbooks("a")) != 1:
         raise refuse("No fleet was chosen.", "Drop one workbook, pick one from the list, or paste USP text.")
     entry, scenario = desk().workbooks.entry(keys[0]), desk().scenario_for(keys[0], choice)
     forms.tell(f"Guessed: {guess}" for guess in desk().workbooks.card(keys[0]).guesses)
@@ -158,6 +159,8 @@ def use(key: str, what: str) -> Any:
         return forms.send([File(PurePath(upload.file), upload.data)])
     workbook = desk().workbooks.keep(upload, listed=what in ("check", "search"), came_with=choice)
     if what == "fight":
+        from tcs.web import fight
+
         return fight.begin([workbook], judged.scenario)
     if what == "counters":
         return redirect(url_for("check.download", key=workbook, what=what, scenario=choice), 303)

@@ -8,6 +8,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.desk import event_grids, questions
+from tcs.desk import match as matches
 from tcs.desk.games import table_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
@@ -179,7 +180,7 @@ def open_grid(key: str) -> Any:
 @pages.post("/match/<key>/file")
 def file_grid(key: str) -> Any:
     with desk().match_lock:
-        if not (match := event_grids.current(desk(), key)).table:
+        if not (match := event_grids.current(desk(), matches.load(desk(), key))).table:
             abort(404)
         refuse_if_changed(request.form.get("seen"), match.seen_key)
         forms.tell([event_grids.file(desk(), match, _consent())])

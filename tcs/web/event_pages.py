@@ -9,6 +9,7 @@ from typing import Any
 from flask import Blueprint, abort, current_app, render_template, request
 
 from tcs.desk import event_grids, questions
+from tcs.desk.seen import seen_key
 from tcs.event import rounds, store
 from tcs.event.advice import next_steps
 from tcs.event.caveats import caveats
@@ -23,6 +24,7 @@ from tcs.web import forms
 from tcs.web.forms import desk
 
 pages = Blueprint("event", __name__)
+pages.add_app_template_global(seen_key)
 TABS = ("rounds", "entries", "standings", "paper", "settings", "log")
 # Where each step of the advice is done, if not on the Rounds tab.
 _TAB_OF = {

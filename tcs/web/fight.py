@@ -7,36 +7,17 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 
 from tcs.battle.orders import STOCK_MEANINGS
-from tcs.desk import checking
-from tcs.files import Upload, safe_name
+from tcs.files import safe_name
 from tcs.printing.render import File
-from tcs.problems import gather, refuse
+from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.web import forms
+from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
 from tcs.web.forms import desk
-from tcs.workbook import samples
-from tcs.workbook.entry import agreed_scenario
 
 pages = Blueprint("fight", __name__)
-
-
-def chosen_workbooks(side: str) -> list[str]:
-    """The keys of the workbooks that a form gives for one side: those dropped, or else the one picked from its list."""
-    dropped, picked = forms.uploads(f"file_{side}"), request.form.get(side, "")
-    beside = checking.keep_scenario_files(desk(), dropped)
-    if workbooks := [upload for upload in dropped if not checking.is_scenario_file(upload)]:
-        return gather(lambda upload: checking.take_in(desk(), upload, beside), workbooks)
-    if picked in (*samples.FLEETS, *samples.THREATS):
-        return [desk().workbooks.keep(Upload(f"{picked}.xlsx", samples.data(picked)), listed=False)]
-    return [picked] if picked else []
-
-
-def chosen_scenario(keys: list[str]) -> Scenario:
-    """The scenario that a form chose, or else the one that all these workbooks name."""
-    named = gather(lambda key: desk().scenario_for(key, request.form.get("scenario")), keys)
-    return agreed_scenario([desk().workbooks.entry(key) for key in keys], named)
 
 
 def _orders(side: str) -> str:

@@ -19,7 +19,7 @@ from tcs.game.playing_out import play_to_the_end
 from tcs.problems import InputError, refuse
 from tcs.text import one_line
 from tcs.web import forms
-from tcs.web.fight import chosen_scenario, chosen_workbooks
+from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.forms import desk
 from tcs.web.game_pages import orders_page, side_of
 

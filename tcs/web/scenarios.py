@@ -132,6 +132,7 @@ def download() -> Any:
     scenario = _chosen(choice)
     if request.args.get("what") == "aids":
         aids = table_aids(scenario, forms.chosen_style(), with_skill_checks="skill_checks" in request.args)
-        return forms.send(as_files(aids), "table-aids")
+        wanted = [each for each in aids if request.args.get("sheet", each.name) == each.name]
+        return forms.send(as_files(wanted), "table-aids")
     name = scenario_file.file_name(scenario) if choice in PRESETS else choice
     return forms.send([File(PurePath(name), scenario_file.to_toml(scenario).encode("utf-8"))])

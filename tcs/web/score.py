@@ -8,7 +8,7 @@ from flask import Blueprint, abort, jsonify, redirect, render_template, request,
 
 from tcs.combat.odds import Odds, Situation
 from tcs.combat.positions import BATTLE_LINE, POSITIONS
-from tcs.desk import checking, event_grids
+from tcs.desk import checking
 from tcs.desk import match as matches
 from tcs.desk.match import Match
 from tcs.desk.records import refuse_if_changed
@@ -31,7 +31,12 @@ pages = Blueprint("score", __name__)
 
 
 def _current(key: str) -> Match:
-    return event_grids.current(desk(), key)
+    """The code for events is loaded only for a match that is in one."""
+    if not (match := matches.load(desk(), key)).table:
+        return match
+    from tcs.desk import event_grids
+
+    return event_grids.current(desk(), match)
 
 
 @pages.get("/score")
@@ -141,8 +146,11 @@ def download(key: str) -> Any:
     match, what = _current(key), request.args.get("what")
     if what in ("a", "b"):
         return forms.send([File(PurePath(f"{match.file_stem}-damage-{what}.xlsx"), match.workbook("ab".index(what)))])
-    if match.table and (filed := event_grids.filed_sheet(desk(), match)):
-        return forms.send([filed._replace(path=PurePath(f"{match.file_stem}-result.pdf"))])
+    if match.table:
+        from tcs.desk import event_grids
+
+        if filed := event_grids.filed_sheet(desk(), match):
+            return forms.send([filed._replace(path=PurePath(f"{match.file_stem}-result.pdf"))])
     # In an event the sheet is public, and each player's ledger is on the Rounds page.
     occasion, ledgers = (match.table.occasion, []) if match.table else (match.title, [0, 1])
     sheet = documents.result_sheet(match.finished(), forms.chosen_style(), occasion, ledgers=ledgers)

@@ -12,8 +12,8 @@ from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
 from tcs.web import forms
+from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
-from tcs.web.fight import chosen_scenario, chosen_workbooks
 from tcs.web.forms import desk
 
 pages = Blueprint("search", __name__)

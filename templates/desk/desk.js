@@ -79,7 +79,7 @@ addEventListener("click", (event) => {
   if (!target || event.defaultPrevented) return;
   const chosen = (name) => document.querySelector(`select[name=${name}]`).value;
   const { adds, copies } = target.dataset;
-  if (adds) target.search = new URLSearchParams({ [adds]: chosen(adds) });
+  if (adds) target.href = `${target.getAttribute("href").split("?")[0]}?${new URLSearchParams({ [adds]: chosen(adds) })}`;
   if (copies) target.value = chosen(copies);
   if (target.matches("a[data-slow]")) showBusy();
   if (target.matches("[data-back]")) history.back();

@@ -96,7 +96,7 @@ designer.addEventListener("click", async (event) => {
 });
 
 // Take up whatever was left unsent. An edit of a class that has been deleted waits until that is undone.
-const places = ["fleet", ...all("#classes a").map((tab) => new URLSearchParams(tab.search).get("class"))];
+const places = ["fleet", ...all("#classes a").map((tab) => tab.dataset.class)];
 for (const [stored, text] of Object.entries(localStorage)) {
   const id = stored.slice(storageKey("").length);
   if (!stored.startsWith(storageKey("")) || !places.includes(id.split(" ")[0])) continue;

@@ -1,0 +1,98 @@
+"""Building tcs.html: a small page that starts at once, and after it Pyodide and the desk's code, packed as text."""
+
+import base64
+import gzip
+import json
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from importlib.metadata import distribution
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from tcs.files import shipped
+from tcs.page import runtime
+from tcs.printing import render
+from tcs.printing.style import Style, data_url
+from tcs.workbook import samples
+
+# All that the desk's Check, Score, Design, Scenario and Earlier import. Each is pure Python, or can be.
+LIBRARIES = (
+    "blinker",
+    "charset_normalizer",
+    "click",
+    "et_xmlfile",
+    "flask",
+    "flask_wtf",
+    "itsdangerous",
+    "jinja2",
+    "markupsafe",
+    "openpyxl",
+    "werkzeug",
+    "wtforms",
+    "xlrd",
+)
+_NOT_NEEDED = tuple(
+    f"tcs/{name}/"
+    for name in ("cli", "game", "templates/page", "templates/event", "templates/desk/event", "templates/desk/game")
+)
+
+
+def _tree(folder: Traversable, prefix: str, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
+    for each in folder.iterdir():
+        if each.is_dir():
+            yield from _tree(each, f"{prefix}/{each.name}", suffixes)
+        elif each.name.endswith(suffixes):
+            yield f"{prefix}/{each.name}", each.read_bytes()
+
+
+def _write_the_code(path: Path) -> None:
+    found = {f"tcs/samples/{n}.xlsx": samples.data(n) for n in (*samples.FLEETS, *samples.THREATS, *samples.BATTLE)}
+    found |= _tree(shipped("templates"), "tcs/templates", (".html", ".css", ".js", ".svg", ".woff", ".json"))
+    for package in ("tcs", *LIBRARIES):
+        found |= _tree(files(package), package, (".py",))
+    with zipfile.ZipFile(path, "w") as archive:
+        for name in sorted(name for name in found if not name.startswith(_NOT_NEEDED)):
+            archive.writestr(zipfile.ZipInfo(name), found[name])
+
+
+def licences() -> dict[str, str]:
+    """The licence of everything that the page embeds, by its name."""
+    kept = sorted(shipped("templates").joinpath("page", "licences").iterdir(), key=lambda each: each.name)
+    found = {each.name.removesuffix(".txt"): each.read_text(encoding="utf-8") for each in kept}
+    found["IBM Plex"] = render.asset_bytes("fonts/LICENSE.txt").decode("utf-8")
+    for library in map(distribution, LIBRARIES):
+        texts = [each.read_text(encoding="utf-8") for each in library.files or () if each.name.startswith("LICEN")]
+        found[f"{library.name} {library.version}"] = "\n".join(texts)
+    return found
+
+
+def _payload() -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as name:
+        runtime.fetch(folder := Path(name))
+        _write_the_code(folder / "tcs.zip")
+        runtime.run_script(files("tcs.page").joinpath("precompile.py").read_bytes(), folder)
+        found = {file: (folder / file).read_bytes() for file in runtime.FILES}
+        found[runtime.STANDARD_LIBRARY] = (folder / "compiled-stdlib.zip").read_bytes()
+        found["tcs.zip.zst"] = (folder / "tcs.zip.zst").read_bytes()
+    # The lock file lists packages to download, and the page has none.
+    found["pyodide-lock.json"] = json.dumps(json.loads(found["pyodide-lock.json"]) | {"packages": {}}).encode()
+    return found
+
+
+def built_page() -> bytes:
+    packed = {name: base64.b64encode(gzip.compress(data, mtime=0)).decode() for name, data in _payload().items()}
+    page = (
+        render.environment()
+        .get_template("page/shell.html")
+        .render(
+            packed=packed,
+            licences=licences(),
+            style=Style(),
+            standalone=False,
+            asset=lambda name: data_url(render.asset_bytes(name), render.media_type(name)),
+            script=lambda name: render.asset_bytes(f"page/{name}.js").decode("utf-8"),
+        )
+    )
+    return page.encode("utf-8")
