@@ -10,7 +10,7 @@ from benchmarks.harness import Row, python, race, tcs
 from tcs.event import entries, results, rounds, store
 from tcs.event.pairing import graph_of, swiss_costs
 from tcs.event.settings import new_event
-from tcs.files import Upload
+from tcs.support.files import Upload
 from tcs.workbook import samples
 
 PLAYERS, ROUNDS_PLAYED = 128, 4

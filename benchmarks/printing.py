@@ -6,10 +6,10 @@ from pathlib import Path
 import tcs as library
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Job, Row, call, python, race, tcs, tenfold
-from tcs.livery import Livery
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.style import Style
+from tcs.ships.livery import Livery
 
 ONE_LINE = "import sys, weasyprint; weasyprint.HTML(string='<p>One line').write_pdf(sys.argv[1])"
 

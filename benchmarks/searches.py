@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.harness import SAMPLES, tcs
 from tcs.battle.forecast import Estimate, chance_in_words
-from tcs.files import write_atomically
-from tcs.optimising import Request, SearchWatcher, optimise
+from tcs.services.searches import Request, SearchWatcher, optimise
+from tcs.support.files import write_atomically
 from tcs.workbook import samples
 
 MINUTES, MOST_MEGABYTES, BATTLES, FRESH_SEED = 5, 1_000, 200, 271_828

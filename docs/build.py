@@ -11,12 +11,12 @@ import click
 
 from tcs.battle.orders import STOCK_MEANINGS, TARGET
 from tcs.cli import tcs
-from tcs.files import write_atomically
 from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.rules.scenario_file import value_text
 from tcs.scales.sheets.tradewar import SHEETS
 from tcs.scales.sheets.units import UNITS
 from tcs.scales.units import STOCK
+from tcs.support.files import write_atomically
 from tcs.workbook.cells.labels import Field
 from tcs.workbook.damage.columns import header
 from tcs.workbook.damage.fields import DAMAGE

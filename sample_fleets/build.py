@@ -11,11 +11,11 @@ from typing import Any
 
 from openpyxl import load_workbook
 
-from tcs.files import write_atomically
 from tcs.rules.scenario import PRESETS
 from tcs.scales.sheets.tables import add_table
 from tcs.scales.sheets.tradewar import SHEETS
 from tcs.scales.sheets.units import UNITS
+from tcs.support.files import write_atomically
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.damage.writer import damage_workbook

@@ -13,9 +13,9 @@ from packaging.requirements import Requirement
 from pypdf import PdfWriter
 
 import tcs
-from tcs import files
 from tcs.cli import terminal
 from tcs.printing import browser
+from tcs.support import files
 from tcs.workbook.fleet.curing import cured
 from tests.support import bare
 

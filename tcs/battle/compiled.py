@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 import numpy as np
 
-from tcs import compiling
 from tcs.battle import aiming, captain, choices, firing, formation, losses, ranking, state, survey, turn, worth
 from tcs.battle.setup import Muster
 from tcs.battle.state import Battle, Force
 from tcs.combat import ability, chances, harm, positions, results, shot, slots, tables
 from tcs.combat import state as hull_state
-from tcs.compiling import numba
 from tcs.rules import scenario
 from tcs.scoring import escape
 from tcs.ships import tables as ship_tables
+from tcs.support import compiling
+from tcs.support.compiling import numba
 
 Array = np.ndarray[Any, Any]
 

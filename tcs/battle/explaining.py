@@ -7,10 +7,10 @@ from tcs.battle.fighting import Watcher, fight
 from tcs.battle.forecast import ClassFigures, Forecast, chance_in_words
 from tcs.battle.orders import STOCK
 from tcs.battle.setup import Contender
-from tcs.figures import counted, listed
 from tcs.rules.scenario import SETTINGS, Scenario
 from tcs.rules.scenario_file import value_text
 from tcs.scoring.result import READINGS, flipped
+from tcs.support.figures import counted, listed
 
 BATTLES_FOR_A_WHAT_IF = 100
 # The points of the combat rules on which sources differ.

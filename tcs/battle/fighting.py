@@ -12,9 +12,9 @@ import numpy as np
 from tcs.battle.compiled import Arena, Batch
 from tcs.battle.forecast import Forecast, share_of
 from tcs.battle.setup import Contender, Muster
-from tcs.compiling import numba
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
+from tcs.support.compiling import numba
+from tcs.support.problems import refuse
 
 BATTLES_IN_A_BATCH = 10
 LEAST_BATTLES, MOST_BATTLES = 100, 1_000_000

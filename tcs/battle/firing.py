@@ -8,7 +8,7 @@ from tcs.battle.losses import own_loss
 from tcs.battle.record import Recorder
 from tcs.battle.state import Battle, Force, Hull, Order, Tally
 from tcs.combat import harm, shot, slots, tables
-from tcs.combat.results import Harm, Result
+from tcs.combat.results import Harm, TableResult
 from tcs.combat.shot import INTERIOR_THROW, RETHROW_STEP, DamageThrow, Gun
 from tcs.combat.slots import ENERGY, LASER, MISSILE, NO_SLOT, REPULSOR, SAND
 from tcs.combat.state import Build
@@ -181,7 +181,7 @@ def _damage(
         log.got_through()
     results, has_natural_2 = shot.automatic_criticals(gun, target.ready), False
     for _ in range(results):
-        _take(Result(Harm.CRITICAL, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
+        _take(TableResult(Harm.CRITICAL, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
     for which in range(2):
         throw = shot.damage_throw(gun, target.ready, which, is_close, rules)
         for _ in range(0 if throw.table == NO_TABLE else shot.throws_on_each_table(gun, target.ready)):
@@ -192,12 +192,12 @@ def _damage(
                 _take(result, table, liked, build, target, tally, rules, dice, log)
                 results += 1
     if has_natural_2 and shot.chips_armor(gun, target.ready, rules):
-        _take(Result(Harm.ARMOR, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
+        _take(TableResult(Harm.ARMOR, 0), NO_TABLE, liked, build, target, tally, rules, dice, log)
         results += 1
     return results
 
 
-def _table_result(throw: DamageThrow, total: int, dice: Dice, log: Recorder | None) -> tuple[Result, int]:
+def _table_result(throw: DamageThrow, total: int, dice: Dice, log: Recorder | None) -> tuple[TableResult, int]:
     """The result of a damage throw that has shown `total`, after any rethrow or interior explosion, and its table."""
     last = throw
     while shot.is_thrown_lower(last, total):
@@ -214,7 +214,7 @@ def _table_result(throw: DamageThrow, total: int, dice: Dice, log: Recorder | No
 
 
 def _take(
-    result: Result,
+    result: TableResult,
     table: int,
     liked: int,
     build: Build,
@@ -231,7 +231,7 @@ def _take(
     tally.results[result.harm.value] += 1
     if result.harm == Harm.CRITICAL:
         total = two_dice(dice, log)
-        result = Result(tables.critical(total, one_die(dice, log) if total >= 11 else 1), 0)
+        result = TableResult(tables.critical(total, one_die(dice, log) if total >= 11 else 1), 0)
     slot = NO_SLOT
     if harm.needs_a_choice(result.harm):
         allowed = harm.least_hit(build, target.state, result.harm, rules)

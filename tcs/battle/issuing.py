@@ -20,9 +20,9 @@ from tcs.battle.orders import (
 )
 from tcs.battle.state import Order, Quota, Run
 from tcs.combat import slots
-from tcs.problems import raise_any
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet
+from tcs.support.problems import raise_any
 
 
 def first_hulls(fleet: Fleet) -> dict[str, int]:

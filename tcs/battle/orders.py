@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from tcs.battle import choices
 from tcs.combat import slots
-from tcs.figures import Amount, listed, number_ranges
-from tcs.origin import Origin
-from tcs.problems import Problem
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import Amount, listed, number_ranges
+from tcs.support.origin import Origin
+from tcs.support.problems import Problem
 
 SHIPS, WHOLE_FLEET = "Ships", "Fleet"
 WHOLE_FLEET_WORDS = (WHOLE_FLEET, "Whole fleet", "All", "Everyone")  # a class's own name comes before any of them

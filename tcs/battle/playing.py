@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tcs.battle import record, turn
 from tcs.battle.firing import Dice
-from tcs.battle.record import GONE, Entry, Recorder, TurnRecord
+from tcs.battle.record import GONE, Incident, Recorder, TurnRecord
 from tcs.battle.setup import Muster
 from tcs.combat import slots
 from tcs.combat.calls import Call, Deed
@@ -13,9 +13,9 @@ from tcs.combat.damage import HullId
 from tcs.combat.positions import BATTLE_LINE, POSITIONS
 from tcs.combat.results import Harm
 from tcs.combat.tables import TABLE_NAMES
-from tcs.figures import number_ranges
 from tcs.scoring.ending import AUTOMATIC, ON_LOSSES, Ending
 from tcs.scoring.result import Result, Side
+from tcs.support.figures import number_ranges
 
 _DEEDS = {record.ABANDONED: Deed.ABANDONED, record.WOKEN: Deed.WOKEN, record.REPAIRED: Deed.REPAIR}
 HitRow = dict[str, str | int]  # a row of a Hits sheet, by label
@@ -52,7 +52,7 @@ def exact_result(muster: Muster, ending: Ending | None = None) -> Result:
     return Result(sides, ending or ending_of(muster))
 
 
-def call_of(entry: Entry) -> Call:
+def call_of(entry: Incident) -> Call:
     """An entry as it would be called out."""
     return Call(_DEEDS.get(entry.what) or Harm(entry.what), entry.size)
 

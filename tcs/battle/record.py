@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from tcs.battle.state import Force, Shot
 from tcs.combat import chances, shot
-from tcs.combat.results import Harm, Result, is_critical
+from tcs.combat.results import Harm, TableResult, is_critical
 from tcs.combat.shot import DamageThrow, Gun, Need
 from tcs.combat.slots import NO_SLOT
 from tcs.combat.tables import LONG, NO_TABLE
 from tcs.rules.scenario import CombatRules
 
 GONE = -1  # the position of a hull that has left the game
-# What an Entry records, if not a result.
+# What an Incident records, if not a result.
 ABANDONED, WOKEN, REPAIRED = -1, -2, -3
 
 
-class Entry(NamedTuple):
+class Incident(NamedTuple):
     """Something that changed one hull."""
 
     side: int
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     slot: int = NO_SLOT
 
 
-class Throw(NamedTuple):
+class Roll(NamedTuple):
     """One throw of the dice, with any rethrows."""
 
     purpose: str  # as in "hit on 9+ (table 3, agility -6)"
@@ -50,7 +50,7 @@ class Volley:
     hits: int = 0
     through: int = 0
     entries: list[int] = field(default_factory=list)  # its places in the turn's entries
-    throws: list[Throw] = field(default_factory=list)
+    throws: list[Roll] = field(default_factory=list)
 
 
 @dataclass
@@ -77,8 +77,8 @@ class TurnRecord:
     range: int = LONG
     breakthrough: int | None = None  # who made it
     volleys: list[Volley] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    repairs: list[tuple[int, int, int, Throw]] = field(default_factory=list)  # the side, hull and slot of each try
+    entries: list[Incident] = field(default_factory=list)
+    repairs: list[tuple[int, int, int, Roll]] = field(default_factory=list)  # the side, hull and slot of each try
     # For each side, after the turn: its loss, its hulls that can attack, and those that are lost whole.
     lost: list[float] = field(default_factory=list)
     armed: list[int] = field(default_factory=list)
@@ -96,12 +96,12 @@ class Recorder:
         self._volleys: dict[tuple[object, ...], Volley] = {}
         self._volley = Volley(0, 0, 0, 0, 0, False, False)
 
-    def _throw(self, purpose: str, outcome: str) -> Throw:
+    def _throw(self, purpose: str, outcome: str) -> Roll:
         dice, self.dice = self.dice, []
-        return Throw(purpose, dice, outcome)
+        return Roll(purpose, dice, outcome)
 
     def abandoned(self, side: int, hull: int) -> None:
-        self.turn.entries.append(Entry(side, hull, ABANDONED))
+        self.turn.entries.append(Incident(side, hull, ABANDONED))
 
     def won_initiative(self, side: int, bonuses: tuple[int, int], range_: int) -> None:
         self.turn.initiative, self.turn.initiative_bonuses, self.turn.range = side, list(bonuses), range_
@@ -142,23 +142,23 @@ class Recorder:
     def got_through(self) -> None:
         self._volley.through += 1
 
-    def looked_up(self, throw: DamageThrow, result: Result) -> None:
+    def looked_up(self, throw: DamageThrow, result: TableResult) -> None:
         """A throw on a damage table, as it was first made."""
         self._volley.throws.append(self._throw(str(throw), str(result)))
         if throw != shot.INTERIOR_THROW:
             self.turn.luck[self._volley.side][1].add(chances.of_any_result(throw), result.harm != Harm.NOTHING)
 
-    def took(self, result: Result, table: int, slot: int) -> None:
+    def took(self, result: TableResult, table: int, slot: int) -> None:
         volley = self._volley
         if is_critical(result.harm):
             volley.throws.append(self._throw("critical", str(result)))
         volley.entries.append(len(self.turn.entries))
-        self.turn.entries.append(Entry(1 - volley.side, volley.target, result.harm.value, result.size, table, slot))
+        self.turn.entries.append(Incident(1 - volley.side, volley.target, result.harm.value, result.size, table, slot))
 
     def woke(self, side: int, hull: int) -> None:
-        self.turn.entries.append(Entry(side, hull, WOKEN))
+        self.turn.entries.append(Incident(side, hull, WOKEN))
 
     def tried_repair(self, side: int, hull: int, slot: int, is_mended: bool) -> None:
         self.turn.repairs.append((side, hull, slot, self._throw("repair on 9+", "yes" if is_mended else "no")))
         if is_mended:
-            self.turn.entries.append(Entry(side, hull, REPAIRED, slot=slot))
+            self.turn.entries.append(Incident(side, hull, REPAIRED, slot=slot))

@@ -9,7 +9,7 @@ from tcs.battle.forecast import SIMULATED, Forecast
 from tcs.battle.playing import play_out
 from tcs.battle.record import TurnRecord
 from tcs.battle.setup import Muster
-from tcs.figures import counted, listed
+from tcs.support.figures import counted, listed
 
 
 class Section(NamedTuple):

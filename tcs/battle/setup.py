@@ -13,9 +13,7 @@ from tcs.combat.damage import ARMOR, DESTROYED, SPINAL, UNDAMAGED, Damage, Fleet
 from tcs.combat.hulls import Model, model_of, state_of
 from tcs.combat.positions import BATTLE_LINE, SAFE_AREA
 from tcs.combat.state import MOST_COMPONENTS
-from tcs.figures import Amount
 from tcs.legality.verdict import Verdict
-from tcs.problems import InputError, refuse
 from tcs.rules.scenario import Scenario
 from tcs.scoring import tables
 from tcs.scoring.escape import Survivor
@@ -24,6 +22,8 @@ from tcs.scoring.losses import component_line, step_d
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import Amount
+from tcs.support.problems import InputError, refuse
 
 MOST_HULLS, MOST_CLASSES, MOST_BATTERIES, MOST_TONS, MOST_SPARES = 2_000, 200, 50_000, 10_000_000, MOST_COMPONENTS - 7
 TURNS_WITH_NO_LIMIT = 500

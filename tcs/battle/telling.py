@@ -6,15 +6,15 @@ from math import sqrt
 from typing import NamedTuple
 
 from tcs.battle.playing import call_of
-from tcs.battle.record import ABANDONED, WOKEN, Luck, Throw, TurnRecord, Volley
+from tcs.battle.record import ABANDONED, WOKEN, Luck, Roll, TurnRecord, Volley
 from tcs.battle.setup import Muster
 from tcs.combat import slots
 from tcs.combat.match_ups import gun_text
 from tcs.combat.positions import POSITIONS
 from tcs.combat.results import Harm
 from tcs.combat.tables import RANGES
-from tcs.figures import counted, listed, number_ranges
 from tcs.scoring.result import told_apart
+from tcs.support.figures import counted, listed, number_ranges
 
 # It gives what a reader may call a side's hull: a name, and a number to follow it.
 Namer = Callable[[int, int], tuple[str, int]]
@@ -155,7 +155,7 @@ class Teller:
             yield ""
 
 
-def _throw_text(throw: Throw) -> str:
+def _throw_text(throw: Roll) -> str:
     return f"{throw.purpose}: {', then '.join(map(str, throw.dice))}: {throw.outcome}"
 
 

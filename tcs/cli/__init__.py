@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 import click
 
 from tcs.cli.streams import Stream
-from tcs.files import cure_for, system_refusal
-from tcs.problems import InputError, Problem, refuse
+from tcs.support.files import cure_for, system_refusal
+from tcs.support.problems import InputError, Problem, refuse
 
 UNUSABLE = 2
 # Each command's module, in the order of the help.

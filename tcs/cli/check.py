@@ -12,10 +12,10 @@ from tcs.cli.options import json_option, require_suffix, scenario_option, withou
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.remedies import WAYS
 from tcs.cli.reports import Outcome
-from tcs.files import is_folder, read_bytes
 from tcs.legality.verdict import JSON_FORMAT, Verdict, unreadable_json
-from tcs.problems import InputError, refuse
 from tcs.rules.scenario import Scenario
+from tcs.support.files import is_folder, read_bytes
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.entry import fleet_name, read_entry
 from tcs.workbook.folders import entries_in, passed_over
 

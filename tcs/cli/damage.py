@@ -8,7 +8,7 @@ from tcs.cli import reports
 from tcs.cli.options import require_suffix
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import say
-from tcs.figures import counted
+from tcs.support.figures import counted
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.damage.writer import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry

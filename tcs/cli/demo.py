@@ -11,7 +11,7 @@ from tcs.cli.score import print_result
 from tcs.cli.terminal import STRONG, say
 from tcs.printing.style import Style
 from tcs.rules.scenario import DEFAULT
-from tcs.sides import score_entries
+from tcs.services.sides import score_entries
 from tcs.workbook import samples
 from tcs.workbook.entry import Entry
 
@@ -27,7 +27,7 @@ def _fight_once(entries: list[Entry]) -> None:
     from tcs.battle.playing import exact_result, play_out
     from tcs.battle.setup import Muster
     from tcs.battle.telling import Teller
-    from tcs.contenders import contenders_of
+    from tcs.services.contenders import contenders_of
 
     muster = Muster(contenders_of(entries, DEFAULT), DEFAULT)
     turns = play_out(muster, np.random.default_rng(1982))

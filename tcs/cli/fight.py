@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tcs.api import orders_choice
 from tcs.battle.orders import STOCK
 from tcs.cli import terminal
 from tcs.cli.garbage import not_collected
@@ -16,8 +15,9 @@ from tcs.cli.options import json_option, require_suffix, scenario_option, withou
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input, write_together
 from tcs.cli.paper import kit_options, print_all
 from tcs.printing.style import Style
-from tcs.problems import gather
 from tcs.rules.scenario import Scenario
+from tcs.services.api import orders_choice
+from tcs.support.problems import gather
 from tcs.workbook.entry import Entry, agreed_scenario, read_entry
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def command(
     With no B it fights the stock threats that are legal. A side uses its workbook's Orders sheet, or else auto.
     Ctrl+C stops, and reports what there is.
     """
-    from tcs.contenders import legal_threats, names_of_battle_files, pairs_of
+    from tcs.services.contenders import legal_threats, names_of_battle_files, pairs_of
 
     if output:
         require_suffix(output, ".pdf")
@@ -104,6 +104,6 @@ def command(
 
 def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors: bool) -> None:
     from tcs.battle.report import first_battle
-    from tcs.contenders import battle_files
+    from tcs.services.contenders import battle_files
 
     write_together(folder, battle_files(entries, *first_battle(forecast)), errors=errors)

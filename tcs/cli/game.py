@@ -4,7 +4,6 @@ from pathlib import Path, PurePath
 
 import click
 
-from tcs.api import orders_choice
 from tcs.cli import terminal
 from tcs.cli.event.common import tell
 from tcs.cli.options import json_option, scenario_option
@@ -12,14 +11,15 @@ from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write, write_toge
 from tcs.cli.paper import folder_option, kit_options, print_all
 from tcs.cli.terminal import DOUBT, STRONG, paragraph, say
 from tcs.event.games import home_of
-from tcs.files import read_bytes, set_aside
 from tcs.game import post, referee, reports, store, verifying
 from tcs.game.board import Board
 from tcs.game.model import Game, Player
 from tcs.game.playing_out import play_to_the_end
 from tcs.printing.style import Style
-from tcs.problems import gather, refuse
 from tcs.rules.scenario import Scenario
+from tcs.services.api import orders_choice
+from tcs.support.files import read_bytes, set_aside
+from tcs.support.problems import gather, refuse
 from tcs.workbook.entry import agreed_scenario, read_entry
 
 _GUESSABLE_SEED = 10**15

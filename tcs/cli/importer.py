@@ -8,9 +8,9 @@ from tcs.cli.new import chosen_scenario, design_for_option
 from tcs.cli.options import require_suffix
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say
-from tcs.figures import counted, listed
-from tcs.files import Upload, is_folder, read_bytes
-from tcs.problems import gather
+from tcs.support.figures import counted, listed
+from tcs.support.files import Upload, is_folder, read_bytes
+from tcs.support.problems import gather
 from tcs.workbook.folders import entries_in, texts_in
 from tcs.workbook.usp.importing import import_text, imported_workbook
 

@@ -43,7 +43,7 @@ def command(file: Path, sample: str | None, choice: str | None) -> None:
     source = samples.read(sample) if sample else None
     scenario, named_as = chosen_scenario(choice, source.scenario() if source else DEFAULT)
     if source:
-        from tcs.contenders import own_orders
+        from tcs.services.contenders import own_orders
 
         designs = [ship.design for ship in source.fleet.classes]
         by = f", by {source.fleet.player}" if source.fleet.player else ""

@@ -12,16 +12,16 @@ from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.combat.match_ups import MatchUp, chance_text, needed_text
 from tcs.combat.odds import Odds, Situation
-from tcs.figures import counted, listed, number
-from tcs.files import is_file
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
-from tcs.problems import did_you_mean, gather, refuse
 from tcs.rules.scenario import Scenario
 from tcs.scales import abstract
 from tcs.scales.abstract import AbstractAttack, Combatant
 from tcs.scales.ratings import squadrons
-from tcs.sides import read_side
+from tcs.services.sides import read_side
+from tcs.support.figures import counted, listed, number
+from tcs.support.files import is_file
+from tcs.support.problems import did_you_mean, gather, refuse
 from tcs.workbook.entry import agreed_scenario, read_entry
 
 _NOT_ABSTRACT = ("scenario", "output", "as_built", "defended", "emergency", "positions", "concentrated")

@@ -10,9 +10,9 @@ from tcs.cli.fight import seed_option
 from tcs.cli.new import chosen_scenario, design_for_option
 from tcs.cli.options import json_option, require_suffix
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
-from tcs.problems import InputError, gather
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
+from tcs.support.problems import InputError, gather
 from tcs.workbook.entry import agreed_scenario, read_entry
 
 
@@ -67,7 +67,7 @@ def command(
 
     from tcs.battle.fighting import new_seed
     from tcs.cli.searches import print_found, stopped_by_ctrl_c
-    from tcs.optimising import Request, optimise
+    from tcs.services.searches import Request, optimise
 
     own, opponents = (entries[0], entries[1:]) if start else (None, entries)
     request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from tcs.cli.outputs import note_input
-from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
+from tcs.support.problems import refuse
 
 
 def _load(context: click.Context, parameter: click.Parameter, choice: str | None) -> Scenario | None:

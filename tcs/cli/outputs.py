@@ -14,10 +14,10 @@ from typing import Any
 import click
 
 from tcs.cli.terminal import DOUBT, paragraph
-from tcs.files import exists, is_file, read_bytes, require_writable, write_atomically
-from tcs.own_files import is_event_or_game, is_own_paper
-from tcs.problems import InputError, refuse
 from tcs.rules import scenario_file
+from tcs.support.files import exists, is_file, read_bytes, require_writable, write_atomically
+from tcs.support.own_files import is_event_or_game, is_own_paper
+from tcs.support.problems import InputError, refuse
 
 
 @dataclass

@@ -15,11 +15,11 @@ from tcs.cli.garbage import not_collected
 from tcs.cli.options import scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, is_forced, write
 from tcs.cli.terminal import DOUBT, paragraph, say, working
-from tcs.figures import counted
-from tcs.files import exists, is_folder
 from tcs.printing.style import PAPERS, Style, read_logo
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
+from tcs.support.figures import counted
+from tcs.support.files import exists, is_folder
+from tcs.support.problems import refuse
 
 if TYPE_CHECKING:
     from tcs.printing.render import File
@@ -191,7 +191,7 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
         from tcs.printing.documents import counters, fleet_kit
         from tcs.printing.render import as_files
         from tcs.scales.ratings import squadrons
-        from tcs.sides import read_side
+        from tcs.services.sides import read_side
         from tcs.workbook.entry import read_entry
 
         entry = read_entry(file)

@@ -9,9 +9,9 @@ from tcs.cli import terminal
 from tcs.cli.options import json_option
 from tcs.cli.outputs import PATH
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.figures import listed
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.scales.ratings import LONE_SHIP_TIMES, RatedUnit, Squadron, mayday, squadrons
+from tcs.support.figures import listed
 from tcs.workbook.entry import read_entry
 
 

@@ -1,6 +1,6 @@
 """How each remedy is carried out in a terminal."""
 
-from tcs.problems import Remedy
+from tcs.support.problems import Remedy
 
 WAYS = {
     Remedy.START_A_FLEET: '"tcs new" writes a workbook to fill in.',

@@ -5,13 +5,13 @@ from fractions import Fraction
 from pathlib import Path
 
 from tcs.cli.terminal import BAD, DOUBT, FAINT, GOOD, STRONG, Piece, paragraph, say, table
-from tcs.figures import counted, fixed, listed, mcr, number
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import Gauge, Verdict
-from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
 from tcs.ships.ship import Ship
 from tcs.ships.usp import tank_profile, usp
+from tcs.support.figures import counted, fixed, listed, mcr, number
+from tcs.support.problems import InputError
 
 _BAR = 20
 Outcome = tuple[Path, Verdict | InputError]

@@ -10,7 +10,7 @@ from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.terminal import FAINT, say, table
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, SETTINGS
-from tcs.text import one_line
+from tcs.support.text import one_line
 
 
 @click.group("scenario")

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
-from tcs.api import ending
 from tcs.cli import reports, terminal
 from tcs.cli.options import json_option, on_losses_option, require_suffix, scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard
 from tcs.cli.paper import kit_options, print_all
 from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.figures import mcr, number
 from tcs.printing.style import Style
-from tcs.problems import gather
 from tcs.rules.scenario import Scenario
 from tcs.scoring.result import Result, Side, percents_in_words
-from tcs.sides import score_entries
+from tcs.services.api import ending
+from tcs.services.sides import score_entries
+from tcs.support.figures import mcr, number
+from tcs.support.problems import gather
 from tcs.workbook.entry import read_entry
 
 PLAYER = click.Choice(["a", "b"], case_sensitive=False)

@@ -8,8 +8,8 @@ from tcs.battle.forecast import SIMULATED
 from tcs.cli import terminal
 from tcs.cli.forecasts import TerminalWatcher
 from tcs.cli.terminal import DOUBT, FAINT, STRONG, paragraph, say, table
-from tcs.optimising import RESULT_HEADINGS, Found, SearchWatcher
-from tcs.shipyard import gains
+from tcs.search import gains
+from tcs.services.searches import RESULT_HEADINGS, Found, SearchWatcher
 
 
 class _Watcher(TerminalWatcher, SearchWatcher):

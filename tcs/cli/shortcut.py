@@ -9,7 +9,7 @@ from platformdirs import user_desktop_path
 from tcs.cli.outputs import OUTPUT, force_option, guard, write
 from tcs.cli.serve import desk_folder_option, event_argument
 from tcs.cli.terminal import say
-from tcs.files import is_folder
+from tcs.support.files import is_folder
 from tcs.web.launcher import launcher
 
 

@@ -7,10 +7,10 @@ import click
 from tcs.cli import reports
 from tcs.cli.outputs import PATH
 from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
-from tcs.problems import did_you_mean, refuse
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
+from tcs.support.problems import did_you_mean, refuse
 from tcs.workbook.entry import read_entry
 from tcs.workbook.usp.exact import post_lines
 

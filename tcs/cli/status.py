@@ -10,7 +10,7 @@ from tcs.cli.outputs import PATH
 from tcs.cli.terminal import BAD, FAINT, STRONG, paragraph, say, table
 from tcs.rules.scenario import Scenario
 from tcs.scoring.status import Status
-from tcs.sides import read_side
+from tcs.services.sides import read_side
 from tcs.workbook.entry import read_entry
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from tcs.cli.remedies import WAYS
-from tcs.problems import InputError
+from tcs.support.problems import InputError
 
 GOOD, BAD, DOUBT, FAINT, STRONG = "good", "bad", "doubt", "faint", "strong"
 _STYLES: dict[str, dict[str, Any]] = {

@@ -8,10 +8,10 @@ import click
 from tcs.cli import reports, terminal
 from tcs.cli.paper import print_all
 from tcs.cli.side_games import print_sections, side_game_options
-from tcs.files import Upload, read_bytes
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
 from tcs.scales.sheets.units import read_units
+from tcs.support.files import Upload, read_bytes
 
 
 @click.command("units")

@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from tcs.combat import tables
-from tcs.combat.results import CRITICAL_NAMES, NUMBERED, Harm, Result
-from tcs.origin import Origin
+from tcs.combat.results import CRITICAL_NAMES, NUMBERED, Harm, TableResult
+from tcs.support.origin import Origin
 
 
 class Deed(Enum):
@@ -32,7 +32,7 @@ class Call(NamedTuple):
     def __str__(self) -> str:
         if isinstance(self.kind, Deed):
             return self.kind.value
-        return "Natural 2" if self.kind == Harm.ARMOR else str(Result(self.kind, self.size))
+        return "Natural 2" if self.kind == Harm.ARMOR else str(TableResult(self.kind, self.size))
 
 
 class LogRow(NamedTuple):

@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from tcs.combat import shot
-from tcs.combat.results import NO_EFFECT, Harm, Result
+from tcs.combat.results import NO_EFFECT, Harm, TableResult
 from tcs.combat.shot import DamageThrow, Gun, Need
 from tcs.combat.state import Readiness
 from tcs.combat.tables import NO_TABLE
@@ -15,7 +15,7 @@ from tcs.rules.scenario import CombatRules
 
 TWO_DICE = {total: Fraction(6 - abs(total - 7), 36) for total in range(2, 13)}
 
-Chances = Mapping[Result, Fraction]
+Chances = Mapping[TableResult, Fraction]
 
 
 class Throw(NamedTuple):
@@ -76,7 +76,7 @@ def passive_throws(gun: Gun, target: Readiness, rules: CombatRules) -> list[Thro
 @cache
 def distribution(throw: DamageThrow) -> Chances:
     """The chance of each of the table's own results, the likeliest first."""
-    found: dict[Result, Fraction] = {}
+    found: dict[TableResult, Fraction] = {}
     for dice, chance in TWO_DICE.items():
         shares: Chances = {shot.result_of(throw, dice): Fraction(1)}
         if shot.is_thrown_lower(throw, dice):
@@ -95,7 +95,7 @@ def of_any_result(throw: DamageThrow) -> float:
 @cache
 def harm(throw: DamageThrow) -> Chances:
     """The chance of each result that takes effect, with each interior explosion thrown in its turn."""
-    found: dict[Result, Fraction] = {}
+    found: dict[TableResult, Fraction] = {}
     for result, chance in distribution(throw).items():
         shares = distribution(shot.INTERIOR_THROW) if result.harm == Harm.INTERIOR_EXPLOSION else {result: Fraction(1)}
         for final, share in shares.items():
@@ -117,14 +117,14 @@ def effect(gun: Gun, target: Readiness, rules: CombatRules, *, is_close: bool = 
 
 @cache
 def _effect(throws: tuple[DamageThrow, ...], each: int, criticals: int, chips_armor: bool) -> Effect:
-    expected = {Result(Harm.CRITICAL, 0): Fraction(criticals)} if criticals else {}
+    expected = {TableResult(Harm.CRITICAL, 0): Fraction(criticals)} if criticals else {}
     harmless = []
     for throw in throws:
         for result, chance in harm(throw).items():
             expected[result] = expected.get(result, 0) + each * chance
         harmless.append(_harmless_but_for_a_2(throw) if chips_armor else 1 - sum(harm(throw).values(), Fraction(0)))
     if chips_armor:
-        expected[Result(Harm.ARMOR, 0)] = 1 - (1 - TWO_DICE[2]) ** (each * len(throws))
+        expected[TableResult(Harm.ARMOR, 0)] = 1 - (1 - TWO_DICE[2]) ** (each * len(throws))
     hurts = Fraction(1) if criticals else 1 - prod(harmless, start=Fraction(1)) ** each
     return Effect(throws, each, criticals, expected, hurts)
 

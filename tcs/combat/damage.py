@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tcs.combat.state import HullState
-from tcs.figures import Amount, counted, number
 from tcs.ships.design import DRIVES, System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
 from tcs.ships.systems import Component
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount, counted, number
 
 DESTROYED = -1  # the rating of a drive that was hit again at 0
 ARMOR, SPINAL = "Armor", "Spinal mount"

@@ -3,7 +3,7 @@
 from tcs.combat import slots
 from tcs.combat.ability import LEAST_FUEL_LOST, NO_COMPONENT, fine_rating, left, running, runs_on_fib
 from tcs.combat.damage import DESTROYED
-from tcs.combat.results import Harm, Result, is_critical
+from tcs.combat.results import Harm, TableResult, is_critical
 from tcs.combat.shot import fib_ignores
 from tcs.combat.slots import COMPUTER, GLOBE, JUMP, MANEUVER, NO_SLOT, POWER, REPULSOR, SCREEN, SPINAL, bit
 from tcs.combat.state import ABANDONED, VAPORIZED, Build, HullState
@@ -105,7 +105,7 @@ def _lose_crew(build: Build, state: HullState, size: int) -> None:
     state.crew_hits += size
 
 
-def take_result(build: Build, state: HullState, result: Result, table: int, slot: int, rules: CombatRules) -> None:
+def take_result(build: Build, state: HullState, result: TableResult, table: int, slot: int, rules: CombatRules) -> None:
     """Apply a result from this table.
 
     `slot` is the firer's choice where one is needed, or NO_SLOT if nothing is left.

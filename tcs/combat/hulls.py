@@ -8,7 +8,6 @@ from math import ceil, floor
 from tcs.combat import ability, slots
 from tcs.combat.damage import ARMOR, SPINAL, STATUSES, UNDAMAGED, Damage, components_now
 from tcs.combat.state import BILLION, NEVER_RUNS_OUT, Build, ComponentBuilt, GroupBuilt, HullState, Readiness
-from tcs.figures import Amount
 from tcs.rules.scenario import Scenario
 from tcs.ships.batteries import Batteries
 from tcs.ships.design import Computer, System
@@ -18,6 +17,7 @@ from tcs.ships.ship import Ship
 from tcs.ships.systems import Component, screen_ep
 from tcs.ships.usp import crew_digit
 from tcs.ships.weapon_tables import TURRETS, Weapon
+from tcs.support.figures import Amount
 
 TURRETS_STEP_DOWN_UNDER_TONS = 500  # 1982 rule 5
 

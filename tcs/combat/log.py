@@ -7,12 +7,12 @@ from typing import NamedTuple
 from tcs.combat.calls import Impossible, LogRow
 from tcs.combat.damage import Damage, HullId
 from tcs.combat.replay import Doubt, Replay
-from tcs.figures import listed, number_ranges
 from tcs.legality.findings import RULES, Finding
-from tcs.origin import Layout
-from tcs.problems import Problem, raise_any
 from tcs.rules.scenario import Scenario
 from tcs.ships.ship import Ship
+from tcs.support.figures import listed, number_ranges
+from tcs.support.origin import Layout
+from tcs.support.problems import Problem, raise_any
 
 
 class Logged(NamedTuple):

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from tcs.combat.chances import Effect, Throw
 from tcs.combat.hulls import Model
-from tcs.combat.results import WORDS, Harm, Result
+from tcs.combat.results import WORDS, Harm, TableResult
 from tcs.combat.shot import Gun
 from tcs.combat.state import Readiness
 from tcs.combat.tables import RANGES, size_dm
-from tcs.figures import counted, fixed, listed, number, number_ranges
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
+from tcs.support.figures import counted, fixed, listed, number, number_ranges
 
 SLIGHT = Fraction(1, 1_000)
 CANNOT, HARDLY, CAN = "cannot", "hardly", "can"
@@ -129,17 +129,17 @@ class Battery:
         """The throws through active defences that its chances leave out."""
         return [defence.throw for defence in self.active if not self.is_defended]
 
-    def expected(self, shot: Shot) -> dict[Result, Fraction]:
+    def expected(self, shot: Shot) -> dict[TableResult, Fraction]:
         """The mean number of each result from the whole volley."""
         return self._results(self.volley * shot.chance)
 
-    def expected_through_batteries(self, shot: Shot) -> dict[Result, Fraction]:
+    def expected_through_batteries(self, shot: Shot) -> dict[TableResult, Fraction]:
         """The same, when the mean number of hits meets only the defending batteries that there are."""
         if not (hits := self.volley * shot.hit.chance):
             return {}
         return self._results(hits * share_through(hits, self.active) * prod(throw.chance for throw in self.passive))
 
-    def _results(self, hits: Fraction) -> dict[Result, Fraction]:
+    def _results(self, hits: Fraction) -> dict[TableResult, Fraction]:
         return {result: hits * mean for result, mean in self.effect.expected.items()} if hits else {}
 
     def volley_text(self, shot: Shot) -> str:
@@ -176,7 +176,7 @@ class Battery:
         return text
 
 
-def _means_text(means: Mapping[Result, Fraction]) -> str:
+def _means_text(means: Mapping[TableResult, Fraction]) -> str:
     """Mean results by their kind, the commonest first."""
     kinds: dict[Harm, Fraction] = {}
     for result, mean in means.items():

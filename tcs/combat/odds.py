@@ -14,13 +14,13 @@ from tcs.combat.match_ups import ActiveDefence, Battery, LikeHulls, MatchUp, Sho
 from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE
 from tcs.combat.shot import DamageThrow, Gun
 from tcs.combat.tables import RANGES, TABLE_NAMES
-from tcs.figures import listed, number_ranges
 from tcs.legality.verdict import JSON_FORMAT
-from tcs.problems import Remedy, did_you_mean, refuse
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import listed, number_ranges
+from tcs.support.problems import Remedy, did_you_mean, refuse
 
 MOST_PAIRS = 2_500
 

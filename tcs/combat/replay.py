@@ -10,13 +10,13 @@ from tcs.combat.calls import Deed, Impossible, LogRow
 from tcs.combat.damage import STATUSES, Damage
 from tcs.combat.hulls import model_of
 from tcs.combat.positions import BATTLE_LINE, is_engaged
-from tcs.combat.results import Harm, Result
+from tcs.combat.results import Harm, TableResult
 from tcs.combat.shot import fib_ignores
 from tcs.combat.slots import NO_SLOT
 from tcs.combat.spread import Spread, slot_named
-from tcs.figures import counted
 from tcs.rules.scenario import Scenario
 from tcs.ships.ship import Ship
+from tcs.support.figures import counted
 
 _STANDS = "It stands as played."
 
@@ -133,12 +133,12 @@ class Replay:
             message = "loses no armor to a natural 2, since this scenario lacks 1982 rule 9"
             self._doubt(step, "Result", message, "Delete the row.")
             return
-        result, dead_before = Result(kind, step.row.call.size), self._state.crew_lost
+        result, dead_before = TableResult(kind, step.row.call.size), self._state.crew_lost
         harm.take_result(self._build, self._state, result, self._table(step, result), slot, self._rules)
         if step.row.killed is not None:
             self._count_heads(step, dead_before, step.row.killed)
 
-    def _table(self, step: Step, result: Result) -> int:
+    def _table(self, step: Step, result: TableResult) -> int:
         """The table that a result came from. It matters only to a fib computer, which gets a remark."""
         table = step.row.call.table
         if result.harm != Harm.COMPUTER or not ability.runs_on_fib(self._build, self._state):

@@ -64,7 +64,7 @@ WORDS = {
 }
 
 
-class Result(NamedTuple):
+class TableResult(NamedTuple):
     """One result, such as Weapon-2. One that has no number has a size of 0."""
 
     harm: Harm
@@ -74,7 +74,7 @@ class Result(NamedTuple):
         return f"{WORDS[self.harm]}-{self.size}" if self.size else WORDS[self.harm]
 
 
-NO_EFFECT = Result(Harm.NOTHING, 0)
+NO_EFFECT = TableResult(Harm.NOTHING, 0)
 
 
 def is_critical(harm: Harm) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tcs.combat import tables
-from tcs.combat.results import NO_EFFECT, Harm, Result
+from tcs.combat.results import NO_EFFECT, Harm, TableResult
 from tcs.combat.slots import ENERGY, MESON, PARTICLE
 from tcs.combat.state import Build, Readiness
 from tcs.combat.tables import INTERIOR, NO_TABLE, RADIATION, SHORT, SPINAL_FROM, SURFACE, TABLE_NAMES
@@ -170,7 +170,7 @@ def fib_ignores(is_fib: bool, table: int, harm: Harm) -> bool:
     return is_fib and table == RADIATION and harm == Harm.COMPUTER
 
 
-def result_of(throw: DamageThrow, dice: int) -> Result:
+def result_of(throw: DamageThrow, dice: int) -> TableResult:
     """What a damage throw gives for these dice."""
     result = tables.damage_result(throw.table, dice + throw.armor + throw.other)
     return NO_EFFECT if fib_ignores(throw.on_fib, throw.table, result.harm) else result

@@ -15,8 +15,8 @@ from tcs.combat.results import Harm
 from tcs.combat.slots import NO_SLOT, SPINAL
 from tcs.combat.state import HullState
 from tcs.combat.tables import falls_on_spinal
-from tcs.figures import listed
 from tcs.rules.scenario import CombatRules
+from tcs.support.figures import listed
 
 
 @dataclass(slots=True, eq=False)

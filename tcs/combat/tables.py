@@ -1,6 +1,6 @@
 """High Guard's combat tables. Every number is what two dice and their modifiers must reach."""
 
-from tcs.combat.results import NO_EFFECT, WORDS, Harm, Result
+from tcs.combat.results import NO_EFFECT, WORDS, Harm, TableResult
 from tcs.combat.slots import ENERGY, LASER, MESON, MISSILE, PARTICLE, REPULSOR, SAND
 
 SPINAL_FROM = 10  # the factor of a spinal mount A
@@ -39,9 +39,9 @@ _DAMAGE = """
 """
 
 
-def _read(words: str) -> Result:
+def _read(words: str) -> TableResult:
     name, _, size = words.strip().partition("-")
-    return Result(next(harm for harm in Harm if WORDS[harm] == name), int(size or 0))
+    return TableResult(next(harm for harm in Harm if WORDS[harm] == name), int(size or 0))
 
 
 DAMAGE_ROWS = {
@@ -69,14 +69,14 @@ _LOW_CRITICALS = tuple(row[0] for row in CRITICALS.values())
 _HIGH_CRITICALS = tuple(row[-1] for row in CRITICALS.values())
 
 
-def damage_result(table: int, total: int) -> Result:
+def damage_result(table: int, total: int) -> TableResult:
     """What a damage table gives. A total under 2 reads as 2 (1982 rule 15C)."""
     if total > HIGHEST_TOTAL:
         return NO_EFFECT
     return _RESULTS[3 * (max(total, LOWEST_TOTAL) - LOWEST_TOTAL) + table]
 
 
-def is_on_table(table: int, result: Result) -> bool:
+def is_on_table(table: int, result: TableResult) -> bool:
     """Whether a damage table can give this result."""
     return any(row[table] == result for row in DAMAGE_ROWS.values())
 

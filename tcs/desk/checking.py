@@ -6,11 +6,11 @@ from pathlib import PurePath
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, refuse_if_changed
 from tcs.desk.scenarios import rules_key
-from tcs.files import Upload
 from tcs.legality.findings import Offer
 from tcs.legality.verdict import Verdict
-from tcs.problems import InputError, refuse
 from tcs.rules.scenario import DEFAULT, PRESETS
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.fleet.curing import cured
 from tcs.workbook.fleet.ships_sheet import looks_like_ships
 from tcs.workbook.folders import TEXT

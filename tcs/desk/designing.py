@@ -8,16 +8,16 @@ from typing import NamedTuple
 from tcs.battle import orders
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, Cells, Change, Draft
 from tcs.desk.folder import Desk
-from tcs.figures import mcr, number
-from tcs.files import Upload, safe_name
 from tcs.legality.findings import Finding, Offer
 from tcs.legality.verdict import Verdict, input_findings
-from tcs.origin import address
-from tcs.problems import InputError, refuse
 from tcs.rules.scenario import DEFAULT
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.ship import Ship
-from tcs.text import tidy
+from tcs.support.figures import mcr, number
+from tcs.support.files import Upload, safe_name
+from tcs.support.origin import address
+from tcs.support.problems import InputError, refuse
+from tcs.support.text import tidy
 from tcs.workbook.cells import writing
 from tcs.workbook.entry import Entry, entry_from_book
 from tcs.workbook.fleet.compose import fleet_workbook

@@ -7,7 +7,7 @@ from typing import Any
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
-from tcs.problems import refuse
+from tcs.support.problems import refuse
 from tcs.workbook.fleet.fields import SHIPS
 
 ABOUT = "fleet"  # the place of the Fleet sheet's cells; a class's place is its number

@@ -9,25 +9,25 @@ from tcs.desk.folder import Desk
 from tcs.desk.match import EventTable, Match
 from tcs.desk.records import key_of
 from tcs.event import returns, store
-from tcs.event.model import Event, Game, Round
+from tcs.event.model import Event, Pairing, Round
 from tcs.event.papers import Papers
-from tcs.files import Upload
 from tcs.printing.render import File
-from tcs.problems import InputError, gather, refuse
 from tcs.rules import scenario_file
 from tcs.scoring.ending import CONCESSION, FORFEIT
 from tcs.scoring.result import Result
-from tcs.sides import refuse_doubtful_sheets
+from tcs.services.sides import refuse_doubtful_sheets
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, gather, refuse
 
 
-def _key(event_key: str, rules: dict[str, Any], event: Event, round_: Round, game: Game) -> str:
+def _key(event_key: str, rules: dict[str, Any], event: Event, round_: Round, game: Pairing) -> str:
     """The key of a game's grid. It differs once the round is paired again after results, or a fleet changes."""
     fleets = [(entrant.number, entrant.first_workbook or entrant.workbook) for entrant in game.entrants]
     rules = rules | {"unsourced": tuple(rules["unsourced"])}
     return key_of(event_key, event.settings.code, round_.number, round_.results_seen, game.table, fleets, rules)
 
 
-def _game_in(event: Event, key: str, stored: dict[str, Any]) -> tuple[Round, Game] | None:
+def _game_in(event: Event, key: str, stored: dict[str, Any]) -> tuple[Round, Pairing] | None:
     """The game that a stored grid is for, if this event still has it."""
     if stored["event"] and stored["event"]["round"] <= len(event.published):
         round_ = event.round(stored["event"]["round"])
@@ -44,7 +44,7 @@ def _possible_events(desk: Desk, stored: dict[str, Any]) -> list[str]:
     return [stored["event"]["key"]] if stored["event"]["key"] in events else list(events)
 
 
-def _grids_of(desk: Desk, event_key: str, event: Event) -> Iterator[tuple[str, Round, Game]]:
+def _grids_of(desk: Desk, event_key: str, event: Event) -> Iterator[tuple[str, Round, Pairing]]:
     for key, _, stored in desk.matches.every():
         if stored["event"] and event_key in _possible_events(desk, stored) and (found := _game_in(event, key, stored)):
             yield key, *found
@@ -55,7 +55,7 @@ def _gone() -> InputError:
     return refuse(message, "Open its table's grid from the Rounds page.")
 
 
-def place_of(desk: Desk, key: str) -> tuple[str, Round, Game]:
+def place_of(desk: Desk, key: str) -> tuple[str, Round, Pairing]:
     """The key of a grid's event as it is now, and its round and game there."""
     stored = desk.matches.read(key)
     for event_key in _possible_events(desk, stored):
@@ -65,7 +65,7 @@ def place_of(desk: Desk, key: str) -> tuple[str, Round, Game]:
     raise _gone()
 
 
-def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Game) -> str:
+def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Pairing) -> str:
     """The key of the game's grid. A side starts again from any workbook that has come from elsewhere."""
     known = next((key for key, _, its_game in _grids_of(desk, event_key, event) if its_game is game), None)
     old = matches.load(desk, known) if known else None
@@ -138,7 +138,7 @@ def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
     return told
 
 
-def _is_as_filed(result: Result | InputError, game: Game) -> bool:
+def _is_as_filed(result: Result | InputError, game: Pairing) -> bool:
     if isinstance(result, InputError) or game.outcome is None:
         return False
     return (tuple(side.ledger.percent for side in result.sides), result.ending) == (
@@ -158,7 +158,7 @@ def filed_sheet(desk: Desk, match: Match) -> File | None:
     return next(Papers(event).results(round_, [round_.at_table(game.table or 0)])) if game.outcome else None
 
 
-def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, Game]]:
+def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, Pairing]]:
     """The grids that hold something typed which is not the table's filed result, with their games."""
     found = []
     for key, round_, game in _grids_of(desk, event_key, event):

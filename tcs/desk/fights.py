@@ -10,14 +10,14 @@ from tcs.battle.forecast import Forecast
 from tcs.battle.orders import STOCK
 from tcs.battle.report import Report
 from tcs.battle.setup import Contender
-from tcs.contenders import legal_threats, pairs_of
 from tcs.desk.folder import Desk
 from tcs.desk.jobs import Job
 from tcs.desk.records import key_of
 from tcs.desk.scenarios import CHOSEN_BY
-from tcs.problems import gather
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
+from tcs.services.contenders import legal_threats, pairs_of
+from tcs.support.problems import gather
 from tcs.workbook.entry import Entry
 
 COMPILING = "Compiling the battle engine. That takes a minute or two, and is done only once"

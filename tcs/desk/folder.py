@@ -11,9 +11,9 @@ from tcs.desk.records import Records, key_of
 from tcs.desk.scenarios import Scenarios
 from tcs.desk.workbooks import Workbooks
 from tcs.event.folder import SUFFIX
-from tcs.files import read_bytes, safe_name, write_atomically
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
+from tcs.support.files import read_bytes, safe_name, write_atomically
+from tcs.support.problems import refuse
 
 _PREFERENCES = key_of("preferences")
 

@@ -9,10 +9,10 @@ from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
 from tcs.event import store as event_store
 from tcs.event.games import TableGame
-from tcs.files import safe_name
 from tcs.game.model import Game
 from tcs.game.store import SUFFIX, GameFile
-from tcs.problems import refuse
+from tcs.support.files import safe_name
+from tcs.support.problems import refuse
 
 
 class ListedGame(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from tcs.combat.damage import HullId
 from tcs.legality.verdict import Verdict
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
 from tcs.scoring.result import Side
+from tcs.services.sides import FoughtFleet, read_fought
 from tcs.ships.ship import Ship
-from tcs.sides import FoughtFleet, read_fought
-from tcs.text import one_line
+from tcs.support.problems import refuse
+from tcs.support.text import one_line
 from tcs.workbook.cells.numbers import Context
 from tcs.workbook.damage.columns import Column, cells_of, columns, entries_of, labels_in_order
 from tcs.workbook.damage.fields import DAMAGE

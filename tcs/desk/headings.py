@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 
 from tcs.desk.records import Records, key_of
-from tcs.files import Upload
-from tcs.problems import Asked, InputError, Problem
+from tcs.support.files import Upload
+from tcs.support.problems import Asked, InputError, Problem
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.numbers import folded
 from tcs.workbook.entry import entry_from_bytes

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-from tcs.problems import InputError, refuse
+from tcs.support.problems import InputError, refuse
 
 _MOST_KEPT = 12
 

@@ -10,15 +10,15 @@ from tcs.desk.folder import Desk
 from tcs.desk.grid import DamageGrid
 from tcs.desk.records import key_of
 from tcs.desk.remedies import WAYS
-from tcs.figures import fixed, listed
-from tcs.files import safe_name
-from tcs.problems import InputError, gather, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import FOUGHT, Ending
 from tcs.scoring.result import Result, Side, told_apart
 from tcs.scoring.victory import admitted_ending, decided
-from tcs.sides import refuse_doubtful_sheets
+from tcs.services.sides import refuse_doubtful_sheets
+from tcs.support.figures import fixed, listed
+from tcs.support.files import safe_name
+from tcs.support.problems import InputError, gather, refuse
 from tcs.workbook.fleet.fields import admission
 
 

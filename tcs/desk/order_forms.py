@@ -10,8 +10,8 @@ from tcs.game.advice import Prospect, prospects, suggestion
 from tcs.game.model import OrderWords
 from tcs.game.places import places
 from tcs.game.sight import Sight
-from tcs.problems import InputError, Problem
 from tcs.ships.fleet import Fleet
+from tcs.support.problems import InputError, Problem
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.cells.numbers import BadValue
 from tcs.workbook.orders.fields import ORDERS

@@ -6,8 +6,8 @@ from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
 from tcs.event import entries
 from tcs.event.model import Event
-from tcs.problems import InputError, Told, refuse
-from tcs.text import one_line
+from tcs.support.problems import InputError, Told, refuse
+from tcs.support.text import one_line
 
 CORRECTION, RESPELT, ANOTHER, LEAVE_OUT = "correction", "respelt", "another", "leave-out"
 

@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tcs.files import patiently, read_bytes, write_atomically
-from tcs.problems import InputError, refuse
+from tcs.support.files import patiently, read_bytes, write_atomically
+from tcs.support.problems import InputError, refuse
 
 FORMAT = 1
 

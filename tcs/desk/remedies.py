@@ -1,6 +1,6 @@
 """How each remedy is carried out at the desk."""
 
-from tcs.problems import Remedy
+from tcs.support.problems import Remedy
 
 WAYS = {
     Remedy.START_A_FLEET: 'The Check page has "Download a blank workbook".',

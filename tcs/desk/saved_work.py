@@ -17,9 +17,9 @@ from tcs.desk import drafts
 from tcs.desk import match as matches
 from tcs.desk.folder import Desk
 from tcs.desk.records import Records, key_of
-from tcs.figures import counted, listed
-from tcs.files import MEGABYTE, MOST_BYTES, Upload, write_atomically
-from tcs.problems import InputError, refuse
+from tcs.support.figures import counted, listed
+from tcs.support.files import MEGABYTE, MOST_BYTES, Upload, write_atomically
+from tcs.support.problems import InputError, refuse
 
 MOST_WORK_BYTES = 9 * MOST_BYTES
 _MARK = "tcs-work.txt"

@@ -7,12 +7,12 @@ from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
 from tcs.desk.records import Records, key_of
-from tcs.figures import clipped, listed
-from tcs.files import Upload, read_bytes, write_atomically
-from tcs.problems import InputError, Remedy, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
-from tcs.text import one_line
+from tcs.support.figures import clipped, listed
+from tcs.support.files import Upload, read_bytes, write_atomically
+from tcs.support.problems import InputError, Remedy, refuse
+from tcs.support.text import one_line
 from tcs.workbook.entry import Entry
 
 CHOSEN_BY = "chosen at the desk"

@@ -8,11 +8,11 @@ from tcs.desk.fights import JobWatcher
 from tcs.desk.folder import Desk
 from tcs.desk.jobs import Job
 from tcs.desk.scenarios import CHOSEN_BY
-from tcs.files import Upload, safe_name
-from tcs.optimising import RESULT_HEADINGS, Found, Request, SearchWatcher, optimise
-from tcs.problems import gather
 from tcs.rules import scenario_file
-from tcs.shipyard import gains
+from tcs.search import gains
+from tcs.services.searches import RESULT_HEADINGS, Found, Request, SearchWatcher, optimise
+from tcs.support.files import Upload, safe_name
+from tcs.support.problems import gather
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 
 from tcs.desk.records import key_of
 from tcs.desk.scenarios import rules_key
-from tcs.event.model import Entrant, Event, Game, Round
+from tcs.event.model import Entrant, Event, Pairing, Round
 
 
 def _seating(round_: Round | None) -> object:
@@ -16,7 +16,7 @@ def _seating(round_: Round | None) -> object:
     return round_.number, round_.published, round_.results_seen, seats
 
 
-def _result(game: Game) -> object:
+def _result(game: Pairing) -> object:
     return game.outcome and game.outcome.number
 
 

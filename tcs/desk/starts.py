@@ -1,13 +1,13 @@
 """Where a draft, or a new class in one, starts from."""
 
 from tcs.battle.orders import SHIPS
-from tcs.contenders import own_orders
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, MOST_CLASSES, Cells, Draft
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
+from tcs.search.inventing import best_computer, best_maneuver
+from tcs.services.contenders import own_orders
 from tcs.ships import tables
 from tcs.ships.design import AUTO, MAY_BE_AUTO, Design
-from tcs.shipyard.inventing import best_computer, best_maneuver
+from tcs.support.problems import refuse
 from tcs.workbook.cells.values import CONFIGURATION_CHOICES
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet import fields

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tcs.desk.records import Records, key_of
-from tcs.files import Upload, check_size, read_bytes, write_atomically
-from tcs.problems import InputError
+from tcs.support.files import Upload, check_size, read_bytes, write_atomically
+from tcs.support.problems import InputError
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 _ENTRIES_CACHED = 40

@@ -6,7 +6,7 @@ from tcs.event import rounds
 from tcs.event.caveats import caveats
 from tcs.event.model import ELIMINATION, Event, Round
 from tcs.event.standings import standings
-from tcs.figures import listed
+from tcs.support.figures import listed
 
 
 class Step(NamedTuple):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tcs.event.model import ELIMINATION, SWISS, Event
 from tcs.event.standings import standings
-from tcs.figures import listed
+from tcs.support.figures import listed
 
 
 def caveats(event: Event) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from tcs.event.entries import registered
-from tcs.event.model import Entrant, Event, Game, Held, Round
+from tcs.event.model import Entrant, Event, Held, Pairing, Round
 from tcs.event.returns import (
     NO_CONSENT,
     Consent,
@@ -16,10 +16,10 @@ from tcs.event.returns import (
     stamped_for,
     standing_ruling,
 )
-from tcs.files import Upload
-from tcs.problems import InputError, Problem, Remedy, Told, refuse
 from tcs.scoring.ending import Ending
-from tcs.sides import read_fought
+from tcs.services.sides import read_fought
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, Problem, Remedy, Told, refuse
 from tcs.workbook.entry import Entry
 
 _ONE_TABLE = "file the table's two workbooks by themselves."
@@ -29,7 +29,7 @@ def held_upload(event: Event, held: Held) -> Upload:
     return Upload(held.file, event.workbooks[held.workbook])
 
 
-def _hold(event: Event, round_: Round, game: Game, entrant: Entrant, upload: Upload) -> None:
+def _hold(event: Event, round_: Round, game: Pairing, entrant: Entrant, upload: Upload) -> None:
     side, key = game.entrants.index(entrant), event.workbooks.key(upload.data)
     is_filed = game.outcome and key in (game.outcome.workbooks or ())
     if not is_filed and (side not in game.held or game.held[side].workbook != key):
@@ -37,7 +37,7 @@ def _hold(event: Event, round_: Round, game: Game, entrant: Entrant, upload: Upl
         event.note(f"Round {round_.number}, table {game.table}: held {upload.file}, from {entrant.name}.")
 
 
-def _scored(event: Event, round_: Round, game: Game, entrant: Entrant, upload: Upload, entry: Entry) -> Returned:
+def _scored(event: Event, round_: Round, game: Pairing, entrant: Entrant, upload: Upload, entry: Entry) -> Returned:
     """The workbook, scored. One whose only faults are in its Damage cells is held as it is refused, to be mended."""
     try:
         return Returned(upload, side_of(event, entrant, entry))
@@ -89,7 +89,12 @@ def _only_filled(entrant: Entrant, returned: list[Returned]) -> Returned | None:
 
 
 def _file_table(
-    event: Event, round_: Round, game: Game, returned: dict[Entrant, list[Returned]], may_file: bool, consent: Consent
+    event: Event,
+    round_: Round,
+    game: Pairing,
+    returned: dict[Entrant, list[Returned]],
+    may_file: bool,
+    consent: Consent,
 ) -> list[Told]:
     """File a table if both its workbooks are in, and otherwise hold the one that is."""
     fresh = [_only_filled(entrant, returned.get(entrant, [])) for entrant in game.entrants]
@@ -113,7 +118,7 @@ def _file_table(
     return [record_sides(event, round_, game, both, standing_ruling(game, [each.side for each in both]), consent)]
 
 
-def _waiting(game: Game, entrant: Entrant, *, is_blank: bool) -> Problem:
+def _waiting(game: Pairing, entrant: Entrant, *, is_blank: bool) -> Problem:
     message = f"Table {game.table} was not filed: the workbook of {entrant.name}"
     held = " The other is held until it comes." if game.held else ""
     if is_blank:
@@ -123,7 +128,7 @@ def _waiting(game: Game, entrant: Entrant, *, is_blank: bool) -> Problem:
 
 
 def file_one_of_two(
-    event: Event, round_: Round, game: Game, upload: Upload, ended: Ending | None, consent: Consent
+    event: Event, round_: Round, game: Pairing, upload: Upload, ended: Ending | None, consent: Consent
 ) -> str:
     """Take one workbook for a table, stamped or not, and file the table if the other is being held."""
     entry = returned_entry(event, upload)

@@ -9,16 +9,16 @@ from pathlib import PurePath
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
-from tcs.contenders import own_orders
 from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
 from tcs.event.rounds import is_over
-from tcs.figures import counted
-from tcs.files import Upload
 from tcs.legality.findings import in_words
-from tcs.livery import COLOURS, PATTERNS, Livery
-from tcs.problems import InputError, Remedy, Told, are_alike, raise_any, refuse
-from tcs.shipyard.sizing import solved_figures
-from tcs.text import one_line
+from tcs.services.contenders import own_orders
+from tcs.ships.livery import COLOURS, PATTERNS, Livery
+from tcs.sizing.solutions import solved_figures
+from tcs.support.figures import counted
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, Remedy, Told, are_alike, raise_any, refuse
+from tcs.support.text import one_line
 from tcs.workbook.cells.numbers import BadValue, Context, Number
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.fleet.copying import with_fixed_figures

@@ -9,8 +9,8 @@ from tcs.event.caveats import caveats
 from tcs.event.entries import registered
 from tcs.event.model import Event
 from tcs.event.standings import standings
-from tcs.figures import plain
 from tcs.ships.usp import usp
+from tcs.support.figures import plain
 from tcs.workbook.cells import writing
 
 _STANDINGS = (

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tcs.event.collecting import held_upload
-from tcs.event.model import Event, Game, Pair, Round
+from tcs.event.model import Event, Pair, Pairing, Round
 from tcs.event.results import record
 from tcs.event.returns import Consent, record_sides, record_workbooks, rescored, result_of, scored_pair, standing_ruling
-from tcs.files import Upload
-from tcs.problems import InputError, refuse
 from tcs.scoring.ending import FORFEIT, ON_LOSSES, Ending
 from tcs.scoring.result import lower
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, refuse
 
 
-def file_figures(event: Event, round_: Round, game: Game, lost: Pair, ruling: Ending | None, consent: Consent) -> str:
+def file_figures(
+    event: Event, round_: Round, game: Pairing, lost: Pair, ruling: Ending | None, consent: Consent
+) -> str:
     """File two percentages from paper. A correction that says nothing of the ending keeps the referee's."""
     if ruling is None and consent.correct and (ruling := standing_ruling(game, ())) and ruling != ON_LOSSES:
         counted = [figure + entrant.penalty for figure, entrant in zip(lost, game.entrants, strict=True)]
@@ -24,7 +26,7 @@ def file_figures(event: Event, round_: Round, game: Game, lost: Pair, ruling: En
 
 
 def file_pair(
-    event: Event, round_: Round, game: Game, uploads: Sequence[Upload], ruling: Ending | None, consent: Consent
+    event: Event, round_: Round, game: Pairing, uploads: Sequence[Upload], ruling: Ending | None, consent: Consent
 ) -> str:
     """File two workbooks. A correction that says nothing of the ending keeps the referee's."""
     both = scored_pair(event, round_, game, uploads)
@@ -32,7 +34,7 @@ def file_pair(
     return record_sides(event, round_, game, both, ruling, consent)
 
 
-def file_ending(event: Event, round_: Round, game: Game, ruling: Ending | None, consent: Consent) -> str:
+def file_ending(event: Event, round_: Round, game: Pairing, ruling: Ending | None, consent: Consent) -> str:
     """File how a game ended, with the figures of the two workbooks that are held, or else those already filed."""
     old, has_figures = game.outcome, not (ruling and ruling.kind == FORFEIT)
     if has_figures and len(game.held) == 2:

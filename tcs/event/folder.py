@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tcs.own_files import is_own_paper
-from tcs.problems import refuse
+from tcs.support.own_files import is_own_paper
+from tcs.support.problems import refuse
 
 SUFFIX, GAMES_FOLDER = ".tcs", "secret-games"
 

@@ -6,21 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcs.contenders import own_orders
 from tcs.event import results, store
 from tcs.event.entries import registered
 from tcs.event.folder import GAMES_FOLDER, folder_of
-from tcs.event.model import REFEREED, Event, Round
-from tcs.event.model import Game as Pairing
-from tcs.figures import counted
-from tcs.files import exists, is_file
+from tcs.event.model import REFEREED, Event, Pairing, Round
 from tcs.game import post, referee
 from tcs.game import store as game_store
 from tcs.game.board import Board
 from tcs.game.model import Game, Player, Table, Terms
 from tcs.game.playing_out import play_to_the_end
 from tcs.game.store import GameFile, Home
-from tcs.problems import InputError, Problem, Remedy, Told, refuse
+from tcs.services.contenders import own_orders
+from tcs.support.figures import counted
+from tcs.support.files import exists, is_file
+from tcs.support.problems import InputError, Problem, Remedy, Told, refuse
 
 
 def _seat_of(event: Event, key: str) -> tuple[Round, Pairing] | None:

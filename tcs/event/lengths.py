@@ -2,8 +2,8 @@
 
 import re
 
-from tcs.figures import clipped, counted
-from tcs.problems import refuse
+from tcs.support.figures import clipped, counted
+from tcs.support.problems import refuse
 
 _MINUTES_IN = {"week": 7 * 24 * 60, "day": 24 * 60, "hour": 60, "minute": 1}
 

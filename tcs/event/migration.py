@@ -14,9 +14,9 @@ from tcs.event.folder import GAMES_FOLDER, folder_of
 from tcs.event.model import Workbooks
 from tcs.game import store as game_store
 from tcs.game.model import Game
-from tcs.problems import InputError
 from tcs.rules import scenario_file
 from tcs.scoring.ending import LOSSES, Ending
+from tcs.support.problems import InputError
 
 _NEW_COLUMNS = {
     "entrant": ("former_names", "lot_name", "first_workbook"),

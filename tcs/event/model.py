@@ -8,12 +8,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcs.event.lengths import length_in_words
-from tcs.figures import listed, number
-from tcs.livery import Livery
-from tcs.problems import Remedy, did_you_mean, refuse
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import FORFEIT, LOSSES, Ending
 from tcs.scoring.result import percents_in_words
+from tcs.ships.livery import Livery
+from tcs.support.figures import listed, number
+from tcs.support.problems import Remedy, did_you_mean, refuse
 
 SWISS, ELIMINATION, ROUND_ROBIN = FORMATS = ("swiss", "elimination", "round-robin")
 CRITERIA = {
@@ -129,7 +129,7 @@ class Held(NamedTuple):
 
 
 @dataclass(eq=False)
-class Game:
+class Pairing:
     slot: int  # its place in the round, and in a bracket, from 0
     table: int | None  # None for a bye
     entrants: tuple[Entrant, ...]
@@ -190,7 +190,7 @@ class Round:
     number: int
     stage: str  # one of FORMATS
     field: list[Entrant]  # who could be paired when it was
-    games: list[Game]
+    games: list[Pairing]
     minutes: int
     results_seen: int  # how many results had been filed when it was paired
     started: datetime | None = None  # None until it is published
@@ -230,7 +230,7 @@ class Round:
         return f"{self.started:%a %d %b} to {self.ends:%a %d %b %Y, %H:%M}"
 
     @property
-    def tables(self) -> list[Game]:
+    def tables(self) -> list[Pairing]:
         return [game for game in self.games if not game.is_bye]
 
     @property
@@ -239,14 +239,14 @@ class Round:
         return [entrant for entrant in self.field if not self.game_of(entrant)]
 
     @property
-    def undecided(self) -> list[Game]:
+    def undecided(self) -> list[Pairing]:
         drawn = (game for game in self.games if game.outcome and game.outcome.drawn and not game.goes_on)
         return list(drawn) if self.stage == ELIMINATION else []
 
-    def game_of(self, entrant: Entrant) -> Game | None:
+    def game_of(self, entrant: Entrant) -> Pairing | None:
         return next((game for game in self.games if entrant in game.entrants), None)
 
-    def at_table(self, table: int) -> Game:
+    def at_table(self, table: int) -> Pairing:
         for game in self.tables:
             if game.table == table:
                 return game
@@ -322,7 +322,7 @@ class Event:
     def stage(self, stage: str) -> list[Round]:
         return [round_ for round_ in self.published if round_.stage == stage]
 
-    def games(self) -> Iterator[Game]:
+    def games(self) -> Iterator[Pairing]:
         return (game for round_ in self.published for game in round_.games)
 
     def has_played(self, entrant: Entrant) -> bool:

@@ -15,20 +15,20 @@ from typing import Any
 from tcs.event import bracket, rounds
 from tcs.event.caveats import caveats
 from tcs.event.entries import registered
-from tcs.event.model import ELIMINATION, Entrant, Event, Game, Round
+from tcs.event.model import ELIMINATION, Entrant, Event, Pairing, Round
 from tcs.event.returns import rescored, stamp
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import champion, shown_margins, standings
-from tcs.figures import counted, listed
-from tcs.files import safe_name
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.names import names_in, short_form
 from tcs.printing.render import Document, File
 from tcs.printing.style import Style
-from tcs.problems import InputError, refuse
 from tcs.rules import scenario_file
 from tcs.ships.usp import usp_block
+from tcs.support.figures import counted, listed
+from tcs.support.files import safe_name
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.fleet.compose import blank_workbook
 
@@ -79,26 +79,26 @@ class Papers:
             PurePath(f"round-{round_.number}", "pairings.pdf"), self._document("pairings", round=round_, seats=seats)
         )
 
-    def _slips(self, round_: Round, games: Sequence[Game], *, filled: bool = False) -> Document:
+    def _slips(self, round_: Round, games: Sequence[Pairing], *, filled: bool = False) -> Document:
         spent = {entrant: self._entry(entrant).fleet.cost for game in games for entrant in game.entrants}
         return self._document("slips", round=round_, games=games, filled=filled, spent=spent)
 
     def slips(self, round_: Round) -> Iterator[File]:
         yield File(PurePath(f"round-{round_.number}", "slips.pdf"), self._slips(round_, round_.tables))
 
-    def damage_workbook(self, round_: Round, game: Game, entrant: Entrant) -> File:
+    def damage_workbook(self, round_: Round, game: Pairing, entrant: Entrant) -> File:
         """The entrant's fleet with a Damage sheet, stamped for this game."""
         about = {"Name": entrant.fleet, **stamp(self.event, round_, game, entrant)}
         folder = _seat_folder(round_, game, entrant)
         path = folder / f"round-{round_.number}-{folder.name}.xlsx"
         return File(path, damage_workbook(self._entry(entrant), about=about, scenario=self.scenario))
 
-    def _records(self, round_: Round, game: Game, entrant: Entrant) -> Document:
+    def _records(self, round_: Round, game: Pairing, entrant: Entrant) -> Document:
         occasion = f"{short_form(self.style.event)} \u00b7 round {round_.number}, table {game.table}"
         verdict = self._entry(entrant).verdict(self.scenario)
         return documents.records(verdict, entrant.livery, replace(self.style, event=occasion))
 
-    def pack(self, round_: Round, game: Game, entrant: Entrant) -> Iterator[File]:
+    def pack(self, round_: Round, game: Pairing, entrant: Entrant) -> Iterator[File]:
         """What one player needs for one game: a damage workbook and the records."""
         workbook = self.damage_workbook(round_, game, entrant)
         yield workbook
@@ -116,12 +116,12 @@ class Papers:
                     yield file
         yield render.bound(_secret_folder(round_) / "all-packs.pdf", to_print, f"Round {round_.number}: packs")
 
-    def _finished(self, round_: Round, games: Sequence[Game] | None) -> list[Game]:
+    def _finished(self, round_: Round, games: Sequence[Pairing] | None) -> list[Pairing]:
         if not (finished := [game for game in games or round_.tables if game.outcome]):
             raise refuse(f"Round {round_.number} has no result yet.", "File one first.")
         return finished
 
-    def results(self, round_: Round, games: Sequence[Game] | None = None) -> Iterator[File]:
+    def results(self, round_: Round, games: Sequence[Pairing] | None = None) -> Iterator[File]:
         """A sheet for the wall for each table that has a result."""
         for game in self._finished(round_, games):
             assert game.outcome is not None
@@ -133,7 +133,7 @@ class Papers:
             else:
                 yield File(path, self._slips(round_, [game], filled=True))
 
-    def ledgers(self, round_: Round, game: Game, sides: Sequence[int] = (0, 1)) -> Iterator[File]:
+    def ledgers(self, round_: Round, game: Pairing, sides: Sequence[int] = (0, 1)) -> Iterator[File]:
         """For each player, the result with that fleet's own ledger. A result that came from paper has none."""
         try:
             result = rescored(self.event, game)
@@ -200,11 +200,11 @@ def _secret_folder(round_: Round) -> PurePath:
     return PurePath(f"round-{round_.number}", "secret")
 
 
-def _seat_folder(round_: Round, game: Game, entrant: Entrant) -> PurePath:
+def _seat_folder(round_: Round, game: Pairing, entrant: Entrant) -> PurePath:
     return _secret_folder(round_) / f"table-{game.table}{'ab'[game.entrants.index(entrant)]}-{safe_name(entrant.name)}"
 
 
-def _occasion(round_: Round, game: Game) -> str:
+def _occasion(round_: Round, game: Pairing) -> str:
     how = f". {game.outcome.how}" if game.outcome and game.outcome.how else ""
     return f"Round {round_.number}, table {game.table}: {game.title}{how}"
 

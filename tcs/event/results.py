@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from tcs.event.caveats import caveats
 from tcs.event.entries import percentage
-from tcs.event.model import ELIMINATION, Entrant, Event, Game, Outcome, Pair, Round
-from tcs.figures import number
-from tcs.problems import InputError, Remedy, gather, refuse
+from tcs.event.model import ELIMINATION, Entrant, Event, Outcome, Pair, Pairing, Round
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, FORFEIT, LOSSES, ON_LOSSES, Ending
 from tcs.scoring.result import lower
+from tcs.support.figures import number
+from tcs.support.problems import InputError, Remedy, gather, refuse
 
 
 def named_ending(
-    event: Event, game: Game, automatic: str, conceded: str, forfeited: Sequence[str], *, on_losses: bool
+    event: Event, game: Pairing, automatic: str, conceded: str, forfeited: Sequence[str], *, on_losses: bool
 ) -> Ending | None:
     """The ending, from the names of the automatic winner, of who conceded, or of who forfeited."""
     if sum(map(bool, (automatic, conceded, forfeited, on_losses))) > 1:
@@ -50,7 +50,7 @@ def not_given() -> InputError:
 def record(
     event: Event,
     round_: Round,
-    game: Game,
+    game: Pairing,
     lost: Pair | None = None,
     ended: Ending | None = None,
     workbooks: Sequence[bytes] = (),
@@ -90,7 +90,7 @@ def record(
     return told
 
 
-def _set(event: Event, round_: Round, game: Game, outcome: Outcome) -> str:
+def _set(event: Event, round_: Round, game: Pairing, outcome: Outcome) -> str:
     was = f" This corrects: {game.summary}." if game.outcome and outcome.decided_for is None else ""
     game.outcome, game.held = replace(outcome, number=len(event.outcomes) + 1), {}
     event.outcomes.append(game.outcome)
@@ -107,7 +107,7 @@ def _what_follows(event: Event, round_: Round) -> str:
     )
 
 
-def clear(event: Event, round_: Round, game: Game) -> str:
+def clear(event: Event, round_: Round, game: Pairing) -> str:
     """Withdraw a table's result, which stays in the log, and any workbook that is held for it."""
     where = f"Round {round_.number}, table {game.table}"
     if not (game.outcome or game.held):

@@ -8,18 +8,18 @@ from itertools import permutations
 from typing import NamedTuple
 
 from tcs.event.entries import as_entrant, registered
-from tcs.event.model import Entrant, Event, Game, Round
+from tcs.event.model import Entrant, Event, Pairing, Round
 from tcs.event.results import record
-from tcs.files import Upload
 from tcs.legality.findings import DOUBTFUL_SHEET, in_words
-from tcs.problems import InputError, Problem, Remedy, gather, raise_any, refuse
 from tcs.scoring.ending import FORFEIT, Ending
 from tcs.scoring.result import Result, Side
 from tcs.scoring.victory import decided
+from tcs.services.sides import read_side
 from tcs.ships.design import cell_value
 from tcs.ships.fingerprint import choices
 from tcs.ships.fleet import Fleet
-from tcs.sides import read_side
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, Problem, Remedy, gather, raise_any, refuse
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.fleet.fields import SHIPS
 
@@ -27,7 +27,7 @@ _MOST_DIFFERENCES = 10
 _STAMPED = ("Event", "Round", "Table", "Entrant", "Opponent")
 
 
-def stamp(event: Event, round_: Round, game: Game, entrant: Entrant) -> dict[str, str | int]:
+def stamp(event: Event, round_: Round, game: Pairing, entrant: Entrant) -> dict[str, str | int]:
     """What a damage workbook's Fleet sheet says of its game."""
     assert game.table is not None
     title, opponent = f"{event.settings.name} [{event.settings.code}]", game.entrants[entrant is game.entrants[0]]
@@ -129,7 +129,7 @@ class Consent(NamedTuple):
 NO_CONSENT = Consent()
 
 
-def result_of(game: Game, sides: Sequence[Side], ruling: Ending | None) -> Result:
+def result_of(game: Pairing, sides: Sequence[Side], ruling: Ending | None) -> Result:
     """A table's result. Raises InputError, in the words of an event, where the referee has yet to say how it ended."""
     try:
         return decided(sides, ruling)
@@ -140,14 +140,14 @@ def result_of(game: Game, sides: Sequence[Side], ruling: Ending | None) -> Resul
         raise InputError(replace(problem, message=message, remedy=remedy)) from None
 
 
-def standing_ruling(game: Game, sides: Sequence[Side]) -> Ending | None:
+def standing_ruling(game: Pairing, sides: Sequence[Side]) -> Ending | None:
     """The referee's ruling on a table, which stands when its workbooks are corrected unless one admits to an ending."""
     ruling = game.outcome.ruling if game.outcome else None
     return ruling if ruling and ruling.kind != FORFEIT and not any(side.admits for side in sides) else None
 
 
 def record_sides(
-    event: Event, round_: Round, game: Game, both: Sequence[Returned], ruling: Ending | None, consent: Consent
+    event: Event, round_: Round, game: Pairing, both: Sequence[Returned], ruling: Ending | None, consent: Consent
 ) -> str:
     """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
@@ -183,7 +183,7 @@ def record_sides(
     return "\n".join([told, *remarks])
 
 
-def scored_pair(event: Event, round_: Round, game: Game, uploads: Sequence[Upload]) -> list[Returned]:
+def scored_pair(event: Event, round_: Round, game: Pairing, uploads: Sequence[Upload]) -> list[Returned]:
     """Two workbooks for one table, given in either order, in the order of its seats. They need no stamp."""
     entries = gather(lambda upload: returned_entry(event, upload), uploads)
     owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
@@ -207,7 +207,7 @@ def scored_pair(event: Event, round_: Round, game: Game, uploads: Sequence[Uploa
 def record_workbooks(
     event: Event,
     round_: Round,
-    game: Game,
+    game: Pairing,
     uploads: Sequence[Upload],
     ruling: Ending | None = None,
     consent: Consent = NO_CONSENT,
@@ -216,7 +216,7 @@ def record_workbooks(
     return record_sides(event, round_, game, scored_pair(event, round_, game, uploads), ruling, consent)
 
 
-def rescored(event: Event, game: Game) -> Result | None:
+def rescored(event: Event, game: Pairing) -> Result | None:
     """The working behind a result that came from workbooks."""
     outcome = game.outcome
     if not (outcome and outcome.workbooks):

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from tcs.event import pairing
-from tcs.event.model import ELIMINATION, MOST, ROUND_ROBIN, SWISS, Entrant, Event, Game, Round, now
+from tcs.event.model import ELIMINATION, MOST, ROUND_ROBIN, SWISS, Entrant, Event, Pairing, Round, now
 from tcs.event.pairing import Edge
 from tcs.event.standings import standings
-from tcs.figures import counted, listed
-from tcs.problems import Remedy, refuse
+from tcs.support.figures import counted, listed
+from tcs.support.problems import Remedy, refuse
 
 Seats = list[tuple[Entrant | None, Entrant | None]]
 
@@ -88,7 +88,7 @@ def pair(event: Event, *, despite_missing: bool = False, allow_repeats: bool = F
         seats = _round_robin(event, number) if stage == ROUND_ROBIN else _elimination(event, field)
     tables = iter(range(1, len(seats) + 1))
     games = [
-        Game(slot, next(tables) if len(seated) == 2 else None, seated)
+        Pairing(slot, next(tables) if len(seated) == 2 else None, seated)
         for slot, pair_ in enumerate(seats)
         if (seated := tuple(entrant for entrant in pair_ if entrant))
     ]

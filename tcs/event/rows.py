@@ -7,10 +7,10 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from tcs.event.model import CHOSEN_BY, Entrant, Event, Game, Held, LogLine, Outcome, Round, Settings
-from tcs.livery import Livery
+from tcs.event.model import CHOSEN_BY, Entrant, Event, Held, LogLine, Outcome, Pairing, Round, Settings
 from tcs.rules import scenario_file
 from tcs.scoring.ending import ENDINGS
+from tcs.ships.livery import Livery
 
 VERSION = 2
 SCHEMA = """
@@ -60,7 +60,7 @@ def _round_row(r: Round) -> Row:
     return (r.number, r.stage, field, r.minutes, r.results_seen, r.started and r.started.isoformat(), contenders)
 
 
-def _game_row(round_: Round, game: Game) -> Row:
+def _game_row(round_: Round, game: Pairing) -> Row:
     a, b, *_ = *(entrant.number for entrant in game.entrants), None
     play = (game.outcome.number if game.outcome else None, json.dumps(game.held), game.refereed)
     return (f"{round_.number}.{game.slot}", round_.number, game.slot, game.table, a, b, *play)
@@ -116,7 +116,7 @@ def from_rows(rows: Mapping[str, list[Row]]) -> Event:
     for _, number, slot, table, a, b, result, held, refereed in sorted(rows["game"], key=lambda row: row[1:3]):
         seated = tuple(entrants[seat] for seat in (a, b) if seat is not None)
         by_side = {int(side): Held(*each) for side, each in json.loads(held).items()}
-        rounds[number].games.append(Game(slot, table, seated, result and outcomes[result], by_side, refereed))
+        rounds[number].games.append(Pairing(slot, table, seated, result and outcomes[result], by_side, refereed))
     log = [LogLine(datetime.fromisoformat(at), text, result) for _, at, text, result in rows["log"]]
     lists = list(entrants.values()), list(rounds.values()), list(outcomes.values()), log
     return Event(Settings(**stored), *lists, last_number=last_number)

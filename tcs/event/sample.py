@@ -5,7 +5,7 @@ from fractions import Fraction
 from tcs.event import entries, results, returns, rounds
 from tcs.event.model import Event
 from tcs.event.settings import new_event
-from tcs.files import Upload
+from tcs.support.files import Upload
 from tcs.workbook import samples
 
 # A made-up percentage that each fleet loses in round 1. It loses one more in each later round.

@@ -7,11 +7,11 @@ from typing import Any
 
 from tcs.event.entries import registered
 from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
-from tcs.figures import counted, listed
 from tcs.printing.style import PAPERS
-from tcs.problems import did_you_mean, refuse
 from tcs.rules.scenario import DEFAULT
-from tcs.text import one_line
+from tcs.support.figures import counted, listed
+from tcs.support.problems import did_you_mean, refuse
+from tcs.support.text import one_line
 
 
 def new_event(name: str, **choices: Any) -> Event:

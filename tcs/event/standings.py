@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
-from tcs.event.model import ELIMINATION, SWISS, Entrant, Event, Game
-from tcs.figures import fixed, places_to_tell_apart, plain
+from tcs.event.model import ELIMINATION, SWISS, Entrant, Event, Pairing
+from tcs.support.figures import fixed, places_to_tell_apart, plain
 
 WIN, DRAW, BYE = 2, 1, 2
 NO_FIGURES_MARGIN = Fraction(-100)
@@ -73,7 +73,7 @@ def _points(game: Played) -> int:
     return {"W": WIN, "D": DRAW, "B": BYE, "L": 0}[game.letter]
 
 
-def played(number: int, game: Game, side: int) -> Played | None:
+def played(number: int, game: Pairing, side: int) -> Played | None:
     """A game as one entrant had it; None while it has no result."""
     if game.is_bye:
         return Played(number, None, "B", None)

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from tcs.database import SPOILT, FileKind
 from tcs.event import folder, migration
 from tcs.event.folder import SUFFIX
 from tcs.event.model import Event, Shelf, Workbooks
 from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
-from tcs.figures import listed
-from tcs.files import is_file
-from tcs.problems import InputError
+from tcs.support.database import SPOILT, FileKind
+from tcs.support.figures import listed
+from tcs.support.files import is_file
+from tcs.support.problems import InputError
 
 _OTHER_FILE_CURE = "Give an event's own file, which ends in .tcs, or start a new event."
 _FILE = FileKind("event", "an event", b"TCSE", VERSION, SCHEMA, _OTHER_FILE_CURE, {1: migration.from_format_1})

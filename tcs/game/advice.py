@@ -13,10 +13,10 @@ from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE, SAFE_AREA, is
 from tcs.combat.shot import Gun
 from tcs.combat.slots import is_offensive
 from tcs.combat.tables import RANGES
-from tcs.figures import fixed
 from tcs.game.board import IN_FULL, Board
 from tcs.game.model import Game, OrderWords
 from tcs.game.sight import Sight
+from tcs.support.figures import fixed
 
 _GOALS = {BATTLE_LINE: "line", RESERVE: "reserve", SAFE_AREA: "safe area", ENEMY_REAR: "strafe"}
 

@@ -7,11 +7,11 @@ from tcs.battle.playing import exact_result
 from tcs.battle.record import TurnRecord
 from tcs.battle.setup import Contender, Muster
 from tcs.combat.positions import is_engaged
-from tcs.contenders import pairs_of
 from tcs.game import recording
 from tcs.game.model import Game, Play, Player
 from tcs.scoring.ending import CONCESSION, Ending
 from tcs.scoring.result import Result, told_apart
+from tcs.services.contenders import pairs_of
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 # How much the enemy has seen of a hull.

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tcs.battle import record
-from tcs.battle.record import Entry, TurnRecord
+from tcs.battle.record import Incident, TurnRecord
 from tcs.combat import harm, slots, tables
 from tcs.combat.calls import Call, Deed
-from tcs.combat.results import CRITICAL_NAMES, Harm, Result
+from tcs.combat.results import CRITICAL_NAMES, Harm, TableResult
 from tcs.combat.slots import NO_SLOT
 from tcs.combat.spread import members, slot_named
-from tcs.figures import clipped, listed
 from tcs.game.model import CalledLine
 from tcs.game.sight import Sight
-from tcs.problems import InputError, refuse
+from tcs.support.figures import clipped, listed
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.cells.numbers import BadValue, Context
 from tcs.workbook.hits.fields import CRITICAL_CURE, HITS
 
@@ -90,7 +90,7 @@ class Caller:
             raise refuse("A natural 2 takes no armor, since this scenario lacks 1982 rule 9.", "Leave it out.")
         if call.kind == Harm.NOTHING:
             return
-        result, slot = Result(call.kind, call.size), NO_SLOT
+        result, slot = TableResult(call.kind, call.size), NO_SLOT
         if harm.needs_a_choice(call.kind):
             allowed = members(harm.least_hit(model.build, hull.state, call.kind, rules))
             slot = self._chosen(allowed, slot_named(model, call.system), line.choices.get(str(number)), name)
@@ -98,7 +98,7 @@ class Caller:
         table = _table_of(call)
         harm.take_result(model.build, hull.state, result, table, slot, rules)
         hull.is_hit = True
-        self._record.entries.append(Entry(side, index, call.kind.value, call.size, table, slot))
+        self._record.entries.append(Incident(side, index, call.kind.value, call.size, table, slot))
 
     @staticmethod
     def _chosen(allowed: list[int], typed: int, picked: str | None, name: str) -> int:
@@ -112,17 +112,17 @@ class Caller:
             return NO_SLOT
         return allowed[0] if typed == NO_SLOT else typed
 
-    def _deed(self, side: int, index: int, call: Call, name: str) -> Entry:
+    def _deed(self, side: int, index: int, call: Call, name: str) -> Incident:
         state, model = self._muster.forces[side].hulls[index].state, self._muster.model(side, index)
         rules = self._muster.battle.rules
         if call.kind == Deed.WOKEN:
             if not state.asleep:
                 raise refuse(f"{name} has no frozen watch to wake.", "Check the hull.")
             harm.wake(state)
-            return Entry(side, index, record.WOKEN)
+            return Incident(side, index, record.WOKEN)
         if call.kind == Deed.ABANDONED and rules.strafing:
             harm.abandon(state)
-            return Entry(side, index, record.ABANDONED)
+            return Incident(side, index, record.ABANDONED)
         if call.kind == Deed.REPAIR and not rules.no_repairs:
             slot = slot_named(model, call.system)
             if slot == NO_SLOT or not harm.is_damaged(model.build, state, slot):
@@ -130,7 +130,7 @@ class Caller:
             if state.beyond_repair & slots.bit(slot):
                 raise refuse(f"{name} lost that to a critical, which cannot be repaired.", "Leave it out.")
             harm.repair(model.build, state, slot)
-            return Entry(side, index, record.REPAIRED, slot=slot)
+            return Incident(side, index, record.REPAIRED, slot=slot)
         raise _not_callable(call)
 
 
@@ -144,7 +144,7 @@ def _table_of(call: Call) -> int:
     """The table that a result came from. As in the hit log, a Computer result is interior if it can be."""
     if call.kind != Harm.COMPUTER:
         return call.table
-    result = Result(Harm.COMPUTER, call.size)
+    result = TableResult(Harm.COMPUTER, call.size)
     if call.table == tables.NO_TABLE:
         table = tables.INTERIOR if tables.is_on_table(tables.INTERIOR, result) else tables.RADIATION
     else:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from tcs.battle.record import TurnRecord
 from tcs.game import recording
-from tcs.problems import refuse
 from tcs.rules.scenario import Scenario
+from tcs.support.problems import refuse
 
 # This must rise whenever the same seed and orders would play a turn differently.
 ENGINE = 2
@@ -58,7 +58,7 @@ class CalledLine:
 
 
 @dataclass
-class Decisions:
+class TurnOrders:
     """All that the players decided in one turn."""
 
     orders: list[OrderWords]
@@ -67,9 +67,9 @@ class Decisions:
     calls: list[CalledLine] | None = None  # if the players threw their own dice
 
     @staticmethod
-    def from_json(stored: dict[str, Any]) -> "Decisions":
+    def from_json(stored: dict[str, Any]) -> "TurnOrders":
         calls = stored["calls"] and [CalledLine(**line) for line in stored["calls"]]
-        return Decisions(stored["orders"], stored["were_filed"], stored["range"], calls)
+        return TurnOrders(stored["orders"], stored["were_filed"], stored["range"], calls)
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Play:
 
     turn: int
     engine: int
-    decisions: Decisions
+    decisions: TurnOrders
     record: str  # these three are as `recording` writes them
     volleys: bytes
     state: bytes
@@ -121,7 +121,7 @@ class Game:
     has_own_dice: bool = False
     table: Table | None = None
     filed: list[OrderWords | None] = field(default_factory=lambda: [None, None])  # for the coming turn
-    open_turn: Decisions | None = None  # one that has begun, and waits for the range or for results
+    open_turn: TurnOrders | None = None  # one that has begun, and waits for the range or for results
     conceded: int | None = None
     turn_began: str = field(default_factory=now)
     seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
@@ -167,7 +167,7 @@ class Game:
         """Bytes that depend on one of the seeds and on these, and are the same on every computer."""
         return hashlib.sha256(json.dumps([str(self.seeds[seed]), *about], sort_keys=True).encode("ascii")).digest()
 
-    def seed_for(self, decisions: Decisions) -> int:
+    def seed_for(self, decisions: TurnOrders) -> int:
         """Which seed the coming turn takes: the latest, unless it repeats the turn that was just taken back."""
         for play in self.plays[-1:]:
             if (play.turn, play.decisions.orders) == (self.turn + 1, decisions.orders):

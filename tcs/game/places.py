@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tcs.combat.positions import BATTLE_LINE, POSITIONS, RESERVE
-from tcs.figures import counted, listed
 from tcs.game.board import IN_FULL, OUTLINE
 from tcs.game.sight import UNKNOWN, Sight
 from tcs.scoring.status import HullNow, Status
+from tcs.support.figures import counted, listed
 
 FIT, DAMAGED, DISARMED, WRECKED = "", "damaged", "cannot fire", "wrecked"
 _CONDITIONS = (FIT, DAMAGED, DISARMED, WRECKED)
 NOT_FORMED, GONE = "Forming up", "Out of the game"
 
 
-class LikeHulls(NamedTuple):
+class HullGroup(NamedTuple):
     title: str
     now: HullNow | None  # None for hulls that have not been seen in full
 
@@ -38,7 +38,7 @@ class Stack(NamedTuple):
     name: str
     condition: str
     hulls: int
-    kinds: list[LikeHulls]
+    kinds: list[HullGroup]
 
 
 class Place(NamedTuple):
@@ -91,7 +91,7 @@ def places(sight: Sight, side: int) -> list[Place]:
 
 def _stacks(sight: Sight, side: int, found: dict[tuple[str, str], dict[HullNow | None, list[int]]]) -> Iterator[Stack]:
     for (name, condition), kinds in found.items():
-        alike = [LikeHulls(sight.teller.hulls(side, hulls), now) for now, hulls in kinds.items()]
+        alike = [HullGroup(sight.teller.hulls(side, hulls), now) for now, hulls in kinds.items()]
         yield Stack(name, condition, sum(map(len, kinds.values())), alike)
 
 

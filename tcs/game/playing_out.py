@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tcs.database import NOTHING_CHANGED
 from tcs.game import referee
 from tcs.game.store import Home
-from tcs.problems import InputError
+from tcs.support.database import NOTHING_CHANGED
+from tcs.support.problems import InputError
 
 _TURNS_AT_A_TIME = 5
 

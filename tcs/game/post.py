@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from tcs.battle.orders import Orders
-from tcs.contenders import OrdersChoice, battle_files, chosen_orders
-from tcs.files import Upload, read_bytes, safe_name
 from tcs.game import store
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import Game, commitment_to
 from tcs.game.reports import Report, report
 from tcs.game.seals import latest_seal
-from tcs.own_files import signed
-from tcs.problems import InputError, refuse
+from tcs.services.contenders import OrdersChoice, battle_files, chosen_orders
+from tcs.support.files import Upload, read_bytes, safe_name
+from tcs.support.own_files import signed
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.cells import writing
 from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import cell_text

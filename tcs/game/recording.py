@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tcs.battle import turn
-from tcs.battle.record import Entry, Luck, Throw, TurnRecord, Volley
+from tcs.battle.record import Incident, Luck, Roll, TurnRecord, Volley
 from tcs.battle.setup import Muster
 from tcs.combat.state import HullState
 
@@ -37,11 +37,11 @@ def stored_record(record: TurnRecord) -> tuple[str, bytes]:
 def record_from(text: str, volleys: bytes | None = None) -> TurnRecord:
     """The record that was stored, with its volleys if they are given."""
     record = TurnRecord(**(stored := json.loads(text)))
-    record.entries = [Entry(*entry) for entry in stored["entries"]]
-    record.repairs = [(side, hull, slot, Throw(*throw)) for side, hull, slot, throw in stored["repairs"]]
+    record.entries = [Incident(*entry) for entry in stored["entries"]]
+    record.repairs = [(side, hull, slot, Roll(*throw)) for side, hull, slot, throw in stored["repairs"]]
     record.luck = [[Luck(**luck) for luck in side] for side in stored["luck"]]
     for volley in unpacked(volleys) if volleys else ():
-        record.volleys.append(Volley(**volley | {"throws": [Throw(*throw) for throw in volley["throws"]]}))
+        record.volleys.append(Volley(**volley | {"throws": [Roll(*throw) for throw in volley["throws"]]}))
     return record
 
 

@@ -6,15 +6,15 @@ from copy import deepcopy
 from dataclasses import replace
 
 from tcs.battle.orders import Orders
-from tcs.contenders import own_orders, pairs_of
-from tcs.files import Upload
 from tcs.game.board import Board, entry_of, labels_of
-from tcs.game.model import CHOSEN_BY, CalledLine, Decisions, Game, OrderWords, Player, Table, now
+from tcs.game.model import CHOSEN_BY, CalledLine, Game, OrderWords, Player, Table, TurnOrders, now
 from tcs.game.sight import Sight
 from tcs.game.turns import OpenTurn
-from tcs.problems import Remedy, gather, raise_any, refuse
 from tcs.rules.scenario import Scenario
+from tcs.services.contenders import own_orders, pairs_of
 from tcs.ships.fleet import Fleet
+from tcs.support.files import Upload
+from tcs.support.problems import Remedy, gather, raise_any, refuse
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.fleet.copying import with_fixed_figures
 
@@ -84,8 +84,8 @@ def file_orders(game: Game, side: int, orders: Orders, *, as_standing: bool = Fa
     return f"Filed the orders of {board.labels[side]} {how_long}."
 
 
-def _decisions(game: Game) -> Decisions:
-    return Decisions([game.coming_orders(side) for side in (0, 1)], [filed is not None for filed in game.filed])
+def _decisions(game: Game) -> TurnOrders:
+    return TurnOrders([game.coming_orders(side) for side in (0, 1)], [filed is not None for filed in game.filed])
 
 
 def _retire_a_published_seed(game: Game) -> None:

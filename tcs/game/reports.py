@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from tcs.battle.orders import SHIPS
 from tcs.battle.telling import luck_of
-from tcs.figures import counted, listed, plain
 from tcs.game import seals
 from tcs.game.board import Board, entry_of
 from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
 from tcs.game.sight import Sight
 from tcs.legality.verdict import JSON_FORMAT
+from tcs.support.figures import counted, listed, plain
 from tcs.workbook.orders.reader import orders_from_words
 
 

@@ -7,7 +7,7 @@ from tcs.battle.issuing import first_hulls
 from tcs.battle.orders import NamedHulls, Orders
 from tcs.battle.telling import Teller
 from tcs.game.board import IN_FULL, Board
-from tcs.problems import Problem
+from tcs.support.problems import Problem
 from tcs.workbook.cells.hulls import HullNames, ranges, without_overlaps
 from tcs.workbook.cells.numbers import BadValue, folded
 from tcs.workbook.orders.reader import aimed_at, class_or_hulls, targets_found

@@ -9,12 +9,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from tcs.database import SPOILT, FileKind
 from tcs.game import recording
-from tcs.game.model import CHOSEN_BY, Decisions, Game, Play, Player, Table, Terms, key_for
+from tcs.game.model import CHOSEN_BY, Game, Play, Player, Table, Terms, TurnOrders, key_for
 from tcs.game.seals import result_seal
-from tcs.problems import InputError, Told, refuse
 from tcs.rules import scenario_file
+from tcs.support.database import SPOILT, FileKind
+from tcs.support.problems import InputError, Told, refuse
 
 SUFFIX = ".game"
 _SCHEMA = """
@@ -70,7 +70,7 @@ def _save(database: sqlite3.Connection, game: Game, plays_stored: int) -> None:
 def _play_from(row: tuple[Any, ...]) -> Play:
     _, turn, engine, decisions, record, volleys, state, ends_game, played_out, taken_back, seed = row
     flags = bool(ends_game), bool(played_out), bool(taken_back)
-    return Play(turn, engine, Decisions.from_json(json.loads(decisions)), record, volleys, state, *flags, seed)
+    return Play(turn, engine, TurnOrders.from_json(json.loads(decisions)), record, volleys, state, *flags, seed)
 
 
 def _game_from(database: sqlite3.Connection) -> Game:
@@ -83,7 +83,7 @@ def _game_from(database: sqlite3.Connection) -> Game:
     stored["scenario"] = scenario_file.from_json(stored["scenario"], CHOSEN_BY)
     stored["seeds"] = [int(seed) for seed in (stored.pop("seed"), *stored.pop("later_seeds"))]
     stored["table"] = stored["table"] and Table(*stored["table"])
-    stored["open_turn"] = stored["open_turn"] and Decisions.from_json(stored["open_turn"])
+    stored["open_turn"] = stored["open_turn"] and TurnOrders.from_json(stored["open_turn"])
     if terms := stored["terms"]:
         stored["terms"] = Terms(**terms | {"penalties": list(map(Fraction, terms["penalties"]))})
     seal = stored.pop("seal")

@@ -8,7 +8,7 @@ from tcs.combat.tables import LONG
 from tcs.game import recording
 from tcs.game.board import Board
 from tcs.game.calls import Caller, Choice
-from tcs.game.model import ENGINE, Decisions, Play
+from tcs.game.model import ENGINE, Play, TurnOrders
 from tcs.game.sight import Sight
 from tcs.workbook.orders.reader import orders_from_words
 
@@ -16,7 +16,7 @@ from tcs.workbook.orders.reader import orders_from_words
 class OpenTurn:
     """A turn that has been played as far as its decisions go: to the initiative, or through the called results."""
 
-    def __init__(self, board: Board, decisions: Decisions, again: Play | None = None) -> None:
+    def __init__(self, board: Board, decisions: TurnOrders, again: Play | None = None) -> None:
         """`again` is the stored turn that this one is to verify."""
         self.board, self.decisions = board, decisions
         muster = board.muster

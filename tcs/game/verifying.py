@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tcs.database import SPOILT
 from tcs.game import recording, reports, seals
 from tcs.game.board import Board, entry_of
 from tcs.game.model import ENGINE, Game, Play, commitment_to
 from tcs.game.turns import OpenTurn
-from tcs.problems import InputError, refuse
+from tcs.support.database import SPOILT
+from tcs.support.problems import InputError, refuse
 
 
 def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:

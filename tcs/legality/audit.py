@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.fleet_rules import Totals, add_up, class_totals
-from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, build
+from tcs.support.problems import InputError
 
 CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
     weapon_rules.missile_endurance,

@@ -8,7 +8,6 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from tcs.figures import Amount, counted, listed, number, sentence, tons
 from tcs.legality.audit import Audit
 from tcs.legality.drive_rules import computer_fault, least_plant
 from tcs.legality.findings import Finding, Proposal
@@ -22,6 +21,7 @@ from tcs.ships.fitting import Fitter, plant_step, rounded_up
 from tcs.ships.hull import jump_fuel
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import KINDS, MOST_TURRETS_IN_A_BATTERY, TURRETS, Weapon
+from tcs.support.figures import Amount, counted, listed, number, sentence, tons
 
 Proposer = Callable[[Finding, Ship, Audit], Iterator[Proposal]]
 

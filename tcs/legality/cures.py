@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from tcs.figures import clipped, listed
 from tcs.legality.audit import Audit
 from tcs.legality.class_proposals import CLASS_PROPOSERS
 from tcs.legality.findings import Edit, Finding, Offer, Proposal
 from tcs.legality.fleet_proposals import FLEET_PROPOSERS
 from tcs.legality.qualities import qualities_lost
 from tcs.ships.design import cell_value
+from tcs.support.figures import clipped, listed
 
 MOST_TRIED = 8
 MOST_SHOWN = 2

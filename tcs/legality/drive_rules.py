@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.figures import listed, number, places_to_tell_apart, sentence, tons
 from tcs.legality.findings import Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
@@ -12,6 +11,7 @@ from tcs.ships.digits import DIGITS
 from tcs.ships.ship import Ship
 from tcs.ships.systems import Component, oversize_percent, usual_percent
 from tcs.ships.tanks import usable_jump
+from tcs.support.figures import listed, number, places_to_tell_apart, sentence, tons
 
 
 def _letter_refused(ship: Ship, component: Component, scenario: Scenario) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from tcs.figures import Amount
 from tcs.ships.ship import Ship
+from tcs.support.figures import Amount
 
 Severity = Literal["error", "warning"]
 

@@ -5,13 +5,13 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from tcs.figures import Amount, listed
 from tcs.legality.audit import Audit
 from tcs.legality.findings import Proposal
 from tcs.legality.fleet_rules import can_refuel, tow_capacity
 from tcs.legality.proposing import first_good, rebuilt, setting
 from tcs.ships import tables
 from tcs.ships.ship import Ship, class_cost
+from tcs.support.figures import Amount, listed
 
 
 def _tugs(audit: Audit) -> Iterator[Proposal]:

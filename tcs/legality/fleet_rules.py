@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcs.figures import Amount, counted, mcr, percent, tons
 from tcs.legality.findings import Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.ship import Ship, class_cost
 from tcs.ships.tanks import largest_load
+from tcs.support.figures import Amount, counted, mcr, percent, tons
 
 REFUELLING_SHARE = Fraction(1, 10)
 TUG_COST_SHARE = Fraction(1, 4)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.figures import clipped, counted, listed, mcr, number, percent, tons
 from tcs.legality.findings import UNMET_WISH, Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
@@ -12,6 +11,7 @@ from tcs.ships.design import System
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import parts_above_tech_level
 from tcs.ships.usp import POSITIONS, usp
+from tcs.support.figures import clipped, counted, listed, mcr, number, percent, tons
 
 CREW_TOLERANCE = Fraction(5, 100)
 CLAIM_TOLERANCE_MCR = Fraction(1, 1_000)

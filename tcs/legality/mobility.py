@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tcs.figures import counted, listed, number, tons
 from tcs.legality.drive_rules import computer_fault, drive_fault, least_plant
 from tcs.legality.findings import Finding, finding
 from tcs.rules.scenario import Scenario
@@ -11,6 +10,7 @@ from tcs.ships.design import System
 from tcs.ships.hull import jump_fuel
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import loaded, usable_jump
+from tcs.support.figures import counted, listed, number, tons
 
 
 class Shortfall(NamedTuple):

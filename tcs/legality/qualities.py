@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tcs.figures import counted
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import SCREENS
 from tcs.ships.ship import Ship
+from tcs.support.figures import counted
 
 
 def _ratings(ship: Ship, scenario: Scenario) -> dict[str, int]:

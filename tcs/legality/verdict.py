@@ -4,14 +4,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tcs.figures import Amount, counted, mcr, percent, plain, tons
 from tcs.legality.audit import Audit
 from tcs.legality.findings import Finding
-from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.usp import tank_profile, usp
+from tcs.support.figures import Amount, counted, mcr, percent, plain, tons
+from tcs.support.problems import InputError
 
 JSON_FORMAT = 1
 

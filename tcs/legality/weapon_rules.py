@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tcs.figures import counted, listed, tons
 from tcs.legality.findings import Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships import weapon_tables as table
@@ -10,6 +9,7 @@ from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.design import Armament
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import TURRETS, Weapon
+from tcs.support.figures import counted, listed, tons
 
 
 def _turrets(ship: Ship) -> Iterator[tuple[Weapon, Armament]]:

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from tcs.files import write_atomically
 from tcs.page.build import built_page
-from tcs.problems import InputError
+from tcs.support.files import write_atomically
+from tcs.support.problems import InputError
 
 if __name__ == "__main__":
     target = Path(sys.argv[1] if sys.argv[1:] else "output/tcs.html")

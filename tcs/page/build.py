@@ -11,10 +11,10 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from tcs.files import shipped
 from tcs.page import runtime
 from tcs.printing import render
 from tcs.printing.style import Style, data_url
+from tcs.support.files import shipped
 from tcs.workbook import samples
 
 # All that the desk's Check, Score, Design, Scenario and Earlier import. Each is pure Python, or can be.

@@ -6,7 +6,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from tcs.problems import refuse
+from tcs.support.problems import refuse
 
 VERSION = "314.0.8"
 DIGEST = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"  # SHA-256 of npm's archive

@@ -12,8 +12,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tcs.files import is_file
-from tcs.own_files import MAKER
+from tcs.support.files import is_file
+from tcs.support.own_files import MAKER
 
 _COMMANDS = (
     "msedge",

@@ -14,7 +14,7 @@ from tcs.printing.drawing import SMALLEST_TEXT, Box, Line, Mark, Strokes, Text, 
 from tcs.printing.faces import Face, Paint
 from tcs.printing.ship_faces import BACK_FACES, Piece
 from tcs.printing.style import Style
-from tcs.problems import refuse
+from tcs.support.problems import refuse
 
 INCH = 25.4
 CARD = (63.0, 44.0)

@@ -12,8 +12,6 @@ from tcs.combat.damage import UNDAMAGED, FleetDamage
 from tcs.combat.odds import Odds
 from tcs.combat.results import CRITICAL_NAMES
 from tcs.legality.verdict import Verdict
-from tcs.livery import Livery, initials
-from tcs.origin import column_letters
 from tcs.printing import bogeys, combat_card, counter_sheets, tracks
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
@@ -22,15 +20,17 @@ from tcs.printing.render import Document
 from tcs.printing.scale_faces import SCALES, scale_pieces
 from tcs.printing.ship_faces import LEGEND, Piece, pieces
 from tcs.printing.style import Style
-from tcs.problems import refuse
 from tcs.rules.scenario import SETTINGS, Scenario
 from tcs.rules.scenario_file import value_text
 from tcs.scales import skill
 from tcs.scoring import tables
 from tcs.scoring.result import READINGS, Result, percents_in_words
+from tcs.ships.livery import Livery, initials
 from tcs.ships.ship import Ship
 from tcs.ships.sums import facts, part_rows, total_rows
 from tcs.ships.usp import usp_block
+from tcs.support.origin import column_letters
+from tcs.support.problems import refuse
 
 PAGE_MARGIN = 12.0
 MOST_HULLS, MOST_CLASSES, MOST_LEDGER_ROWS = 2_000, 200, 600

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tcs.files import shipped
+from tcs.support.files import shipped
 
 MM_PER_POINT = 25.4 / 72
 SMALLEST_TEXT = 5.05 * MM_PER_POINT  # 5 pt, and a hair for rounding

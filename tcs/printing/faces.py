@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from tcs.livery import COLOURS, Livery
 from tcs.printing.drawing import (
     BLACK,
     CAP_HEIGHT,
@@ -23,6 +22,7 @@ from tcs.printing.drawing import (
     size_to_fit,
     type_size,
 )
+from tcs.ships.livery import COLOURS, Livery
 
 _DARK = ("blue", "vermilion", "green", "black")
 _LEAST_ART_HEIGHT = 1.5

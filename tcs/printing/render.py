@@ -16,16 +16,16 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import escape
 
-from tcs import figures
 from tcs.combat.match_ups import chance_text, needed_text
-from tcs.files import read_bytes, shipped
-from tcs.own_files import MAKER
 from tcs.printing import browser
 from tcs.printing.drawing import is_in_the_kit_font
 from tcs.printing.names import short_forms
 from tcs.printing.style import Style, data_url
-from tcs.problems import refuse
 from tcs.ships.usp import tank_profile, usp
+from tcs.support import figures
+from tcs.support.files import read_bytes, shipped
+from tcs.support.own_files import MAKER
+from tcs.support.problems import refuse
 
 PIXELS_PER_MM = 96 / 25.4
 _SCHEME = "tcs:"

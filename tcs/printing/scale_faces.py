@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from tcs.printing.faces import Face
 from tcs.printing.ship_faces import Piece, back_of, decoy
-from tcs.problems import Remedy, refuse
 from tcs.scales.ratings import mayday, squadrons
 from tcs.ships.fleet import Fleet
+from tcs.support.problems import Remedy, refuse
 
 # Each scale's mark, and what its three figures are.
 SCALES = {

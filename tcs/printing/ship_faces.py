@@ -7,13 +7,13 @@ from math import log10
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from tcs.figures import number, tons
 from tcs.legality.verdict import Verdict
 from tcs.printing.faces import WRITE_IN, Face, Figure
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
 from tcs.ships.usp import battery_lines, tank_profile, usp
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import number, tons
 
 BACK_FACES = ("crippled", "contact", "outline", "full")
 WEAPON_LETTERS = {Weapon.MISSILE: "m", Weapon.LASER: "l", Weapon.ENERGY: "e", Weapon.PARTICLE: "p", Weapon.MESON: "g"}

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tcs.figures import number
-from tcs.livery import COLOURS, Livery, initials
-from tcs.origin import column_letters
 from tcs.printing import counter_sheets
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Face, Paint, title_fits
@@ -15,6 +12,9 @@ from tcs.scales import ground, reports
 from tcs.scales.sheets.tradewar import Position
 from tcs.scales.sheets.units import Units
 from tcs.scales.tradewar import BUILDINGS, INFORMANT, MOST_INFORMANTS
+from tcs.ships.livery import COLOURS, Livery, initials
+from tcs.support.figures import number
+from tcs.support.origin import column_letters
 
 _SPARE_BUILDINGS = 2  # of each kind
 _ART = {"warehouse": "empty", "office": "half", "factory": "full", INFORMANT: "contact"}

@@ -4,8 +4,8 @@ import base64
 from dataclasses import dataclass
 from pathlib import Path
 
-from tcs.files import read_bytes
-from tcs.problems import refuse
+from tcs.support.files import read_bytes
+from tcs.support.problems import refuse
 
 # Width and height in mm.
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

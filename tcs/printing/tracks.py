@@ -9,7 +9,6 @@ from tcs.combat.ability import is_silenced
 from tcs.combat.damage import RATED, STATUSES, Damage, rating_now, rating_text
 from tcs.combat.hulls import model_of, state_of
 from tcs.combat.tables import falls_on_spinal
-from tcs.figures import Amount, number
 from tcs.legality.verdict import Verdict
 from tcs.printing.drawing import (
     BLACK,
@@ -26,6 +25,7 @@ from tcs.rules.scenario import Scenario
 from tcs.ships.design import System, attribute
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount, number
 from tcs.workbook.damage.columns import Column, header, loss_columns
 
 _TYPE_SIZE = 8.75 * 25.4 / 96  # 6.5 pt, and exact in CSS pixels

@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from tcs.figures import listed, mcr
+from tcs.support.figures import listed, mcr
 
 
 def _setting(

@@ -10,11 +10,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tcs.figures import clipped, listed, number
-from tcs.files import exists, read_bytes, safe_name
-from tcs.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
 from tcs.rules.scenario import PRESETS, SETTINGS, Scenario, Setting
-from tcs.text import decode, one_line, plain_characters
+from tcs.support.figures import clipped, listed, number
+from tcs.support.files import exists, read_bytes, safe_name
+from tcs.support.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
+from tcs.support.text import decode, one_line, plain_characters
 
 MOST_BYTES = 100_000
 _MOST_DIGITS = 30

@@ -5,7 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tcs.figures import plain
+from tcs.support.figures import plain
 
 # Each kind of unit's modifier when it attacks, and when it is attacked.
 KINDS = {

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from tcs.combat.match_ups import chance_text
-from tcs.figures import exact
+from tcs.support.figures import exact
 
 TO_HIT = {"untrained": 9, "green": 8, "trained": 7, "veteran": 6}
 MOVES = {"none": 10, "light": 8, "heavy": 6, "armored": 8, "alien": 12, "monster": 8}  # in inches

@@ -8,12 +8,12 @@ from functools import cached_property
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from tcs.figures import Amount, counted, number, percent, tons
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import usable_jump
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount, counted, number, percent, tons
 
 _HUNDREDTHS = (10, 15, 15, 25, 30, 35, 40, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100)
 SPINAL_POINTS = {letter: Fraction(n, 100) for letter, n in zip("ABCDEFGHJKLMNPQRST", _HUNDREDTHS, strict=True)}

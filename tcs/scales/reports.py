@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from tcs.combat.match_ups import chance_text
-from tcs.figures import Amount, exact, fixed, listed, number
 from tcs.scales import tradewar
 from tcs.scales.ground import GroundUnit
 from tcs.scales.tradewar import BUILDINGS, Market, Turn, total
 from tcs.scales.unit_battle import UnitBattle
 from tcs.scales.units import SpaceUnit
+from tcs.support.figures import Amount, exact, fixed, listed, number
 
 _LONGEST_FRACTION = 10**12
 

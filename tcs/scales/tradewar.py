@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from tcs.figures import counted, listed
-from tcs.origin import Origin
-from tcs.problems import Problem
+from tcs.support.figures import counted, listed
+from tcs.support.origin import Origin
+from tcs.support.problems import Problem
 
 INFORMANT = "informant"
 BUILDINGS = {"warehouse": 1, "office": 2, "factory": 3}  # the points that each costs and scores, with its world's value

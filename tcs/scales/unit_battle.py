@@ -11,9 +11,9 @@ from functools import cached_property
 from math import ceil, comb, lcm, log10
 from typing import Any, NamedTuple
 
-from tcs.figures import exact
-from tcs.problems import refuse
 from tcs.scales.units import SpaceUnit
+from tcs.support.figures import exact
+from tcs.support.problems import refuse
 
 MOST_UNITS, MOST_ATTACKS, MOST_HIT_POINTS, MOST_SIZE = 60, 300, 300, 200
 MOST_ROUNDS_SHOWN = 8

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from tcs.combat import ability
 from tcs.combat.damage import STATUSES
 from tcs.combat.state import Build, HullState
-from tcs.figures import Amount
 from tcs.rules.scenario import Scenario
 from tcs.scoring import escape, tables
 from tcs.scoring.escape import Berthing, Berths, Survivor
 from tcs.scoring.losses import Line
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import Amount
 
 FUNCTIONAL, STRANDED = "functional", "stranded"
 _OBSTACLES = {

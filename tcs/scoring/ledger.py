@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from tcs.combat.damage import UNDAMAGED, Damage, FleetDamage
 from tcs.combat.hulls import model_of, state_of
-from tcs.figures import Amount, mcr, number_ranges
 from tcs.rules.scenario import Scenario
 from tcs.scoring import tables
 from tcs.scoring.fates import FUNCTIONAL, Condition, Fate, Hull, fates, hull_value, write_off
 from tcs.scoring.losses import Line, step_d
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import Amount, mcr, number_ranges
 
 
 class Posting(NamedTuple):

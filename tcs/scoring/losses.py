@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcs.combat.damage import ARMOR, SPINAL, Damage, components_now, rating_text
-from tcs.figures import Amount, mcr, number, tons
 from tcs.scoring import tables
 from tcs.scoring.tables import Kept
 from tcs.ships.design import Computer, System
 from tcs.ships.ship import Ship
 from tcs.ships.systems import Component
+from tcs.support.figures import Amount, mcr, number, tons
 
 _TABLE_OF = {
     System.MANEUVER: "1",

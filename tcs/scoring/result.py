@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tcs.combat.damage import FleetDamage
-from tcs.figures import fixed, number, places_to_tell_apart, plain
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import JSON_FORMAT, Verdict, finding_json
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import LOSSES, ON_LOSSES, Ending
 from tcs.scoring.ledger import Ledger, Wreckage
+from tcs.support.figures import fixed, number, places_to_tell_apart, plain
 
 # Each switch's two readings, in words.
 READINGS: dict[str, dict[str | bool, str]] = {

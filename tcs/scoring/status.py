@@ -9,7 +9,6 @@ from tcs.combat import ability, slots
 from tcs.combat.hulls import Model
 from tcs.combat.positions import BATTLE_LINE, SAFE_AREA, is_in_battle, sets_the_pace
 from tcs.combat.state import BILLION, NEVER_RUNS_OUT, HullState
-from tcs.figures import counted, listed, number, number_ranges, plain
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import JSON_FORMAT, finding_json
 from tcs.scoring.fates import STRANDED, write_off
@@ -20,6 +19,7 @@ from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
 from tcs.ships.usp import characters, crew_digit, spell
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import counted, listed, number, number_ranges, plain
 
 
 class GroupNow(NamedTuple):

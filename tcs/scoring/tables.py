@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcs.figures import Amount, number
 from tcs.ships.design import System
 from tcs.ships.digits import DIGITS
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount, number
 
 TITLES = {
     "1": "Maneuver drive",

@@ -9,11 +9,11 @@ from tcs.combat.damage import Damage
 from tcs.combat.hulls import Model
 from tcs.combat.positions import is_in_battle
 from tcs.combat.state import HullState, Readiness
-from tcs.figures import listed
-from tcs.problems import InputError, Remedy, refuse
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import AUTOMATIC, LOSSES, ON_LOSSES, Ending
 from tcs.scoring.result import Result, Side
+from tcs.support.figures import listed
+from tcs.support.problems import InputError, Remedy, refuse
 
 _RAN_OUT = "its missiles ran out only in the game's last turn"
 _CAME_UP = "an armed tug had come up from the safe area"

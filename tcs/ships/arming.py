@@ -5,10 +5,10 @@ from itertools import product
 from math import gcd
 from typing import Any, NamedTuple
 
-from tcs.figures import Amount
 from tcs.ships.batteries import armament_part, factor_of, hardpoints_each
 from tcs.ships.design import Armament, Mount
 from tcs.ships.weapon_tables import BAYS, KINDS, MOST_WEAPONS_IN_A_TURRET, TURRETS, Weapon
+from tcs.support.figures import Amount
 
 # For each weapon type, its factor and its number of batteries.
 Wanted = Mapping[Weapon, tuple[int, int]]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tcs.figures import Amount, counted, mcr, tons
 from tcs.ships import weapon_tables as table
 from tcs.ships.design import Armament, Design
 from tcs.ships.parts import Part
 from tcs.ships.tables import size_of
 from tcs.ships.weapon_tables import BAYS, KINDS, TURRETS, Weapon
+from tcs.support.figures import Amount, counted, mcr, tons
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from tcs.figures import counted, number, tons
 from tcs.ships import tables
 from tcs.ships.batteries import Batteries
 from tcs.ships.design import DRIVES, SCREENS, Design
@@ -14,6 +13,7 @@ from tcs.ships.hangars import Craft
 from tcs.ships.parts import Part
 from tcs.ships.systems import Component
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import counted, number, tons
 
 SECTIONS_OVER_TONS = 1_000
 BRIDGE_SEATS = 2

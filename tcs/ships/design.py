@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from tcs.figures import number, plain
-from tcs.origin import Origin
 from tcs.ships import tables
 from tcs.ships.digits import DIGITS
 from tcs.ships.weapon_tables import KINDS, SPINAL_MOUNTS, SpinalRow, Weapon
+from tcs.support.figures import number, plain
+from tcs.support.origin import Origin
 
 ZERO = Fraction(0)
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 
-from tcs.figures import Amount
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.batteries import batteries, hardpoints_used, missile_supply
@@ -16,6 +15,7 @@ from tcs.ships.hull import jump_fuel, plant_fuel
 from tcs.ships.parts import Part
 from tcs.ships.ship import Ship, build
 from tcs.ships.weapon_tables import TONS_PER_HARDPOINT
+from tcs.support.figures import Amount
 
 LARGEST_HULL = 10_000_000
 TON_STEP = Fraction(1, 10)  # of tanks and magazines; a hull is whole tons

@@ -7,12 +7,12 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 
-from tcs.figures import listed
-from tcs.problems import MOST_PROBLEMS, InputError, Problem, did_you_mean, raise_any, refuse
 from tcs.ships.design import Design
 from tcs.ships.fingerprint import fingerprint
 from tcs.ships.hangars import Craft
 from tcs.ships.ship import Ship, build, class_cost
+from tcs.support.figures import listed
+from tcs.support.problems import MOST_PROBLEMS, InputError, Problem, did_you_mean, raise_any, refuse
 
 MOST_CLASSES = 1_000
 MOST_HULLS = 100_000

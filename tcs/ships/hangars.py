@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcs.figures import counted, tons
 from tcs.ships import tables
 from tcs.ships.design import Design
 from tcs.ships.parts import Part
+from tcs.support.figures import counted, tons
 
 MCR_PER_TON = Fraction("0.002")
 TUBE_TONS_PER_CRAFT_TON = 25

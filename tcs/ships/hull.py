@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.figures import Amount, mcr, tons
 from tcs.ships import tables
 from tcs.ships.design import Design
 from tcs.ships.parts import Part
+from tcs.support.figures import Amount, mcr, tons
 
 
 def hull_parts(design: Design) -> Iterator[Part]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from tcs.figures import counted, listed
 from tcs.ships import tables
 from tcs.ships.crew import BRIDGE_SEATS
 from tcs.ships.design import Carried, Design
 from tcs.ships.hangars import MCR_PER_TON, TUBE_TONS_PER_CRAFT_TON, Craft, hangar_parts
 from tcs.ships.profile import Extra, NamedCraft, Profile
 from tcs.ships.ship import ARCHITECTS_FEE
+from tcs.support.figures import counted, listed
 
 _FEE_IS_ROUNDED_TO = Fraction(1, 1_000)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tcs.figures import Amount
+from tcs.support.figures import Amount
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,6 @@ from itertools import count
 from math import ceil
 from typing import Any, NamedTuple
 
-from tcs.figures import counted, listed, number, tons
-from tcs.problems import InputError, Problem, gather
 from tcs.ships import arming, tables
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.design import SCREENS, Computer, Design, Drive, Spare, Spinal, System
@@ -21,6 +19,8 @@ from tcs.ships.tanks import parts_above_tech_level
 from tcs.ships.usp import POSITIONS, characters, crew_digit, spell
 from tcs.ships.validity import flaws
 from tcs.ships.weapon_tables import SPINAL_MOUNTS
+from tcs.support.figures import counted, listed, number, tons
+from tcs.support.problems import InputError, Problem, gather
 
 _WHOLE = ("Count", "Crew", "Troops", "Low berths", "Emergency low berths", "Claimed agility")
 _EXACT = ("Fuel", "Staterooms", "Magazine", "Drop tanks", "Claimed cost")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from tcs.figures import Amount
 from tcs.ships import hull, tables
 from tcs.ships.batteries import Batteries, MissileSupply, batteries, missile_supply, weapon_parts
 from tcs.ships.crew import Complement, complement, quarters_parts
@@ -15,6 +14,7 @@ from tcs.ships.parts import Part
 from tcs.ships.systems import Component, components
 from tcs.ships.validity import guard
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount
 
 ARCHITECTS_FEE = Fraction(1, 100)
 LATER_HULLS_PAY = Fraction(80, 100)

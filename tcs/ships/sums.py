@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tcs.figures import Amount, counted, fixed, listed, mcr, number, places_to_tell_apart, tons
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.design import MAY_BE_AUTO
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import with_tanks
 from tcs.ships.usp import tank_profile
+from tcs.support.figures import Amount, counted, fixed, listed, mcr, number, places_to_tell_apart, tons
 
 Row = tuple[str, str, str, str, str]
 

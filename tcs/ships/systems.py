@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from tcs.figures import Amount, mcr, number, tons
 from tcs.ships import tables
 from tcs.ships.design import DRIVES, SCREENS, Computer, Design, Drive, System
 from tcs.ships.digits import LETTERS
 from tcs.ships.parts import Part
+from tcs.support.figures import Amount, mcr, number, tons
 
 _DRIVE_NAMES = {System.JUMP: "Jump drive", System.MANEUVER: "Maneuver drive", System.POWER: "Power plant"}
 SCREEN_TABLES = {

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from fractions import Fraction as F
 from typing import NamedTuple
 
-from tcs.figures import Amount
+from tcs.support.figures import Amount
 
 TECH_LEVELS = range(7, 16)
 SMALL_CRAFT_UNDER = 100

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tcs.figures import Amount
 from tcs.ships import tables
 from tcs.ships.design import System
 from tcs.ships.parts import Part
 from tcs.ships.ship import Ship
 from tcs.ships.systems import Component
+from tcs.support.figures import Amount
 
 
 @dataclass(frozen=True, slots=True)

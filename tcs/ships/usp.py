@@ -1,12 +1,12 @@
 """The Universal Ship Profile, and the classic block of text around it."""
 
-from tcs.figures import mcr, number
 from tcs.ships import tables
 from tcs.ships.design import DRIVES, System
 from tcs.ships.digits import digit
 from tcs.ships.ship import Ship
 from tcs.ships.tanks import with_tanks
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import mcr, number
 
 # What each character of a USP stands for, after its type code. A hyphen stands for itself.
 # fmt: off

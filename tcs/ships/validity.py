@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tcs.figures import counted, listed
-from tcs.problems import Problem, raise_any
 from tcs.ships import tables
 from tcs.ships.design import DRIVES, SCREENS, TURRET_SIZES, Computer, Design, System
 from tcs.ships.digits import LETTERS
 from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
+from tcs.support.figures import counted, listed
+from tcs.support.problems import Problem, raise_any
 
 # It gives the choice under a workbook label, or None for a blank.
 Choices = Callable[[str], Any]

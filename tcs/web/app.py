@@ -11,10 +11,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, nothing_there
-from tcs.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.printing import render
 from tcs.printing.style import Style
-from tcs.problems import InputError, refuse
+from tcs.support.files import MEGABYTE, MOST_BYTES, system_refusal
+from tcs.support.problems import InputError, refuse
 from tcs.web import check, design, earlier, forms, scenarios, score
 from tcs.web.forms import MOST_REQUEST_BYTES
 from tcs.workbook import samples

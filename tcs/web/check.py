@@ -9,17 +9,17 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from tcs.desk import checking, headings
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.remedies import WAYS
-from tcs.files import Upload, safe_name
 from tcs.legality.verdict import Verdict
 from tcs.printing import documents
 from tcs.printing.bogeys import BOGEYS
 from tcs.printing.names import names_in
 from tcs.printing.render import File
 from tcs.printing.scale_faces import SCALES
-from tcs.problems import InputError
 from tcs.rules.scenario import DEFAULT
 from tcs.scales.ratings import mayday, squadrons
-from tcs.sides import read_side
+from tcs.services.sides import read_side
+from tcs.support.files import Upload, safe_name
+from tcs.support.problems import InputError
 from tcs.web import forms
 from tcs.web.earlier import recent_workbooks
 from tcs.web.forms import desk

@@ -3,9 +3,9 @@
 from flask import request
 
 from tcs.desk import checking
-from tcs.files import Upload
-from tcs.problems import gather
 from tcs.rules.scenario import Scenario
+from tcs.support.files import Upload
+from tcs.support.problems import gather
 from tcs.web import forms
 from tcs.web.forms import desk
 from tcs.workbook import samples

@@ -10,11 +10,11 @@ from tcs.desk import checking, drafts, starts
 from tcs.desk.designing import Judged
 from tcs.desk.drafts import ABOUT, Draft
 from tcs.desk.records import key_of, refuse_if_changed
-from tcs.files import Upload
 from tcs.printing import documents
 from tcs.printing.render import File
-from tcs.problems import refuse
 from tcs.rules.scenario import DEFAULT
+from tcs.support.files import Upload
+from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.choosing import chosen_workbooks
 from tcs.web.forms import desk

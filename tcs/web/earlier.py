@@ -12,7 +12,7 @@ from tcs.desk import match as matches
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.workbooks import Listed
 from tcs.printing.render import File
-from tcs.text import one_line
+from tcs.support.text import one_line
 from tcs.web import forms
 from tcs.web.forms import desk
 

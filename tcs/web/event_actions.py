@@ -14,11 +14,11 @@ from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
 from tcs.event import collecting, entries, filing, games, results, returns, rounds, settings, store
 from tcs.event.lengths import minutes_of
-from tcs.event.model import SWISS, Entrant, Event, Game, Round
-from tcs.files import check_size, write_atomically
+from tcs.event.model import SWISS, Entrant, Event, Pairing, Round
 from tcs.printing.style import logo_url
-from tcs.problems import InputError, Told, refuse
 from tcs.scoring.ending import ENDINGS
+from tcs.support.files import check_size, write_atomically
+from tcs.support.problems import InputError, Told, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
 
@@ -78,7 +78,7 @@ def open_() -> Any:
     return redirect(url_for("event.show", key=desk().event_key(path)), 303)
 
 
-def _posted_game(event: Event) -> tuple[Round, Game]:
+def _posted_game(event: Event) -> tuple[Round, Pairing]:
     round_, table, title = event.round(forms.whole("round")), forms.whole("table") or 0, _field("game")
     if (game := round_.at_table(table)).title != title:
         raise refuse(f"Table {table} is now {game.title}, and not {title}.", "Nothing was filed. Check the pairings.")

@@ -17,9 +17,9 @@ from tcs.event.entries import registered
 from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.papers import Papers, bound_together, page_count, standings_context
 from tcs.event.settings import plan
-from tcs.files import safe_name
 from tcs.printing.render import File, bound, rendered
-from tcs.problems import InputError, refuse
+from tcs.support.files import safe_name
+from tcs.support.problems import InputError, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
 

@@ -7,11 +7,11 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 
 from tcs.battle.orders import STOCK_MEANINGS
-from tcs.files import safe_name
 from tcs.printing.render import File
-from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
+from tcs.support.files import safe_name
+from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
@@ -90,9 +90,9 @@ def download(key: str) -> Any:
     from tcs.battle.explaining import what_ifs
     from tcs.battle.fighting import Watcher
     from tcs.battle.report import Report, first_battle
-    from tcs.contenders import battle_files
     from tcs.desk import fights
     from tcs.printing.forecasts import fight_report
+    from tcs.services.contenders import battle_files
 
     job, asked = fights.job_of(desk(), key), fights.load(desk(), key)
     job.wait()

@@ -14,12 +14,12 @@ from flask import Response, current_app, g, request, send_file, session
 from tcs.desk.folder import Desk
 from tcs.desk.records import OutOfDate
 from tcs.desk.remedies import WAYS
-from tcs.files import MOST_BYTES, Upload
 from tcs.printing.counter_sheets import CounterOptions, counter_options
 from tcs.printing.render import File, rendered
 from tcs.printing.style import PAPERS, Style
-from tcs.problems import InputError, Problem, Told, refuse
-from tcs.text import one_line
+from tcs.support.files import MOST_BYTES, Upload
+from tcs.support.problems import InputError, Problem, Told, refuse
+from tcs.support.text import one_line
 
 MOST_REQUEST_BYTES = 10 * MOST_BYTES
 _MOST_WAITING = 100

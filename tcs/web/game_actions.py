@@ -11,13 +11,13 @@ from flask import Blueprint, abort, redirect, request, url_for
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
 from tcs.desk.records import OutOfDate, refuse_if_changed
-from tcs.files import write_atomically
 from tcs.game import post, referee, store
 from tcs.game.board import entry_of, labels_of
 from tcs.game.model import CalledLine, Game, Player
 from tcs.game.playing_out import play_to_the_end
-from tcs.problems import InputError, refuse
-from tcs.text import one_line
+from tcs.support.files import write_atomically
+from tcs.support.problems import InputError, refuse
+from tcs.support.text import one_line
 from tcs.web import forms
 from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.forms import desk

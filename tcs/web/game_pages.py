@@ -13,7 +13,6 @@ from tcs.battle.telling import luck_of
 from tcs.combat.calls import every_call
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
-from tcs.files import safe_name
 from tcs.game import advice, post, referee, reports, store, verifying
 from tcs.game.board import Board, labels_of
 from tcs.game.model import Game
@@ -23,7 +22,8 @@ from tcs.game.sight import Sight
 from tcs.printing import documents
 from tcs.printing.games import game_report
 from tcs.printing.render import File
-from tcs.problems import refuse
+from tcs.support.files import safe_name
+from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.forms import desk
 from tcs.workbook.orders.fields import ORDERS

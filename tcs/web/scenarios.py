@@ -7,13 +7,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.scenarios import from_upload, rules_key
-from tcs.figures import listed
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
-from tcs.problems import gather, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.rules.scenario_file import value_text
+from tcs.support.figures import listed
+from tcs.support.problems import gather, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
 from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number

@@ -12,12 +12,12 @@ from tcs.desk import checking
 from tcs.desk import match as matches
 from tcs.desk.match import Match
 from tcs.desk.records import refuse_if_changed
-from tcs.files import Upload
 from tcs.printing import documents
 from tcs.printing.render import File
-from tcs.problems import InputError, gather, refuse
 from tcs.scoring.ending import FOUGHT
 from tcs.scoring.result import percents_in_words
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, gather, refuse
 from tcs.web import forms
 from tcs.web.earlier import MOST_RECENT
 from tcs.web.forms import desk

@@ -7,10 +7,10 @@ from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.figures import listed
-from tcs.problems import refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
+from tcs.support.figures import listed
+from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
@@ -34,7 +34,7 @@ def _minutes() -> float:
 def start() -> Any:
     from tcs.battle.fighting import new_seed
     from tcs.desk.searches import Asked
-    from tcs.optimising import brief_for
+    from tcs.services.searches import brief_for
 
     own, opponents = chosen_workbooks("a")[:1], chosen_workbooks("b")
     keys, choice = [*own, *opponents], request.form.get("scenario")

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
-from tcs.problems import Remedy, refuse
+from tcs.support.problems import Remedy, refuse
 
 HOST, PORTS_TRIED = "127.0.0.1", 20
 

@@ -7,15 +7,15 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
 from tcs.desk.records import key_of
-from tcs.files import Upload, safe_name
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.render import File, as_files
 from tcs.printing.side_games import tradewar_papers, unit_papers
-from tcs.problems import refuse
 from tcs.scales.reports import turn_json, turn_sections
 from tcs.scales.sheets.tradewar import Position, read_position
 from tcs.scales.sheets.units import Units, read_units
 from tcs.ships.fleet import Fleet
+from tcs.support.files import Upload, safe_name
+from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.earlier import MOST_RECENT
 from tcs.web.forms import desk

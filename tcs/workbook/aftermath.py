@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tcs.combat.damage import HullId
 from tcs.combat.log import Logged
-from tcs.figures import clipped
 from tcs.legality.findings import DOUBTFUL_SHEET, RULES, Finding
-from tcs.problems import MOST_PROBLEMS, InputError, Remedy, refuse
+from tcs.support.figures import clipped
+from tcs.support.problems import MOST_PROBLEMS, InputError, Remedy, refuse
 from tcs.workbook.cells.choosing import Choice, SheetKind, choose_sheet, is_nearly_called, title
 from tcs.workbook.cells.hull_table import hull_table
 from tcs.workbook.cells.hulls import HullNames

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from tcs.battle.orders import Orders, illegal_orders
-from tcs.figures import listed
-from tcs.files import read_bytes
 from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
 from tcs.legality.verdict import Verdict
-from tcs.livery import Livery
-from tcs.problems import InputError, Problem, Remedy, refuse
 from tcs.rules.scenario import DEFAULT, Scenario
 from tcs.ships.design import cell_value
 from tcs.ships.fleet import Fleet, assemble
-from tcs.shipyard.sizing import sized, solved_figures
-from tcs.text import tidy
+from tcs.ships.livery import Livery
+from tcs.sizing.solutions import sized, solved_figures
+from tcs.support.figures import listed
+from tcs.support.files import read_bytes
+from tcs.support.problems import InputError, Problem, Remedy, refuse
+from tcs.support.text import tidy
 from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.table import Table
 from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from tcs.figures import listed
-from tcs.files import is_folder
-from tcs.own_files import SQLITE, is_event_or_game
-from tcs.problems import InputError, Remedy, refuse
+from tcs.support.figures import listed
+from tcs.support.files import is_folder
+from tcs.support.own_files import SQLITE, is_event_or_game
+from tcs.support.problems import InputError, Remedy, refuse
 from tcs.workbook.formats import SUFFIXES
 
 TEXT = (".txt", ".text", ".usp")

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tcs.figures import clipped, listed
-from tcs.files import is_file
-from tcs.problems import InputError, Remedy, did_you_mean, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT, PRESETS, SETTINGS, Scenario
+from tcs.support.figures import clipped, listed
+from tcs.support.files import is_file
+from tcs.support.problems import InputError, Remedy, did_you_mean, refuse
 from tcs.workbook.fleet.fleet_sheet import FleetSheet
 from tcs.workbook.formats.sheets import Book
 from tcs.workbook.rules_sheet import find_rules, read_rules

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.figures import clipped, plain
-from tcs.problems import Problem, raise_any
 from tcs.rules import scenario_file
 from tcs.rules.scenario import SETTINGS, Scenario, Setting
+from tcs.support.figures import clipped, plain
+from tcs.support.problems import Problem, raise_any
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.labels import is_note
 from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number

@@ -1,7 +1,7 @@
 """The sample workbooks that ship with tcs."""
 
-from tcs.files import shipped
 from tcs.rules.scenario import Scenario
+from tcs.support.files import shipped
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 FLEETS = {

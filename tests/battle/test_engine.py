@@ -13,10 +13,10 @@ from tcs.battle.report import first_battle
 from tcs.battle.setup import Contender
 from tcs.combat.odds import Odds, Situation
 from tcs.combat.results import Harm
-from tcs.contenders import battle_files
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.status import Status
+from tcs.services.contenders import battle_files
 from tests.battle.support import PLAIN, UNARMED, fleet_of, muster, ship
 from tests.support import SAMPLES, case, lantern, write_fleet
 
@@ -101,7 +101,7 @@ SWITCHES += [
 @settings(max_examples=30)
 @given(st.data())
 def test_any_battles_log_replays_with_no_warning_and_scores_as_it_did(entries, tmp_path_factory, data):
-    from tcs.contenders import contenders_of
+    from tcs.services.contenders import contenders_of
 
     preset = PRESETS[data.draw(st.sampled_from(["1982", "1981"]))]
     flipped = {key: not preset.value(key) for key in data.draw(st.sets(st.sampled_from(SWITCHES)))}

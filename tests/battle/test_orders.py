@@ -5,12 +5,12 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.battle.record import GONE
-from tcs.contenders import chosen_orders, contenders_of, own_orders
-from tcs.files import Upload
 from tcs.game import store
 from tcs.rules.scenario import DEFAULT
+from tcs.services.contenders import chosen_orders, contenders_of, own_orders
 from tcs.ships.design import System
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.files import Upload
 from tests.battle.support import MISSILES, PLAIN, UNARMED, muster, positions, purposes, results, ship, shots, turn
 from tests.support import SAMPLES, bare, problems, record_rows, ship_rows, write_sheets
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tcs
-from tcs import files
+from tcs.support import files
 from tests.event.support import write_entries
 from tests.paper import needs_pango
 from tests.support import SAMPLES, bare, problems, write_fleet
@@ -84,7 +84,7 @@ def test_a_pdf_is_replaced_only_while_it_is_as_tcs_wrote_it(cli, fleet_file):
 @pytest.mark.parametrize("output", ["plain/x.xlsx", "x" * 300 + ".xlsx"])
 def test_a_search_that_could_not_be_saved_is_not_begun(cli, monkeypatch, output):
     Path("plain").touch()
-    monkeypatch.setattr("tcs.optimising.optimise", pytest.fail)
+    monkeypatch.setattr("tcs.services.searches.optimise", pytest.fail)
     assert "cannot be written" in cli("optimise", "-o", output).err
 
 
@@ -92,7 +92,7 @@ def test_a_search_that_could_not_be_saved_is_not_begun(cli, monkeypatch, output)
 def test_a_name_is_claimed_only_once(tmp_path, monkeypatch, has_links):
     if not has_links:
         monkeypatch.setattr(os, "link", lambda *_: os.close(-1))
-    taken = tcs.problems.refuse("Taken.", "")
+    taken = tcs.support.problems.refuse("Taken.", "")
     files.write_atomically(tmp_path / "x", b"first", if_taken=taken)
     assert problems(files.write_atomically, tmp_path / "x", b"second", if_taken=taken) == [(None, "Taken. ")]
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]

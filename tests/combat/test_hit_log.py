@@ -10,7 +10,7 @@ from tcs.combat import calls
 from tcs.combat.damage import UNDAMAGED, impossibilities
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.status import Status
-from tcs.sides import read_side
+from tcs.services.sides import read_side
 from tcs.workbook.damage.columns import entries_of
 from tests.support import SAMPLES, bare, lantern, problems, record_rows, ship_rows, write_fleet, write_sheets
 

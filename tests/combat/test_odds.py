@@ -9,7 +9,7 @@ import tcs
 from tcs.combat import chances, shot, slots, tables
 from tcs.combat.match_ups import ActiveDefence, share_through
 from tcs.combat.odds import Odds, Situation
-from tcs.combat.results import Harm, Result
+from tcs.combat.results import Harm, TableResult
 from tcs.combat.shot import DamageThrow
 from tcs.combat.state import Readiness as Target
 from tcs.rules.scenario import PRESETS
@@ -326,7 +326,7 @@ def test_concentrated_fire_takes_1_off_damage_and_never_goes_under_2(duel):
 
 def test_a_volley_is_every_bearing_battery_of_every_hull(duel):
     ordinary = duel().batteries[2]
-    assert ordinary.expected(ordinary.shots["long"])[Result(Harm.WEAPON, 3)] == 3 * 2 * F(15, 36) * F(1, 36)
+    assert ordinary.expected(ordinary.shots["long"])[TableResult(Harm.WEAPON, 3)] == 3 * 2 * F(15, 36) * F(1, 36)
 
 
 def test_it_says_when_a_class_cannot_hurt_another(duel):
@@ -405,7 +405,7 @@ def test_a_defended_volley_also_counts_the_batteries_that_there_are(duel):
     match = duel(situation=Situation(defended=True), count=36, **{"Sand mount": "triple turret", "Sand count": 2})
     laser = match.batteries[0]
     hits, through_sand = 36 * F(10, 36), F(26, 36)
-    mean = laser.expected_through_batteries(laser.shots["short"])[Result(Harm.WEAPON, 3)]
+    mean = laser.expected_through_batteries(laser.shots["short"])[TableResult(Harm.WEAPON, 3)]
     assert mean == (hits - 2 + 2 * through_sand) * F(1, 36)
     assert "Counting the batteries there are (2 sand) against 10 hits" in laser.volley_text(laser.shots["short"])
 

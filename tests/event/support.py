@@ -7,8 +7,8 @@ from tcs.event import results, rounds
 from tcs.event.model import Entrant
 from tcs.event.settings import new_event
 from tcs.event.standings import standings
-from tcs.livery import Livery
 from tcs.scoring.ending import Ending
+from tcs.ships.livery import Livery
 from tests.support import bare, write_fleet
 
 VERSION_1 = Path(__file__).parent / "version-1.tcs"

@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.event import entries, store
 from tcs.event.settings import new_event
-from tcs.files import Upload
+from tcs.support.files import Upload
 from tests.event.support import write_entries
 from tests.paper import needs_pango, opened, texts
 from tests.support import SAMPLES, bare, write_fleet

@@ -196,7 +196,7 @@ def test_a_refused_change_saves_no_part_of_itself(file):
 
 
 def test_a_file_held_by_another_program_is_reported(file, monkeypatch):
-    monkeypatch.setattr("tcs.database.PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr("tcs.support.database.PATIENCE_SECONDS", 0.01)
     with store.changing(file):
         assert "Another program" in problems(store.changing(file).__enter__)[0][1]
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tcs.files import write_atomically
+from tcs.support.files import write_atomically
 from tests.page import browsers
 
 

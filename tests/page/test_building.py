@@ -4,10 +4,10 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from tcs import InputError
-from tcs.files import shipped
 from tcs.page import build, runtime
 from tcs.page.tab import Tab
 from tcs.printing import render
+from tcs.support.files import shipped
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.figures import mcr
+from tcs.support.figures import mcr
 from tcs.workbook import samples
 from tests import paper
 from tests.page import browsers

@@ -4,11 +4,11 @@ from pathlib import PurePath
 import pytest
 
 import tcs
-from tcs.livery import COLOURS, PATTERNS, Livery
 from tcs.printing import documents, render
 from tcs.printing.counter_sheets import counter_options
 from tcs.printing.ship_faces import pieces
 from tcs.printing.style import Style
+from tcs.ships.livery import COLOURS, PATTERNS, Livery
 from tcs.workbook import samples
 from tests import paper
 from tests.support import SAMPLES, bare, needs, problems

@@ -8,11 +8,11 @@ from PIL import Image
 
 import tcs
 from tcs.combat.damage import UNDAMAGED
-from tcs.livery import Livery
 from tcs.printing import documents, tracks
 from tcs.printing.style import Style
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.result import Result
+from tcs.ships.livery import Livery
 from tcs.ships.usp import usp
 from tcs.workbook import samples
 from tcs.workbook.damage.columns import header, loss_columns

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcs.figures import exact
 from tcs.scales import skill
 from tcs.scales.unit_battle import UnitBattle
 from tcs.scales.units import SpaceUnit
+from tcs.support.figures import exact
 from tests.support import SAMPLES, record_rows, write_sheets
 
 FIGURES = ("Count", "Hit chance %", "Attacks", "Hit points")

@@ -10,10 +10,10 @@ from openpyxl import load_workbook
 import tcs
 from tcs.battle.playing import exact_result, play_out
 from tcs.battle.setup import Muster
-from tcs.contenders import after_battle, contenders_of
 from tcs.rules.scenario import DEFAULT
 from tcs.scoring.victory import decided
-from tcs.sides import read_side
+from tcs.services.contenders import after_battle, contenders_of
+from tcs.services.sides import read_side
 from tcs.workbook.entry import entry_from_bytes
 from tests.battle.support import MISSILES
 from tests.support import bare, problems, write_fleet

@@ -70,7 +70,7 @@ def workbook(client, url, folder):
 
 @pytest.mark.parametrize("name", [*samples.FLEETS, *samples.THREATS])
 def test_a_sample_comes_back_the_same_with_its_orders(client, tmp_path, name):
-    from tcs.contenders import own_orders
+    from tcs.services.contenders import own_orders
 
     before, after = samples.read(name), tcs.read(workbook(client, opened(client, a=name), tmp_path))
     assert [ship.design for ship in after.fleet.classes] == [ship.design for ship in before.fleet.classes]

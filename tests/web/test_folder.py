@@ -11,7 +11,7 @@ from pathlib import Path
 import tcs
 from tcs.cli.remedies import WAYS as TERMINAL_WAYS
 from tcs.desk.remedies import WAYS
-from tcs.problems import Remedy
+from tcs.support.problems import Remedy
 from tests.paper import needs_pango
 from tests.support import SAMPLES, bare, write_fleet
 from tests.web.support import Client, upload, words

@@ -7,8 +7,8 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 import tcs
-from tcs.figures import number, percent
 from tcs.scoring.result import percents_in_words
+from tcs.support.figures import number, percent
 from tests.support import bare, needs, problems, record_rows, repacked, resaved, ship_rows, workbook
 
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from openpyxl.chart import BarChart
 
 import tcs
-from tcs.files import MEGABYTE
-from tcs.text import decode
+from tcs.support.files import MEGABYTE
+from tcs.support.text import decode
 from tcs.workbook.formats import open_book
 from tests.support import (
     bare,

@@ -16,8 +16,8 @@ from tcs.event.advice import next_steps
 from tcs.event.lengths import minutes_of
 from tcs.event.model import Event
 from tcs.event.store import with_suffix
-from tcs.files import Upload, is_folder, read_bytes
-from tcs.problems import InputError, Told
+from tcs.support.files import Upload, is_folder, read_bytes
+from tcs.support.problems import InputError, Told
 from tcs.workbook.folders import entries_in, passed_over
 
 event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))

@@ -11,7 +11,7 @@ from tcs.cli.outputs import guard, write_together
 from tcs.cli.paper import counter_flags, make_all, print_all, templates_option
 from tcs.event import settings, store
 from tcs.event.model import SHEETS
-from tcs.files import exists
+from tcs.support.files import exists
 
 
 @click.command("kits")

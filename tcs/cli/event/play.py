@@ -22,8 +22,8 @@ from tcs.cli.paper import print_all, templates_option
 from tcs.cli.terminal import working
 from tcs.event import collecting, filing, games, results, rounds, store
 from tcs.event.returns import Consent
-from tcs.files import Upload, read_bytes, set_aside
-from tcs.problems import gather, refuse
+from tcs.support.files import Upload, read_bytes, set_aside
+from tcs.support.problems import gather, refuse
 
 _start_option = click.option("--start", metavar="TIME", default="", help='When the round starts, as "14:30" or "now".')
 _correct_option = click.option("--correct", is_flag=True, help="Replace a result that is already filed.")

@@ -14,8 +14,8 @@ from tcs.event.entries import registered
 from tcs.event.model import ELIMINATION, Event, Round
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import shown_margins, standings
-from tcs.figures import counted
 from tcs.legality.verdict import JSON_FORMAT
+from tcs.support.figures import counted
 
 
 def print_entries(event: Event) -> None:

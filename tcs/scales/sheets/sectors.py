@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tcs.figures import listed
-from tcs.text import decode
+from tcs.support.figures import listed
+from tcs.support.text import decode
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE
 from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import Book, Cell, Sheet, cell_text, sheet_of

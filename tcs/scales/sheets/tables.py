@@ -6,8 +6,8 @@ from typing import Any
 
 from openpyxl import Workbook
 
-from tcs.origin import column_letters
-from tcs.problems import InputError, refuse
+from tcs.support.origin import column_letters
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet, is_nearly_called, title
 from tcs.workbook.cells.labels import Fields

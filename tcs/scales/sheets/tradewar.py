@@ -7,15 +7,15 @@ from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
-from tcs.figures import clipped, listed
-from tcs.files import Upload
-from tcs.problems import InputError, Remedy, are_alike, did_you_mean, raise_any, refuse
 from tcs.scales.ratings import Squadron, squadrons
 from tcs.scales.sheets.sectors import open_worlds
 from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
 from tcs.scales.tradewar import BUILDINGS, INFORMANT, Installation, Transport, Turn, World
 from tcs.ships.digits import digit_value
 from tcs.ships.fleet import Fleet
+from tcs.support.figures import clipped, listed
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, Remedy, are_alike, did_you_mean, raise_any, refuse
 from tcs.workbook.cells import values
 from tcs.workbook.cells.choosing import title
 from tcs.workbook.cells.labels import Field, Fields

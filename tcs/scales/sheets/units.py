@@ -3,15 +3,15 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tcs.figures import listed
-from tcs.files import Upload
-from tcs.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.scales import ground
 from tcs.scales.ground import GroundUnit
 from tcs.scales.reports import Section, battle_sections, ground_sections
 from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
 from tcs.scales.unit_battle import UnitBattle
 from tcs.scales.units import STOCK, SpaceUnit
+from tcs.support.figures import listed
+from tcs.support.files import Upload
+from tcs.support.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.workbook.cells import values
 from tcs.workbook.cells.labels import Field, Fields
 from tcs.workbook.cells.numbers import PERCENT, BadValue, Context, Number, Whole

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tcs.figures import listed
-from tcs.problems import did_you_mean, refuse
-from tcs.text import tidy
+from tcs.support.figures import listed
+from tcs.support.problems import did_you_mean, refuse
+from tcs.support.text import tidy
 from tcs.workbook.formats.sheets import Sheet
 
 

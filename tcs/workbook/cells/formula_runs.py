@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.origin import column_letters
+from tcs.support.origin import column_letters
 from tcs.workbook.formats.formulas import Constant, stored_value
 
 _STAND_IN = -198219821982

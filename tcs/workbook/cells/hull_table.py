@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tcs.problems import MOST_PROBLEMS, Problem, Remedy, refuse
 from tcs.ships.fleet import Fleet
+from tcs.support.problems import MOST_PROBLEMS, Problem, Remedy, refuse
 from tcs.workbook.cells.hulls import HullNames, Hulls
 from tcs.workbook.cells.labels import Fields, is_note
 from tcs.workbook.cells.numbers import BadValue

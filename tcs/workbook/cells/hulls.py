@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tcs.figures import clipped, counted
-from tcs.problems import did_you_mean
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import clipped, counted
+from tcs.support.problems import did_you_mean
 from tcs.workbook.cells.numbers import BadValue, folded
 from tcs.workbook.formats.sheets import Value, cell_text
 

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from tcs.figures import clipped
-from tcs.problems import nearest
+from tcs.support.figures import clipped
+from tcs.support.problems import nearest
 from tcs.workbook.cells.numbers import BadValue, Context, folded, turned_into_date
 from tcs.workbook.formats.sheets import Unusable, Value, cell_text
 

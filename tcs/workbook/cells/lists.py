@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tcs.problems import did_you_mean
 from tcs.ships.design import DRIVES, Carried, Computer, Drive, Spare, System
+from tcs.support.problems import did_you_mean
 from tcs.workbook.cells import values
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.formats.sheets import Value, cell_text

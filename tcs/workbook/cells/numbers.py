@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
-from tcs.figures import number
-from tcs.text import plain_characters
+from tcs.support.figures import number
+from tcs.support.text import plain_characters
 from tcs.workbook.formats.sheets import Percent, Value, cell_text
 
 _WIDEST_STATED = 100  # a higher limit only keeps the arithmetic in bounds, and is no rule

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tcs.figures import clipped, listed
-from tcs.origin import Layout, Origin, column_letters
-from tcs.problems import Asked, Problem
+from tcs.support.figures import clipped, listed
+from tcs.support.origin import Layout, Origin, column_letters
+from tcs.support.problems import Asked, Problem
 from tcs.workbook.cells.labels import BUILT, Fields, is_help, is_note
 from tcs.workbook.cells.numbers import BadValue, Context, decimal_marks
 from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, cell_text

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from tcs.figures import listed
-from tcs.problems import did_you_mean
 from tcs.ships import tables
 from tcs.ships.design import AUTO, TURRET_SIZES, Computer, Drive, Mount, Spinal, System
 from tcs.ships.digits import LETTERS, digit_value
 from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
+from tcs.support.figures import listed
+from tcs.support.problems import did_you_mean
 from tcs.workbook.cells.numbers import TONS, BadValue, Context, Number, Whole, folded
 from tcs.workbook.formats.sheets import Value, cell_text
 

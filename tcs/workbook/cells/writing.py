@@ -19,8 +19,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from tcs.origin import column_letters
-from tcs.text import one_line, tidy
+from tcs.support.origin import column_letters
+from tcs.support.text import one_line, tidy
 from tcs.workbook.cells import formula_runs
 from tcs.workbook.formats.formulas import Constant
 from tcs.workbook.formats.sheets import OWN_SHEET_MARK, Percent, Unusable, Value

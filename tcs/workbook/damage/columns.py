@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from tcs.combat.damage import RATED, SPINAL, STATUSES, UNDAMAGED, Damage, batteries_fitted, installed, rating_text
 from tcs.combat.positions import is_in_battle
-from tcs.figures import Amount, number, plain
 from tcs.ships.design import Computer, System, attribute, cell_value
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import WEAPON_ORDER
+from tcs.support.figures import Amount, number, plain
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.cells.labels import BUILT
 from tcs.workbook.cells.numbers import folded

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from tcs.combat.damage import ARMOR, RATED, SPINAL, UNDAMAGED, Damage, HullId, impossibilities
 from tcs.combat.positions import RESERVE, SAFE_AREA, is_in_battle
-from tcs.figures import Amount, clipped, listed
-from tcs.problems import raise_any
 from tcs.ships.design import System, attribute
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
+from tcs.support.figures import Amount, clipped, listed
+from tcs.support.problems import raise_any
 from tcs.workbook.cells import lists
 from tcs.workbook.cells.hull_table import locate_hulls, named_hulls, records_worth_reading
 from tcs.workbook.cells.hulls import HullNames

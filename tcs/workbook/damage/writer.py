@@ -8,11 +8,11 @@ from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.combat.damage import HullId
-from tcs.figures import number, plain
-from tcs.origin import column_letters
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import System
 from tcs.ships.fleet import Fleet
+from tcs.support.figures import number, plain
+from tcs.support.origin import column_letters
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.hull_table import hull_table

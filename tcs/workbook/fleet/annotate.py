@@ -6,13 +6,13 @@ from contextlib import suppress
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.figures import Amount, plain
 from tcs.legality.findings import Finding
 from tcs.legality.verdict import Verdict, input_findings
-from tcs.problems import InputError
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
 from tcs.ships.ship import Ship
 from tcs.ships.usp import tank_profile, usp
+from tcs.support.figures import Amount, plain
+from tcs.support.problems import InputError
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.writing import ERROR, WARNING, put
 from tcs.workbook.entry import Entry

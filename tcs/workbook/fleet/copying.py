@@ -13,13 +13,13 @@ from openpyxl import Workbook
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.files import Upload
 from tcs.legality.findings import Edit
-from tcs.origin import Layout, address, column_letters
-from tcs.problems import InputError, Problem, raise_any
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import cell_value
+from tcs.support.files import Upload
+from tcs.support.origin import Layout, address, column_letters
+from tcs.support.problems import InputError, Problem, raise_any
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.numbers import BadValue
 from tcs.workbook.cells.table import Table

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.figures import listed
 from tcs.legality.findings import Edit
-from tcs.origin import address
-from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
+from tcs.support.figures import listed
+from tcs.support.origin import address
+from tcs.support.problems import InputError
 from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.formula_runs import stored_values

@@ -5,10 +5,10 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.figures import listed
-from tcs.origin import column_letters
 from tcs.ships.design import AUTO
 from tcs.ships.digits import LETTERS
+from tcs.support.figures import listed
+from tcs.support.origin import column_letters
 from tcs.workbook.cells import values, writing
 from tcs.workbook.cells.labels import HELP, UNIT, Field
 from tcs.workbook.cells.table import Table

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tcs.livery import COLOURS, PATTERNS
 from tcs.rules.scenario import PRESETS
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, LOSSES, Ending
 from tcs.ships import tables
 from tcs.ships.design import System
+from tcs.ships.livery import COLOURS, PATTERNS
 from tcs.ships.weapon_tables import WEAPON_ORDER, Weapon
 from tcs.workbook.cells import lists, values
 from tcs.workbook.cells.labels import Field, Fields

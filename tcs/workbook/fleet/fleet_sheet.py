@@ -6,7 +6,7 @@ from typing import Any
 
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.problems import did_you_mean, raise_any, refuse
+from tcs.support.problems import did_you_mean, raise_any, refuse
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet
 from tcs.workbook.cells.labels import is_help
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, LabelRun, Record, Table, locate, read_table

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from tcs.origin import Origin
-from tcs.problems import Asked, Problem
 from tcs.ships import tables
 from tcs.ships.design import Mount
 from tcs.ships.weapon_tables import KINDS, WEAPON_ORDER, Weapon
+from tcs.support.origin import Origin
+from tcs.support.problems import Asked, Problem
 from tcs.workbook.cells import values
 from tcs.workbook.cells.labels import Field, Fields
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded

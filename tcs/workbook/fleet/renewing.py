@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tcs.problems import InputError
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
+from tcs.support.problems import InputError
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.labels import is_note
 from tcs.workbook.entry import Entry

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from tcs.figures import clipped, listed
-from tcs.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.ships import tables
 from tcs.ships.design import AUTO, MAY_BE_AUTO, WEAPON_LABELS, Design, attribute
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.validity import flaws
 from tcs.ships.weapon_tables import KINDS
+from tcs.support.figures import clipped, listed
+from tcs.support.problems import Remedy, did_you_mean, raise_any, refuse
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet
 from tcs.workbook.cells.labels import is_note
 from tcs.workbook.cells.numbers import folded

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from openpyxl import Workbook
 
-from tcs.figures import plain
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.systems import SCREEN_TABLES
 from tcs.ships.weapon_tables import BAYS, SPINAL_MOUNTS, TURRETS
+from tcs.support.figures import plain
 from tcs.workbook.cells import writing
 from tcs.workbook.formats.sheets import Value
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcs.figures import clipped
-from tcs.problems import Problem
+from tcs.support.figures import clipped
+from tcs.support.problems import Problem
 from tcs.workbook.cells.labels import is_note
 from tcs.workbook.cells.numbers import MONEY, BadValue, folded
 from tcs.workbook.cells.table import CELLS_TO_RECOGNISE, LabelRun, Table, locate, read_table

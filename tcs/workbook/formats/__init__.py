@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Callable
 from importlib.util import find_spec
 
-from tcs.files import MEGABYTE, check_size
-from tcs.problems import InputError, Remedy, refuse
+from tcs.support.files import MEGABYTE, check_size
+from tcs.support.problems import InputError, Remedy, refuse
 from tcs.workbook.formats.sheets import Book, damaged_file
 
 SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".ods", ".xls", ".csv", ".tsv")

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
-from tcs.problems import refuse
+from tcs.support.problems import refuse
 from tcs.workbook.formats.sheets import (
     MOST_DESIGN_CELLS,
     Book,

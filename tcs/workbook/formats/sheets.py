@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from tcs.origin import address
-from tcs.problems import InputError, refuse
-from tcs.text import tidy
+from tcs.support.origin import address
+from tcs.support.problems import InputError, refuse
+from tcs.support.text import tidy
 
 # Room for 1,000 classes with every row filled in.
 MOST_DESIGN_CELLS = 100_000

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from tcs.text import decode
+from tcs.support.text import decode
 from tcs.workbook.formats.sheets import Book, damaged_file, sheet_of
 
 _SEPARATORS = "\t;,|"

@@ -7,10 +7,10 @@ from tcs.combat.calls import Call, Deed
 from tcs.combat.damage import SPINAL
 from tcs.combat.positions import POSITIONS
 from tcs.combat.results import CRITICAL_NAMES, NUMBERED, Harm
-from tcs.figures import clipped, listed
-from tcs.problems import did_you_mean
 from tcs.ships.design import SCREENS, System
 from tcs.ships.weapon_tables import KINDS, Weapon
+from tcs.support.figures import clipped, listed
+from tcs.support.problems import did_you_mean
 from tcs.workbook.cells import values
 from tcs.workbook.cells.hulls import ranges, without_overlaps
 from tcs.workbook.cells.labels import Field, Fields

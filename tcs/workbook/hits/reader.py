@@ -7,11 +7,11 @@ from tcs.combat import slots, tables
 from tcs.combat.calls import Call, Deed, LogRow
 from tcs.combat.log import Logged
 from tcs.combat.positions import BATTLE_LINE, is_engaged
-from tcs.combat.results import CRITICAL_NAMES, Harm, Result
-from tcs.figures import listed
-from tcs.problems import raise_any, refuse
+from tcs.combat.results import CRITICAL_NAMES, Harm, TableResult
 from tcs.ships.design import SCREENS, System
 from tcs.ships.fleet import Fleet
+from tcs.support.figures import listed
+from tcs.support.problems import raise_any, refuse
 from tcs.workbook.cells.hull_table import locate_hulls, named_hulls, records_worth_reading
 from tcs.workbook.cells.hulls import HullNames, without_overlaps
 from tcs.workbook.cells.table import Record, Table
@@ -136,7 +136,7 @@ def _faults(row: LogRow) -> Iterator[tuple[str, str, str]]:
     if call.kind == Deed.IN_LINE and row.times > 1:
         yield "Times", "A hull is in the line once a turn, and this row has several turns.", "Clear the cell."
     is_named = call.kind == Harm.COMPUTER and call.table != tables.NO_TABLE
-    if is_named and not tables.is_on_table(call.table, Result(Harm.COMPUTER, call.size)):
+    if is_named and not tables.is_on_table(call.table, TableResult(Harm.COMPUTER, call.size)):
         yield (
             "Result",
             f"{call} is not on the {tables.TABLE_NAMES[call.table]} table.",

@@ -6,8 +6,8 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.origin import column_letters
 from tcs.ships.fleet import Fleet
+from tcs.support.origin import column_letters
 from tcs.workbook.cells import writing
 from tcs.workbook.formats.sheets import Value
 from tcs.workbook.hits.fields import HITS

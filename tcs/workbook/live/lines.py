@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from tcs.figures import Amount, plain
+from tcs.support.figures import Amount, plain
 from tcs.workbook.formats.formulas import Constant
 
 # What stands in place of a figure that only tcs can give.

@@ -15,7 +15,7 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.battle.orders import whole_fleet
-from tcs.origin import address, column_letters
+from tcs.support.origin import address, column_letters
 from tcs.workbook import rules_sheet
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.table import Table

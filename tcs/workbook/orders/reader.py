@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tcs.battle.orders import SHIPS, TARGET, TARGET_KINDS, WHOLE_FLEET, WHOLE_FLEET_WORDS, NamedHulls, OrderRow, Orders
-from tcs.figures import clipped, listed
-from tcs.problems import InputError, Problem, did_you_mean, raise_any, refuse
 from tcs.ships.fleet import Fleet
+from tcs.support.figures import clipped, listed
+from tcs.support.problems import InputError, Problem, did_you_mean, raise_any, refuse
 from tcs.workbook.cells.hull_table import hull_table, records_worth_reading
 from tcs.workbook.cells.hulls import HullNames, without_overlaps
 from tcs.workbook.cells.numbers import BadValue, folded

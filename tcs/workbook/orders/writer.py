@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.battle.orders import IN_LINE, SHIPS, TARGET, whole_fleet
-from tcs.origin import column_letters
+from tcs.support.origin import column_letters
 from tcs.workbook.cells import writing
 from tcs.workbook.formats.sheets import cell_text
 from tcs.workbook.orders.fields import ORDERS

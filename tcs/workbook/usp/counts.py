@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import count, islice, product
 from typing import Any
 
-from tcs.figures import counted, listed
-from tcs.problems import InputError, Problem
 from tcs.ships.batteries import bearing
 from tcs.ships.design import DRIVES, SCREENS, System
 from tcs.ships.digits import digit_value
 from tcs.ships.profile import Profile
 from tcs.ships.usp import HIGHEST_PLAIN_COUNT, POSITIONS
 from tcs.ships.weapon_tables import MOST_WEAPONS_IN_A_TURRET, SPINAL_MOUNTS, TONS_PER_HARDPOINT, Weapon
+from tcs.support.figures import counted, listed
+from tcs.support.problems import InputError, Problem
 from tcs.workbook.usp.lines import Line, take
 
 _BATTERIES = r"bat(?:teries|ts?)?\b\.?"

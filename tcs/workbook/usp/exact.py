@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tcs.problems import InputError, Problem
 from tcs.ships.design import Carried, Design, blank_value, cell_value
 from tcs.ships.ship import Ship
 from tcs.ships.usp import usp_block
+from tcs.support.problems import InputError, Problem
 from tcs.workbook.cells.numbers import BadValue, Context
 from tcs.workbook.fleet.fields import SHIPS
 from tcs.workbook.usp.lines import Line

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from tcs.figures import number
-from tcs.problems import InputError, Problem
 from tcs.ships import tables
 from tcs.ships.digits import digit_value
 from tcs.ships.profile import NamedCraft
+from tcs.support.figures import number
+from tcs.support.problems import InputError, Problem
 from tcs.workbook.cells.numbers import MONEY, TONS, BadValue, Context, Number, decimal_marks, possible_readings
 from tcs.workbook.usp.lines import Block, Line, matches, take
 

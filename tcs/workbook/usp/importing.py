@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tcs.files import Upload
-from tcs.problems import InputError, gather, refuse
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.profile import Profile
 from tcs.ships.reverse import Rebuilt, rebuild
-from tcs.text import decode
+from tcs.support.files import Upload
+from tcs.support.problems import InputError, gather, refuse
+from tcs.support.text import decode
 from tcs.workbook.cells import writing
 from tcs.workbook.fleet.compose import FIRST_CLASS_COLUMN, fleet_workbook
 from tcs.workbook.fleet.fields import SHIPS

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from tcs.figures import clipped
+from tcs.support.figures import clipped
 
 _USED = "\0"  # stands in for each character that has been used, so that nothing can match across it
 

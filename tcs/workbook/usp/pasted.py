@@ -4,7 +4,7 @@ import html
 import quopri
 import re
 
-from tcs.text import plain_characters, tidy
+from tcs.support.text import plain_characters, tidy
 from tcs.workbook.usp.lines import Line
 
 _TAGS = "b|i|u|s|code|pre|tt|font|size|color|colour|url|center|left|indent|spoiler|p|div|span|strong|em|html|body"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from tcs.figures import counted
 from tcs.ships import tables
 from tcs.ships.design import SCREENS, TURRET_SIZES, Armament, Computer, Mount, Spare, Spinal, System
 from tcs.ships.digits import digit_value
 from tcs.ships.profile import Extra, NamedCraft
 from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
+from tcs.support.figures import counted
 from tcs.workbook.cells.values import KIND_WORDS
 from tcs.workbook.usp.lines import Block, Line, matches
 

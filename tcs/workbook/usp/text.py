@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from tcs.problems import InputError, Problem, gather, refuse
 from tcs.ships.digits import digit, digit_value
 from tcs.ships.fleet import MOST_CLASSES
 from tcs.ships.profile import Profile
+from tcs.support.problems import InputError, Problem, gather, refuse
 from tcs.workbook.usp.counts import stand_ins_of, with_batteries
 from tcs.workbook.usp.exact import exact_cells
 from tcs.workbook.usp.figures import Figures

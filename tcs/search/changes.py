@@ -7,17 +7,17 @@ from random import Random
 from typing import Any, NamedTuple
 
 from tcs.battle.orders import CHOICES, IN_LINE, POSITION, RANGE, RANGES, TARGET, TARGET_KINDS
-from tcs.figures import counted, listed
 from tcs.rules.scenario import Scenario
+from tcs.search import inventing
+from tcs.search.blueprints import Blueprint, Cells, Member, lifted, loosened
+from tcs.search.building import sized_members
+from tcs.search.inventing import hardpoints_of, times
 from tcs.ships import tables
 from tcs.ships.batteries import factor_of, hardpoints_allowed, hardpoints_used
 from tcs.ships.design import Armament, Computer, Design, Spare, System
 from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
-from tcs.shipyard import inventing
-from tcs.shipyard.blueprints import Blueprint, Cells, Member, lifted, loosened
-from tcs.shipyard.building import sized_members
-from tcs.shipyard.inventing import hardpoints_of, times
+from tcs.support.figures import counted, listed
 
 MOST_MEMBERS = 5
 _ORDERS: dict[str, tuple[Any, ...]] = {

@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from tcs.problems import refuse
 from tcs.scoring.ending import AUTOMATIC, CONCESSION, ON_LOSSES, Ending
+from tcs.support.problems import refuse
 
 if TYPE_CHECKING:
     from tcs.battle.forecast import Forecast
-    from tcs.files import Upload
     from tcs.legality.verdict import Verdict
     from tcs.rules.scenario import Scenario
     from tcs.scoring.result import Result
+    from tcs.support.files import Upload
     from tcs.workbook.entry import Entry
 
 File = str | PathLike[str]
@@ -47,7 +47,7 @@ def score(
     `automatic` names an automatic winner, and `conceded` who gave up. `on_losses` says that the loss tables decide,
     where the damage leaves an automatic victory in doubt.
     """
-    from tcs.sides import score_entries
+    from tcs.services.sides import score_entries
 
     ruling = ending(b is not None, automatic, conceded, on_losses=on_losses)
     return score_entries([_entry(f) for f in (a, b) if f is not None], _scenario(scenario), ruling)
@@ -64,7 +64,7 @@ def fight(
 ) -> Forecast:
     """Fight two fleets many times. Each side's `orders` are a stock name or a file, or None for the workbook's own."""
     from tcs.battle import fighting
-    from tcs.contenders import contenders_of
+    from tcs.services.contenders import contenders_of
     from tcs.workbook.entry import agreed_scenario
 
     entries = [_entry(a), _entry(b)]
@@ -75,7 +75,7 @@ def fight(
 
 def orders_choice(choice: File | None) -> str | Upload | None:
     """A name of stock orders as it is, and anything that looks like a file, read."""
-    from tcs.files import Upload, read_bytes
+    from tcs.support.files import Upload, read_bytes
 
     if choice is None or (isinstance(choice, str) and not Path(choice).suffix):
         return choice

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from tcs.figures import clipped
+from tcs.support.figures import clipped
 
 In = TypeVar("In")
 Out = TypeVar("Out")

@@ -8,10 +8,10 @@ import pytest
 import tcs
 from tcs.battle.forecast import Estimate
 from tcs.rules.scenario import PRESETS
-from tcs.shipyard import changes, inventing
-from tcs.shipyard.building import built
-from tcs.shipyard.gains import AS_IT_IS, Gain, Gains
-from tcs.shipyard.search import Search
+from tcs.search import changes, inventing
+from tcs.search.building import built
+from tcs.search.gains import AS_IT_IS, Gain, Gains
+from tcs.search.search import Search
 from tcs.workbook import samples
 from tests.support import SAMPLES, bare
 
@@ -36,7 +36,7 @@ def test_it_finds_a_legal_counter_and_tcs_fight_repeats_its_figure(cli, fleet_fi
 
 def test_the_same_seed_and_tries_find_the_same_on_any_number_of_cores(cli, tiny, monkeypatch):
     def fingerprint(cores, seed):
-        monkeypatch.setattr("tcs.shipyard.search.threads", lambda: cores)
+        monkeypatch.setattr("tcs.search.search.threads", lambda: cores)
         ran = cli("optimize", "-o", "a.xlsx", "--scenario", tiny, "--tries", 70, "--seed", seed, "--json", "--force")
         assert ran.json["others"], "it should have met its own winners"
         return ran.json["fingerprint"]

@@ -9,7 +9,7 @@ from tcs.battle.compiled import Arena, Batch
 from tcs.battle.setup import Contender, Muster
 from tcs.battle.state import ENDS_ABANDONED, ENDS_VAPORIZED
 from tcs.rules.scenario import Scenario
-from tcs.shipyard.blueprints import Blueprint
+from tcs.search.blueprints import Blueprint
 
 
 def _share_silenced(batch: Batch, side: int, contender: Contender) -> float:

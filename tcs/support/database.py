@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from tcs.files import require_file, write_atomically
-from tcs.problems import InputError, refuse
+from tcs.support.files import require_file, write_atomically
+from tcs.support.problems import InputError, refuse
 
 PATIENCE_SECONDS = 30
 _TROUBLES = {

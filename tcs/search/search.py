@@ -12,10 +12,10 @@ from typing import TypeVar
 from tcs.battle.fighting import threads
 from tcs.battle.setup import Contender, turn_limit
 from tcs.rules.scenario import Scenario
-from tcs.shipyard import changes, inventing
-from tcs.shipyard.blueprints import Blueprint
-from tcs.shipyard.building import built
-from tcs.shipyard.judging import Candidate
+from tcs.search import changes, inventing
+from tcs.search.blueprints import Blueprint
+from tcs.search.building import built
+from tcs.search.judging import Candidate
 
 In = TypeVar("In")
 Out = TypeVar("Out")

@@ -13,13 +13,13 @@ from tcs.battle.setup import Contender, refuse_if_too_large
 from tcs.legality.audit import CLASS_RULES
 from tcs.legality.fleet_rules import add_up, class_totals, tow_capacity
 from tcs.legality.verdict import Verdict
-from tcs.problems import InputError
 from tcs.rules.scenario import Scenario
+from tcs.search import support
+from tcs.search.blueprints import Blueprint, Cells, Member
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, class_cost
-from tcs.shipyard import support
-from tcs.shipyard.blueprints import Blueprint, Cells, Member
-from tcs.shipyard.sizing import fitted_class
+from tcs.sizing.solutions import fitted_class
+from tcs.support.problems import InputError
 
 FOUND = "Found by search"
 _TRIES_TO_FIT = 4

@@ -10,10 +10,10 @@ import numpy as np
 from tcs.battle.compiled import Arena, Array
 from tcs.battle.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
 from tcs.battle.setup import Contender, Muster
-from tcs.shipyard.blueprints import Blueprint
-from tcs.shipyard.changes import Change, every_change
-from tcs.shipyard.judging import Candidate
-from tcs.shipyard.search import GENERATION, Search
+from tcs.search.blueprints import Blueprint
+from tcs.search.changes import Change, every_change
+from tcs.search.judging import Candidate
+from tcs.search.search import GENERATION, Search
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")

@@ -10,16 +10,16 @@ from tcs.battle.playing import ending_of, exact_result, hit_rows
 from tcs.battle.record import TurnRecord
 from tcs.battle.setup import Contender, Muster, refuse_if_too_large
 from tcs.battle.telling import Teller
-from tcs.figures import listed
-from tcs.files import Upload
 from tcs.legality.findings import in_words
-from tcs.own_files import signed
-from tcs.problems import did_you_mean, gather, raise_any, refuse
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import Ending
+from tcs.services.sides import read_side
 from tcs.ships.fleet import Fleet
-from tcs.sides import read_side
+from tcs.support.figures import listed
+from tcs.support.files import Upload
+from tcs.support.own_files import signed
+from tcs.support.problems import did_you_mean, gather, raise_any, refuse
 from tcs.workbook import samples
 from tcs.workbook.damage.columns import entries_of
 from tcs.workbook.damage.writer import damage_workbook

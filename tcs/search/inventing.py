@@ -7,13 +7,13 @@ from math import exp, log
 from random import Random
 
 from tcs.rules.scenario import Scenario
+from tcs.search.blueprints import OWN_FUEL, RIDER, TANKS, Blueprint, Member, lifted
 from tcs.ships import tables
 from tcs.ships.batteries import hardpoints_each
 from tcs.ships.design import Armament, Computer, Design, Mount, Spinal, System
 from tcs.ships.systems import SCREEN_TABLES
 from tcs.ships.weapon_tables import BAYS, KINDS, SPINAL_MOUNTS, TURRETS, Weapon
-from tcs.shipyard.blueprints import OWN_FUEL, RIDER, TANKS, Blueprint, Member, lifted
-from tcs.shipyard.sizing import fitted_class
+from tcs.sizing.solutions import fitted_class
 
 ROCK, SPINAL_SHIP, ESCORT, FIGHTER = "rock", "spinal ship", "escort", "fighter"
 LIFTS = (OWN_FUEL, TANKS, RIDER)

@@ -9,18 +9,18 @@ from tcs.battle.fighting import Watcher, fight, load_engine
 from tcs.battle.forecast import Forecast, chance_in_words
 from tcs.battle.orders import STOCK
 from tcs.battle.setup import Contender, refuse_if_too_large
-from tcs.contenders import contenders_of, own_orders
-from tcs.figures import counted, listed, mcr
 from tcs.legality.verdict import JSON_FORMAT
-from tcs.problems import did_you_mean, gather, refuse
 from tcs.rules.scenario import Scenario
+from tcs.search import describing, finals
+from tcs.search.blueprints import blueprint_of, imitation
+from tcs.search.building import FOUND, sized_members
+from tcs.search.gains import Gains, single_changes
+from tcs.search.judging import Candidate
+from tcs.search.search import Brief, Search
+from tcs.services.contenders import contenders_of, own_orders
 from tcs.ships.fleet import Fleet
-from tcs.shipyard import describing, finals
-from tcs.shipyard.blueprints import blueprint_of, imitation
-from tcs.shipyard.building import FOUND, sized_members
-from tcs.shipyard.gains import Gains, single_changes
-from tcs.shipyard.judging import Candidate
-from tcs.shipyard.search import Brief, Search
+from tcs.support.figures import counted, listed, mcr
+from tcs.support.problems import did_you_mean, gather, refuse
 from tcs.workbook import samples
 from tcs.workbook.cells import writing
 from tcs.workbook.entry import Entry, entry_from_bytes

@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from tcs.problems import refuse
+from tcs.support.problems import refuse
 
 try:
     import numba

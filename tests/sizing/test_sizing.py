@@ -12,7 +12,7 @@ from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import PRESETS
 from tcs.ships.fitting import Fitter
 from tcs.ships.fleet import assemble
-from tcs.shipyard.sizing import sized
+from tcs.sizing.solutions import sized
 from tcs.workbook.fleet.compose import designs_from_cells
 from tests.support import bare
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from tcs.battle.setup import Contender
-from tcs.shipyard.judging import Candidate
-from tcs.shipyard.search import Search
+from tcs.search.judging import Candidate
+from tcs.search.search import Search
 
 _FINALISTS, _RIVALS = 6, 8
 _BATTLES_A_ROUND, _ROUNDS, _BATTLES_WITH_A_RIVAL = 10, 8, 10

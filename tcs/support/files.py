@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
-from tcs.problems import InputError, refuse
+from tcs.support.problems import InputError, refuse
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -42,7 +42,7 @@ def shipped(kind: Literal["samples", "templates"]) -> "Traversable":
     from importlib.resources import files
 
     inside = files("tcs").joinpath(kind)
-    return inside if inside.is_dir() else Path(__file__).parents[1] / ("sample_fleets" if kind == "samples" else kind)
+    return inside if inside.is_dir() else Path(__file__).parents[2] / ("sample_fleets" if kind == "samples" else kind)
 
 
 def require_file(path: Path) -> None:

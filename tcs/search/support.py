@@ -6,14 +6,14 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor, log10
 
-from tcs.figures import Amount
 from tcs.legality.fleet_rules import REFUELLING_SHARE, Totals, tow_capacity
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import Carried, Computer, Design
 from tcs.ships.hangars import Craft
 from tcs.ships.ship import Ship, build
-from tcs.shipyard.sizing import fitted_class
+from tcs.sizing.solutions import fitted_class
+from tcs.support.figures import Amount
 
 TENDER, TUG, TANKER = "Fleet tender", "Fleet tug", "Fleet tanker"
 _CLOSE_STRUCTURE, _FLATTENED_SPHERE = 4, 6

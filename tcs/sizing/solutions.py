@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from tcs.figures import listed, number, percent
 from tcs.legality.findings import UNMET_WISH, Finding, finding
 from tcs.rules.scenario import Scenario
 from tcs.ships.design import MAY_BE_AUTO, Design
@@ -13,7 +12,8 @@ from tcs.ships.fitting import LARGEST_HULL, Fitter, growing_parts
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.hangars import Craft
 from tcs.ships.ship import Ship
-from tcs.shipyard.counting import Counts
+from tcs.sizing.counts import Counts
+from tcs.support.figures import listed, number, percent
 
 
 class Sized(NamedTuple):

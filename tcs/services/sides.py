@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from tcs.combat.damage import UNDAMAGED, Damage
 from tcs.combat.log import Replayed, replay
-from tcs.figures import listed, number_ranges
 from tcs.legality.findings import DOUBTFUL_SHEET
 from tcs.legality.verdict import Verdict
-from tcs.problems import InputError, Problem, gather, raise_any
 from tcs.rules.scenario import Scenario
 from tcs.scoring.ending import Ending
 from tcs.scoring.result import Result, Side
 from tcs.scoring.victory import decided
+from tcs.support.figures import listed, number_ranges
+from tcs.support.problems import InputError, Problem, gather, raise_any
 from tcs.workbook.aftermath import Aftermath, read_aftermath
 from tcs.workbook.damage.reader import with_entries
 from tcs.workbook.entry import Entry, agreed_scenario

@@ -1,9 +1,9 @@
 """A fleet in plain words."""
 
 from tcs.battle.orders import SHIPS, Orders
-from tcs.figures import counted, listed, mcr, number, tons
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
+from tcs.support.figures import counted, listed, mcr, number, tons
 
 
 def _weapons(ship: Ship) -> str:

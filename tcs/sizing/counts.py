@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import ceil
 
-from tcs.figures import Amount, tons
 from tcs.legality.findings import UNMET_WISH, Finding, finding
 from tcs.legality.fleet_rules import tow_capacity
 from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import MOST_HULLS
 from tcs.ships.ship import Ship, class_cost
+from tcs.support.figures import Amount, tons
 
 
 class Counts:

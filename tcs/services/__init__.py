@@ -1,0 +1,1 @@
+"""Workbooks made ready to score, fight or search, and the public functions."""

@@ -1,1 +1,0 @@
-"""Sizing ships to fit, and searching for a fleet."""

@@ -1,0 +1,1 @@
+"""Working out the cells that say `auto`."""

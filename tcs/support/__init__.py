@@ -1,0 +1,1 @@
+"""What any program needs: files, text, figures, problems, a safe database file, and compiling."""
