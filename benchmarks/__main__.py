@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import claims, combat, desk, events, page, platforms, printing, reading, searches
+from benchmarks import captain, claims, combat, desk, events, page, platforms, printing, reading, searches, tuning
 
 BENCHMARKS = {
     job.__name__: job
@@ -20,7 +20,9 @@ BENCHMARKS = {
         printing.paper,
         events.pairing,
         combat.odds,
+        combat.compiling,
         combat.fighting,
+        combat.scale,
         desk.rescoring,
         desk.refereeing,
         desk.designing,
@@ -29,7 +31,15 @@ BENCHMARKS = {
 }
 STUDIES = {
     study.__name__: study
-    for study in (claims.claims, platforms.platforms, searches.winners, searches.counters, searches.yardstick)
+    for study in (
+        captain.captain,
+        tuning.tuning,
+        claims.claims,
+        platforms.platforms,
+        searches.winners,
+        searches.counters,
+        searches.yardstick,
+    )
 }
 
 

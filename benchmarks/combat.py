@@ -1,21 +1,25 @@
 """Working out the odds, and fighting."""
 
+import os
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
+from unittest import mock
 
 from benchmarks.fleets import fleet
-from benchmarks.harness import SAMPLES, Job, Row, call, race, tcs
-from tcs.battle.compiled import Arena
-from tcs.battle.fighting import dice_for
-from tcs.battle.firing import Dice
-from tcs.battle.orders import STOCK
-from tcs.battle.playing import play_out
-from tcs.battle.setup import Contender, Muster
+from benchmarks.harness import SAMPLES, Job, Row, Run, call, race, tcs, tenfold
+from tcs.captains.command import Command, Contender
+from tcs.captains.orders import STOCK
+from tcs.engine.fire import Dice
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import DEFAULT
 from tcs.ships.fleet import Fleet
+from tcs.trials import fights, plans
+from tcs.trials.arena import Arena
+from tcs.trials.fights import dice_for
 from tcs.workbook import samples
 from tcs.workbook.cells import writing
+from tcs.workbook.entry import read_entry
 from tcs.workbook.fleet.compose import fleet_workbook
 
 
@@ -29,34 +33,59 @@ def _fight(*arguments: object) -> Job:
     return tcs("fight", *arguments, "--seed", 1, "--json")
 
 
+def compiling(folder: Path) -> Iterator[Row]:
+    files, caches = [SAMPLES / "granite.xlsx"] * 2, (folder / str(number) for number in count())
+
+    def first_fight() -> Run:
+        with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(next(caches))):
+            return _fight(*files)()
+
+    yield Row(
+        "The first fight on a computer / `tcs check` of both", *tenfold(first_fight, tcs("check", *files), 1), 90, 600
+    )
+
+
+def _in_process(its_fleet: Fleet, orders: str) -> Job:
+    def fight() -> None:
+        plans.forget()
+        fights.fight([Contender(Verdict(its_fleet, DEFAULT), STOCK[orders])] * 2, DEFAULT, 1, 1_000)
+
+    return call(fight)
+
+
 def fighting(folder: Path) -> Iterator[Row]:
     files = [SAMPLES / "granite.xlsx"] * 2
     _fight(*files, "--battles", 1)()  # so that the cache is warm
-    for orders, most in (("plain", 8), ("auto", 16)):
+    for orders, most in (("plain", 7.9), ("auto", 16)):
         times = race(_fight(*files, "--orders", orders, orders, "--battles", 1_000), tcs("check", *files), 5)
         yield Row(f"1,000 battles of Granite against itself, `{orders}` / `tcs check` of both", *times, most, 400)
-    times = race(_fight(*files, "--battles", 10_000), _fight(*files, "--battles", 1_000), 3)
+
+
+def scale(folder: Path) -> Iterator[Row]:
+    files = [SAMPLES / "granite.xlsx"] * 2
+    _fight(*files, "--battles", 1)()
+    times = race(_fight(*files, "--battles", 10_000), _fight(*files, "--battles", 1_000), 1)
     yield Row("10,000 of those battles under `auto` / 1,000", *times, 12, 400)
 
     granite = samples.read("granite").fleet
     designs = [ship.design.edited({"Count": 10 * ship.count}) for ship in granite.ships]
     (large := folder / "large.xlsx").write_bytes(writing.to_bytes(fleet_workbook(designs, {}, DEFAULT), "Ships"))
+    _arena(granite, "plain").fight(0, dice_for(1, 0))
     for orders in ("plain", "auto"):
-        options = ("--orders", orders, orders, "--battles", 1_000)
-        times = race(_fight(large, large, *options), _fight(*files, *options), 3)
-        yield Row(f"1,000 battles of 910 hulls a side, `{orders}` / of 91", *times, 12, 400)
+        times = race(_in_process(read_entry(large).fleet, orders), _in_process(granite, orders), 1)
+        yield Row(f"1,000 battles of 910 hulls a side, `{orders}` / of 91, in process", *times, 12)
 
     arena, battles = _arena(granite, "plain"), 100
     shots = int(sum(tally["shots"].sum() for tally in arena.fight(battles, dice_for(1, 0)).tallies))
     counter = _Counter(dice_for(1, 0))
-    play_out(Muster([Contender(Verdict(granite, DEFAULT), STOCK["plain"])] * 2, DEFAULT), counter)
+    Command([Contender(Verdict(granite, DEFAULT), STOCK["plain"])] * 2, DEFAULT).play_out(counter)
     times = race(call(lambda: arena.fight(battles, dice_for(1, 0))), call(lambda: _draw(counter.throws, battles)))
     each, floor = (run.seconds / shots * 1e9 for run in times)
     yield Row(f"{shots:,} shots on one core, {each:.0f} ns each / numpy drawing their dice, {floor:.0f} ns", *times)
 
 
 def _arena(its_fleet: Fleet, orders: str) -> Arena:
-    return Arena(Muster([Contender(Verdict(its_fleet, DEFAULT), STOCK[orders])] * 2, DEFAULT, with_room=False))
+    return Arena([Contender(Verdict(its_fleet, DEFAULT), STOCK[orders])] * 2, DEFAULT)
 
 
 def _draw(throws: int, battles: int) -> None:

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import os
 import re
 import subprocess
 import sys
@@ -59,7 +60,8 @@ class _Desk:
 @contextmanager
 def _desk(folder: Path) -> Iterator[_Desk]:
     command = [sys.executable, "-m", "tcs", "serve", "--no-browser", "--port", "0", "--folder", str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    alone = os.environ | {"TCS_COMPILE_AHEAD": "no"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=alone) as server:
         try:
             yield _Desk(server)
         finally:

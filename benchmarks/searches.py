@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.harness import SAMPLES, tcs
-from tcs.battle.forecast import Estimate, chance_in_words
-from tcs.services.searches import Request, SearchWatcher, optimise
+from tcs.services.searches import Request, Watcher, optimise
 from tcs.support.files import write_atomically
+from tcs.trials.forecast import Estimate, chance_in_words
 from tcs.workbook import samples
 
 MINUTES, MOST_MEGABYTES, BATTLES, FRESH_SEED = 5, 1_000, 200, 271_828
@@ -47,7 +47,7 @@ def _at_random(enemies: Sequence[str], seed: int) -> str:
     scenario = against[0].scenario()
     request = Request(scenario, scenario.name, seed, MINUTES, against=against, is_random=True)
     with tempfile.TemporaryDirectory() as folder:
-        write_atomically(found := Path(folder, "found.xlsx"), optimise(request, SearchWatcher()).workbook)
+        write_atomically(found := Path(folder, "found.xlsx"), optimise(request, Watcher()).workbook)
         chances = ", ".join(map(chance_in_words, _chances(found, enemies)))
     return f"| {', '.join(enemies)} | random | {seed} | {chances} | | | |"
 

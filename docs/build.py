@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tcs.battle.orders import STOCK_MEANINGS, TARGET
+from tcs.captains.orders import STOCK_MEANINGS, TARGET
 from tcs.cli import tcs
 from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.rules.scenario_file import value_text

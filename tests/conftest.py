@@ -1,6 +1,7 @@
 import itertools
 import json
 import logging
+import os
 from typing import NamedTuple
 
 import pytest
@@ -14,6 +15,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+os.environ["TCS_COMPILE_AHEAD"] = "no"  # or each test's desk would start on that
 
 
 class Ran(NamedTuple):
@@ -68,3 +70,10 @@ def no_pdfs(monkeypatch):
     """A computer with neither Pango nor a browser, where every paper is quick to make, as HTML."""
     monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
     monkeypatch.setattr("tcs.printing.browser.installed", tuple)
+
+
+@pytest.fixture
+def hasty_plans(monkeypatch):
+    """Captains who plan from one round of trials, for a test that needs a plan but not a good one."""
+    for name, value in {"_MOST_ROUNDS": 1, "_TRIALS_IN_A_ROUND": 8, "_BATTLES_IN_A_FINAL": 1, "_MADE": {}}.items():
+        monkeypatch.setattr(f"tcs.trials.plans.{name}", value)

@@ -42,6 +42,7 @@ def test_a_game_keeps_its_seals_and_its_reading_of_rule_2_and_goes_on(cli):
     assert Path("duel.game").read_bytes() == (RELEASED / "duel.game").read_bytes()
     assert cli("game", "turn", "duel.game").status == 0
     verified = cli("game", "verify", "duel.game")
+    assert "cannot check which die went with which shot" in verified.out
     assert (verified.status, re.findall(r"seal (\w{16})", verified.out)[:-1]) == (0, FIGURES["duel seals"])
     assert "at Minnow 1" in cli("game", "report", "duel.game", "--for", "a").out
     cli("game", "export", "duel.game", "-o", "out")

@@ -24,13 +24,13 @@ def _fight_once(entries: list[Entry]) -> None:
     """One battle needs no compiling, so the demo stays quick."""
     import numpy as np
 
-    from tcs.battle.playing import exact_result, play_out
-    from tcs.battle.setup import Muster
-    from tcs.battle.telling import Teller
+    from tcs.captains.command import Command
+    from tcs.engine.outcome import exact_result
+    from tcs.engine.story import Teller
     from tcs.services.contenders import contenders_of
 
-    muster = Muster(contenders_of(entries, DEFAULT), DEFAULT)
-    turns = play_out(muster, np.random.default_rng(1982))
+    command = Command(contenders_of(entries, DEFAULT), DEFAULT)
+    muster, turns = command.muster, command.play_out(np.random.default_rng(1982))
     for number in (1, len(turns)):
         say((f"Turn {number}", STRONG))
         for line in Teller(muster).summary(turns[number - 1]):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tcs.battle.orders import STOCK
+from tcs.captains.orders import STOCK
 from tcs.cli import terminal
 from tcs.cli.garbage import not_collected
 from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
@@ -21,7 +21,7 @@ from tcs.support.problems import gather
 from tcs.workbook.entry import Entry, agreed_scenario, read_entry
 
 if TYPE_CHECKING:
-    from tcs.battle.forecast import Forecast
+    from tcs.trials.forecast import Forecast
 
 seed_option = click.option(
     "--seed", metavar="N", type=click.IntRange(0), help="The same seed gives the same result. By default it is random."
@@ -39,7 +39,7 @@ seed_option = click.option(
 @seed_option
 @click.option("--orders", metavar="X Y", nargs=2, help=f"Each side's orders: {', '.join(STOCK)}, own or a file.")
 @click.option("--what-if", "wants_what_ifs", is_flag=True, help="Try other stock orders and the doubtful switches too.")
-@click.option("--save", metavar="DIR", type=OUTPUT, help="Write the first battle here, as two workbooks and its story.")
+@click.option("--save", metavar="DIR", type=OUTPUT, help="Write each side's plan here, and the first battle.")
 @click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the report here.")
 @force_option
 @kit_options
@@ -61,7 +61,7 @@ def command(
     With no B it fights the stock threats that are legal. A side uses its workbook's Orders sheet, or else auto.
     Ctrl+C stops, and reports what there is.
     """
-    from tcs.services.contenders import legal_threats, names_of_battle_files, pairs_of
+    from tcs.services.contenders import legal_threats, load_engine, names_of_battle_files, pairs_of
 
     if output:
         require_suffix(output, ".pdf")
@@ -76,34 +76,36 @@ def command(
     opponents, left_out = (opponents, ()) if opponents else legal_threats(rules)
     pairs = pairs_of(first, opponents, rules, choices, left_out)
     with not_collected(lasts=True):
-        from tcs.battle import fighting
-        from tcs.battle.explaining import what_ifs
-        from tcs.battle.report import Report
-        from tcs.cli.forecasts import TerminalWatcher, print_report
+        from tcs.cli.presenting import print_report
+        from tcs.cli.watchers import TerminalWatcher
+        from tcs.reports.fights import Fight
+        from tcs.trials import fights
+        from tcs.trials.explanations import what_ifs
 
-        seed, watcher = fighting.new_seed() if seed is None else seed, TerminalWatcher()
-        fighting.load_engine(pairs[0], rules, watcher)
-    report = Report(
-        [fighting.fight(pair, rules, seed, battles, watcher) for pair in pairs if not watcher.wants_to_stop()]
-    )
+        seed, watcher = fights.new_seed() if seed is None else seed, TerminalWatcher()
+        load_engine(watcher, pairs[0])
+    report = Fight([fights.fight(pair, rules, seed, battles, watcher) for pair in pairs if not watcher.wants_to_stop()])
     if wants_what_ifs or output:
         report.what_ifs = [list(what_ifs(forecast, watcher)) for forecast in report.forecasts]
     terminal.show_progress("")
     if as_json:
         terminal.print_json(report.as_json())
     else:
-        print_report(report, was_stopped=watcher.wants_to_stop())
+        print_report(report.report)
+        if watcher.wants_to_stop():
+            terminal.paragraph("Stopped early, so this is what there was.", style=terminal.DOUBT)
     if save:
         _save(save, [first, opponents[0]], report.forecasts[0], errors=as_json)
     if output:
-        from tcs.printing.forecasts import fight_report
         from tcs.printing.render import File
+        from tcs.printing.reports import fight_report
 
         print_all([File(Path(output.name), fight_report(report, style))], output.parent, errors=as_json)
 
 
 def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors: bool) -> None:
-    from tcs.battle.report import first_battle
-    from tcs.services.contenders import battle_files
+    from tcs.services.contenders import ORDERS_FILES, battle_files, orders_followed
+    from tcs.trials.fights import first_battle
 
-    write_together(folder, battle_files(entries, *first_battle(forecast)), errors=errors)
+    orders = dict(zip(ORDERS_FILES, map(orders_followed, forecast.contenders), strict=True))
+    write_together(folder, battle_files(entries, *first_battle(forecast)) | orders, errors=errors)

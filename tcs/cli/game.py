@@ -14,8 +14,10 @@ from tcs.event.games import home_of
 from tcs.game import post, referee, reports, store, verifying
 from tcs.game.board import Board
 from tcs.game.model import Game, Player
-from tcs.game.playing_out import play_to_the_end
+from tcs.game.plans import ready_to_play
+from tcs.game.remaining_turns import play_to_the_end
 from tcs.printing.style import Style
+from tcs.reports.model import Report
 from tcs.rules.scenario import Scenario
 from tcs.services.api import orders_choice
 from tcs.support.files import read_bytes, set_aside
@@ -37,7 +39,7 @@ class _Commands(click.Group):
 command = _Commands("game", help="Referee one game, at a table or by post. GAME is its file.")
 
 
-def _print_report(report: reports.Report) -> None:
+def _print_report(report: Report) -> None:
     for line in report.text.splitlines():
         say(line)
 
@@ -59,7 +61,7 @@ def new(file: Path, a: Path, b: Path, scenario: Scenario | None, seed: int | Non
     players = [Player(path.name, read_bytes(path)) for path in (a, b)]
     store.create(file, game := referee.new_game(players, scenario or agreed_scenario(entries), seed, hides=hidden))
     _print_public_report(game)
-    for note in (note for contender in Board(game, None).muster.contenders for note in contender.notes):
+    for note in (note for contender in Board(game, None).muster.combatants for note in contender.notes):
         paragraph(note, style=DOUBT, errors=True)
     if game.seeds[0] < _GUESSABLE_SEED:
         paragraph("A player could find so short a seed from its hash.", style=DOUBT, errors=True)
@@ -95,7 +97,7 @@ def turn(file: Path, to_end: bool) -> int:
         play_to_the_end(home, lambda number: terminal.show_progress(f"Turn {number}"))
         terminal.show_progress("")
     else:
-        with home.changing() as game:
+        with ready_to_play(home) as game:
             referee.play_turn(game)
     _print_public_report(home.load())
     return tell(home.told)
@@ -168,8 +170,8 @@ def report(file: Path, number: int | None, readers: str, with_dice: bool, output
         return
     guard(output)
     if suffix == ".pdf":
-        from tcs.printing.games import game_report
         from tcs.printing.render import File
+        from tcs.printing.reports import game_report
 
         print_all([File(PurePath(output.name), game_report(found, game, style))], output.parent)
         return
@@ -205,7 +207,7 @@ def export(file: Path, output: Path) -> None:
 @command.command("verify")
 @_game_argument
 def verify(file: Path) -> int:
-    """Replay a game from its seed and orders. The status is 1 if it does not agree."""
+    """Replay a game from its seed and its decisions. The status is 1 if it does not agree."""
     game = home_of(file).load(to_verify=True)
     if disagreement := verifying.first_disagreement(game):
         say(("DOES NOT AGREE", terminal.BAD), f"  {disagreement}")

@@ -65,9 +65,11 @@ def command(
     if not choice:
         named_as = scenario_file.cell_name(scenario)
 
-    from tcs.battle.fighting import new_seed
-    from tcs.cli.searches import print_found, stopped_by_ctrl_c
+    from tcs.cli.presenting import print_report
+    from tcs.cli.watchers import stopped_by_ctrl_c
+    from tcs.reports.searches import search_report
     from tcs.services.searches import Request, optimise
+    from tcs.trials.fights import new_seed
 
     own, opponents = (entries[0], entries[1:]) if start else (None, entries)
     request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)
@@ -78,5 +80,5 @@ def command(
     if as_json:
         terminal.print_json(found.as_json())
         return
-    print_found(found, was_stopped=watcher.wants_to_stop())
+    print_report(search_report(found.summary(was_stopped=watcher.wants_to_stop())))
     terminal.say(f"Wrote {output}")

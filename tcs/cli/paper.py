@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ from tcs.printing.style import PAPERS, Style, read_logo
 from tcs.rules.scenario import Scenario
 from tcs.support.figures import counted
 from tcs.support.files import exists, is_folder
-from tcs.support.problems import refuse
+from tcs.support.problems import InputError, refuse
 
 if TYPE_CHECKING:
     from tcs.printing.render import File
@@ -132,14 +133,19 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
 
 def _kit_on_two_cores(counters: File, records: File, roster: File) -> list[File]:
     """The records take longest, so a second process makes the rest meanwhile."""
-    from concurrent.futures import ThreadPoolExecutor
+    import gc
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    from tcs.printing.second_core import made_elsewhere
+    from tcs.printing.render import rendered
 
-    with ThreadPoolExecutor(1) as waiter:
-        others = waiter.submit(made_elsewhere, [counters, roster])
+    # A long document collects its own garbage, between volumes.
+    with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as second:
+        others = [second.submit(rendered, file) for file in (counters, roster)]
         (records,) = make_all([records])
-        counters, roster = others.result()
+        # Whatever fails there is left to be made here, where any error in it is met and told as usual.
+        with suppress(BrokenExecutor, InputError, OSError):
+            counters, roster = (each.result() for each in others)
     return [counters, records, roster]
 
 

@@ -43,4 +43,8 @@ def command(event: Path | None, folder: Path | None, port: int, no_browser: bool
     say(f"It keeps its work in {folder}. Leave this window open; Ctrl+C stops it.", flush=True)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    server.run()
+    app.extensions["desk"].compiler.start()
+    try:
+        server.run()
+    finally:
+        app.extensions["desk"].jobs.stop_all()

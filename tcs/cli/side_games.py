@@ -1,7 +1,6 @@
 """What tcs units and tcs tradewar share."""
 
 import functools
-from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -9,8 +8,6 @@ import click
 from tcs.cli.options import json_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option
 from tcs.cli.paper import Command, backs_option, kit_options, offset_option, size_option, stacked
-from tcs.cli.terminal import FAINT, STRONG, paragraph, say, table
-from tcs.scales.reports import Section
 
 
 def side_game_options(command: Command) -> Command:
@@ -27,13 +24,3 @@ def side_game_options(command: Command) -> Command:
     return stacked(
         with_options, click.argument("file", type=PATH), output, force_option, json_option, *counters, kit_options
     )
-
-
-def print_sections(sections: Iterable[Section]) -> None:
-    for place, section in enumerate(sections):
-        if place:
-            say()
-        say((section.title, STRONG))
-        table(section.headings, section.rows, section.align)
-        if section.note:
-            paragraph(section.note, 2, FAINT)

@@ -15,9 +15,10 @@ from typing import Any
 import click
 
 from tcs.cli.remedies import WAYS
+from tcs.reports import model
 from tcs.support.problems import InputError
 
-GOOD, BAD, DOUBT, FAINT, STRONG = "good", "bad", "doubt", "faint", "strong"
+GOOD, BAD, DOUBT, FAINT, STRONG = model.GOOD, model.BAD, model.DOUBT, model.FAINT, model.STRONG
 _STYLES: dict[str, dict[str, Any]] = {
     "": {},
     GOOD: {"fg": "green", "bold": True},

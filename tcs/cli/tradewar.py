@@ -8,10 +8,11 @@ import click
 from tcs.cli import reports, terminal
 from tcs.cli.outputs import PATH
 from tcs.cli.paper import print_all
-from tcs.cli.side_games import print_sections, side_game_options
+from tcs.cli.presenting import print_sections
+from tcs.cli.side_games import side_game_options
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
-from tcs.scales.reports import turn_json, turn_sections
+from tcs.reports.side_games import turn_json, turn_sections
 from tcs.scales.sheets.tradewar import read_position
 from tcs.support.files import Upload, read_bytes
 from tcs.workbook.entry import read_entry

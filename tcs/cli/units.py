@@ -7,9 +7,11 @@ import click
 
 from tcs.cli import reports, terminal
 from tcs.cli.paper import print_all
-from tcs.cli.side_games import print_sections, side_game_options
+from tcs.cli.presenting import print_sections
+from tcs.cli.side_games import side_game_options
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.style import Style
+from tcs.reports.side_games import unit_sections
 from tcs.scales.sheets.units import read_units
 from tcs.support.files import Upload, read_bytes
 
@@ -25,7 +27,7 @@ def command(file: Path, output: Path | None, as_json: bool, options: Any, style:
     if as_json:
         terminal.print_json({"format": JSON_FORMAT, **units.as_json()})
     else:
-        print_sections(units.sections)
+        print_sections(unit_sections(units))
         reports.print_notes(units.notes)
     if output:
         from tcs.printing.render import as_files

@@ -17,6 +17,7 @@ POSITIONS = (
     "Enemy rear",
 )
 SAFE_AREA, RESERVE, BATTLE_LINE, STRAFE_LINE, ENEMY_REAR = 0, 4, 5, 6, 7
+STRAFING_EDGE = 2
 # A ship moves one step along a route, either way, as the sides form up.
 ROUTES = {
     (0, 1, 2, 3, 4, 5): "Any ship.",
@@ -81,6 +82,11 @@ def is_in_battle(position: int) -> bool:
 def sets_the_pace(position: int, can_maneuver: bool, rules: CombatRules) -> bool:
     """Whether a hull is among those whose least agility is the fleet's."""
     return is_in_battle(position) and (can_maneuver or rules.cripples_slow_the_fleet)
+
+
+def may_strafe(agility: int, enemy_fleet_agility: int, rules: CombatRules) -> bool:
+    """Whether a hull is agile enough to strafe (1982 rule 15C)."""
+    return rules.strafing and agility >= max(0, enemy_fleet_agility) + STRAFING_EDGE
 
 
 def is_engaged(position: int) -> bool:

@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.combat import ability, harm, slots, tables
+from tcs.combat import ability, harm, slots, tables, typed
 from tcs.combat.calls import Deed, Impossible, LogRow
 from tcs.combat.damage import STATUSES, Damage
 from tcs.combat.hulls import model_of
 from tcs.combat.positions import BATTLE_LINE, is_engaged
-from tcs.combat.results import Harm, TableResult
+from tcs.combat.results import Harm
 from tcs.combat.shot import fib_ignores
 from tcs.combat.slots import NO_SLOT
 from tcs.combat.spread import Spread, slot_named
 from tcs.rules.scenario import Scenario
 from tcs.ships.ship import Ship
 from tcs.support.figures import counted
-
-_STANDS = "It stands as played."
 
 
 class Step(NamedTuple):
@@ -67,17 +65,15 @@ class Replay:
             if not self._is_in_the_game(step):
                 continue
             self._take_position(step)
-            if isinstance(kind, Deed):
-                self._do(step, kind)
-            elif harm.needs_a_choice(kind):
+            if isinstance(kind, Harm) and harm.needs_a_choice(kind):
                 self._take_spread(step.turn, weapons if kind == Harm.WEAPON else screens)
-            elif kind != Harm.NOTHING:
-                self._take(step, kind)
+            else:
+                self._take(step, slot_named(self._model, step.row.system) if kind == Deed.REPAIR else NO_SLOT)
             if self._state.lost:
                 self._lost_on = step.turn
         return replace(self._model.damage(self._state, self._position), missiles_ran_out_on=self._missiles_ran_out_on)
 
-    def _doubt(self, step: Step, label: str, message: str, fix: str = _STANDS) -> None:
+    def _doubt(self, step: Step, label: str, message: str, fix: str = typed.STANDS) -> None:
         self.doubts.setdefault(step.row.origin.place, Doubt(step.row.origin.cell(label), message, fix))
 
     def _remark(self, step: Step, text: str) -> None:
@@ -125,32 +121,24 @@ class Replay:
             self._doubt(
                 step, "System", f"took this on its {slots.NAMES[slot].lower()} on turn {turn}, where {forbidden}"
             )
-        assert isinstance(row.call.kind, Harm)
-        self._take(step, row.call.kind, slot)
+        self._take(step, slot)
 
-    def _take(self, step: Step, kind: Harm, slot: int = NO_SLOT) -> None:
-        if kind == Harm.ARMOR and not self._rules.armor_on_natural_2:
-            message = "loses no armor to a natural 2, since this scenario lacks 1982 rule 9"
-            self._doubt(step, "Result", message, "Delete the row.")
-            return
-        result, dead_before = TableResult(kind, step.row.call.size), self._state.crew_lost
-        harm.take_result(self._build, self._state, result, self._table(step, result), slot, self._rules)
-        if step.row.killed is not None:
+    def _take(self, step: Step, slot: int) -> None:
+        call, state, dead_before = step.row.call, self._state, self._state.crew_lost
+        if call.kind == Deed.WOKEN and self._line_turns & {step.turn - 1, step.turn}:
+            self._doubt(step, "Turn", "needs two turns in the reserve to wake its frozen watch")
+        for each in typed.objections(self._build, state, call, slot, self._rules, f" on turn {step.turn}"):
+            if each.is_impossible:
+                raise Impossible(step.row, each.label, each.message, each.fix)
+            self._doubt(step, each.label, each.message, each.fix)
+        if call.kind == Harm.COMPUTER and ability.runs_on_fib(self._build, state):
+            if fib_ignores(True, typed.table_of(call), Harm.COMPUTER):
+                self._remark(step, "its fib computer ignored radiation")
+            elif call.table == tables.NO_TABLE:
+                self._remark(step, "no table is named, so its fib computer took the result as an interior explosion")
+        typed.carry_out(self._build, state, call, slot, self._rules)
+        if step.row.killed is not None and isinstance(call.kind, Harm):
             self._count_heads(step, dead_before, step.row.killed)
-
-    def _table(self, step: Step, result: TableResult) -> int:
-        """The table that a result came from. It matters only to a fib computer, which gets a remark."""
-        table = step.row.call.table
-        if result.harm != Harm.COMPUTER or not ability.runs_on_fib(self._build, self._state):
-            return table
-        if table == tables.NO_TABLE and tables.is_on_table(tables.INTERIOR, result):
-            self._remark(step, "no table is named, so its fib computer took the result as an interior explosion")
-            table = tables.INTERIOR
-        elif table == tables.NO_TABLE:
-            table = tables.RADIATION
-        if fib_ignores(True, table, result.harm):
-            self._remark(step, "its fib computer ignored radiation")
-        return table
 
     def _count_heads(self, step: Step, dead_before: int, killed: int) -> None:
         """Use the row's own count of the dead. Only the crew is scored, so a woken watch takes the deaths beyond it."""
@@ -162,36 +150,3 @@ class Replay:
             state.woken -= killed - alive
             self._remark(step, "deaths in its frozen watch are not scored")
         state.crew_lost = dead_before + min(alive, killed)
-
-    def _do(self, step: Step, deed: Deed) -> None:
-        if deed == Deed.TANKS_LOST:
-            if not self._build.drop_tanks:
-                raise Impossible(step.row, "Result", "has no drop tanks", "Check the hull.")
-            self._state.tanks_lost = True
-        elif deed == Deed.WOKEN:
-            self._wake(step)
-        elif deed == Deed.REPAIR:
-            self._repair(step)
-        elif deed == Deed.ABANDONED:
-            if not self._rules.strafing:
-                self._doubt(step, "Result", "cannot be abandoned, since this scenario lacks 1982 rule 15")
-            harm.abandon(self._state)
-
-    def _wake(self, step: Step) -> None:
-        if not self._state.asleep:
-            raise Impossible(step.row, "Result", f"has no frozen watch to wake on turn {step.turn}", "Check the hull.")
-        if self._line_turns & {step.turn - 1, step.turn}:
-            self._doubt(step, "Turn", "needs two turns in the reserve to wake its frozen watch")
-        harm.wake(self._state)
-
-    def _repair(self, step: Step) -> None:
-        slot = slot_named(self._model, step.row.system)
-        system = slots.NAMES[slot].lower()
-        if not harm.is_damaged(self._build, self._state, slot):
-            message = f"has no damaged {system} to repair on turn {step.turn}"
-            raise Impossible(step.row, "System", message, "Check the system.")
-        if self._rules.no_repairs:
-            self._doubt(step, "Result", "was repaired, which 1982 rule 7 forbids")
-        if self._state.beyond_repair & slots.bit(slot):
-            self._doubt(step, "Result", f"lost its {system} to a critical, which cannot be repaired")
-        harm.repair(self._build, self._state, slot)

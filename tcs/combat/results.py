@@ -37,6 +37,7 @@ class Harm(IntEnum):
     TROOPS_OUT = 25
 
 
+HARMS = Harm.CRITICAL + 1  # how many kinds the damage tables can give
 NUMBERED = tuple(Harm(value) for value in range(Harm.WEAPON, Harm.CREW + 1))
 CRITICAL_NAMES = {
     Harm.VAPORIZED: "vaporized",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from tcs.battle import orders
+from tcs.captains import orders
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, Cells, Change, Draft
 from tcs.desk.folder import Desk
 from tcs.legality.findings import Finding, Offer

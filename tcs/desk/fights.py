@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tcs.battle.explaining import what_ifs
-from tcs.battle.fighting import Watcher, fight
-from tcs.battle.forecast import Forecast
-from tcs.battle.orders import STOCK
-from tcs.battle.report import Report
-from tcs.battle.setup import Contender
+from tcs.captains.command import Contender
+from tcs.captains.orders import STOCK
 from tcs.desk.folder import Desk
 from tcs.desk.jobs import Job
 from tcs.desk.records import key_of
 from tcs.desk.scenarios import CHOSEN_BY
+from tcs.reports.fights import Fight
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.services.contenders import legal_threats, pairs_of
 from tcs.support.problems import gather
+from tcs.trials.explanations import what_ifs
+from tcs.trials.fights import COMPILING, PLANNING, Watcher, fight
+from tcs.trials.forecast import Forecast
 from tcs.workbook.entry import Entry
-
-COMPILING = "Compiling the battle engine. That takes a minute or two, and is done only once"
 
 
 @dataclass(frozen=True)
@@ -62,34 +60,43 @@ def load(desk: Desk, key: str) -> Asked:
 class JobWatcher(Watcher):
     """Tells a job's page how its battles are getting on."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, desk: Desk, job: Job) -> None:
+        """It waits first for any compiling that the desk has begun."""
+        self._job, job.doing = job, "Getting the battle engine ready. The first time, that takes up to a minute"
+        desk.compiler.wait(self.wants_to_stop)
         self.finished: Sequence[Forecast] | None = None  # the forecasts before the one in hand, while that is shown
 
     def compiling(self) -> None:
         self._job.doing = COMPILING
 
+    def planning(self) -> None:
+        if self.finished is not None:
+            self._job.doing = PLANNING
+
+    def searching(self, share_done: float, words: str) -> None:
+        self._job.doing = f"{share_done:.0%} done. {words}"
+
     def progress(self, forecast: Forecast) -> None:
         if self.finished is not None:
-            self._job.doing, self._job.answer = "Fighting", Report([*self.finished, forecast])
+            self._job.doing, self._job.answer = "Fighting", Fight([*self.finished, forecast])
 
     def wants_to_stop(self) -> bool:
         return self._job.is_stopping
 
 
 def job_of(desk: Desk, key: str) -> Job:
-    """The job that fights it, whose answer is a Report."""
+    """The job that fights it, whose answer is a Fight."""
     asked = load(desk, key)
 
     def work(job: Job) -> None:
-        watcher, forecasts = JobWatcher(job), list[Forecast]()
+        watcher, forecasts = JobWatcher(desk, job), list[Forecast]()
         watcher.finished = forecasts
         for pair in asked.pairs(desk):
             if not (forecasts and job.is_stopping):
                 forecasts.append(fight(pair, asked.scenario, asked.seed, asked.battles, watcher))
-        job.answer, watcher.finished = Report(forecasts), None
+        job.answer, watcher.finished = Fight(forecasts), None
         if asked.with_what_ifs:
             job.doing = "Trying other orders and switches"
-            job.answer = Report(forecasts, [list(what_ifs(forecast, watcher)) for forecast in forecasts])
+            job.answer = Fight(forecasts, [list(what_ifs(forecast, watcher)) for forecast in forecasts])
 
     return desk.jobs.started(key, work)

@@ -5,6 +5,7 @@ import threading
 from itertools import count
 from pathlib import Path
 
+from tcs.desk.compiler import Compiler
 from tcs.desk.headings import Headings
 from tcs.desk.jobs import Jobs
 from tcs.desk.records import Records, key_of
@@ -27,6 +28,7 @@ class Desk:
         self.fights, self.jobs = Records(folder / "fights"), Jobs()
         self.drafts, self.searches = Records(folder / "drafts"), Records(folder / "searches")
         self.side_games, self.headings = Records(folder / "side-games"), Headings(folder / "headings")
+        self.compiler = Compiler()
         # Held while a match, or a draft, is read, changed and written back.
         self.match_lock, self.draft_lock = threading.RLock(), threading.RLock()
 

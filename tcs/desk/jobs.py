@@ -1,28 +1,30 @@
-"""Long jobs at the desk. Each runs in a thread of its own, and its page asks how it is getting on."""
+"""Long jobs at the desk. A few run at a time, and each one's page asks how it is getting on."""
 
 import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent import futures
+from functools import cached_property
 from typing import Any
 
 from tcs.support.problems import InputError, refuse
 
-_MOST_KEPT = 12
+_MOST_AT_ONCE, _MOST_KEPT = 2, 12
 
 
 class Job:
     """One piece of work, and what it has to show so far."""
 
-    def __init__(self, work: Callable[["Job"], None]) -> None:
-        self.doing = "Starting"
+    def __init__(self, work: Callable[["Job"], None], executor: futures.Executor) -> None:
+        self.doing = "Waiting for the desk's other jobs"
         self.answer: Any = None  # the best so far, until the job is done
         self.error: InputError | None = None
         self.is_stopping = False
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
-        self._thread.start()
+        self._future = executor.submit(self._run, work)
 
     def _run(self, work: Callable[["Job"], None]) -> None:
+        self.doing = "Starting"
         try:
             work(self)
         except InputError as error:
@@ -33,10 +35,10 @@ class Job:
 
     @property
     def is_running(self) -> bool:
-        return self._thread.is_alive()
+        return not self._future.done()
 
     def wait(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
+        futures.wait([self._future], seconds)
 
 
 class Jobs:
@@ -46,6 +48,16 @@ class Jobs:
         self._jobs: OrderedDict[str, Job] = OrderedDict()
         self._lock = threading.Lock()
 
+    @cached_property
+    def _executor(self) -> futures.Executor:
+        return futures.ThreadPoolExecutor(_MOST_AT_ONCE)
+
+    def stop_all(self) -> None:
+        """Ask each job to stop, since Python will not exit until they have."""
+        for job in list(self._jobs.values()):
+            job.is_stopping = True
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
     def get(self, key: str) -> Job | None:
         return self._jobs.get(key)
 
@@ -53,7 +65,7 @@ class Jobs:
         """The job with this key, which is started if there is none. The oldest are stopped to make room."""
         with self._lock:
             if key not in self._jobs:
-                self._jobs[key] = Job(work)
+                self._jobs[key] = Job(work, self._executor)
             while len(self._jobs) > _MOST_KEPT:
                 self._jobs.popitem(last=False)[1].is_stopping = True
             return self._jobs[key]

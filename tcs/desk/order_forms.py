@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.battle.orders import POSITION, SHIPS, SWITCHES, TARGET, Orders, has_system, ships_in_words
+from tcs.captains.orders import POSITION, SHIPS, SWITCHES, TARGET, WHEN, Orders, has_system, ships_in_words
 from tcs.game.advice import Prospect, prospects, suggestion
 from tcs.game.model import OrderWords
 from tcs.game.places import places
@@ -51,7 +51,7 @@ def _captains_remarks(suggested: OrderWords, fleet: Fleet) -> dict[str, str]:
 def form_rows(sight: Sight, words: OrderWords) -> list[FormRow]:
     """A row for the fleet, each class, any hulls with orders of their own or too little power, and some blank ones."""
     assert sight.reader is not None
-    fleet = sight.board.muster.contenders[sight.reader].fleet
+    fleet = sight.board.muster.combatants[sight.reader].fleet
     odds, remarks = prospects(sight), _captains_remarks(suggestion(sight.board.game, sight.reader), fleet)
     short = {
         kind.title: remark
@@ -63,15 +63,18 @@ def form_rows(sight: Sight, words: OrderWords) -> list[FormRow]:
     }
     fixed = [ships_in_words(None, fleet), *(ship.name for ship in fleet.ships)]
     by_ships = {who: {SHIPS: who} for who in (*fixed, *list(short)[:_MOST_SHORT_OF_POWER])}
-    for row in words:
+    for row in (row for row in words if WHEN not in row):
         by_ships.setdefault(row[SHIPS], {}).update(row)
     rows = []
-    for who, cells in by_ships.items():
+    for cells in (*by_ships.values(), *(row for row in words if WHEN in row)):
+        who = cells[SHIPS]
         name = _class_of(who, fleet) or ""
         ships = [fleet.by_name[name]] if name else fleet.ships
         switches = [system for system in SWITCHES if any(has_system(ship, system) for ship in ships)]
         remark = short.get(who) or remarks.get(who, "")
-        rows.append(FormRow(cells, who in fixed, odds.get(name, ()), switches, remark, who in short))
+        rows.append(
+            FormRow(cells, who in fixed and WHEN not in cells, odds.get(name, ()), switches, remark, who in short)
+        )
     return rows + [FormRow({}, False, (), rows[0].switches)] * _BLANK_ROWS
 
 
@@ -87,7 +90,7 @@ def words_from(fields: Mapping[str, Sequence[str]]) -> OrderWords:
     return [
         {SHIPS: ""} | {label: cell for label, cell in row.items() if label in ORDERS.by_label}
         for _, row in sorted(rows.items())
-        if row.keys() - {SHIPS}
+        if row.keys() - {SHIPS, WHEN}
     ]
 
 

@@ -3,14 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tcs.battle.forecast import SIMULATED
 from tcs.desk.fights import JobWatcher
 from tcs.desk.folder import Desk
 from tcs.desk.jobs import Job
 from tcs.desk.scenarios import CHOSEN_BY
 from tcs.rules import scenario_file
-from tcs.search import gains
-from tcs.services.searches import RESULT_HEADINGS, Found, Request, SearchWatcher, optimise
+from tcs.services.searches import Request, optimise
 from tcs.support.files import Upload, safe_name
 from tcs.support.problems import gather
 
@@ -38,34 +36,15 @@ def load(desk: Desk, key: str) -> Asked:
     return Asked(**desk.searches.read(key))
 
 
-class _Watcher(JobWatcher, SearchWatcher):
-    def searching(self, share_done: float, words: str) -> None:
-        self._job.doing = f"{share_done:.0%} done. {words}"
-
-
-def _report(found: Found, workbook: str, *, was_stopped: bool) -> dict[str, Any]:
-    return {
-        "workbook": workbook,
-        "headline": found.headline,
-        "basis": found.basis + (" It was stopped early." if was_stopped else ""),
-        "description": found.description,
-        "results": [RESULT_HEADINGS, *found.results],
-        "what_beats_it": found.what_beats_it,
-        "gains_basis": found.gains.basis if found.gains else "",
-        "gains": [gains.HEADINGS, *map(found.gains.cells, found.gains.ranked)] if found.gains else [],
-        "disclaimer": SIMULATED,
-    }
-
-
 def job_of(desk: Desk, key: str) -> Job:
     """The job that searches, and stores its report with what was asked."""
     asked = load(desk, key)
 
     def work(job: Job) -> None:
-        found = optimise(asked.request(desk), _Watcher(job))
+        found = optimise(asked.request(desk), JobWatcher(desk, job))
         upload = Upload(f"{safe_name(found.entry.name)}-{asked.seed}.xlsx", found.workbook)
         workbook = desk.workbooks.keep(upload, came_with=asked.choice)
-        asked.report = _report(found, workbook, was_stopped=job.is_stopping)
+        asked.report = found.summary(was_stopped=job.is_stopping) | {"workbook": workbook}
         desk.searches.write(key, asdict(asked))
 
     return desk.jobs.started(key, work)

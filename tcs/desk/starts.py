@@ -1,6 +1,6 @@
 """Where a draft, or a new class in one, starts from."""
 
-from tcs.battle.orders import SHIPS
+from tcs.captains.orders import SHIPS
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, MOST_CLASSES, Cells, Draft
 from tcs.rules.scenario import Scenario
 from tcs.search.inventing import best_computer, best_maneuver

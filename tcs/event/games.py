@@ -14,7 +14,7 @@ from tcs.game import post, referee
 from tcs.game import store as game_store
 from tcs.game.board import Board
 from tcs.game.model import Game, Player, Table, Terms
-from tcs.game.playing_out import play_to_the_end
+from tcs.game.remaining_turns import play_to_the_end
 from tcs.game.store import GameFile, Home
 from tcs.services.contenders import own_orders
 from tcs.support.figures import counted

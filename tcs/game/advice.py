@@ -2,23 +2,25 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tcs.battle import captain, formation
-from tcs.battle.orders import POSITION, RANGE, SHIPS, TARGET, NamedHulls, ships_in_words
-from tcs.battle.survey import survey
+from tcs.captains.orders import POSITION, RANGE, SHIPS, TARGET, NamedHulls, ships_in_words
 from tcs.combat.match_ups import Battery, LikeHulls, MatchUp, needed_text
 from tcs.combat.odds import Exchange, Situation
 from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR, RESERVE, SAFE_AREA, is_engaged
 from tcs.combat.shot import Gun
-from tcs.combat.slots import is_offensive
 from tcs.combat.tables import RANGES
+from tcs.engine.state import FIRE, INITIATIVE
+from tcs.engine.state import RANGE as RANGE_PHASE
+from tcs.engine.turn import resolve
 from tcs.game.board import IN_FULL, Board
+from tcs.game.deciders import Captains, aims_in
 from tcs.game.model import Game, OrderWords
 from tcs.game.sight import Sight
 from tcs.support.figures import fixed
 
 _GOALS = {BATTLE_LINE: "line", RESERVE: "reserve", SAFE_AREA: "safe area", ENEMY_REAR: "strafe"}
+_NO_DICE: Any = None  # none is thrown before the fire, but for the initiative
 
 
 class Prospect(NamedTuple):
@@ -85,47 +87,38 @@ def prospects(sight: Sight) -> dict[str, list[Prospect]]:
 
 
 def suggestion(game: Game, side: int) -> OrderWords:
-    """The captain's positions, targets and range for the coming turn, as orders. It is not shown the enemy's."""
+    """The captain's positions, targets and range for the coming turn, as orders.
+
+    They are its real decisions, were the enemy to stand where it now does. It is not shown the enemy's orders.
+    """
     board = Board.latest(game)
-    muster, sight = board.muster, Sight(board, side)
-    force, enemy = muster.forces[side], muster.forces[1 - side]
-    muster.battle.turn += 1
-    survey(muster.battle, *muster.forces)
-    formation.choose_goals(muster.battle, force, enemy)
-    goals: dict[str, dict[str, list[int]]] = {}
-    for (name, number), hull in zip(muster.contenders[side].hull_ids, force.hulls, strict=True):
+    muster, battle, sight = board.muster, board.muster.battle, Sight(board, side)
+    captain, decided = Captains(board, {side: []}), (muster.blank_decisions(0), muster.blank_decisions(1))
+    for hull, decision in zip(muster.forces[1 - side].hulls, decided[1 - side].hulls, strict=True):
+        decision.goal = hull.position if hull.position in (SAFE_AREA, RESERVE, BATTLE_LINE) else RESERVE
+    while True:
+        captain.decide(decided)
+        if battle.phase == FIRE:
+            break
+        if battle.phase == INITIATIVE:
+            battle.phase, battle.acting = RANGE_PHASE, side
+        else:
+            resolve(battle, muster.forces, decided, _NO_DICE, None)
+    goals, aimed = dict[str, dict[str, list[int]]](), dict[str, Counter[str]]()
+    ids, fleet = muster.combatants[side].hull_ids, muster.combatants[side].fleet
+    for (name, number), hull, decision in zip(ids, muster.forces[side].hulls, decided[side].hulls, strict=True):
         if hull.is_present:
-            goals.setdefault(name, {}).setdefault(_GOALS[hull.goal], []).append(number)
-    fleet = muster.contenders[side].fleet
-    rows = [{SHIPS: ships_in_words(None, fleet), RANGE: RANGES[captain.choose_range(force, enemy)]}]
+            goals.setdefault(name, {}).setdefault(_GOALS[decision.goal], []).append(number)
+    for firer, _, target, batteries, _ in aims_in(decided[side]):
+        if sight.level(1 - side, target) == IN_FULL:
+            aimed.setdefault(ids[firer][0], Counter())[sight.name(1 - side, target)[0]] += batteries
+    rows = [{SHIPS: ships_in_words(None, fleet), RANGE: RANGES[decided[side].fleet[0].range]}]
     for name, by_goal in goals.items():
         usual, *others = sorted(by_goal, key=lambda goal: -len(by_goal[goal]))
-        rows.append({SHIPS: name, POSITION: usual} | _best_target(sight, name))
+        rows.append(
+            {SHIPS: name, POSITION: usual} | ({TARGET: aimed[name].most_common()[0][0]} if name in aimed else {})
+        )
         for goal in others:
             hulls = NamedHulls(name, tuple(range(number, number + 1) for number in by_goal[goal]))
             rows.append({SHIPS: ships_in_words(hulls, fleet), POSITION: goal})
     return rows
-
-
-def _best_target(sight: Sight, name: str) -> dict[str, str]:
-    """The enemy class in the line against which the captain thinks this class's fire is worth most, if it is seen."""
-    assert sight.reader is not None
-    side, muster = sight.reader, sight.board.muster
-    force, targets = muster.forces[side], muster.forces[1 - side].hulls
-    batteries: Counter[int] = Counter()
-    for (its_name, _), hull in zip(muster.contenders[side].hull_ids, force.hulls, strict=True):
-        for group, built in enumerate(force.kinds[hull.kind].build.groups if its_name == name else ()):
-            if hull.ready.batteries[group] and is_offensive(built.slot):
-                batteries[hull.outlook.gun_types[group]] += hull.ready.batteries[group]
-
-    def worth(index: int) -> float:
-        each = ((force.prospects[number * len(targets) + index], count) for number, count in batteries.items())
-        return sum(count * (hit.money + hit.silence * targets[index].outlook.firepower) for hit, count in each)
-
-    seen = [
-        index
-        for index, hull in enumerate(targets)
-        if hull.is_present and is_engaged(hull.position) and sight.level(1 - side, index) == IN_FULL
-    ]
-    best = max(seen, key=worth, default=None)
-    return {TARGET: sight.name(1 - side, best)[0]} if best is not None and worth(best) > 0 else {}

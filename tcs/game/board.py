@@ -1,12 +1,14 @@
 """Both fleets as they stand after one turn of a game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from tcs.battle.playing import exact_result
-from tcs.battle.record import TurnRecord
-from tcs.battle.setup import Contender, Muster
+from tcs.captains.command import Contender
 from tcs.combat.positions import is_engaged
+from tcs.engine.muster import Muster
+from tcs.engine.outcome import exact_result
+from tcs.engine.record import TurnRecord
 from tcs.game import recording
 from tcs.game.model import Game, Play, Player
 from tcs.scoring.ending import CONCESSION, Ending
@@ -38,8 +40,8 @@ def _contenders(game: Game) -> list[Contender]:
         found = pairs_of(entries[0], entries[1:], game.scenario, ("auto", "auto"), was_accepted=True)[0]
     if terms := game.terms:
         sides = zip(found, terms.names, terms.penalties, terms.waivers, strict=True)
-        return [each._replace(label=name, penalty=penalty, waiver=waiver) for each, name, penalty, waiver in sides]
-    return [each._replace(label=player.label) for each, player in zip(found, game.players, strict=True)]
+        return [replace(each, label=name, penalty=penalty, waiver=waiver) for each, name, penalty, waiver in sides]
+    return [replace(each, label=player.label) for each, player in zip(found, game.players, strict=True)]
 
 
 class Board:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tcs.battle import record
-from tcs.battle.record import Incident, TurnRecord
-from tcs.combat import harm, slots, tables
+from tcs.combat import harm, slots, tables, typed
 from tcs.combat.calls import Call, Deed
 from tcs.combat.results import CRITICAL_NAMES, Harm, TableResult
 from tcs.combat.slots import NO_SLOT
 from tcs.combat.spread import members, slot_named
+from tcs.engine import record
+from tcs.engine.outcome import INCIDENTS
+from tcs.engine.record import Incident, TurnRecord
 from tcs.game.model import CalledLine
 from tcs.game.sight import Sight
 from tcs.support.figures import clipped, listed
-from tcs.support.problems import InputError, refuse
+from tcs.support.problems import refuse
 from tcs.workbook.cells.numbers import BadValue, Context
 from tcs.workbook.hits.fields import CRITICAL_CURE, HITS
 
@@ -78,77 +79,37 @@ class Caller:
         name = self._sight.teller.hulls(side, [index])
         if self._record.positions[side][index] == record.GONE:
             raise refuse(f"{name} had left the game before this turn's fire.", "Check the hull.")
-        hull.is_stale = True
-        if isinstance(call.kind, Deed):
-            self._record.entries.append(self._deed(side, index, call, name))
-            return
+        if call.kind == Deed.IN_LINE:
+            raise refuse("Positions come from the orders.", "Give this up, and change the orders.")
+        if call.kind == Deed.TANKS_LOST:
+            raise refuse("Ships fight without their drop tanks.", "Leave it out.")
         if call.kind == Harm.CRITICAL:
             either = listed((f'"Critical: {CRITICAL_NAMES[each]}"' for each in call.either), "or")
             fix = f"One more die decides: type {either}." if either else CRITICAL_CURE
             raise refuse("The line does not say what the critical hit.", fix)
-        if call.kind == Harm.ARMOR and not rules.armor_on_natural_2:
-            raise refuse("A natural 2 takes no armor, since this scenario lacks 1982 rule 9.", "Leave it out.")
-        if call.kind == Harm.NOTHING:
-            return
-        result, slot = TableResult(call.kind, call.size), NO_SLOT
-        if harm.needs_a_choice(call.kind):
+        table, slot = typed.table_of(call), slot_named(model, call.system) if call.kind == Deed.REPAIR else NO_SLOT
+        if call.kind == Harm.COMPUTER and not tables.is_on_table(table, TableResult(Harm.COMPUTER, call.size)):
+            raise refuse(f"{call} is not on the {tables.TABLE_NAMES[table]} table.", "Check the result and its table.")
+        for each in typed.objections(model.build, hull.state, call, slot, rules):
+            raise refuse(f"{name} {each.message}.", each.fix if each.is_impossible else "Leave it out.")
+        if isinstance(call.kind, Harm) and harm.needs_a_choice(call.kind):
             allowed = members(harm.least_hit(model.build, hull.state, call.kind, rules))
             slot = self._chosen(allowed, slot_named(model, call.system), line.choices.get(str(number)), name)
-            yield Choice(number, name, str(result), _names(allowed), _names([slot])[0] if allowed else "")
-        table = _table_of(call)
-        harm.take_result(model.build, hull.state, result, table, slot, rules)
-        hull.is_hit = True
-        self._record.entries.append(Incident(side, index, call.kind.value, call.size, table, slot))
+            yield Choice(number, name, str(call), _names(allowed), _names([slot])[0] if allowed else "")
+        if call.kind != Harm.NOTHING:
+            typed.carry_out(model.build, hull.state, call, slot, rules)
+            hull.is_stale, hull.is_hit = True, hull.is_hit or isinstance(call.kind, Harm)
+            what = call.kind.value if isinstance(call.kind, Harm) else INCIDENTS[call.kind]
+            self._record.entries.append(Incident(side, index, what, call.size, table, slot))
 
     @staticmethod
-    def _chosen(allowed: list[int], typed: int, picked: str | None, name: str) -> int:
+    def _chosen(allowed: list[int], named: int, picked: str | None, name: str) -> int:
         """The slot that was picked from the list, or else the one that was typed, or else the first that is allowed."""
         if picked in _names(allowed):
             return allowed[_names(allowed).index(picked)]
-        if allowed and typed not in (NO_SLOT, *allowed):
-            message = f"{name} cannot take that on its {_names([typed])[0]}."
+        if allowed and named not in (NO_SLOT, *allowed):
+            message = f"{name} cannot take that on its {_names([named])[0]}."
             raise refuse(message, f"The level spread allows {listed(_names(allowed), 'or')}.")
         if not allowed:
             return NO_SLOT
-        return allowed[0] if typed == NO_SLOT else typed
-
-    def _deed(self, side: int, index: int, call: Call, name: str) -> Incident:
-        state, model = self._muster.forces[side].hulls[index].state, self._muster.model(side, index)
-        rules = self._muster.battle.rules
-        if call.kind == Deed.WOKEN:
-            if not state.asleep:
-                raise refuse(f"{name} has no frozen watch to wake.", "Check the hull.")
-            harm.wake(state)
-            return Incident(side, index, record.WOKEN)
-        if call.kind == Deed.ABANDONED and rules.strafing:
-            harm.abandon(state)
-            return Incident(side, index, record.ABANDONED)
-        if call.kind == Deed.REPAIR and not rules.no_repairs:
-            slot = slot_named(model, call.system)
-            if slot == NO_SLOT or not harm.is_damaged(model.build, state, slot):
-                raise refuse(f"{name} has no such system to repair.", 'Name a damaged one, as in "Repair computer".')
-            if state.beyond_repair & slots.bit(slot):
-                raise refuse(f"{name} lost that to a critical, which cannot be repaired.", "Leave it out.")
-            harm.repair(model.build, state, slot)
-            return Incident(side, index, record.REPAIRED, slot=slot)
-        raise _not_callable(call)
-
-
-def _not_callable(call: Call) -> InputError:
-    if call.kind == Deed.IN_LINE:
-        return refuse("Positions come from the orders.", "Give this up, and change the orders.")
-    return refuse(f'"{call}" cannot happen in a battle under this scenario.', "Leave it out.")
-
-
-def _table_of(call: Call) -> int:
-    """The table that a result came from. As in the hit log, a Computer result is interior if it can be."""
-    if call.kind != Harm.COMPUTER:
-        return call.table
-    result = TableResult(Harm.COMPUTER, call.size)
-    if call.table == tables.NO_TABLE:
-        table = tables.INTERIOR if tables.is_on_table(tables.INTERIOR, result) else tables.RADIATION
-    else:
-        table = call.table
-    if not tables.is_on_table(table, result):
-        raise refuse(f"{result} is not on the {tables.TABLE_NAMES[table]} table.", "Check the result and its table.")
-    return table
+        return allowed[0] if named == NO_SLOT else named

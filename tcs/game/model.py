@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tcs.battle.record import TurnRecord
+from tcs.engine.record import TurnRecord
 from tcs.game import recording
 from tcs.rules.scenario import Scenario
 from tcs.support.problems import refuse
 
-# This must rise whenever the same seed and orders would play a turn differently.
+# This must rise whenever the same dice and decisions would play a turn differently. No change to the captain does that.
 ENGINE = 2
 CHOSEN_BY = "the game's"
 
@@ -59,7 +59,7 @@ class CalledLine:
 
 @dataclass
 class TurnOrders:
-    """All that the players decided in one turn."""
+    """All that the players gave for one turn."""
 
     orders: list[OrderWords]
     were_filed: list[bool]  # or else they were the standing orders
@@ -83,6 +83,7 @@ class Play:
     volleys: bytes
     state: bytes
     ends_the_game: bool
+    decided: bytes = b""  # all that both sides decided, as `deciders` stores it; release 1.0 stored none
     is_played_out: bool = False  # by standing orders, with nobody asked
     is_taken_back: bool = False
     seed: int = 0  # which of the game's seeds its dice came from
@@ -126,6 +127,7 @@ class Game:
     turn_began: str = field(default_factory=now)
     seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
     plays: list[Play] = field(default_factory=list)  # in the order played, with those that were taken back
+    plans: list[OrderWords] | None = None  # each captain's, once one has been needed
     terms: Terms | None = None
     was_altered: bool = False  # its file no longer matches the seal that was stored with it
 

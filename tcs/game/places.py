@@ -62,7 +62,7 @@ def hulls_now(sight: Sight, side: int) -> list[HullNow]:
     """Each of one side's hulls as `tcs status` shows it."""
     status = Status(sight.board.result.sides[side])
     by_name = {(now.ship.name, number): now for now, numbers in status.hulls.items() for number in numbers}
-    return [by_name[name] for name in sight.board.muster.contenders[side].hull_ids]
+    return [by_name[name] for name in sight.board.muster.combatants[side].hull_ids]
 
 
 def places(sight: Sight, side: int) -> list[Place]:

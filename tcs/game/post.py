@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from tcs.battle.orders import Orders
+from tcs.captains.orders import Orders
 from tcs.game import store
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import Game, commitment_to
-from tcs.game.reports import Report, report
+from tcs.game.reports import report
 from tcs.game.seals import latest_seal
+from tcs.reports.model import Report
 from tcs.services.contenders import OrdersChoice, battle_files, chosen_orders
 from tcs.support.files import Upload, read_bytes, safe_name
 from tcs.support.own_files import signed
@@ -37,7 +38,7 @@ def orders_workbook(game: Game, side: int) -> bytes:
     sheet, latest = writing.own_sheet(book, _REPORT_SHEET, stamp), report(game, game.turn, side)
     writing.set_widths(sheet, [160])
     row = 2
-    for title, lines in ((latest.title, [latest.readers]), *latest.sections):
+    for title, lines in ((latest.title, [latest.subtitle]), *((each.title, each.lines) for each in latest.sections)):
         writing.put(sheet, row := row + 1, 1, title, writing.GROUP)
         for line in lines:
             writing.put(sheet, row := row + 1, 1, line, writing.PROSE)

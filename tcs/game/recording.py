@@ -5,22 +5,20 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from tcs.battle import turn
-from tcs.battle.record import Incident, Luck, Roll, TurnRecord, Volley
-from tcs.battle.setup import Muster
 from tcs.combat.state import HullState
+from tcs.engine import turn
+from tcs.engine.muster import Muster
+from tcs.engine.record import Incident, Luck, Roll, TurnRecord, Volley
 
 _OF_THE_BATTLE = ("is_set_up", "turn", "range", "is_over", "is_automatic", "winner")
-_OF_A_HULL = ("position", "turns_here", "is_returning", "is_hit")
-# What the captains carry from one turn to the next.
-_OF_AN_OUTLOOK = ("potential", "fire_share", "leaking", "silencing")
+_OF_A_HULL = ("position", "turns_here", "is_returning", "is_hit", "switched_off")
 
 
 def _text(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), default=vars)
 
 
-def _packed(value: object) -> bytes:
+def packed(value: object) -> bytes:
     return zlib.compress(_text(value).encode("ascii"), 1)
 
 
@@ -31,7 +29,7 @@ def unpacked(data: bytes) -> Any:
 
 def stored_record(record: TurnRecord) -> tuple[str, bytes]:
     """A record without its volleys, and its volleys."""
-    return _text(vars(record) | {"volleys": []}), _packed(record.volleys)
+    return _text(vars(record) | {"volleys": []}), packed(record.volleys)
 
 
 def record_from(text: str, volleys: bytes | None = None) -> TurnRecord:
@@ -53,19 +51,17 @@ def stored_state(muster: Muster, levels: list[list[int]]) -> bytes:
     """All that is needed to go on from the end of a turn. `levels` are how much has been seen of each hull."""
     sides = [
         {
-            "firepower": force.flag[0].firepower,
             "hulls": [
                 {
                     "hull": _attributes(hull, _OF_A_HULL),
                     "state": _attributes(hull.state, HullState.__slots__),
-                    "outlook": _attributes(hull.outlook, _OF_AN_OUTLOOK),
                 }
                 for hull in force.hulls
             ],
         }
         for force in muster.forces
     ]
-    return _packed({"battle": _attributes(muster.battle, _OF_THE_BATTLE), "sides": sides, "levels": levels})
+    return packed({"battle": _attributes(muster.battle, _OF_THE_BATTLE), "sides": sides, "levels": levels})
 
 
 def _set_all(holder: object, values: dict[str, Any]) -> None:
@@ -78,10 +74,8 @@ def restore(muster: Muster, state: bytes) -> list[list[int]]:
     stored = unpacked(state)
     _set_all(muster.battle, stored["battle"])
     for force, side in zip(muster.forces, stored["sides"], strict=True):
-        force.flag[0].firepower = side["firepower"]
         for hull, its in zip(force.hulls, side["hulls"], strict=True):
             _set_all(hull, its["hull"])
-            _set_all(hull.outlook, its["outlook"])
             hull.state, hull.is_stale = HullState(**its["state"]), True
         turn.take_stock(muster.battle, force)
     levels: list[list[int]] = stored["levels"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from tcs.battle.orders import Orders
+from tcs.captains.orders import Orders, illegal_orders
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import CHOSEN_BY, CalledLine, Game, OrderWords, Player, Table, TurnOrders, now
 from tcs.game.sight import Sight
@@ -14,7 +14,7 @@ from tcs.rules.scenario import Scenario
 from tcs.services.contenders import own_orders, pairs_of
 from tcs.ships.fleet import Fleet
 from tcs.support.files import Upload
-from tcs.support.problems import Remedy, gather, raise_any, refuse
+from tcs.support.problems import InputError, Remedy, gather, raise_any, refuse
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.fleet.copying import with_fixed_figures
 
@@ -28,6 +28,12 @@ def words_of(orders: Orders, fleet: Fleet) -> OrderWords:
 
 def _new_seed() -> int:
     return secrets.randbits(128)
+
+
+def _refuse_if_illegal(game: Game, side: int, orders: Orders) -> None:
+    player = game.players[side]
+    if problems := list(illegal_orders(orders, entry_of(player).fleet, game.scenario)):
+        raise InputError(*problems).in_file(orders.file or player.file)
 
 
 def new_game(
@@ -52,9 +58,8 @@ def new_game(
     words = [words_of(orders, entry_of(player).fleet) for orders, player in zip(standing, players, strict=True)]
     seeds, rules = [_new_seed() if seed is None else seed], replace(scenario, chosen_by=CHOSEN_BY)
     game = Game(list(players), rules, seeds, words, hides, has_own_dice, table)
-    board = Board(game, None)
     for side, orders in enumerate(standing):
-        board.muster.give_orders(side, Sight(board, side).aimed(orders)[0])
+        _refuse_if_illegal(game, side, orders)
     return game
 
 
@@ -74,9 +79,8 @@ def file_orders(game: Game, side: int, orders: Orders, *, as_standing: bool = Fa
     """File one side's orders for the coming turn, and perhaps for every later one."""
     _refuse_if_begun(game)
     board = Board.latest(game)
-    aimed, strays = Sight(board, side).aimed(orders)
-    raise_any(strays)
-    board.muster.give_orders(side, aimed)
+    raise_any(Sight(board, side).aimed(orders)[1])
+    _refuse_if_illegal(game, side, orders)
     game.filed[side] = words = words_of(orders, entry_of(game.players[side]).fleet)
     if as_standing:
         game.standing[side] = words

@@ -1,36 +1,23 @@
 """What happened in a turn, for one player or for anyone."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from tcs.battle.orders import SHIPS
-from tcs.battle.telling import luck_of
+from tcs.captains.orders import SHIPS
+from tcs.engine.story import luck_of
 from tcs.game import seals
 from tcs.game.board import Board, entry_of
 from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
 from tcs.game.sight import Sight
 from tcs.legality.verdict import JSON_FORMAT
+from tcs.reports.model import Lines, Report, Section
 from tcs.support.figures import counted, listed, plain
 from tcs.workbook.orders.reader import orders_from_words
 
 
-class Section(NamedTuple):
-    title: str
-    lines: list[str]
-
-
-class Report(NamedTuple):
-    title: str
-    readers: str
-    sections: list[Section]
-
-    @property
-    def text(self) -> str:
-        lines = [self.title, self.readers]
-        for section in self.sections:
-            lines += ["", section.title.upper(), *section.lines]
-        return "\n".join([*lines, ""])
+def _section(title: str, lines: list[str]) -> Section:
+    return Section(title, [Lines(lines)])
 
 
 def turn_title(game: Game, turn: int) -> str:
@@ -66,7 +53,7 @@ def opening_lines(board: Board) -> Iterator[str]:
     scenario = board.game.scenario
     yield f"Scenario {scenario.name}: {scenario.limits}."
     yield f"Enemy hulls are {'hidden until they come to the line and fire' if board.game.hides else 'in plain sight'}."
-    for label, contender in zip(board.labels, board.muster.contenders, strict=True):
+    for label, contender in zip(board.labels, board.muster.combatants, strict=True):
         about = f"{counted(contender.fleet.hulls, 'hull')}, fingerprint {contender.fleet.fingerprint}"
         yield f"{label}: {about}, {contender.verdict.word.lower()}{', already damaged' if contender.damage else ''}."
 
@@ -99,21 +86,23 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
     """One turn's report, or with turn 0 the first. With no `reader` it is public, and names no class."""
     board = Board(game, play := game.play_of(turn))
     sight, record = Sight(board, reader), play and play.whole()
-    sections = [Section("The fleets", list(opening_lines(board)))]
+    sections = [_section("The fleets", list(opening_lines(board)))]
     if play and record:
         silent = [label for label, filed in zip(board.labels, play.decisions.were_filed, strict=True) if not filed]
         lines = [*sight.teller.summary(record), *sight.teller.formation(record)]
-        sections = [Section("The turn", lines + ([f"Standing orders applied for {listed(silent)}."] if silent else []))]
-    sections += [Section("Where it stands", standing_lines(board)), Section("Luck so far", list(luck_lines(board)))]
+        sections = [
+            _section("The turn", lines + ([f"Standing orders applied for {listed(silent)}."] if silent else []))
+        ]
+    sections += [_section("Where it stands", standing_lines(board)), _section("Luck so far", list(luck_lines(board)))]
     if reader is not None:
         if play and record:
             orders = orders_lines(play.decisions.orders[reader]) + _passed_over(game, play, reader)
-            sections.append(Section("Your orders were", orders))
-            sections.append(Section("The fire", list(sight.teller.volleys(record))))
-            sections.append(Section("Every die", list(sight.teller.dice(record)) if with_dice else []))
-        sections.append(Section("Your fleet", list(in_lines(places(sight, reader)))))
-        sections.append(Section("The enemy", list(in_lines(places(sight, 1 - reader)))))
-    sections.append(Section("Proof", list(_proof(board))))
+            sections.append(_section("Your orders were", orders))
+            sections.append(_section("The fire", list(sight.teller.volleys(record))))
+            sections.append(_section("Every die", list(sight.teller.dice(record)) if with_dice else []))
+        sections.append(_section("Your fleet", list(in_lines(places(sight, reader)))))
+        sections.append(_section("The enemy", list(in_lines(places(sight, 1 - reader)))))
+    sections.append(_section("Proof", list(_proof(board))))
     title = f"{' against '.join(board.labels)}: {turn_title(game, turn).lower() if turn else 'the start'}"
     readers = "Public report" if reader is None else f"Private report for {board.labels[reader]}"
     return Report(title, readers, [section for section in sections if section.lines])

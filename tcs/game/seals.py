@@ -20,8 +20,8 @@ def opening_seal(game: Game) -> str:
 
 
 def turn_seal(game: Game, play: Play, opening: str | None = None) -> str:
-    """It covers a turn's orders and results, and the opening seal. Those that engine 1 published lack the last."""
-    start = [opening or opening_seal(game)] if play.engine > 1 else []
+    """It covers a turn's orders, results and decisions, and the opening seal. Release 1.0's lack the last two."""
+    start = [opening or opening_seal(game), hashlib.sha256(play.decided).hexdigest()] if play.engine > 1 else []
     about = ("seal", play.turn, asdict(play.decisions), play.record, *start)
     return game.digest(*about, seed=play.seed).hex()[:_LENGTH]
 

@@ -1,11 +1,12 @@
 """What one reader may know of the two fleets, and what they call each hull."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
-from tcs.battle.issuing import first_hulls
-from tcs.battle.orders import NamedHulls, Orders
-from tcs.battle.telling import Teller
+from tcs.captains.brief import first_hulls
+from tcs.captains.orders import TARGET, NamedHulls, OrderRow, Orders, classes_of_kind
+from tcs.engine.story import Teller
 from tcs.game.board import IN_FULL, Board
 from tcs.support.problems import Problem
 from tcs.workbook.cells.hulls import HullNames, ranges, without_overlaps
@@ -20,7 +21,7 @@ class Sight:
 
     def __init__(self, board: Board, reader: int | None) -> None:
         self.board, self.reader = board, reader
-        self._ids = [contender.hull_ids for contender in board.muster.contenders]
+        self._ids = [contender.hull_ids for contender in board.muster.combatants]
 
     def hides(self, side: int) -> bool:
         return self.board.game.hides and side != self.reader
@@ -52,7 +53,7 @@ class Sight:
 
     def hulls_named(self, side: int, typed: str) -> list[int]:
         """The hulls that some text names, as in "Tor 1-3" or "Contact 7". Raises BadValue if it names none."""
-        fleet = self.board.muster.contenders[side].fleet
+        fleet = self.board.muster.combatants[side].fleet
         found = re.fullmatch(r"contacts? ?(.+)", folded(typed)) if self.board.game.hides else None
         if found and (runs := ranges(found[1])) and all(run[0] >= 1 and run[-1] <= fleet.hulls for run in runs):
             return [self._by_contact[side][number - 1] for run in without_overlaps(runs) for number in run]
@@ -67,7 +68,7 @@ class Sight:
         return hulls
 
     def _hidden_targets(self, side: int, typed: str) -> list[NamedHulls]:
-        fleet, ids = self.board.muster.contenders[side].fleet, self._ids[side]
+        fleet, ids = self.board.muster.combatants[side].fleet, self._ids[side]
         seen = {folded(ids[hull][0]) for hull in range(len(ids)) if self.level(side, hull) == IN_FULL}
         if folded(typed) in seen:
             return [class_or_hulls(typed, fleet, HullNames(fleet))]
@@ -76,12 +77,31 @@ class Sight:
             by_class.setdefault(name, []).append(range(number, number + 1))
         return [NamedHulls(name, tuple(without_overlaps(runs))) for name, runs in by_class.items()]
 
+    def _among_the_seen(self, side: int, row: OrderRow) -> OrderRow:
+        """A row in which each kind of target, such as "least armor", has become the seen hulls of that kind."""
+        if TARGET not in row.cells:
+            return row
+        seen: dict[str, list[range]] = {}
+        for hull, (name, number) in enumerate(self._ids[side]):
+            if self.level(side, hull) == IN_FULL:
+                seen.setdefault(name, []).append(range(number, number + 1))
+        fleet, targets = self.board.muster.combatants[side].fleet, []
+        for target in row.cells[TARGET]:
+            if isinstance(target, NamedHulls) and target.runs:
+                targets.append(target)
+            else:
+                names = [target.name] if isinstance(target, NamedHulls) else classes_of_kind(target, fleet)
+                targets += [NamedHulls(name, tuple(without_overlaps(seen[name]))) for name in names if name in seen]
+        return row._replace(cells={**row.cells, TARGET: targets})
+
     def aimed(self, orders: Orders) -> tuple[Orders, list[Problem]]:
         """The reader's orders with their targets found, and a problem for each that the reader cannot see."""
         assert self.reader is not None
         enemy = 1 - self.reader
         if self.hides(enemy):
             aimed, strays = targets_found(orders, lambda typed: self._hidden_targets(enemy, typed))
+            rows, plan = ([self._among_the_seen(enemy, row) for row in each] for each in (aimed.rows, aimed.plan or ()))
+            aimed = replace(aimed, rows=rows, plan=plan)
         else:
-            aimed, strays = aimed_at(orders, self.board.muster.contenders[enemy].fleet)
+            aimed, strays = aimed_at(orders, self.board.muster.combatants[enemy].fleet)
         return aimed, [stray.problem for stray in strays]

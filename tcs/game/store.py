@@ -25,10 +25,20 @@ CREATE TABLE player (
 CREATE TABLE play (
     number INTEGER PRIMARY KEY, turn INTEGER NOT NULL, engine INTEGER NOT NULL, decisions TEXT NOT NULL,
     record TEXT NOT NULL, volleys BLOB NOT NULL, state BLOB NOT NULL, ends_game INTEGER NOT NULL,
-    played_out INTEGER NOT NULL, taken_back INTEGER NOT NULL, seed INTEGER NOT NULL
+    played_out INTEGER NOT NULL, taken_back INTEGER NOT NULL, seed INTEGER NOT NULL, decided BLOB NOT NULL
 );
 """
-_AS_THEY_ARE = ("standing", "hides", "has_own_dice", "table", "filed", "conceded", "turn_began", "seconds_used")
+_AS_THEY_ARE = (
+    "standing",
+    "plans",
+    "hides",
+    "has_own_dice",
+    "table",
+    "filed",
+    "conceded",
+    "turn_began",
+    "seconds_used",
+)
 
 
 def _settings(database: sqlite3.Connection) -> dict[str, Any]:
@@ -41,8 +51,9 @@ def _set(database: sqlite3.Connection, settings: dict[str, Any]) -> None:
 
 
 def _from_format_1(database: sqlite3.Connection, path: Path) -> None:
-    """Format 1 had one seed, no terms from an event and no stored seal."""
+    """Format 1 had one seed, no terms from an event, no stored seal, and none of the captains' decisions."""
     database.execute("ALTER TABLE play ADD COLUMN seed INTEGER NOT NULL DEFAULT 0")
+    database.execute("ALTER TABLE play ADD COLUMN decided BLOB NOT NULL DEFAULT x''")
     scenario = scenario_file.upgraded(_settings(database)["scenario"])
     _set(database, {"scenario": scenario, "later_seeds": [], "terms": None, "seal": None})
 
@@ -61,15 +72,15 @@ def _save(database: sqlite3.Connection, game: Game, plays_stored: int) -> None:
     for number, play in enumerate(game.plays, 1):
         if number > plays_stored:
             about = (number, play.turn, play.engine, json.dumps(asdict(play.decisions)), play.record, play.volleys)
-            rest = (play.state, play.ends_the_game, play.is_played_out, play.is_taken_back, play.seed)
-            database.execute("INSERT INTO play VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*about, *rest))
+            rest = (play.state, play.ends_the_game, play.is_played_out, play.is_taken_back, play.seed, play.decided)
+            database.execute("INSERT INTO play VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*about, *rest))
         elif play.is_taken_back:
             database.execute("UPDATE play SET taken_back = 1 WHERE number = ? AND NOT taken_back", (number,))
 
 
 def _play_from(row: tuple[Any, ...]) -> Play:
-    _, turn, engine, decisions, record, volleys, state, ends_game, played_out, taken_back, seed = row
-    flags = bool(ends_game), bool(played_out), bool(taken_back)
+    _, turn, engine, decisions, record, volleys, state, ends_game, played_out, taken_back, seed, decided = row
+    flags = bool(ends_game), decided, bool(played_out), bool(taken_back)
     return Play(turn, engine, TurnOrders.from_json(json.loads(decisions)), record, volleys, state, *flags, seed)
 
 

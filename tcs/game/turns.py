@@ -1,70 +1,74 @@
 """Playing one turn of a game on its board, from the seed and what the players decided."""
 
 import random
+from typing import Any
 
-from tcs.battle import formation, turn
-from tcs.battle.record import Recorder, TurnRecord
 from tcs.combat.tables import LONG
+from tcs.engine import turn
+from tcs.engine.record import Recorder, TurnRecord
+from tcs.engine.state import BREAKTHROUGH, DECLARATIONS, FIRE, NEW_TURN, RANGE, TYPED_RESULTS
 from tcs.game import recording
 from tcs.game.board import Board
 from tcs.game.calls import Caller, Choice
+from tcs.game.deciders import Captains, FromTheFile, aims_in, as_stored
 from tcs.game.model import ENGINE, Play, TurnOrders
 from tcs.game.sight import Sight
-from tcs.workbook.orders.reader import orders_from_words
+
+
+def dice_of(board: Board, given: TurnOrders, seed: int) -> random.Random:
+    """The coming turn's dice, which depend on both sides' orders. `seed` says which of the game's seeds to use."""
+    return random.Random(int.from_bytes(board.game.digest("dice", board.turn + 1, given.orders, seed=seed)))
 
 
 class OpenTurn:
-    """A turn that has been played as far as its decisions go: to the initiative, or through the called results."""
+    """A turn that has been played as far as its orders go: to the range, or through the called results."""
 
-    def __init__(self, board: Board, decisions: TurnOrders, again: Play | None = None) -> None:
-        """`again` is the stored turn that this one is to verify."""
-        self.board, self.decisions = board, decisions
-        muster = board.muster
-        muster.battle.fire_moves_on = again is None or again.engine > 1
-        self._seed = again.seed if again else board.game.seed_for(decisions)
-        for side, words in enumerate(decisions.orders):
-            orders = orders_from_words(words, muster.contenders[side].fleet, "")
-            muster.give_orders(side, Sight(board, side).aimed(orders)[0])
-        self._log = Recorder(muster.battle.rules)
-        digest = board.game.digest("dice", board.turn + 1, decisions.orders, seed=self._seed)
-        self._dice = random.Random(int.from_bytes(digest))
+    def __init__(self, board: Board, given: TurnOrders, again: Play | None = None) -> None:
+        """`again` is a stored turn, whose decisions are to be taken in place of the captains'."""
+        self.board, self.decisions, muster = board, given, board.muster
+        self._seed = again.seed if again else board.game.seed_for(given)
+        self._log, self._dice = Recorder(muster.battle.rules), dice_of(board, given, self._seed)
+        self._decided, self._steps_of_fire = (muster.blank_decisions(0), muster.blank_decisions(1)), list[Any]()
+        self._decider: Captains | FromTheFile = (
+            FromTheFile(board, recording.unpacked(again.decided))
+            if again
+            else Captains(board, dict(enumerate(given.orders)))
+        )
+        muster.battle.has_own_dice = given.calls is not None
+        self._play_until(DECLARATIONS if given.calls is None else TYPED_RESULTS)
+        a, b = ((force.flag[0].agility, force.hulls) for force in muster.forces)
+        self.initiative_bonuses = turn.initiative_bonus(*a, *b), turn.initiative_bonus(*b, *a)
         self.choices: list[list[Choice]] = []  # for each called line
-        a, b = muster.forces
-        turn.form_up(muster.battle, a, b, self._log)
-        self.initiative_bonuses = turn.initiative_bonus(a, b), turn.initiative_bonus(b, a)
-        if decisions.calls is None:
-            turn.set_range(muster.battle, a, b, self._dice, self._log)
-        if decisions.calls is not None or decisions.range is not None:
-            muster.battle.range = self.record.range = (decisions.range or LONG) if board.turn > 1 else LONG
-        board.disclose(self.record, has_volleys=decisions.calls is None)
-        if decisions.calls is not None:
-            self._take_calls()
+        if given.calls is not None:
+            caller = Caller(Sight(board, None), self.record)
+            self.choices = [caller.take(line) for line in given.calls]
+            for force in muster.forces:
+                turn.take_stock(muster.battle, force)
 
     @property
     def record(self) -> TurnRecord:
         return self._log.turn
 
-    def _take_calls(self) -> None:
-        battle, (a, b) = self.board.muster.battle, self.board.muster.forces
-        formation.declare(battle, a, b)
-        formation.declare(battle, b, a)
-        self._log.formed(a, b)
-        caller = Caller(Sight(self.board, None), self.record)
-        self.choices = [caller.take(line) for line in self.decisions.calls or ()]
-        for force in (a, b):
-            turn.take_stock(battle, force)
+    def _play_until(self, phase: int) -> None:
+        battle, given = self.board.muster.battle, self.decisions
+        while True:
+            self._decider.decide(self._decided)
+            if battle.phase == RANGE and (given.range is not None or battle.has_own_dice):
+                self._decided[battle.acting].fleet[0].range = given.range or LONG
+            if battle.phase in (FIRE, BREAKTHROUGH):
+                self._steps_of_fire.append(list(map(aims_in, self._decided)))
+            turn.resolve(battle, self.board.muster.forces, self._decided, self._dice, self._log)
+            if battle.phase in (RANGE, BREAKTHROUGH) or (battle.phase == NEW_TURN and not battle.has_own_dice):
+                self.board.disclose(self.record, has_volleys=not battle.has_own_dice)
+            if battle.phase == phase:
+                return
 
     def finish(self) -> Play:
         """Play the rest of the turn, and give it as it is stored."""
-        muster, log = self.board.muster, self._log
-        battle, (a, b) = muster.battle, muster.forces
-        if self.decisions.calls is None:
-            turn.fight(battle, a, b, self._dice, log)
-            for force in (a, b):
-                turn.mend(battle, force, self._dice, log)
-            self.board.disclose(self.record, has_volleys=True)
-        turn.end_turn(battle, a, b)
-        log.ended(a, b)
-        state = recording.stored_state(muster, self.board.levels)
-        record, volleys = recording.stored_record(self.record)
-        return Play(battle.turn, ENGINE, self.decisions, record, volleys, state, battle.is_over, seed=self._seed)
+        self._play_until(NEW_TURN)
+        battle, (record, volleys) = self.board.muster.battle, recording.stored_record(self.record)
+        state = recording.stored_state(self.board.muster, self.board.levels)
+        decided = recording.packed(as_stored(self._decided, battle.range, self._steps_of_fire))
+        return Play(
+            battle.turn, ENGINE, self.decisions, record, volleys, state, battle.is_over, decided, seed=self._seed
+        )

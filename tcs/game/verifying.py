@@ -1,8 +1,9 @@
-"""Replaying a game from its seed and its orders."""
+"""Replaying a game from its seed and its stored decisions, by the rules alone. No captain takes part."""
 
 from collections.abc import Iterator
 
-from tcs.game import recording, reports, seals
+from tcs.engine.decisions import IllegalDecision
+from tcs.game import recording, released_turns, reports, seals
 from tcs.game.board import Board, entry_of
 from tcs.game.model import ENGINE, Game, Play, commitment_to
 from tcs.game.turns import OpenTurn
@@ -12,17 +13,19 @@ from tcs.support.problems import InputError, refuse
 
 def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
     try:
+        if play.engine == 1:
+            return released_turns.agrees(Board(game, before), play)
         again = OpenTurn(Board(game, before), play.decisions, play).finish()
         return (again.turn, again.record, again.ends_the_game) == (play.turn, play.record, play.ends_the_game) and all(
             recording.unpacked(getattr(again, part)) == recording.unpacked(getattr(play, part))
             for part in ("volleys", "state")
         )
-    except (InputError, *SPOILT):
+    except (InputError, IllegalDecision, *SPOILT):
         return False
 
 
 def first_disagreement(game: Game) -> str | None:
-    """The first thing in the file that its seed and its orders do not give, in words, or None if they give it all."""
+    """The first thing in the file that its seed and its decisions do not give, in words; None if there is none."""
     if other := next((play for play in game.plays if not 1 <= play.engine <= ENGINE), None):
         message = f"Turn {other.turn} was played by engine {other.engine}, and this tcs has engine {ENGINE}."
         raise refuse(message, "The game stands as played, but only the tcs that played it can verify it.")
@@ -56,6 +59,7 @@ def proofs(game: Game) -> Iterator[str]:
         yield f"After an ending was taken back, the new seed's SHA-256 was {commitment_to(seed)}."
     opening = seals.opening_seal(game)
     if any(play.engine == 1 for play in game.plays):
+        yield released_turns.CHECKED
         yield "The seals that release 1.0 posted cover only orders and results, so check the fingerprints above too."
     yield f"The opening seal is {opening}."
     for play in game.plays:

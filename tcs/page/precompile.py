@@ -15,7 +15,7 @@ from pathlib import Path
 _FORM = "application/x-www-form-urlencoded"
 # The parts of the standard library that are for programmers, servers and terminals.
 _NEVER_USED = (
-    *("_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "bdb", "concurrent", "dbm", "doctest", "ftplib", "imaplib"),
+    *("_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "bdb", "dbm", "doctest", "ftplib", "imaplib"),
     *("mailbox", "multiprocessing", "optparse", "pdb", "pickletools", "poplib", "profile", "pstats", "pydoc"),
     *("smtplib", "sqlite3", "tarfile", "trace", "unittest", "wsgiref", "xmlrpc"),
 )

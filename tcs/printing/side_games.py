@@ -6,9 +6,12 @@ from tcs.printing import counter_sheets
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Face, Paint, title_fits
 from tcs.printing.render import Document
+from tcs.printing.reports import report_paper
 from tcs.printing.ship_faces import Piece, back_of
 from tcs.printing.style import Style
-from tcs.scales import ground, reports
+from tcs.reports import side_games
+from tcs.reports.model import BAD, Paragraph, Report, Section
+from tcs.scales import ground
 from tcs.scales.sheets.tradewar import Position
 from tcs.scales.sheets.units import Units
 from tcs.scales.tradewar import BUILDINGS, INFORMANT, MOST_INFORMANTS
@@ -41,17 +44,18 @@ def _counters(
 
 
 def _sheet(
-    name: str, kind: str, title: str, sections: Iterable[reports.Section], alerts: Sequence[str], style: Style
+    name: str, kind: str, title: str, sections: Iterable[Section], alerts: Sequence[str], style: Style
 ) -> Document:
-    context = {"kind": kind, "title": title, "sections": (found := list(sections)), "alerts": alerts}
-    return Document(name, "side_game.html", context, style, names=[title, *(section.title for section in found)])
+    found = [Section("", [Paragraph(alert, BAD) for alert in alerts]), *sections]
+    names = [title, *(section.title for section in found)]
+    return report_paper(name, kind, [Report(title, "", found)], style, names, is_illegal=bool(alerts))
 
 
 def unit_papers(units: Units, style: Style, options: CounterOptions) -> Iterator[Document]:
     """For a space battle its odds and each side's counters, and for ground units their cards."""
     if battle := units.battle:
         title = " against ".join(side.name for side in battle.sides)
-        yield _sheet("battle", "Space battle", title, reports.battle_sections(battle), (), style)
+        yield _sheet("battle", "Space battle", title, side_games.battle_sections(battle), (), style)
         owners = {
             side.name: [
                 Face(
@@ -76,7 +80,7 @@ def unit_papers(units: Units, style: Style, options: CounterOptions) -> Iterator
 def tradewar_papers(position: Position, title: str, style: Style, options: CounterOptions) -> Iterator[Document]:
     """The turn sheet, and each player's counters: for what stands on the map, and some more to build."""
     turn = position.turn
-    yield _sheet("turn", "Tradewar turn", title, reports.turn_sections(turn), list(map(str, turn.breaches)), style)
+    yield _sheet("turn", "Tradewar turn", title, side_games.turn_sections(turn), list(map(str, turn.breaches)), style)
     owners: dict[str, list[Face]] = {player: [] for player in turn.players}
     for each in turn.installations:
         owners[each.player].append(Face(each.world.name, _ART[each.kind], band=each.kind.upper()))

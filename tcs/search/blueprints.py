@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from tcs.battle.orders import Orders
+from tcs.captains.orders import Orders
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import Design

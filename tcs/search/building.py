@@ -8,8 +8,9 @@ from graphlib import TopologicalSorter
 from math import ceil
 from typing import NamedTuple
 
-from tcs.battle.orders import NamedHulls, OrderRow, Orders, illegal_orders
-from tcs.battle.setup import Contender, refuse_if_too_large
+from tcs.captains.command import Contender
+from tcs.captains.orders import NamedHulls, OrderRow, Orders, illegal_orders
+from tcs.engine.muster import refuse_if_too_large
 from tcs.legality.audit import CLASS_RULES
 from tcs.legality.fleet_rules import add_up, class_totals, tow_capacity
 from tcs.legality.verdict import Verdict

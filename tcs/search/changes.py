@@ -6,7 +6,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
 
-from tcs.battle.orders import CHOICES, IN_LINE, POSITION, RANGE, RANGES, TARGET, TARGET_KINDS
+from tcs.captains.orders import CHOICES, IN_LINE, POSITION, RANGE, RANGES, TARGET, TARGET_KINDS
 from tcs.rules.scenario import Scenario
 from tcs.search import inventing
 from tcs.search.blueprints import Blueprint, Cells, Member, lifted, loosened

@@ -1,6 +1,5 @@
 """A fleet in plain words."""
 
-from tcs.battle.orders import SHIPS, Orders
 from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.support.figures import counted, listed, mcr, number, tons
@@ -35,12 +34,3 @@ def class_in_words(ship: Ship) -> str:
 def fleet_in_brief(fleet: Fleet) -> str:
     """Its warships, as in "40 Missile rock and 3 Meson rider"."""
     return listed(f"{ship.count:,} {ship.name}" for ship in fleet.ships if ship.armed)
-
-
-def orders_in_words(orders: Orders, fleet: Fleet) -> list[str]:
-    """A line for each row of orders."""
-    lines = []
-    for words in (row.as_words(fleet) for row in orders.rows if row.cells):
-        given = (f"{label.lower()} {cell}" for label, cell in words.items() if label != SHIPS)
-        lines.append(f"Orders for {words[SHIPS]}: {', '.join(given)}.")
-    return lines or ["Every order is left to the captain."]

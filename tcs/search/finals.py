@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tcs.battle.setup import Contender
+from tcs.captains.command import Contender
 from tcs.search.judging import Candidate
 from tcs.search.search import Search
 

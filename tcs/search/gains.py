@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcs.battle.compiled import Arena, Array
-from tcs.battle.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
-from tcs.battle.setup import Contender, Muster
+from tcs.captains.command import Contender
 from tcs.search.blueprints import Blueprint
 from tcs.search.changes import Change, every_change
 from tcs.search.judging import Candidate
 from tcs.search.search import GENERATION, Search
+from tcs.trials.arena import Arena, Array
+from tcs.trials.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")
@@ -86,7 +86,7 @@ class Gains:
 def _measured(words: str, contender: Contender, number: int, search: Search) -> Gain:
     each, batches = -(-_FINAL_BATTLES // len(search.opponents)), list[Array]()
     for place, enemy in enumerate(search.opponents):
-        arena = Arena(Muster([contender, enemy], search.short_game, with_room=False))
+        arena = Arena([contender, enemy], search.short_game)
         batches.append(arena.fight(each, np.random.default_rng([search.brief.seed, number, place, 0, 2])).outcomes)
     outcomes = np.concatenate(batches)
     leads = outcomes["lost_b"] - outcomes["lost_a"]

@@ -5,11 +5,11 @@ from math import sqrt
 
 import numpy as np
 
-from tcs.battle.compiled import Arena, Batch
-from tcs.battle.setup import Contender, Muster
-from tcs.battle.state import ENDS_ABANDONED, ENDS_VAPORIZED
+from tcs.captains.command import Contender
+from tcs.engine.state import ENDS_ABANDONED, ENDS_VAPORIZED
 from tcs.rules.scenario import Scenario
 from tcs.search.blueprints import Blueprint
+from tcs.trials.arena import Arena, Batch
 
 
 def _share_silenced(batch: Batch, side: int, contender: Contender) -> float:
@@ -49,7 +49,7 @@ class Candidate:
         """Fight some more battles, with dice that no other battle has."""
         pair = [self.contender, enemy]
         if opponent not in self._arenas:
-            self._arenas[opponent] = Arena(Muster(pair, scenario, with_room=False))
+            self._arenas[opponent] = Arena(pair, scenario)
         before = self.battles.get(opponent, 0)
         batch = self._arenas[opponent].fight(battles, np.random.default_rng([seed, self.number, opponent, before, 1]))
         self._merits[opponent] = self._merits.get(opponent, 0) + battles * merit(batch, pair)

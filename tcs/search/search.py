@@ -9,13 +9,14 @@ from math import exp
 from random import Random
 from typing import TypeVar
 
-from tcs.battle.fighting import threads
-from tcs.battle.setup import Contender, turn_limit
+from tcs.captains.command import Contender
+from tcs.engine.muster import turn_limit
 from tcs.rules.scenario import Scenario
 from tcs.search import changes, inventing
 from tcs.search.blueprints import Blueprint
 from tcs.search.building import built
 from tcs.search.judging import Candidate
+from tcs.trials.arena import threads
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -97,7 +98,7 @@ class Search:
 
     def candidate(self, blueprint: Blueprint, number: int) -> Candidate | None:
         contender = built(blueprint, self.brief.scenario)
-        return contender and Candidate(blueprint, contender, number)
+        return Candidate(blueprint, contender, number) if contender else None
 
     def _race(self, blueprint: Blueprint, parent: Candidate | None, number: int) -> Candidate | None:
         """The candidate, if it keeps up with the best of its kind through three rounds of battles."""
@@ -149,7 +150,7 @@ class Search:
     def _add_opponent(self) -> None:
         """Have every candidate face the best so far, since fleets beat each other in circles."""
         self.opponents.append(
-            self.ranked[0].contender._replace(label=f"Its own winner {len(_EPOCHS) - len(self._epochs)}")
+            replace(self.ranked[0].contender, label=f"Its own winner {len(_EPOCHS) - len(self._epochs)}")
         )
         self.on_every_core(lambda each: self.fight(each, _THIRD_BATTLES, [len(self.opponents) - 1]).rest(), self.ranked)
 
@@ -169,6 +170,6 @@ class Search:
         while not self.opponents and self.allowance.used < 1:
             self.allowance.tried += 1
             if first := built(inventing.new_blueprint(brief.scenario, self._dice), brief.scenario):
-                self.opponents.append(first._replace(label="Its first fleet"))
+                self.opponents.append(replace(first, label="Its first fleet"))
         if self.opponents and not brief.is_random:
             self.try_all([(blueprint, None) for blueprint in ([brief.own] if brief.own else brief.starts)])

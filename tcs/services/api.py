@@ -10,11 +10,11 @@ from tcs.scoring.ending import AUTOMATIC, CONCESSION, ON_LOSSES, Ending
 from tcs.support.problems import refuse
 
 if TYPE_CHECKING:
-    from tcs.battle.forecast import Forecast
     from tcs.legality.verdict import Verdict
     from tcs.rules.scenario import Scenario
     from tcs.scoring.result import Result
     from tcs.support.files import Upload
+    from tcs.trials.forecast import Forecast
     from tcs.workbook.entry import Entry
 
 File = str | PathLike[str]
@@ -63,14 +63,14 @@ def fight(
     orders: tuple[File | None, File | None] = (None, None),
 ) -> Forecast:
     """Fight two fleets many times. Each side's `orders` are a stock name or a file, or None for the workbook's own."""
-    from tcs.battle import fighting
     from tcs.services.contenders import contenders_of
+    from tcs.trials import fights
     from tcs.workbook.entry import agreed_scenario
 
     entries = [_entry(a), _entry(b)]
     rules = _scenario(scenario) or agreed_scenario(entries)
     contenders = contenders_of(entries, rules, [orders_choice(each) for each in orders])
-    return fighting.fight(contenders, rules, fighting.new_seed() if seed is None else seed, battles)
+    return fights.fight(contenders, rules, fights.new_seed() if seed is None else seed, battles)
 
 
 def orders_choice(choice: File | None) -> str | Upload | None:

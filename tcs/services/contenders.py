@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from tcs.battle.orders import STOCK, Orders
-from tcs.battle.playing import ending_of, exact_result, hit_rows
-from tcs.battle.record import TurnRecord
-from tcs.battle.setup import Contender, Muster, refuse_if_too_large
-from tcs.battle.telling import Teller
+from tcs.captains.command import Contender
+from tcs.captains.orders import STOCK, Orders, plan_in_force
+from tcs.engine.muster import Muster, refuse_if_too_large
+from tcs.engine.outcome import ending_of, exact_result, hit_rows
+from tcs.engine.record import TurnRecord
+from tcs.engine.story import Teller
 from tcs.legality.findings import in_words
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
@@ -21,13 +23,19 @@ from tcs.support.files import Upload
 from tcs.support.own_files import signed
 from tcs.support.problems import did_you_mean, gather, raise_any, refuse
 from tcs.workbook import samples
+from tcs.workbook.cells import writing
 from tcs.workbook.damage.columns import entries_of
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.fields import admission
 from tcs.workbook.formats.sheets import Value
 from tcs.workbook.orders.reader import aimed_at, orders_from_bytes
+from tcs.workbook.orders.writer import add_orders_sheet
 
+if TYPE_CHECKING:
+    from tcs.trials.fights import Watcher
+
+ORDERS_FILES = ("orders-a.xlsx", "orders-b.xlsx")
 # A stock set's name, a file of orders, or None for the workbook's own.
 OrdersChoice = str | Upload | None
 
@@ -56,7 +64,7 @@ def _contender(entry: Entry, scenario: Scenario, choice: OrdersChoice, *, was_ac
     refuse_if_too_large(entry.verdict(scenario))
     side = read_side(entry, scenario, may_be_unfought=True, despite_sheets=was_accepted)
     notes = (f"{entry.name}: {remark}" for remark in in_words(side.doubts, side.reading_notes))
-    return Contender(side.verdict, chosen_orders(choice, entry), side.damage, tuple(notes))
+    return Contender(side.verdict, chosen_orders(choice, entry), damage=side.damage, notes=tuple(notes))
 
 
 def _facing(own: Contender, enemies: Sequence[Fleet], *, knows_the_enemy: bool) -> list[Contender]:
@@ -76,7 +84,7 @@ def _facing(own: Contender, enemies: Sequence[Fleet], *, knows_the_enemy: bool) 
     found = []
     for orders, strays in aimed:
         notes = (f"{own.fleet.name}, {each.problem.cell}: {each.problem.message} It was left out." for each in strays)
-        found.append(own._replace(orders=orders, notes=(*notes, *own.notes)))
+        found.append(replace(own, orders=orders, notes=(*notes, *own.notes)))
     return found
 
 
@@ -93,7 +101,7 @@ def pairs_of(
     """One fleet beside each of its opponents, ready to fight. `was_accepted` is for the fleets of a stored game."""
     sides = [(first, choices[0]), *((opponent, choices[1]) for opponent in opponents)]
     own, *others = gather(lambda side: _contender(side[0], scenario, side[1], was_accepted=was_accepted), sides)
-    own = own._replace(notes=(*own.notes, *notes))
+    own = replace(own, notes=(*own.notes, *notes))
     facing = partial(_facing, knows_the_enemy=knows_the_enemy)
     pairs = zip(facing(own, [other.fleet for other in others]), others, strict=True)
     return [[mine, *facing(other, [own.fleet])] for mine, other in pairs]
@@ -114,17 +122,33 @@ def legal_threats(scenario: Scenario) -> tuple[list[Entry], tuple[str, ...]]:
     return legal, (f"Left out, as illegal under {scenario.name}: {listed(illegal)}.",) if illegal else ()
 
 
+def load_engine(watcher: "Watcher", contenders: Sequence[Contender] = ()) -> None:
+    """Load or compile the engine now, rather than with the first fight. Any two contenders will do for that."""
+    from tcs.trials.arena import Arena
+
+    pair = contenders or [Contender(samples.read("billion").verdict())] * 2
+    Arena(pair, pair[0].verdict.scenario).warm_up(watcher.compiling)
+
+
 def after_battle(
     entry: Entry, muster: Muster, side: int, turns: Sequence[TurnRecord], ending: Ending | None = None
 ) -> bytes:
     """One side's workbook after a battle: with its hit log, or if it began damaged, with its Damage sheet."""
     entry, ending = entry.under(muster.scenario), ending or ending_of(muster)
     about: dict[str, Value | None] = {"Ending": admission(ending, side)}
-    contender, scenario = muster.contenders[side], muster.scenario
+    contender, scenario = muster.combatants[side], muster.scenario
     if not contender.damage:
         return damage_workbook(entry, about=about, scenario=scenario, hits=hit_rows(turns, side, contender.hull_ids))
     cells = {hull: entries_of(entry.fleet.by_name[hull[0]], damage) for hull, damage in muster.damage(side).items()}
     return damage_workbook(entry, cells, about, scenario=scenario)
+
+
+def orders_followed(contender: Contender) -> bytes:
+    """A workbook whose Orders sheet has the captain's plan, and under it the player's own rows."""
+    rows, book = (*plan_in_force(contender.orders), *contender.orders.rows), writing.new_workbook()
+    typed = [row.as_words(contender.fleet) for row in rows if row.cells]
+    add_orders_sheet(book, [ship.name for ship in contender.fleet.ships], typed)
+    return writing.to_bytes(book, "Orders")
 
 
 def _scenario_files(scenario: Scenario) -> dict[str, bytes]:
@@ -134,8 +158,8 @@ def _scenario_files(scenario: Scenario) -> dict[str, bytes]:
 
 
 def names_of_battle_files(scenario: Scenario) -> dict[str, bytes | None]:
-    """The names that `battle_files` will give, each with its content if that is known before the battle."""
-    return {"a.xlsx": None, "b.xlsx": None, "story.txt": None, **_scenario_files(scenario)}
+    """The names that a fight's first battle is saved under, each with its content if that is known beforehand."""
+    return {**dict.fromkeys(("a.xlsx", "b.xlsx", "story.txt", *ORDERS_FILES)), **_scenario_files(scenario)}
 
 
 def battle_files(

@@ -4,23 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tcs.battle.explaining import why
-from tcs.battle.fighting import Watcher, fight, load_engine
-from tcs.battle.forecast import Forecast, chance_in_words
-from tcs.battle.orders import STOCK
-from tcs.battle.setup import Contender, refuse_if_too_large
+from tcs.captains.command import Contender
+from tcs.captains.orders import STOCK, rows_in_words
+from tcs.engine.muster import refuse_if_too_large
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.rules.scenario import Scenario
 from tcs.search import describing, finals
 from tcs.search.blueprints import blueprint_of, imitation
 from tcs.search.building import FOUND, sized_members
-from tcs.search.gains import Gains, single_changes
+from tcs.search.gains import HEADINGS, Gains, single_changes
 from tcs.search.judging import Candidate
 from tcs.search.search import Brief, Search
-from tcs.services.contenders import contenders_of, own_orders
+from tcs.services.contenders import contenders_of, load_engine, own_orders
 from tcs.ships.fleet import Fleet
 from tcs.support.figures import counted, listed, mcr
 from tcs.support.problems import did_you_mean, gather, refuse
+from tcs.trials.explanations import why
+from tcs.trials.fights import Watcher, fight
+from tcs.trials.forecast import SIMULATED, Forecast, chance_in_words
 from tcs.workbook import samples
 from tcs.workbook.cells import writing
 from tcs.workbook.entry import Entry, entry_from_bytes
@@ -46,11 +47,6 @@ class Request:
     own: Entry | None = None
     locked: Sequence[str] = ()
     is_random: bool = False
-
-
-class SearchWatcher(Watcher):
-    def searching(self, share_done: float, words: str) -> None:
-        """This is how the search is getting on."""
 
 
 class _Deadline(Watcher):
@@ -91,8 +87,13 @@ class Found:
 
     @property
     def description(self) -> list[str]:
+        rows = rows_in_words(own_orders(self.entry).rows, self.entry.fleet)
         classes = map(describing.class_in_words, self.entry.fleet.ships)
-        return [*classes, *describing.orders_in_words(own_orders(self.entry), self.entry.fleet)]
+        return [
+            *classes,
+            *(f"Orders for {row}" for row in rows),
+            *([] if rows else ["Every order is left to the captain."]),
+        ]
 
     @property
     def results(self) -> list[list[str]]:
@@ -110,6 +111,19 @@ class Found:
         worst = min(beaten_by, key=lambda each: each.win_chances[0].mean)
         names = listed(dict.fromkeys(each.labels[1] for each in beaten_by))
         return [f"It loses to {names}. Against {worst.labels[1]}:", *why(worst)]
+
+    def summary(self, *, was_stopped: bool) -> dict[str, Any]:
+        """All that its report says, in a form that can be stored."""
+        return {
+            "headline": self.headline,
+            "basis": self.basis + (" It was stopped early." if was_stopped else ""),
+            "description": self.description,
+            "results": [RESULT_HEADINGS, *self.results],
+            "what_beats_it": self.what_beats_it,
+            "gains_basis": self.gains.basis if self.gains else "",
+            "gains": [HEADINGS, *map(self.gains.cells, self.gains.ranked)] if self.gains else [],
+            "disclaimer": SIMULATED,
+        }
 
     def as_json(self) -> dict[str, Any]:
         """What `tcs optimise --json` prints."""
@@ -138,7 +152,7 @@ def _opponents(request: Request) -> Iterator[Contender]:
     for contender in gather(lambda entry: _contender(entry, request.scenario), request.against):
         yield contender
         if contender.orders != STOCK["auto"]:
-            yield contender._replace(orders=STOCK["auto"])
+            yield replace(contender, orders=STOCK["auto"])
     if not request.against:
         yield from _threats(request.scenario)
 
@@ -202,7 +216,7 @@ def _progress(search: Search) -> str:
     )
 
 
-def _explore(search: Search, own: Contender | None, watcher: SearchWatcher) -> Gains | None:
+def _explore(search: Search, own: Contender | None, watcher: Watcher) -> Gains | None:
     """Search until the allowance is used or the watcher stops it. Gives the single changes to a player's fleet."""
 
     def go_on() -> bool:
@@ -228,16 +242,15 @@ def _judge(found: Found, search: Search, best: Candidate, watcher: Watcher) -> N
     others = [each for each in _threats(scenario) if each.fleet.fingerprint not in met]
     rivals = [*search.opponents[len(search.brief.opponents) :], *filter(None, [finals.strongest_rival(search, best)])]
     for rival in {each.fleet.fingerprint: each for each in rivals if each.fleet is not best.contender.fleet}.values():
-        others.append(rival._replace(label=f"a rival of {describing.fleet_in_brief(rival.fleet)}"))
+        others.append(replace(rival, label=f"a rival of {describing.fleet_in_brief(rival.fleet)}"))
     found.others = [fight([itself, each], scenario, request.seed, _BATTLES_WITH_A_THREAT, deadline) for each in others]
 
 
-def optimise(request: Request, watcher: SearchWatcher) -> Found:
+def optimise(request: Request, watcher: Watcher) -> Found:
     """The best fleet that the search finds in its time, or before the watcher stops it."""
     brief, scenario = brief_for(request), request.scenario
     own = _contender(request.own, scenario) if request.own else None
-    sample = _contender(samples.read("billion"), scenario)
-    load_engine([sample, sample], scenario, watcher)
+    load_engine(watcher)
     search = Search(brief)
     try:
         gains = _explore(search, own, watcher)

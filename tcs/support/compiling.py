@@ -22,7 +22,14 @@ except ImportError:
         "Install tcs under Python 3.13. Checking, scoring, printing and events work as they are.",
     ) from None
 
-__all__ = ["as_records", "functions_of", "let_numba_compile", "numba", "record_type"]
+__all__ = [
+    "as_records",
+    "functions_of",
+    "item_type",
+    "let_numba_compile",
+    "numba",
+    "record_type",
+]
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _REGISTERED: set[object] = set()
@@ -80,9 +87,15 @@ def _as_tuple(value: Any, dtype: np.dtype[Any]) -> Any:
     return value
 
 
+def item_type(kind: Any) -> np.dtype[Any]:
+    """The type of an array of a dataclass, or of numbers."""
+    found: np.dtype[Any] = np.dtype(_field_type(kind))
+    return found
+
+
 def as_records(items: Sequence[Any], kind: Any) -> np.ndarray[Any, Any]:
     """A list of one dataclass, or of numbers, as an array."""
-    dtype = np.dtype(_field_type(kind))
+    dtype = item_type(kind)
     if not dtype.names:
         return np.array(items, dtype)
     # Most hulls are the same as the one before, and comparing is far quicker than converting.

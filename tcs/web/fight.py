@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.battle.orders import STOCK_MEANINGS
+from tcs.captains.orders import STOCK_MEANINGS
 from tcs.printing.render import File
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
@@ -33,8 +33,8 @@ def home() -> str:
 
 def begin(workbooks: list[str], scenario: Scenario) -> Any:
     """Start the fight that the form asks for between these workbooks, and go to its page."""
-    from tcs.battle.fighting import new_seed
     from tcs.desk import fights
+    from tcs.trials.fights import new_seed
 
     names = [desk().workbooks.entry(key).name for key in workbooks]
     title = f"{names[0]} against {', '.join(names[1:]) or 'the stock threats'}"
@@ -54,13 +54,12 @@ def start() -> Any:
 
 def _context(key: str) -> dict[str, Any]:
     from tcs.desk import fights
-    from tcs.printing.forecasts import report_context
 
     job = fights.job_of(desk(), key)
     job.wait(0.3)
-    is_running, report = job.is_running, job.answer
-    about = {"key": key, "job": job, "is_running": is_running, "asked": fights.load(desk(), key)}
-    return about | (report_context(report) if report else {"report": None})
+    is_running, found = job.is_running, job.answer
+    reports = [] if not found else [found.report] if is_running else found.reports
+    return {"key": key, "job": job, "is_running": is_running, "asked": fights.load(desk(), key), "reports": reports}
 
 
 @pages.get("/fight/<key>")
@@ -87,21 +86,24 @@ def stop(key: str) -> Any:
 
 @pages.get("/fight/<key>/download")
 def download(key: str) -> Any:
-    from tcs.battle.explaining import what_ifs
-    from tcs.battle.fighting import Watcher
-    from tcs.battle.report import Report, first_battle
     from tcs.desk import fights
-    from tcs.printing.forecasts import fight_report
-    from tcs.services.contenders import battle_files
+    from tcs.printing.reports import fight_report
+    from tcs.reports.fights import Fight
+    from tcs.services.contenders import battle_files, orders_followed
+    from tcs.trials.explanations import what_ifs
+    from tcs.trials.fights import Watcher, first_battle
 
     job, asked = fights.job_of(desk(), key), fights.load(desk(), key)
     job.wait()
     if job.error:
         raise job.error
     report, stem = job.answer, safe_name(asked.title)
-    if request.args.get("what") == "battle":
+    if (what := request.args.get("what", "")) in ("orders-a", "orders-b"):
+        orders = orders_followed(report.forecasts[0].contenders[what == "orders-b"])
+        return forms.send([File(PurePath(f"{stem}-{what}.xlsx"), orders)])
+    if what == "battle":
         files = battle_files(asked.entries(desk())[:2], *first_battle(report.forecasts[0]))
         return forms.send((File(PurePath(name), data) for name, data in files.items()), f"{stem}-battle")
     if not report.what_ifs:
-        report = Report(report.forecasts, [list(what_ifs(forecast, Watcher())) for forecast in report.forecasts])
+        report = Fight(report.forecasts, [list(what_ifs(forecast, Watcher())) for forecast in report.forecasts])
     return forms.send([File(PurePath(f"{stem}.pdf"), fight_report(report, forms.chosen_style()))])

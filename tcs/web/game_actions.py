@@ -14,7 +14,8 @@ from tcs.desk.records import OutOfDate, refuse_if_changed
 from tcs.game import post, referee, store
 from tcs.game.board import entry_of, labels_of
 from tcs.game.model import CalledLine, Game, Player
-from tcs.game.playing_out import play_to_the_end
+from tcs.game.plans import ready_to_play
+from tcs.game.remaining_turns import play_to_the_end
 from tcs.support.files import write_atomically
 from tcs.support.problems import InputError, refuse
 from tcs.support.text import one_line
@@ -134,7 +135,8 @@ _ACTIONS: dict[str, Callable[[Game], str | None]] = {
 def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
-    with (home := games.home_of(desk(), key)).changing() as game:
+    home = games.home_of(desk(), key)
+    with ready_to_play(home) if action in ("turn", "initiative", "own-dice") else home.changing() as game:
         seen = games.seen_key(game, action, _side() if action == "orders" else None)
         refuse_if_changed(request.form.get("seen"), seen)
         told = _ACTIONS[action](game)

@@ -8,11 +8,11 @@ from typing import Any
 
 from flask import Blueprint, abort, render_template, request
 
-from tcs.battle.orders import STOCK_MEANINGS, TARGET_KINDS
-from tcs.battle.telling import luck_of
+from tcs.captains.orders import STOCK_MEANINGS, TARGET_KINDS
 from tcs.combat.calls import every_call
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
+from tcs.engine.story import luck_of
 from tcs.game import advice, post, referee, reports, store, verifying
 from tcs.game.board import Board, labels_of
 from tcs.game.model import Game
@@ -20,8 +20,8 @@ from tcs.game.places import places
 from tcs.game.seals import turn_seal
 from tcs.game.sight import Sight
 from tcs.printing import documents
-from tcs.printing.games import game_report
 from tcs.printing.render import File
+from tcs.printing.reports import game_report
 from tcs.support.files import safe_name
 from tcs.support.problems import refuse
 from tcs.web import forms

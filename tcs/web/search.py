@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
+from tcs.reports.searches import search_report
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
 from tcs.support.figures import listed
@@ -32,9 +33,9 @@ def _minutes() -> float:
 
 @pages.post("/optimise")
 def start() -> Any:
-    from tcs.battle.fighting import new_seed
     from tcs.desk.searches import Asked
     from tcs.services.searches import brief_for
+    from tcs.trials.fights import new_seed
 
     own, opponents = chosen_workbooks("a")[:1], chosen_workbooks("b")
     keys, choice = [*own, *opponents], request.form.get("scenario")
@@ -55,7 +56,8 @@ def show(key: str) -> str:
     from tcs.desk import searches
 
     job = None if searches.load(desk(), key).report else searches.job_of(desk(), key)
-    is_running = bool(job and job.is_running)
+    is_running, asked = bool(job and job.is_running), searches.load(desk(), key)
+    report = search_report(asked.report) if asked.report else None
     return render_template(
-        "desk/design/found.html", key=key, job=job, is_running=is_running, asked=searches.load(desk(), key)
+        "desk/design/found.html", key=key, job=job, is_running=is_running, asked=asked, report=report
     )

@@ -10,7 +10,7 @@ from tcs.desk.records import key_of
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.printing.render import File, as_files
 from tcs.printing.side_games import tradewar_papers, unit_papers
-from tcs.scales.reports import turn_json, turn_sections
+from tcs.reports.side_games import turn_json, turn_sections, unit_sections
 from tcs.scales.sheets.tradewar import Position, read_position
 from tcs.scales.sheets.units import Units, read_units
 from tcs.ships.fleet import Fleet
@@ -68,7 +68,7 @@ def take(game: str) -> Any:
 def show(key: str) -> str:
     found = _read(asked := desk().side_games.read(key))
     sections, breaches = (
-        (found.sections, []) if isinstance(found, Units) else (turn_sections(found.turn), found.turn.breaches)
+        (unit_sections(found), []) if isinstance(found, Units) else (turn_sections(found.turn), found.turn.breaches)
     )
     return render_template(
         "desk/side_game.html", key=key, asked=asked, sections=sections, breaches=breaches, notes=found.notes

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 
-from tcs.battle.orders import Orders, illegal_orders
+from tcs.captains.orders import Orders, illegal_orders
 from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import DEFAULT, Scenario

@@ -75,10 +75,10 @@ def test_the_sample_battle(cli):
 
 
 def test_a_scenario_file_can_be_started_edited_and_shown(cli):
-    cli("scenario", "new", "con.toml")
-    path = Path("con.toml")
+    cli("scenario", "new", "club.toml")
+    path = Path("club.toml")
     path.write_text(path.read_text(encoding="utf-8").replace("# pilots = 200", "pilots = 50"), encoding="utf-8")
-    assert "TL 13, 50 pilots" in cli("scenario", "show", "con.toml").out
+    assert "TL 13, 50 pilots" in cli("scenario", "show", "club.toml").out
 
 
 def test_no_file_is_overwritten_unasked_and_no_input_at_all(cli):

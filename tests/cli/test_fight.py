@@ -7,6 +7,7 @@ import tcs
 from tests.paper import needs_pango, texts
 from tests.support import SAMPLES, bare, problems
 
+pytestmark = pytest.mark.usefixtures("hasty_plans")
 GRANITE, RAPIER, BILLION = (SAMPLES / f"{name}.xlsx" for name in ("granite", "rapier", "billion"))
 
 
@@ -15,7 +16,7 @@ def test_the_json_the_api_and_the_saved_battle_agree(cli):
         "fight", GRANITE, RAPIER, "--battles", 20, "--seed", 3, "--orders", "plain", "auto", "--save", "first", "--json"
     )
     (result,) = ran.json["results"]
-    assert (ran.json["seed"], result["battles"], result["automatic"]) == (3, 20, 20)
+    assert (ran.json["seed"], result["battles"]) == (3, 20)
     assert [(fleet["orders"], fleet["wins"]) for fleet in result["fleets"]] == [("plain", 20), ("auto", 0)]
     for own, other in (result["fleets"], result["fleets"][::-1]):
         destroyed, lost = (
@@ -25,7 +26,9 @@ def test_the_json_the_api_and_the_saved_battle_agree(cli):
     battles = tcs.fight(GRANITE, RAPIER, battles=20, seed=3, orders=("plain", None)).battles
     assert battles["lost_percent_b"].mean() == pytest.approx(result["fleets"][1]["lost_percent"]["mean"], abs=1e-6)
     scored = tcs.score("first/a.xlsx", "first/b.xlsx")
-    assert (scored.outcome, float(scored.lost_percent[0])) == ("automatic", pytest.approx(battles["lost_percent_a"][0]))
+    assert result["automatic"] == battles["automatic"].sum()
+    assert (scored.outcome == "automatic") == battles["automatic"][0]
+    assert float(scored.lost_percent[0]) == pytest.approx(battles["lost_percent_a"][0])
     assert cli("fight", GRANITE, RAPIER, "--save", "first").status == 2
 
 
@@ -62,7 +65,7 @@ def test_no_interval_runs_past_what_is_possible(battles):
 def test_the_paper_says_whether_anything_would_reverse_the_verdict(cli, fleet_file, tmp_path):
     strong, weak = fleet_file([bare(Count=6)], Name="=Many"), fleet_file([bare(Class="<b>")], Name="One")
     cli("fight", strong, weak, "--seed", 1, "-o", "fight.pdf")
-    (page,) = texts(tmp_path / "fight.pdf")
+    page = " ".join(texts(tmp_path / "fight.pdf"))
     assert (
         "=Many wins" in page and "<b> class" in page and "initiative_dice = 1" in page and "unofficial tables" in page
     )

@@ -265,7 +265,7 @@ def test_a_correction_that_adds_the_player_is_not_taken_for_a_second_entrant(eve
 
 
 def test_events_with_a_dot_in_their_names_keep_apart(cli, tmp_path):
-    for name in ("con.sat", "con.sun"):
+    for name in ("fair.sat", "fair.sun"):
         cli("event", "new", name)
         cli("event", "export", name)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["con.sat", "con.sat.tcs", "con.sun", "con.sun.tcs"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["fair.sat", "fair.sat.tcs", "fair.sun", "fair.sun.tcs"]

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tcs.event import entries, rounds, store
-from tests.battle.support import MISSILES
+from tests.battles import MISSILES
 from tests.event.support import event_of, report, write_entries
 from tests.support import bare, write_fleet
 

@@ -3,13 +3,19 @@
 import pytest
 
 from tcs.combat.tables import LONG, SHORT
-from tcs.game import advice, referee, reports, verifying
+from tcs.game import advice, recording, referee, reports, verifying
 from tcs.game.board import Board
-from tcs.game.model import CalledLine
+from tcs.game.model import CalledLine, Player
 from tcs.game.places import in_lines, places
 from tcs.game.sight import Sight
+from tcs.rules.scenario import PRESETS
+from tcs.workbook import samples
+from tcs.workbook.cells import writing
+from tcs.workbook.fleet.compose import fleet_workbook
 from tests.game.support import game_of, order, played
 from tests.support import problems
+
+pytestmark = pytest.mark.usefixtures("hasty_plans")
 
 HOLD = {"Ships": "Fleet", "Fire": "hold", "Position": "line", "Withdraw": "never"}
 
@@ -93,11 +99,42 @@ def test_a_hidden_hull_is_a_contact_then_an_outline_then_in_full():
     assert {volley.target for volley in played(game, 1).turns[-1].whole().volleys if not volley.is_breakthrough} == {0}
 
 
+def test_the_captain_cannot_tell_unseen_fleets_apart():
+    def first_decisions(**changes):
+        designs = [ship.design.edited(changes) for ship in samples.read("billion").fleet.classes]
+        enemy = Player("b.xlsx", writing.to_bytes(fleet_workbook(designs, {}, PRESETS["billion"]), "Ships"))
+        game = referee.new_game([Player("a.xlsx", samples.data("billion")), enemy], PRESETS["billion"], 5, hides=hides)
+        order(game, 0, {"Ships": "Farthing", "Target": "least armor"})
+        order(game, 1, {"Ships": "Fleet", "Position": "line", "Fire": "hold"})
+        decided = recording.unpacked(played(game, 1).turns[0].decided)
+        return game.plans[0], decided["hulls"][0], decided["fire"][0][0]
+
+    for hides in (True, False):
+        assert (first_decisions() == first_decisions(**{"Armor added": 13, "Nuclear damper": 1})) == hides
+
+
+def test_a_game_verifies_whatever_a_later_captain_would_do(monkeypatch):
+    game = played(game_of(), 3)
+    monkeypatch.setattr("tcs.game.deciders.decide", None)
+    assert verifying.first_disagreement(game) is None
+    decided = recording.unpacked(game.plays[0].decided)
+    decided["fire"][0][0][0][3] += 50
+    game.plays[0].decided = recording.packed(decided)
+    assert "Turn 1 does not replay" in verifying.first_disagreement(game)
+
+
+def test_orders_that_wait_for_their_moment_are_filed_and_kept():
+    game = game_of()
+    order(game, 0, HOLD | {"When": "Turns 1 to 2"}, {"Ships": "Fleet", "Position": "line"}, as_standing=True)
+    assert game.standing[0][0]["When"] == "turns 1-2"
+    assert [any(v.side == 0 for v in play.whole().volleys) for play in played(game, 3).turns] == [False, False, True]
+
+
 def test_the_public_report_names_no_class_and_a_private_one_only_its_own_orders():
     game = game_of("granite", "rapier", "1982", hides=True)
     order(game, 1, {"Ships": "Scabbard", "Position": "safe area"})
     public, private = (reports.report(played(game, 1), 1, reader, with_dice=True).text for reader in (None, 0))
-    names = [ship.name for each in Board.latest(game).muster.contenders for ship in each.fleet.ships]
+    names = [ship.name for each in Board.latest(game).muster.combatants for ship in each.fleet.ships]
     assert [name for name in names if name in public] == [] and "Scabbard" not in private
     assert "hit on" in private and "Menhir" in private
     assert "Scabbard: Position safe area." in reports.report(game, 1, 1).text
@@ -126,7 +163,7 @@ def test_typed_results_offer_the_legal_choices_and_can_be_corrected():
         ("Groat 1, Fule-1", 'Did you mean "Fuel-1"'),
         ("Groat 1, Missile-1, Missile-1", "allows laser"),
         ("Groat 1, Critical", "what the critical hit"),
-        ("Groat 1, Repair computer", "cannot happen"),
+        ("Groat 1, Repair computer", "no damaged computer"),
         ("Groat 1, watch woken", "no frozen watch"),
         ("Farthing 1-6, Fuel-1 x999", "limited"),
     ],
@@ -142,7 +179,7 @@ def test_a_hull_short_of_power_fires_what_its_owner_leaves_on():
         order(game, 0, {"Ships": "Poniard 1", "Position": "line", "Withdraw": "never", "Beams": "attack"}, *rows)
         referee.begin_turn(game, with_own_dice=True)
         board = referee.open_turn_of(game).board
-        return board.muster.forces[0].hulls[board.muster.contenders[0].hull_ids.index(("Poniard", 1))].ready
+        return board.muster.forces[0].hulls[board.muster.combatants[0].hull_ids.index(("Poniard", 1))].ready
 
     steady = {"Ships": "Poniard 1", "Emergency agility": "no"}
     usual, switched = ready(steady), ready(steady | {"Switch off": "computer"})

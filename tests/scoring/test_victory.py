@@ -8,14 +8,14 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.battle.playing import exact_result, play_out
-from tcs.battle.setup import Muster
+from tcs.captains.command import Command
+from tcs.engine.outcome import exact_result
 from tcs.rules.scenario import DEFAULT
 from tcs.scoring.victory import decided
 from tcs.services.contenders import after_battle, contenders_of
 from tcs.services.sides import read_side
 from tcs.workbook.entry import entry_from_bytes
-from tests.battle.support import MISSILES
+from tests.battles import MISSILES
 from tests.support import bare, problems, write_fleet
 
 GUNS, LAUNCHERS = [bare(Count=2)], [bare(Count=2) | MISSILES]
@@ -107,7 +107,8 @@ def test_the_sheets_of_a_battle_never_contradict_the_engine(tmp_path, seed):
     fleets = [[bare(Count=choose([1, 2]), Computer="6", Power_plant=4) | choose([{}, MISSILES])] for _ in "ab"]
     entries = [tcs.read(write_fleet(tmp_path / f"{n}.xlsx", ships)) for n, ships in enumerate(fleets)]
     scenario = DEFAULT.changed({"turn_limit": choose([3, 10, 12])})
-    turns = play_out(muster := Muster(contenders_of(entries, scenario), scenario), np.random.default_rng(seed))
+    command = Command(contenders_of(entries, scenario), scenario)
+    muster, turns = command.muster, command.play_out(np.random.default_rng(seed))
     saved = [entry_from_bytes(after_battle(entries[side], muster, side, turns), "saved") for side in (0, 1)]
     sides, played = [read_side(entry, scenario) for entry in saved], exact_result(muster)
     assert (decided(sides).outcome, decided(sides).winner_index) == (played.outcome, played.winner_index)

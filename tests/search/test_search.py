@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 import tcs
-from tcs.battle.forecast import Estimate
 from tcs.rules.scenario import PRESETS
 from tcs.search import changes, inventing
 from tcs.search.building import built
 from tcs.search.gains import AS_IT_IS, Gain, Gains
 from tcs.search.search import Search
+from tcs.trials.forecast import Estimate
 from tcs.workbook import samples
 from tests.support import SAMPLES, bare
 
@@ -113,11 +113,10 @@ def test_it_builds_every_kind_of_ship_and_every_change_is_legal_or_dropped():
 
 
 @pytest.mark.parametrize("name", samples.THREATS)
-def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name):
+def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name, hasty_plans):
     threat = samples.read(name)
     assert tcs.check(threat, scenario="1982").legal
     assert any(
         "Found by search: tcs optimise" in str(cell) for cell in threat.book.named("Fleet").read().cells.values()
     )
-    wins = [tcs.fight(threat, SAMPLES / f"{each}.xlsx", battles=20, seed=1).wins[0] for each in ("granite", "rapier")]
-    assert max(wins) >= 18
+    assert tcs.fight(threat, SAMPLES / "rapier.xlsx", battles=20, seed=1).wins[0] >= 18

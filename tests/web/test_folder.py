@@ -40,7 +40,7 @@ def test_a_folder_of_format_1_opens_whole(tmp_path):
 def texts_outside_the_terminal():
     """Each string, but for docstrings, in the code and templates that the desk can show."""
     for file in PACKAGE.rglob("*.py"):
-        if "cli" not in file.parts and file.name not in ("browser.py", "launcher.py"):
+        if "cli" not in file.parts and file.name not in ("browser.py", "launcher.py", "runtime.py"):
             tree = ast.parse(file.read_text(encoding="utf-8"))
             docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
             for node in ast.walk(tree):

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from tcs.scales import ground
 from tcs.scales.ground import GroundUnit
-from tcs.scales.reports import Section, battle_sections, ground_sections
 from tcs.scales.sheets.tables import complete_rows, find_table, lack, naming, reading_notes
 from tcs.scales.unit_battle import UnitBattle
 from tcs.scales.units import STOCK, SpaceUnit
@@ -117,10 +116,6 @@ class Units(NamedTuple):
     battle: UnitBattle | None
     ground: list[GroundUnit]
     notes: list[str]
-
-    @property
-    def sections(self) -> list[Section]:
-        return [*(battle_sections(self.battle) if self.battle else ()), *ground_sections(self.ground)]
 
     def as_json(self) -> dict[str, Any]:
         """What `tcs units --json` prints, after its format."""

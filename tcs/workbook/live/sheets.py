@@ -14,7 +14,7 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.battle.orders import whole_fleet
+from tcs.captains.orders import whole_fleet
 from tcs.support.origin import address, column_letters
 from tcs.workbook import rules_sheet
 from tcs.workbook.cells import writing

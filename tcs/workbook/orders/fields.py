@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from tcs.battle.orders import (
+from tcs.captains.orders import (
     CHOICES,
     IN_LINE,
     POSITION,
@@ -14,10 +14,13 @@ from tcs.battle.orders import (
     SWITCHES,
     TARGET,
     TARGET_KINDS,
+    WHEN,
+    When,
 )
+from tcs.engine.muster import MOST_TURNS
 from tcs.workbook.cells import values
 from tcs.workbook.cells.labels import Field, Fields
-from tcs.workbook.cells.numbers import BadValue, Context, Whole
+from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.cells.values import OneOf
 from tcs.workbook.formats.sheets import Value, cell_text
 
@@ -26,6 +29,11 @@ _SPELLINGS = {
     "Missiles": {"nuke": "nuclear", "nukes": "nuclear", "he": "ordinary", "conventional": "ordinary"},
     "Fire": {"concentrated": "concentrate", "holdfire": "hold"},
 }
+_WHEN = re.compile(
+    r"(?:(?:(?P<from>from )|on |in )?(?:turns? ?)?(?P<first>\d{1,6})"
+    r"(?: ?(?:-|to) ?(?:turn )?(?P<last>\d{1,6})|(?P<on> ?\+| on| onwards?))?)?"
+    r"[, ]*(?:(?:(?:and|if|when|while) )*(?P<standing>ahead|behind))?"
+)
 
 
 def _one_of(label: str, help: str, *also: str) -> Field:
@@ -46,6 +54,17 @@ def _in_line(value: Value, context: Context) -> int:
     if not (count := Whole()(value, context)):
         raise BadValue("leaves none in the line.", 'Choose Position "reserve" for that.')
     return count
+
+
+def _when(value: Value, context: Context) -> When:
+    if not (found := _WHEN.fullmatch(folded(value))) or not (found["first"] or found["standing"]):
+        raise BadValue("does not say when.", 'Type "turn 1", "turns 1-3", "from turn 4", "ahead" or "behind".')
+    first = int(found["first"] or 1)
+    is_open = not found["first"] or ((found["from"] or found["on"]) and not found["last"])
+    last = None if is_open else int(found["last"] or first)
+    if not 1 <= first <= (first if last is None else last) <= MOST_TURNS:
+        raise BadValue("has no such turns.", f"Give turns from 1 to {MOST_TURNS:,}, the earlier first.")
+    return When(first, last, found["standing"] or "")
 
 
 def _targets(value: Value, context: Context) -> list[str]:
@@ -108,6 +127,14 @@ ORDERS = Fields(
             OneOf(tuple(RANGES)),
             "The range that the fleet picks when it has the initiative",
             choices=tuple(RANGES),
+        ),
+        Field(
+            WHEN,
+            _when,
+            'When the row holds, as in "turn 1", "turns 1-3", "from turn 4", "ahead" or "from turn 4 if behind"',
+            also=("Turn", "Turns"),
+            choices=("turn 1", "turns 1-3", "from turn 4", "ahead", "behind"),
+            zero_matters=True,
         ),
     )
 )

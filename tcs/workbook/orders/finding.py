@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tcs.battle.orders import SHIPS, WHOLE_FLEET_WORDS
+from tcs.captains.orders import SHIPS, WHOLE_FLEET_WORDS
 from tcs.ships.fleet import Fleet
 from tcs.support.problems import did_you_mean
 from tcs.workbook.cells.choosing import SheetKind, choose_sheet, is_nearly_called

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.battle.orders import SHIPS, TARGET, TARGET_KINDS, WHOLE_FLEET, WHOLE_FLEET_WORDS, NamedHulls, OrderRow, Orders
+from tcs.captains.orders import (
+    SHIPS,
+    TARGET,
+    TARGET_KINDS,
+    WHEN,
+    WHOLE_FLEET,
+    WHOLE_FLEET_WORDS,
+    NamedHulls,
+    OrderRow,
+    Orders,
+)
 from tcs.ships.fleet import Fleet
 from tcs.support.figures import clipped, listed
 from tcs.support.problems import InputError, Problem, did_you_mean, raise_any, refuse
@@ -42,6 +52,8 @@ def read_orders(book: Book, sheet: Sheet, fleet: Fleet, name: str, file: str | N
         cells = table.values(record)
         if (who := cells.pop(SHIPS, None)) is None:
             table.fault(record, SHIPS, "These orders are for nobody.", f'Type "{WHOLE_FLEET}", a class or some hulls.')
+        elif cells.keys() == {WHEN}:
+            continue
         elif folded(who) in map(folded, WHOLE_FLEET_WORDS) and not names.names_a_class(who):
             rows.append(OrderRow(None, cells, record.origin))
         elif cells:

@@ -6,7 +6,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.battle.orders import IN_LINE, SHIPS, TARGET, whole_fleet
+from tcs.captains.orders import IN_LINE, SHIPS, TARGET, WHEN, whole_fleet
 from tcs.support.origin import column_letters
 from tcs.workbook.cells import writing
 from tcs.workbook.formats.sheets import cell_text
@@ -45,10 +45,10 @@ def dress_orders(book: Workbook, sheet: Worksheet, classes: Sequence[str], class
         rule: dict[str, Any] = {"type": "list", "formula1": writing.list_source(book, choices)} if choices else {}
         if field.label == SHIPS and class_list:
             rule["formula1"] = class_list
-        # Hulls and targets may be named in more ways than a list can hold.
-        refusal = "Choose from the list." if choices and field.label not in (SHIPS, TARGET) else ""
+        # Hulls, targets and turns may be named in more ways than a list can hold.
+        refusal = "Choose from the list." if choices and field.label not in (SHIPS, TARGET, WHEN) else ""
         letters = column_letters(column)
-        prompt = f"{field.help}." if field.label == SHIPS else f"{field.help}. Blank: the captain decides."
+        prompt = field.help + {SHIPS: ".", WHEN: ". Blank: always."}.get(field.label, ". Blank: the captain decides.")
         writing.validation(sheet, field.label, prompt, refusal, **rule).add(
             f"{letters}2:{letters}{max(last, _GUIDED_ROWS)}"
         )

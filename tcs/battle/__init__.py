@@ -1,1 +1,0 @@
-"""The turn, orders, the captain, many battles and one recorded game."""

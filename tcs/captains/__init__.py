@@ -1,0 +1,1 @@
+"""Whatever decides: a player's orders, and the captain who fills in what they leave blank."""

@@ -1,0 +1,87 @@
+"""What one hit does on average, in floats that can be compiled. `chances` has the same figures exactly."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from tcs.combat import chances, shot
+from tcs.combat.results import HARMS, Harm, TableResult
+from tcs.combat.shot import DamageThrow, Gun
+from tcs.combat.state import Readiness
+from tcs.combat.tables import CRITICALS, HIGHEST_TOTAL, NO_TABLE
+from tcs.rules.scenario import CombatRules
+
+_HIGHEST_NEED = 30
+_REACHING = tuple(
+    float(chances.reaching(needed, rethrows=rethrows)) for rethrows in (False, True) for needed in range(_HIGHEST_NEED)
+)
+_TWO_DICE = tuple(float(chances.TWO_DICE.get(total, 0)) for total in range(13))
+
+
+def share_of_criticals(*harms: Harm) -> float:
+    """The chance that a critical turns out to be one of these."""
+    return float(
+        sum(chances.TWO_DICE[dice] / len(row) for dice, row in CRITICALS.items() for harm in row if harm in harms)
+    )
+
+
+def _points(result: TableResult) -> int:
+    return 1 if result.harm == Harm.WEAPON else max(1, result.size)
+
+
+# By Harm: the mean points of one throw on the interior explosion table.
+INTERIOR_POINTS = tuple(
+    float(
+        sum(chance * _points(each) for each, chance in chances.harm(shot.INTERIOR_THROW).items() if each.harm == harm)
+    )
+    for harm in range(HARMS)
+)
+
+
+@dataclass(slots=True)
+class MeanHit:
+    through: float = 0.0  # the chance that it passes the passive defences
+    # If it does, by Harm: a result counts for its size, as Fuel-3 does for three, but any weapon result for one.
+    points: Annotated[list[float], HARMS] = field(default_factory=lambda: [0.0] * HARMS)
+
+
+def chance(needed: int, rules: CombatRules) -> float:
+    """The chance that two dice reach a number."""
+    place = min(max(needed, 0), _HIGHEST_NEED - 1)
+    return _REACHING[_HIGHEST_NEED + place if rules.rethrows else place]
+
+
+def profile_of(target: Readiness) -> int:
+    """A number that is the same for any two targets on which every hit does the same."""
+    screens = target.screen * 16 + target.damper
+    hull = (target.size * 16 + target.configuration) * 256 + target.armor
+    return ((hull * 256 + screens) * 16 + target.computer) * 2 + int(target.is_fib) + 1
+
+
+def _add_throws(throw: DamageThrow, times: int, mean: MeanHit) -> None:
+    reached = float(times)
+    while True:
+        for dice in range(2, min(12, HIGHEST_TOTAL - throw.armor - throw.other) + 1):
+            result = shot.result_of(throw, dice)
+            mean.points[result.harm.value] += reached * _TWO_DICE[dice] * _points(result)
+        if not shot.is_thrown_lower(throw, 2):
+            return
+        throw, reached = shot.with_less_armor(throw), reached * _TWO_DICE[2]
+
+
+def work_out(gun: Gun, target: Readiness, rules: CombatRules, mean: MeanHit) -> None:
+    """Fill in what one hit by this gun does to this target."""
+    for harm in range(HARMS):
+        mean.points[harm] = 0.0
+    mean.points[Harm.CRITICAL.value] = shot.automatic_criticals(gun, target)
+    each, throws = shot.throws_on_each_table(gun, target), 0
+    for which in range(2):
+        throw = shot.damage_throw(gun, target, which, False, rules)
+        if throw.table != NO_TABLE:
+            _add_throws(throw, each, mean)
+            throws += each
+    if shot.chips_armor(gun, target, rules):
+        mean.points[Harm.ARMOR.value] = min(1.0, throws * _TWO_DICE[2])
+    mean.through = 1.0
+    for passive in range(3):
+        if shot.meets(gun, target, passive):
+            mean.through *= chance(shot.bare_dice(shot.through_passive(gun, target, passive)), rules)

@@ -1,0 +1,47 @@
+"""The captains' plans in a game. They are made once, by trial battles, and kept in its file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from tcs.captains.command import Contender
+from tcs.captains.orders import OrderRow, leaves_a_blank
+from tcs.game.board import Board
+from tcs.game.model import Game, OrderWords
+from tcs.game.store import Home
+from tcs.workbook.orders.reader import orders_from_words
+
+
+def _made(board: Board) -> list[OrderWords]:
+    """In a hidden game each captain plans against a fleet like its own. Without numba there are no trials."""
+    if not find_spec("numba"):
+        return [[], []]
+    from tcs.trials.plans import plans_for
+
+    sides, scenario = (
+        [Contender(each.verdict, damage=each.damage) for each in board.muster.combatants],
+        board.game.scenario,
+    )
+    plans = [plans_for([own, own], scenario)[0] for own in sides] if board.game.hides else plans_for(sides, scenario)
+    return [[row.as_words(own.fleet) for row in plan] for own, plan in zip(sides, plans, strict=True)]
+
+
+def plan_of(board: Board, side: int, orders: OrderWords) -> list[OrderRow]:
+    """The plan that fills in what these orders leave blank."""
+    game, fleet = board.game, board.muster.combatants[side].fleet
+    if not leaves_a_blank(orders_from_words(orders, fleet, "")):
+        return []
+    if game.plans is None:
+        game.plans = _made(board)
+    return list(orders_from_words(game.plans[side], fleet, "").rows)
+
+
+@contextmanager
+def ready_to_play(home: Home) -> Iterator[Game]:
+    """The game, to be changed. Any trials are fought first, so that no other writer waits for them."""
+    if (game := home.load()).plans is None and not game.is_over:
+        for side in (0, 1):
+            plan_of(Board(game, None), side, game.coming_orders(side))
+    with home.changing() as current:
+        current.plans = current.plans or game.plans
+        yield current

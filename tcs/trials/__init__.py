@@ -1,0 +1,1 @@
+"""Many battles, compiled: the captain's plans, and forecasts."""

@@ -1,0 +1,216 @@
+"""The engine and the captain, compiled by numba, fighting batches of battles over arrays."""
+
+import copy
+import hashlib
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+import numpy as np
+
+from tcs.captains import aims, brief, captain, choices, danger, declarations, memory, stations, survey, weights, worth
+from tcs.captains.command import Contender, briefs_of
+from tcs.combat import ability, chances, harm, means, positions, results, shot, slots, tables
+from tcs.combat import state as hull_state
+from tcs.engine import decisions, fire, formation, losses, ranking, state, targets, turn
+from tcs.engine.decisions import Aim, Decisions, FleetDecision, HullDecision
+from tcs.engine.muster import Muster
+from tcs.engine.state import Battle
+from tcs.rules import scenario
+from tcs.scoring import escape
+from tcs.ships import tables as ship_tables
+from tcs.support import compiling
+from tcs.support.compiling import numba
+
+Array = np.ndarray[Any, Any]
+
+_RULES = (ability, harm, means, positions, results, shot, slots, tables, escape)
+_ENGINE = (decisions, fire, formation, losses, targets, turn)
+_CAPTAIN = (aims, captain, danger, declarations, stations, survey, worth)
+# Compiled code also holds these modules' constants and layouts.
+_OTHER_SOURCES = (
+    brief,
+    choices,
+    memory,
+    state,
+    hull_state,
+    chances,
+    ship_tables,
+    scenario,
+    compiling,
+    ranking,
+)
+# numba optimises a function again inside each function that calls it, so the outermost are merged before it starts.
+_decide, _resolve = (numba.njit(function, inline="always") for function in (captain.decide, turn.resolve))
+# These are large, or have several callers. Everything else is copied into its callers, which halves a shot's time.
+_CALLED = (
+    *(aims.aim, aims._pool, declarations.declare, stations.choose_stations, stations.form_up, stations._is_mendable),
+    *(danger.expected_harm, danger.rank_by_danger, danger.volley_harm, survey.survey, means.work_out),
+    *(fire.fire, fire._take, formation.move, formation.declare, targets.take_aim, losses.own_loss),
+    *(turn.refresh, turn.take_stock, turn.mend, turn.end_turn, losses.add_to_tallies),
+    *(ability.assess, harm.strike, escape.jump_obstacle),
+)
+compiling.let_numba_compile(_CALLED, inline=False)
+compiling.let_numba_compile(compiling.functions_of(*_RULES, *_ENGINE, *_CAPTAIN))
+
+
+@numba.extending.overload(ranking.rank, jit_options={"_nrt": True})  # type: ignore[untyped-decorator]
+def _rank(keys: Any, ranking: Any, count: Any) -> Any:
+    def rank(keys: Any, ranking: Any, count: Any) -> Any:
+        hulls = ranking[:count].copy()
+        order = np.argsort(keys[hulls], kind="mergesort")
+        for place in range(count):
+            ranking[place] = hulls[order[place]]
+
+    return rank
+
+
+@dataclass(slots=True)
+class Outcome:
+    """How one battle ended."""
+
+    winner: int
+    is_automatic: bool
+    turns: int
+    lost_a: float
+    lost_b: float
+    armed_a: float  # the share of its hulls that can still fire
+    armed_b: float
+
+
+@cache
+def _engine() -> Any:
+    """The compiled function that fights a batch of battles.
+
+    numba's cache misses a change in another file, but not one in a closure, so the sources' digest is put there.
+    """
+    sources = "".join(inspect.getsource(module) for module in (*_RULES, *_ENGINE, *_CAPTAIN, *_OTHER_SOURCES))
+    sources += str(compiling.record_type(weights.Weights))  # but not their values, so that tuning needs no compile
+    digest = int(hashlib.sha256(sources.encode("utf-8")).hexdigest()[:15], 16)
+
+    def fight_batch(
+        battles: Any, forces: Any, starts: Any, captains: Any, decided: Any, dice: Any, outcomes: Any, by_turn: Any
+    ) -> int:
+        """Fight each battle to its end. Each side's loss after each turn is added to `by_turn`."""
+        a, b = forces
+        for number in range(len(outcomes)):
+            battle, outcome = battles[number], outcomes[number]
+            for side in range(2):
+                force = forces[side]
+                for hull in range(len(force.hulls)):
+                    force.hulls[hull] = starts[side][hull]
+                turn.take_stock(battle, force)
+                force.flag[0].first_loss = force.flag[0].loss
+                captains[side].own.whole[0].made_for = 0
+            while not battle.is_over:
+                for side in range(2):
+                    _decide(battle, captains[side], decided[side])
+                _resolve(battle, forces, decided, dice, None)
+                if battle.phase == state.NEW_TURN:
+                    for later in range(battle.turn - 1, len(by_turn) if battle.is_over else battle.turn):
+                        by_turn[later, 0] += a.flag[0].loss
+                        by_turn[later, 1] += b.flag[0].loss
+            for side in range(2):
+                losses.add_to_tallies(forces[side], forces[1 - side])
+            outcome.winner, outcome.is_automatic, outcome.turns = battle.winner, battle.is_automatic, battle.turn
+            outcome.lost_a, outcome.lost_b = a.flag[0].loss, b.flag[0].loss
+            outcome.armed_a, outcome.armed_b = losses.share_armed(a.hulls), losses.share_armed(b.hulls)
+        return digest
+
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    try:
+        return numba.njit(fight_batch, cache=True, **options)
+    except RuntimeError:  # no folder at all can be written to
+        return numba.njit(fight_batch, **options)
+
+
+def threads() -> int:
+    """How many cores to fight on. The environment variable NUMBA_NUM_THREADS can lower it."""
+    return int(numba.config.NUMBA_NUM_THREADS)
+
+
+class Batch(NamedTuple):
+    """Some battles that have been fought."""
+
+    outcomes: Array
+    by_turn: Array  # the sum of each side's loss after each turn
+    tallies: tuple[Array, Array]
+
+
+# What a battle only works in, and what it changes. Each batch has its own of both.
+_ROOM, _CHANGED = ("hits", "survivors", "ranking", "keys"), ("flag", "hulls", "berthing", "tallies")
+_hints: Any = cache(get_type_hints)
+
+
+def _zeros(kind: type, count: int) -> Any:
+    return np.zeros(count, compiling.item_type(kind))
+
+
+def _as_arrays(lists: Any) -> Any:
+    """A named tuple of lists, as one of arrays."""
+    kinds = (get_args(hint)[0] for hint in _hints(type(lists)).values())
+    return lists._make(
+        _zeros(kind, len(items)) if name in _ROOM else compiling.as_records(items, kind)
+        for (name, items), kind in zip(lists._asdict().items(), kinds, strict=True)
+    )
+
+
+class Arena:
+    """Two contenders as arrays, which any number of threads can fight batches in."""
+
+    def __init__(self, contenders: Sequence[Contender], rules: scenario.Scenario, muster: Muster | None = None) -> None:
+        """The battles go on from `muster` as it stands, or else begin at the beginning."""
+        muster = muster or Muster(contenders, rules, is_for_arrays=True)
+        self._rules, self._battle = rules, compiling.as_records([muster.battle], Battle)
+        self._forces = [_as_arrays(force) for force in muster.forces]
+        self._take_orders(contenders)
+
+    def _take_orders(self, contenders: Sequence[Contender]) -> None:
+        self._briefs = [_as_arrays(each) for each in briefs_of(contenders, self._rules)]
+        self._think_alike = contenders[0].weights == contenders[1].weights
+
+    def under(self, contenders: Sequence[Contender]) -> "Arena":
+        """The same two fleets with other orders or weights, which is far quicker to make than a new arena."""
+        (other := copy.copy(self))._take_orders(contenders)
+        return other
+
+    def fight(self, battles: int, dice: np.random.Generator) -> Batch:
+        """Fight so many battles, one after another, with these dice."""
+        a, b = (each._replace(**{n: getattr(each, n).copy() for n in (*_ROOM, *_CHANGED)}) for each in self._forces)
+        views = memory.views_of((a, b), _zeros)
+        theirs = views if self._think_alike else memory.views_of((a, b), _zeros)
+        captains = tuple(
+            memory.captain_of(its_brief._make(array.copy() for array in its_brief), own, enemy, _zeros)
+            for its_brief, (own, enemy) in zip(self._briefs, (views, theirs[::-1]), strict=True)
+        )
+        decided = tuple(
+            Decisions(_zeros(FleetDecision, 1), _zeros(HullDecision, len(each.hulls)), _zeros(Aim, len(each.hits)))
+            for each in (a, b)
+        )
+        starts, outcomes = tuple(each.hulls for each in self._forces), _zeros(Outcome, battles)
+        by_turn = np.zeros((self._battle[0]["turn_limit"], 2))
+        _engine()(np.repeat(self._battle, battles), (a, b), starts, captains, decided, dice, outcomes, by_turn)
+        return Batch(outcomes, by_turn, (a.tallies, b.tallies))
+
+    def warm_up(self, on_compiling: Callable[[], None]) -> None:
+        """Load the engine. If it has to be compiled first, which takes a minute or so, `on_compiling` is called."""
+        if not _engine().signatures:
+            with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compiling)):
+                try:
+                    self.fight(0, np.random.default_rng(0))
+                except Exception:  # a damaged cache fails in ways of its own, and any other fault will come again
+                    _engine().recompile()  # which empties the cache
+                    self.fight(0, np.random.default_rng(0))
+
+
+class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self._tell = cache(tell)
+
+    def on_start(self, event: Any) -> None:
+        self._tell()
+
+    def on_end(self, event: Any) -> None:
+        """Nothing is told of the end."""

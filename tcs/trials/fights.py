@@ -1,0 +1,117 @@
+"""Fighting many battles on every core. The same seed gives the same result on any number of them."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count, islice
+
+import numpy as np
+
+from tcs.captains.command import Command, Contender
+from tcs.engine.muster import Muster
+from tcs.engine.record import TurnRecord
+from tcs.rules.scenario import Scenario
+from tcs.support.problems import refuse
+from tcs.trials.arena import Arena, Batch, threads
+from tcs.trials.forecast import Forecast, share_of
+from tcs.trials.plans import planned
+
+BATTLES_IN_A_BATCH = 10
+LEAST_BATTLES, MOST_BATTLES = 100, 1_000_000
+PRECISION = 0.03
+_SECONDS_BETWEEN_REPORTS = 0.3
+COMPILING = "Compiling the battle engine. That takes up to a minute, and is done only once"
+PLANNING = "The captains are trying out plans"
+
+
+class Watcher:
+    """Whoever waits for a long job. This one wants to know nothing, and never stops it."""
+
+    def compiling(self) -> None:
+        """The engine is being compiled, which is done once and takes up to a minute."""
+
+    def planning(self) -> None:
+        """The captains are making their plans, which takes some seconds."""
+
+    def progress(self, forecast: Forecast) -> None:
+        """This is the estimate so far."""
+
+    def searching(self, share_done: float, words: str) -> None:
+        """This is how a search is getting on."""
+
+    def wants_to_stop(self) -> bool:
+        return False
+
+    def interrupted(self) -> None:
+        """Ctrl+C was pressed. Unless this raises an error, what there is so far is kept."""
+        raise KeyboardInterrupt
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def dice_for(seed: int, batch: int) -> np.random.Generator:
+    """The dice of one batch of battles."""
+    return np.random.default_rng([seed, batch])
+
+
+def _batches(arena: Arena, seed: int, battles: int | None, pool: ThreadPoolExecutor) -> Iterator[Batch]:
+    """The batches in order, with a few being fought ahead."""
+    starts = count(0, BATTLES_IN_A_BATCH) if battles is None else range(0, battles, BATTLES_IN_A_BATCH)
+    sizes = (BATTLES_IN_A_BATCH if battles is None else min(BATTLES_IN_A_BATCH, battles - start) for start in starts)
+    futures = (pool.submit(arena.fight, size, dice_for(seed, number)) for number, size in enumerate(sizes))
+    ahead: deque[Future[Batch]] = deque(islice(futures, 2 * threads()))
+    while ahead:
+        yield ahead.popleft().result()
+        ahead.extend(islice(futures, 1))
+
+
+def first_battle(forecast: Forecast) -> tuple[Muster, list[TurnRecord]]:
+    """A forecast's first battle, fought again with the same dice and recorded."""
+    command = Command(forecast.contenders, forecast.scenario)
+    return command.muster, command.play_out(dice_for(forecast.seed, 0))
+
+
+def _is_sharp(wins: Sequence[int], battles: int) -> bool:
+    chances = (share_of(each, battles) for each in wins)
+    return battles >= LEAST_BATTLES and all(max(c.high - c.mean, c.mean - c.low) <= PRECISION for c in chances)
+
+
+def fight(
+    contenders: Sequence[Contender],
+    scenario: Scenario,
+    seed: int,
+    battles: int | None = None,
+    watcher: Watcher | None = None,
+) -> Forecast:
+    """Fight so many battles, or else until each chance to win is known to within 3 points."""
+    if battles is not None and not 1 <= battles <= MOST_BATTLES:
+        raise refuse(f"tcs cannot fight {battles:,} battles.", f"Ask for 1 to {MOST_BATTLES:,}.")
+    if seed < 0:
+        raise refuse("A seed cannot be negative.", "Give a whole number from 0 up.")
+    watcher, arena = watcher or Watcher(), Arena(contenders, scenario)
+    arena.warm_up(watcher.compiling)
+    watcher.planning()
+    arena = arena.under(contenders := planned(contenders, scenario, watcher.wants_to_stop))
+    done, wins, fought, next_report = list[Batch](), [0, 0], 0, 0.0
+    pool = ThreadPoolExecutor(threads())
+    try:
+        for batch in _batches(arena, seed, battles, pool):
+            done.append(batch)
+            wins = [wins[side] + int((batch.outcomes["winner"] == side).sum()) for side in (0, 1)]
+            fought += len(batch.outcomes)
+            if watcher.wants_to_stop() or (battles is None and _is_sharp(wins, fought)):
+                break
+            if (now := time.monotonic()) >= next_report:
+                watcher.progress(Forecast(contenders, scenario, seed, done))
+                next_report = now + max(_SECONDS_BETWEEN_REPORTS, 20 * (time.monotonic() - now))
+    except KeyboardInterrupt:
+        if not done:
+            raise
+        watcher.interrupted()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Forecast(contenders, scenario, seed, done)
