@@ -24,7 +24,8 @@ from tcs.captains.orders import (
 )
 from tcs.rules.scenario import DEFAULT, PRESETS
 from tcs.trials.arena import Arena, threads
-from tcs.trials.plans import margins, planned
+from tcs.trials.plans import planned
+from tcs.trials.rehearsal import margins
 from tcs.workbook import samples
 
 PAIRS = (

@@ -12,7 +12,7 @@ from tcs.captains.orders import Orders
 from tcs.captains.weights import Weights
 from tcs.rules.scenario import DEFAULT
 from tcs.trials.arena import Arena, threads
-from tcs.trials.plans import margins
+from tcs.trials.rehearsal import margins
 from tcs.workbook import samples
 
 # The other samples and threats are kept out, so that they can show whether the weights carry over.

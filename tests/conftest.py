@@ -75,5 +75,5 @@ def no_pdfs(monkeypatch):
 @pytest.fixture
 def hasty_plans(monkeypatch):
     """Captains who plan from one round of trials, for a test that needs a plan but not a good one."""
-    for name, value in {"_MOST_ROUNDS": 1, "_TRIALS_IN_A_ROUND": 8, "_BATTLES_IN_A_FINAL": 1, "_MADE": {}}.items():
+    for name, value in {"_MOST_WORK": 0, "_TRIALS_IN_A_ROUND": 8, "_MADE": {}}.items():
         monkeypatch.setattr(f"tcs.trials.plans.{name}", value)

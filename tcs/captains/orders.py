@@ -1,7 +1,7 @@
 """A fleet's orders as a player gives them, and the stock sets."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tcs.captains import choices
@@ -163,6 +163,13 @@ class Orders:
     rows: Sequence[OrderRow] = ()
     file: str | None = None  # that they were read from
     plan: Sequence[OrderRow] | None = None  # the captain's own, for what the rows leave blank, once it has been made
+    # Where plans beat each other in circles, those that are drawn by lot, with their shares. `plan` is the first.
+    mix: Sequence[tuple[float, Sequence[OrderRow]]] = ()
+
+    @property
+    def by_plan(self) -> list[tuple[float, "Orders"]]:
+        """These orders with each of the captain's plans, and the share of battles in which it follows that one."""
+        return [(share, replace(self, plan=plan, mix=())) for share, plan in self.mix] or [(1.0, self)]
 
 
 def leaves_a_blank(orders: Orders) -> bool:

@@ -135,7 +135,7 @@ class Muster:
     """A battle that is ready to play, and what is needed to read it back."""
 
     def __init__(self, combatants: Sequence[Combatant], scenario: Scenario, *, is_for_arrays: bool = False) -> None:
-        """With `is_for_arrays` the hulls' readiness is not worked out, since compiled code does that far quicker."""
+        """With `is_for_arrays` there are no forces yet. The caller makes each, and compiled code takes stock of it."""
         for combatant in combatants:
             refuse_if_too_large(combatant.verdict)
         self.combatants, self.scenario = list(combatants), scenario
@@ -143,11 +143,12 @@ class Muster:
         self.battle = Battle(
             scenario.combat, scenario.scoring, turn_limit(scenario), scenario.jump > 0, scenario.design.tugs
         )
-        self.forces = self._force(0), self._force(1)
-        for force in () if is_for_arrays else self.forces:
-            turn.take_stock(self.battle, force)
+        if not is_for_arrays:
+            self.forces = self.new_force(0), self.new_force(1)
+            for force in self.forces:
+                turn.take_stock(self.battle, force)
 
-    def _force(self, side: int) -> Force:
+    def new_force(self, side: int) -> Force:
         combatant, scenario = self.combatants[side], self.scenario
         fleet, damage = combatant.fleet, combatant.damage or {}
         numbers, classes, berths = berthing(fleet)

@@ -13,7 +13,7 @@ from tcs.workbook.orders.reader import orders_from_words
 
 
 def _made(board: Board) -> list[OrderWords]:
-    """In a hidden game each captain plans against a fleet like its own. Without numba there are no trials."""
+    """Each captain's likeliest plan. In a hidden game it plans against a fleet like its own. That needs numba."""
     if not find_spec("numba"):
         return [[], []]
     from tcs.trials.plans import plans_for
@@ -23,7 +23,7 @@ def _made(board: Board) -> list[OrderWords]:
         board.game.scenario,
     )
     plans = [plans_for([own, own], scenario)[0] for own in sides] if board.game.hides else plans_for(sides, scenario)
-    return [[row.as_words(own.fleet) for row in plan] for own, plan in zip(sides, plans, strict=True)]
+    return [[row.as_words(own.fleet) for row in mix[0][1]] for own, mix in zip(sides, plans, strict=True)]
 
 
 def plan_of(board: Board, side: int, orders: OrderWords) -> list[OrderRow]:

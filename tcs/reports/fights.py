@@ -14,9 +14,10 @@ from tcs.trials.forecast import CLASS_HEADINGS, SIMULATED, Forecast, chance_in_w
 
 def _plans(forecast: Forecast) -> Iterator[str]:
     for label, contender in zip(forecast.labels, forecast.contenders, strict=True):
-        if contender.orders.plan is not None:
-            rows = rows_in_words(plan_in_force(contender.orders), contender.fleet)
-            yield f"{label}: {' '.join(rows) or 'No standing order beats deciding turn by turn.'}"
+        for share, orders in contender.orders.by_plan if contender.orders.plan is not None else ():
+            rows = " ".join(rows_in_words(plan_in_force(orders), contender.fleet))
+            how_often = f", by lot in {share:.0%} of battles" if contender.orders.mix else ""
+            yield f"{label}{how_often}: {rows or 'No standing order beats deciding turn by turn.'}"
 
 
 def _what_ifs(forecast: Forecast, found: Sequence[WhatIf], title: str) -> Iterator[Section]:

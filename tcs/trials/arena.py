@@ -3,10 +3,13 @@
 import copy
 import hashlib
 import inspect
+from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,6 +21,7 @@ from tcs.engine import decisions, fire, formation, losses, ranking, state, targe
 from tcs.engine.decisions import Aim, Decisions, FleetDecision, HullDecision
 from tcs.engine.muster import Muster
 from tcs.engine.state import Battle
+from tcs.legality.verdict import Verdict
 from tcs.rules import scenario
 from tcs.scoring import escape
 from tcs.ships import tables as ship_tables
@@ -157,19 +161,49 @@ def _as_arrays(lists: Any) -> Any:
     )
 
 
+def lots_for(contenders: Sequence[Contender], battles: int, dice: np.random.Generator) -> list[tuple[int, ...]]:
+    """For each battle, which of its plans each captain follows. Drawing them uses up none of the battles' dice."""
+    if not any(each.orders.mix for each in contenders):
+        return [(0, 0)] * battles
+    edges = [np.cumsum([share for share, _ in each.orders.by_plan])[:-1] for each in contenders]
+    return [tuple(map(bisect, edges, throws)) for throws in dice.spawn(1)[0].random((battles, 2))]
+
+
+def following(contenders: Sequence[Contender], lots: Sequence[int]) -> list[Contender]:
+    """The contenders, each with the one plan that its lot gives it."""
+    return [replace(each, orders=each.orders.by_plan[lot][1]) for each, lot in zip(contenders, lots, strict=True)]
+
+
+_FORCES: WeakKeyDictionary[Verdict, dict[object, Any]] = WeakKeyDictionary()
+
+
+def _force(muster: Muster, side: int) -> Any:
+    """One side as arrays. They are kept for as long as its verdict is, since one fleet meets many."""
+    combatant = muster.combatants[side]
+    made, key = {} if combatant.damage else _FORCES.setdefault(combatant.verdict, {}), (side, muster.scenario)
+    if key not in made:
+        made[key] = _as_arrays(muster.new_force(side))
+    return made[key]
+
+
 class Arena:
     """Two contenders as arrays, which any number of threads can fight batches in."""
 
-    def __init__(self, contenders: Sequence[Contender], rules: scenario.Scenario, muster: Muster | None = None) -> None:
-        """The battles go on from `muster` as it stands, or else begin at the beginning."""
-        muster = muster or Muster(contenders, rules, is_for_arrays=True)
+    def __init__(self, contenders: Sequence[Contender], rules: scenario.Scenario) -> None:
+        muster = Muster(contenders, rules, is_for_arrays=True)
         self._rules, self._battle = rules, compiling.as_records([muster.battle], Battle)
-        self._forces = [_as_arrays(force) for force in muster.forces]
+        self._forces = [_force(muster, side) for side in (0, 1)]
         self._take_orders(contenders)
 
     def _take_orders(self, contenders: Sequence[Contender]) -> None:
-        self._briefs = [_as_arrays(each) for each in briefs_of(contenders, self._rules)]
+        self._contenders, self._briefs = contenders, dict[tuple[int, ...], list[Any]]()
+        self._briefs_for((0, 0))  # which refuses an illegal order
         self._think_alike = contenders[0].weights == contenders[1].weights
+
+    def _briefs_for(self, lots: tuple[int, ...]) -> list[Any]:
+        if lots not in self._briefs:
+            self._briefs[lots] = list(map(_as_arrays, briefs_of(following(self._contenders, lots), self._rules)))
+        return self._briefs[lots]
 
     def under(self, contenders: Sequence[Contender]) -> "Arena":
         """The same two fleets with other orders or weights, which is far quicker to make than a new arena."""
@@ -181,17 +215,20 @@ class Arena:
         a, b = (each._replace(**{n: getattr(each, n).copy() for n in (*_ROOM, *_CHANGED)}) for each in self._forces)
         views = memory.views_of((a, b), _zeros)
         theirs = views if self._think_alike else memory.views_of((a, b), _zeros)
-        captains = tuple(
-            memory.captain_of(its_brief._make(array.copy() for array in its_brief), own, enemy, _zeros)
-            for its_brief, (own, enemy) in zip(self._briefs, (views, theirs[::-1]), strict=True)
-        )
         decided = tuple(
             Decisions(_zeros(FleetDecision, 1), _zeros(HullDecision, len(each.hulls)), _zeros(Aim, len(each.hits)))
             for each in (a, b)
         )
         starts, outcomes = tuple(each.hulls for each in self._forces), _zeros(Outcome, battles)
         by_turn = np.zeros((self._battle[0]["turn_limit"], 2))
-        _engine()(np.repeat(self._battle, battles), (a, b), starts, captains, decided, dice, outcomes, by_turn)
+        fought = 0
+        for lots, count in (Counter(lots_for(self._contenders, battles, dice)) or {(0, 0): 0}).items():
+            captains = tuple(
+                memory.captain_of(its_brief._make(array.copy() for array in its_brief), own, enemy, _zeros)
+                for its_brief, (own, enemy) in zip(self._briefs_for(lots), (views, theirs[::-1]), strict=True)
+            )
+            its_outcomes, fought = outcomes[fought : fought + count], fought + count
+            _engine()(np.repeat(self._battle, count), (a, b), starts, captains, decided, dice, its_outcomes, by_turn)
         return Batch(outcomes, by_turn, (a.tallies, b.tallies))
 
     def warm_up(self, on_compiling: Callable[[], None]) -> None:

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count, islice
 
@@ -14,7 +14,7 @@ from tcs.engine.muster import Muster
 from tcs.engine.record import TurnRecord
 from tcs.rules.scenario import Scenario
 from tcs.support.problems import refuse
-from tcs.trials.arena import Arena, Batch, threads
+from tcs.trials.arena import Arena, Batch, following, lots_for, threads
 from tcs.trials.forecast import Forecast, share_of
 from tcs.trials.plans import planned
 
@@ -40,6 +40,9 @@ class Watcher:
 
     def searching(self, share_done: float, words: str) -> None:
         """This is how a search is getting on."""
+
+    def keep(self, workbook: Callable[[], bytes]) -> None:
+        """This makes the workbook of a fleet that a search has found, and could go on from after a restart."""
 
     def wants_to_stop(self) -> bool:
         return False
@@ -71,8 +74,9 @@ def _batches(arena: Arena, seed: int, battles: int | None, pool: ThreadPoolExecu
 
 def first_battle(forecast: Forecast) -> tuple[Muster, list[TurnRecord]]:
     """A forecast's first battle, fought again with the same dice and recorded."""
-    command = Command(forecast.contenders, forecast.scenario)
-    return command.muster, command.play_out(dice_for(forecast.seed, 0))
+    dice, pair = dice_for(forecast.seed, 0), forecast.contenders
+    command = Command(following(pair, lots_for(pair, 1, dice)[0]), forecast.scenario)
+    return command.muster, command.play_out(dice)
 
 
 def _is_sharp(wins: Sequence[int], battles: int) -> bool:

@@ -46,7 +46,7 @@ class Estimate(NamedTuple):
         return {name: round(figure, 6) for name, figure in self._asdict().items()}
 
 
-def share_of(count: int, battles: int) -> Estimate:
+def share_of(count: float, battles: int) -> Estimate:
     """A chance from a count of battles, with Wilson's interval, which stays sound near 0 and 1."""
     share, spread = count / battles, Z_95**2 / battles
     middle = (share + spread / 2) / (1 + spread)
@@ -175,6 +175,11 @@ class Forecast:
         )
 
     @property
+    def score(self) -> Estimate:
+        """The first side's chance to win, with a draw as half."""
+        return share_of(self.wins[0] + self.draws / 2, self.count)
+
+    @property
     def margin_of_error(self) -> float:
         """How far either chance to win may be from its estimate."""
         return max(max(chance.high - chance.mean, chance.mean - chance.low) for chance in self.win_chances)
@@ -278,6 +283,10 @@ class Forecast:
                 "legal": contender.verdict.legal,
                 "orders": contender.orders.name,
                 "plan": [row.as_words(contender.fleet) for row in plan_in_force(contender.orders)],
+                "plans": [
+                    {"share": round(share, 6), "rows": [row.as_words(contender.fleet) for row in plan_in_force(orders)]}
+                    for share, orders in contender.orders.by_plan
+                ],
                 "wins": self.wins[side],
                 "win_chance": self.win_chances[side].as_json(),
                 "lost_percent": self.lost(side).as_json(),

@@ -7,8 +7,7 @@ import numpy as np
 
 from tcs.captains.options import Cell
 from tcs.trials.arena import Array
-
-Picks = list[int]  # as in `plan_from`
+from tcs.trials.rehearsal import Picks
 
 # A trial scores from -1 to 1, and a worth of 0.02 is about a point of the chance to win. Before any trial, an option is
 # taken to be a little worse than a blank, give or take so much.
@@ -36,7 +35,7 @@ class Regression:
         self._guess = np.array([0.0, *[_FIRST_GUESS] * (first - 1 + sum(sizes[1]))])
         self._prior = np.diag([1e6 if are_twins else 1.0, *[_FIRST_DOUBT**-2] * (len(self._guess) - 1)])
         self._trials, self._margins = list[Sequence[Picks]](), list[Array]()
-        self._plans_then = list[Picks]()
+        self._plans_then = list[list[int]]()
         self.worth, self._covariance = self._guess, np.linalg.inv(self._prior)
 
     def learn(self, trials: Sequence[Sequence[Picks]], found: Sequence[Array], best: Sequence[Picks]) -> None:
@@ -72,7 +71,7 @@ class Regression:
         return found
 
     def best(self, side: int, worth: Array) -> Picks:
-        return [int(np.argmax([0.0, *worth[columns]])) for columns in self._columns[side]]
+        return tuple(int(np.argmax([0.0, *worth[columns]])) for columns in self._columns[side])
 
     def gains(self, side: int, picks: Picks, doubt: float) -> list[Array]:
         """For each cell, what each pick would gain over the one in hand, plus so many standard errors."""
@@ -85,4 +84,4 @@ class Regression:
 
     def improved(self, side: int, picks: Picks) -> Picks:
         """The picks after each change that is unlikely to be luck."""
-        return [int(np.argmax(each)) for each in self.gains(side, picks, -_SURE)]
+        return tuple(int(np.argmax(each)) for each in self.gains(side, picks, -_SURE))

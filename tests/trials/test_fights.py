@@ -65,12 +65,9 @@ def test_a_first_volley_agrees_with_the_exact_odds(weapon, range_):
     target = ship(Tons=4_000, Configuration=4, Armor_added=3, Computer="6fib", Nuclear_damper=1, Meson_screen=1)
     orders = {"Range": range_, "Missiles": "ordinary" if "ordinary" in weapon else "nuclear", "Target": "Skiff 1"}
     battle = muster([firer], [target | {"Count": 2}], ([orders], [{"Range": range_, "Fire": "hold"}]), turn_limit=2)
-    battle.battle.turn, battles = 1, 6_000
-    results = (
-        Arena(battle.contenders, battle.scenario, battle.muster)
-        .fight(battles, fights.dice_for(1, 0))
-        .tallies[0]["results"][0]
-    )
+    arena, battles = Arena(battle.contenders, battle.scenario), 6_000
+    arena._battle["turn"] = 1
+    results = arena.fight(battles, fights.dice_for(1, 0)).tallies[0]["results"][0]
     odds = Odds([each.fleet for each in battle.contenders], battle.scenario, Situation())
     battery = odds.sides[0][0].batteries[1 if "ordinary" in weapon else 0]
     exact = battery.expected(battery.shots[range_]) if battery.shots[range_] else {}
