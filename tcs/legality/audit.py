@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tcs.legality import drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
+from tcs.legality import bans, drive_rules, fleet_rules, hull_rules, mobility, weapon_rules
 from tcs.legality.findings import RULES, Finding
 from tcs.legality.fleet_rules import Totals, add_up, class_totals
 from tcs.rules.scenario import Scenario
+from tcs.ships.design import Design
+from tcs.ships.fitting import Fitter
 from tcs.ships.fleet import Fleet, craft_of
+from tcs.ships.hangars import Craft
 from tcs.ships.ship import Ship, build
 from tcs.support.problems import InputError
 
@@ -32,6 +35,8 @@ CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
     hull_rules.tonnage,
     hull_rules.tech_level,
     hull_rules.scenario_tech_level,
+    bans.banned_things,
+    bans.caps,
     hull_rules.configuration,
     hull_rules.crew,
     hull_rules.quarters,
@@ -45,6 +50,7 @@ FLEET_RULES: tuple[Callable[[Totals, Scenario], Iterator[Finding]], ...] = (
     fleet_rules.tugs,
     fleet_rules.budget,
     fleet_rules.pilots,
+    bans.most_hulls,
     fleet_rules.refuelling,
     fleet_rules.other_cost,
     fleet_rules.unarmed,
@@ -73,6 +79,7 @@ class Audit:
                 self.berths[craft.name] += ship.count * craft.number
                 self.carriers.setdefault(craft.name, []).append(ship)
         self._place = {ship.name: place for place, ship in enumerate(fleet.craft_first)}
+        self._counted = [ship for ship in fleet.classes if "Count" in ship.design.auto]
         self._work_left = _LEAST_WORK + _WORK_FOR_EACH_CLASS * len(fleet.classes)
         self.class_totals = {ship.name: class_totals(ship, scenario) for ship in fleet.classes}
         self.totals = add_up(self.class_totals.values())
@@ -113,7 +120,20 @@ class Audit:
         found = [
             f for name, ship in affected.items() for f in self._of_class(ship, self.berths[name] + berths_gained[name])
         ]
-        return Trial(changed, found + self._of_fleet(totals))
+        return Trial(changed, found + [f for f in self._of_fleet(totals) if not self._is_met_by_counts(f, changes)])
+
+    def _fitted(self, design: Design, craft: Sequence[Craft]) -> Ship:
+        """The ship, with any `auto` figure worked out again."""
+        return (design.auto - {"Count"} and Fitter(design, craft, self.scenario).fitted()) or build(design, craft)
+
+    def _is_met_by_counts(self, finding: Finding, changes: Mapping[str, Mapping[str, Any]]) -> bool:
+        """Whether an `auto` Count would shift so that this new finding about the whole fleet never arose."""
+        free = [ship for ship in self._counted if "Count" not in changes.get(ship.name, {})]
+        if finding.identity in self.identities:
+            return False
+        if finding.code == "tugs":
+            return any(ship.design.role == "tug" for ship in free)
+        return finding.code in ("budget", "pilots", "banned") and any(ship.design.role != "tug" for ship in free)
 
     def _rebuilt(self, changes: Mapping[str, Mapping[str, Any]]) -> dict[str, Ship] | None:
         """The changed classes, and each carrier whose craft are no longer the same, built anew."""
@@ -131,7 +151,7 @@ class Audit:
             design = old.design.edited(changes.get(name, {}))
             craft = craft_of(design, classes)
             is_same_hull = set(changes.get(name, {})) == {"Count"} and craft == old.craft
-            changed[name] = new = replace(old, design=design) if is_same_hull else build(design, craft)
+            changed[name] = new = replace(old, design=design) if is_same_hull else self._fitted(design, craft)
             # A carrier houses the crews of its small craft.
             if old.tons != new.tons or (design.small_craft and old.crew.aboard != new.crew.aboard):
                 for carrier in self.carriers.get(name, ()):

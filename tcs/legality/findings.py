@@ -20,6 +20,7 @@ RULES = {
     "budget": "scenario",
     "pilots": "scenario",
     "scenario-tech-level": "scenario",
+    "banned": "scenario",
     "drive-limit": "High Guard, drives",
     "power-plant": "High Guard, power plants",
     "spares": "Trillion Credit Squadron, spare systems",

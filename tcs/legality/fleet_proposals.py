@@ -7,7 +7,7 @@ from typing import Any
 
 from tcs.legality.audit import Audit
 from tcs.legality.findings import Proposal
-from tcs.legality.fleet_rules import can_refuel, tow_capacity
+from tcs.legality.fleet_rules import TUG_COST_SHARE, can_refuel, tow_capacity
 from tcs.legality.proposing import first_good, rebuilt, setting
 from tcs.ships import tables
 from tcs.ships.ship import Ship, class_cost
@@ -15,11 +15,16 @@ from tcs.support.figures import Amount, listed
 
 
 def _tugs(audit: Audit) -> Iterator[Proposal]:
-    """More of a tug class. Tugs sit out the battle, so a class is made one only when there is none and others fight."""
+    """More of a tug class. Tugs sit out the battle, so a class is made one only if it is no main warship."""
     totals, options = audit.totals, []
     if not totals.tugs and len(audit.fleet.ships) == 1:
         return
-    for ship in audit.fleet.ships:
+    able = [
+        ship
+        for ship in audit.fleet.ships
+        if ship.design.role == "tug" or not ship.armed or ship.cost <= TUG_COST_SHARE * totals.cost
+    ]
+    for ship in able:
         is_tug, capacity = ship.design.role == "tug", tow_capacity(ship, audit.scenario)
         short = totals.tanks - totals.towing - (0 if is_tug else ship.count * capacity)
         gain = capacity - ship.design.drop_tanks
@@ -36,7 +41,7 @@ def _tugs(audit: Audit) -> Iterator[Proposal]:
         price = class_cost(ship.price, ship.count + more) - (ship.cost if is_tug else 0)
         options.append((price, ship.name, setting(ship, text, cells)))
     yield from (proposal for _, _, proposal in sorted(options, key=lambda option: option[:2]))
-    for ship in sorted(audit.fleet.ships, key=lambda ship: ship.name):
+    for ship in sorted(able, key=lambda ship: ship.name):
         is_tug = ship.design.role == "tug"
         if (is_tug or not totals.tugs) and ship.maneuver < (top := tables.TOP_DRIVE_NUMBER):
             cells = {"Maneuver": Fraction(top), "Power plant": Fraction(max(top, ship.power))}
@@ -80,6 +85,10 @@ def _pilots(audit: Audit) -> Iterator[Proposal]:
     return _fewer_hulls(audit, audit.totals.pilots - audit.scenario.pilots, lambda ship, n: n * ship.crew.pilots)
 
 
+def _hulls(audit: Audit) -> Iterator[Proposal]:
+    return _fewer_hulls(audit, audit.totals.hulls - (audit.scenario.max_hulls or 0), lambda _, n: n)
+
+
 def _refuelling(audit: Audit) -> Iterator[Proposal]:
     for ship in sorted(audit.fleet.ships, key=lambda ship: (-audit.class_totals[ship.name].tankage, ship.name)):
         if (
@@ -90,4 +99,4 @@ def _refuelling(audit: Audit) -> Iterator[Proposal]:
             yield setting(ship, f"Give {ship.name} scoops", {"Scoops": True})
 
 
-FLEET_PROPOSERS = {"tugs": _tugs, "budget": _budget, "pilots": _pilots, "refuelling": _refuelling}
+FLEET_PROPOSERS = {"tugs": _tugs, "budget": _budget, "pilots": _pilots, "banned": _hulls, "refuelling": _refuelling}

@@ -29,6 +29,7 @@ class Totals(NamedTuple):
     refuelling_tankage: Amount = 0
     other_cost: Amount = 0
     armed: int = 0
+    hulls: int = 0
 
     def swapped(self, old: "Totals", new: "Totals") -> "Totals":
         return Totals._make(total - less + more for total, less, more in zip(self, old, new, strict=True))
@@ -67,6 +68,7 @@ def class_totals(ship: Ship, scenario: Scenario) -> Totals:
         refuelling_tankage=tankage if can_refuel(ship, scenario) else 0,
         other_cost=class_cost(padding, count) if padding else 0,
         armed=count if ship.armed else 0,
+        hulls=count,
     )
 
 

@@ -8,6 +8,15 @@ from typing import Any, NamedTuple
 
 from tcs.support.figures import listed, mcr
 
+NO_LIMIT = "no limit"  # how a cap of None is written
+# What a scenario can ban. `tcs.legality.bans` says what each means.
+BANS = (
+    *("drop tanks", "planetoids", "buffered planetoids", "carried craft", "riders", "small craft", "spares"),
+    *("spinal mounts", "spinal meson", "spinal particle", "bays", "missiles", "lasers", "energy weapons"),
+    *("particle accelerators", "meson guns", "sandcasters", "repulsors"),
+    *("nuclear dampers", "meson screens", "black globes", "frozen watches"),
+)
+
 
 def _setting(
     default: Any, meaning: str, *, choices: tuple[str, ...] = (), within: tuple[int, int | None] = (0, None)
@@ -34,6 +43,10 @@ class DesignRules:
     )
     lettered_drives: bool = _setting(False, "Allow Book 2's lettered drives")
     planetoid_small_craft: bool = _setting(False, "Allow planetoid hulls under 100 t")
+    banned: tuple[str, ...] = _setting((), "What no class may have or be", choices=BANS)
+    min_tons: int | None = _setting(None, "The smallest hull, in tons")
+    max_tons: int | None = _setting(None, "The largest hull, in tons", within=(1, None))
+    max_armor: int | None = _setting(None, "The highest armor factor, with a planetoid's own")
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,8 @@ class Scenario:
     )
     turn_limit: int = _setting(30, "Turns in a game; 0 is no limit")
     turn_minutes: int = _setting(30, "Rule 3: minutes for a turn, half for each player; 0 is no limit")
+    max_hulls: int | None = _setting(None, "The most hulls in a fleet, small craft included", within=(1, None))
+    house_rules: str = _setting("", "Your own rules in words. tcs prints them, and never acts on them")
     design: DesignRules = field(default_factory=DesignRules)
     scoring: ScoringRules = field(default_factory=ScoringRules)
     combat: CombatRules = field(default_factory=CombatRules)
@@ -116,7 +131,19 @@ class Scenario:
         return (
             f"{mcr(self.budget_mcr, 6)}, TL {self.tech_level}, {self.pilots:,} pilots, jump-{self.jump}, "
             f"{self.maneuver} G, {refuelling}, {turns}"
-        )
+        ) + "".join(f", {words}" for words in self.restrictions)
+
+    @property
+    def restrictions(self) -> list[str]:
+        """Its caps and bans, in a few words each."""
+        caps = {
+            "at most {:,} hulls": self.max_hulls,
+            "no hull under {:,} t": self.design.min_tons,
+            "no hull over {:,} t": self.design.max_tons,
+            "no armor over {:,}": self.design.max_armor,
+        }
+        capped = (words.format(cap) for words, cap in caps.items() if cap is not None)
+        return [*capped, *(f"no {ban}" for ban in self.design.banned)]
 
     @property
     def caveat(self) -> str | None:
@@ -135,6 +162,10 @@ class Setting(NamedTuple):
     meaning: str
     choices: tuple[str, ...]
     within: tuple[int, int | None]
+
+    @property
+    def is_a_number(self) -> bool:
+        return not isinstance(self.default, bool | str | tuple)
 
 
 def _settings(table: Any, prefix: str = "") -> Iterator[Setting]:
@@ -186,3 +217,30 @@ PRESETS = {
     "billion": _preset("billion", {"budget_mcr": Fraction(1_000), "pilots": 20}),
 }
 DEFAULT = PRESETS["1982"]
+
+
+class DraftRule(NamedTuple):
+    """One of the 1982 draft's numbered rules, and the switch that is on under it and off in 1981."""
+
+    number: int
+    name: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"Rule {self.number}, {self.name}"
+
+
+DRAFT_RULES = (
+    DraftRule(1, "missiles run out", "design.magazines"),
+    DraftRule(2, "spinal mounts take one hit in twenty", "combat.spinal_hit_schedule"),
+    DraftRule(4, "a natural 12 or 2 is thrown again", "combat.rethrows"),
+    DraftRule(5, "a hit destroys a lone turret battery", "combat.turrets_destroyed"),
+    DraftRule(6, "batteries are whole turrets", "design.whole_turret_batteries"),
+    DraftRule(7, "no repairs", "combat.no_repairs"),
+    DraftRule(9, "a natural 2 wears armor down", "combat.armor_on_natural_2"),
+    DraftRule(10, "emergency agility fires at -2", "combat.emergency_agility_penalty"),
+    DraftRule(12, "a fuel hit is 1% of the tanks", "combat.fuel_by_percent"),
+    DraftRule(13, "fractional power plants", "design.fractional_power"),
+    DraftRule(14, "tugs tow the drop tanks", "design.tugs"),
+    DraftRule(15, "the safe area, strafing and abandoning ship", "combat.strafing"),
+)

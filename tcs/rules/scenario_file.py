@@ -10,13 +10,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tcs.rules.scenario import PRESETS, SETTINGS, Scenario, Setting
+from tcs.rules.scenario import NO_LIMIT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.support.figures import clipped, listed, number
 from tcs.support.files import exists, read_bytes, safe_name
 from tcs.support.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
-from tcs.support.text import decode, one_line, plain_characters
+from tcs.support.text import decode, one_line, plain_characters, tidy
 
-MOST_BYTES = 100_000
+MOST_BYTES, MOST_LETTERS = 100_000, 5_000
 _MOST_DIGITS = 30
 _ALTERED = " (with other rules)"
 
@@ -94,7 +94,7 @@ def from_values(
     if base is None:
         message = f'extends names "{values["extends"]}", which is not a preset.'
         problems.append(Problem(message, f"Use {listed(PRESETS, 'or')}.", place_of("extends")))
-    checked = {}
+    checked: dict[str, Any] = {}
     for key, value in values.items():
         if key in ("extends", "name"):
             continue
@@ -107,11 +107,16 @@ def from_values(
                     remedy=Remedy.LIST_THE_SCENARIO_KEYS,
                 )
             )
+        elif SETTINGS[key].default is None and (value is None or str(value).strip().casefold() in (NO_LIMIT, "")):
+            checked[key] = None
         elif (accepted := _accept(SETTINGS[key], value)) is None:
             message = f"{key} cannot be {clipped(value_text(value))}."
             problems.append(Problem(message, f"Use {allowed(SETTINGS[key])}.", place_of(key)))
         else:
             checked[key] = accepted
+    if (least := checked.get("design.min_tons")) and least > (checked.get("design.max_tons") or least):
+        message = "design.min_tons is over design.max_tons, so no hull could be legal."
+        problems.append(Problem(message, "Lower one or raise the other.", place_of("design.min_tons")))
     raise_any(problems)
     assert base is not None
     return named(base.changed(checked), one_line(str(values.get("name", ""))) or one_line(name))
@@ -156,8 +161,26 @@ def _key_cure(key: str) -> str:
     return did_you_mean(key, SETTINGS).strip()
 
 
+def _singular(words: str) -> str:
+    return re.sub(r"(?<=watch)es$|s$", "", one_line(words).casefold())
+
+
+def _accept_several(setting: Setting, value: Any) -> tuple[str, ...] | None:
+    """Some of the choices, in their own order, from a list or from text with commas."""
+    items = re.split(r"[,;\n]", value) if isinstance(value, str) else value
+    if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
+        return None
+    wanted = set(map(_singular, items)) - {"", "none", "nothing"}
+    found = tuple(choice for choice in setting.choices if _singular(choice) in wanted)
+    return found if len(found) == len(wanted) else None
+
+
 def _accept(setting: Setting, value: Any) -> Any:
     """The value as the scenario holds it, or None."""
+    if isinstance(setting.default, tuple):
+        return _accept_several(setting, value)
+    if isinstance(setting.default, str) and not setting.choices:
+        return tidy(value) if isinstance(value, str) and len(value) <= MOST_LETTERS else None
     if setting.choices:
         return value.casefold() if isinstance(value, str) and value.casefold() in setting.choices else None
     if isinstance(setting.default, bool) or isinstance(value, bool):
@@ -169,26 +192,47 @@ def _accept(setting: Setting, value: Any) -> Any:
     exact, (least, most) = Fraction(value), setting.within
     if exact < least or (most is not None and exact > most):
         return None
-    if isinstance(setting.default, int):
+    if not isinstance(setting.default, Fraction):
         return int(exact) if exact.denominator == 1 else None
     return exact
 
 
 def allowed(setting: Setting) -> str:
+    if isinstance(setting.default, tuple):
+        return "a list of any of " + listed(f'"{choice}"' for choice in setting.choices)
     if setting.choices:
         return listed((f'"{choice}"' for choice in setting.choices), "or")
+    if isinstance(setting.default, str):
+        return f"text of up to {MOST_LETTERS:,} letters"
     if isinstance(setting.default, bool):
         return "true or false"
     least, most = setting.within
-    kind = "a whole number" if isinstance(setting.default, int) else "a number"
-    return f"{kind}, {least} or more" if most is None else f"{kind} from {least} to {most}"
+    kind = "a number" if isinstance(setting.default, Fraction) else "a whole number"
+    or_none = f', or "{NO_LIMIT}"' if setting.default is None else ""
+    return f"{kind}, {least} or more{or_none}" if most is None else f"{kind} from {least} to {most}"
 
 
 def value_text(value: Any) -> str:
     """A value as TOML writes it."""
     if isinstance(value, Fraction):
         return number(value, 30).replace(",", "")
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(value_text, value))}]"
+    value = NO_LIMIT if value is None else value
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+
+
+def value_words(value: Any) -> str:
+    """A value as it is typed in a cell or a form."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        ", ".join(value)
+        if isinstance(value, tuple)
+        else value
+        if isinstance(value, str)
+        else value_text(value).strip('"')
+    )
 
 
 def to_toml(scenario: Scenario) -> str:
@@ -205,7 +249,7 @@ def to_toml(scenario: Scenario) -> str:
         heading, _, name = key.rpartition(".")
         if heading != table:
             lines += ["", f"[{(table := heading)}]"]
-        lines += ["", f"# {setting.meaning}.", *([f"# One of {allowed(setting)}."] if setting.choices else [])]
+        lines += ["", f"# {setting.meaning}.", *([f"# Use {allowed(setting)}."] if setting.choices else [])]
         line = f"{name} = {value_text(scenario.value(key))}"
         if key in scenario.unsourced:
             lines += ["# No source gives the 1982 value. Remove the # below to confirm or change it.", f"# {line}"]
@@ -216,7 +260,8 @@ def to_toml(scenario: Scenario) -> str:
 
 def to_json(scenario: Scenario) -> dict[str, Any]:
     """Every key, so that no change to a preset can reach what is stored."""
-    values = {key: scenario.value(key) for key in SETTINGS} | {"budget_mcr": str(scenario.budget_mcr)}
+    values = {key: scenario.value(key) for key in SETTINGS}
+    values |= {"budget_mcr": str(scenario.budget_mcr), "design.banned": list(scenario.design.banned)}
     return {"name": scenario.name, "extends": scenario.extends, "unsourced": scenario.unsourced, **values}
 
 

@@ -96,14 +96,15 @@ class Fitter:
 
     def _size_ranges(self) -> Iterator[tuple[int, int]]:
         """The sizes within which the rules stay the same, from the least that the design could have."""
-        design, least = self._design, 1
+        design, least = self._design, self._scenario.design.min_tons or 1
         if (hardpoints := hardpoints_used(design)) > 1:
-            least = hardpoints * TONS_PER_HARDPOINT
+            least = max(least, hardpoints * TONS_PER_HARDPOINT)
         if "Power plant" not in design.auto and not isinstance(design.power_plant, str):
             for agility in (0, self._agility):
                 least = max(least, self._tons_for_energy(design.power_plant, agility) or 0)
         is_barred_rock = design.hull.free_armor and not self._scenario.design.planetoid_small_craft
-        if design.jump or is_barred_rock or (design.computer and design.computer.kind):
+        is_barred = is_barred_rock or "small craft" in self._scenario.design.banned
+        if design.jump or is_barred or (design.computer and design.computer.kind):
             least = max(least, tables.SMALL_CRAFT_UNDER)
         for first, last in ((1, 99), (100, SECTIONS_OVER_TONS), (SECTIONS_OVER_TONS + 1, LARGEST_HULL)):
             if least <= last:

@@ -71,7 +71,7 @@ CONFIGURATIONS = {
     8: Configuration("planetoid", F("0.0009"), False, False, waste_percent=20, free_armor=3),
     9: Configuration("buffered planetoid", F("0.00075"), False, False, waste_percent=35, free_armor=6),
 }
-DISPERSED = 7
+DISPERSED, BUFFERED = 7, 9
 
 # Drives, by number. The percentages of the hull are jump_percent and maneuver_percent below.
 JUMP_TECH_LEVEL = {1: 9, 2: 11, 3: 12, 4: 13, 5: 14, 6: 15}

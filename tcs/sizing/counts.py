@@ -64,7 +64,7 @@ class Counts:
             return "the budget"
         if ship.design.drop_tanks and self._has_a_tug and self._untowed(counts) > 0:
             return "what the tugs can tow"
-        return "the limit on hulls" if sum(counts.values()) > MOST_HULLS else None
+        return "the limit on hulls" if sum(counts.values()) > (rules.max_hulls or MOST_HULLS) else None
 
     def _with_more(self, ship: Ship, more: int) -> dict[str, int]:
         return self._with_tugs({**self.of, ship.name: self.of[ship.name] + more})

@@ -10,13 +10,15 @@ from tcs.desk.scenarios import from_upload, rules_key
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
 from tcs.rules import scenario_file
-from tcs.rules.scenario import DEFAULT, PRESETS, SETTINGS, Scenario, Setting
-from tcs.rules.scenario_file import value_text
+from tcs.rules.scenario import BANS, DEFAULT, PRESETS, SETTINGS, Scenario, Setting
+from tcs.rules.scenario_file import value_words
 from tcs.support.figures import listed
 from tcs.support.problems import gather, refuse
+from tcs.support.text import tidy
 from tcs.web import forms
 from tcs.web.forms import desk
-from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number
+from tcs.workbook.cells.numbers import BadValue
+from tcs.workbook.rules_sheet import setting_value
 
 pages = Blueprint("scenarios", __name__)
 _HEADINGS = {"": "Limits", "design": "Design", "scoring": "Scoring", "combat": "Combat"}
@@ -29,7 +31,14 @@ def _chosen(choice: str) -> Scenario:
 def _as_fields(scenario: Scenario) -> dict[str, str | bool]:
     """Each rule as the form shows it."""
     values = {key: scenario.value(key) for key in SETTINGS}
-    return {key: value if isinstance(value, str | bool) else value_text(value) for key, value in values.items()}
+    return {key: value if isinstance(value, bool) else value_words(value) for key, value in values.items()}
+
+
+def _field(key: str, was: str | bool) -> str | bool:
+    """One rule as the form gives it. Each ban is a tick of its own."""
+    if key == "design.banned":
+        return value_words(tuple(ban for ban in BANS if f"ban {ban}" in request.values))
+    return key in request.values if isinstance(was, bool) else tidy(request.values.get(key, was))
 
 
 def _changes_in_hand() -> dict[str, str | bool]:
@@ -37,9 +46,7 @@ def _changes_in_hand() -> dict[str, str | bool]:
     if "editing" not in request.args:
         return {}
     shown = _as_fields(_chosen(request.args["editing"]))
-    typed = {
-        key: key in request.args if isinstance(was, bool) else request.args.get(key, was) for key, was in shown.items()
-    }
+    typed = {key: _field(key, was) for key, was in shown.items()}
     return {key: value for key, value in typed.items() if value != shown[key]}
 
 
@@ -74,13 +81,9 @@ def form() -> str:
 
 def _typed(setting: Setting) -> Any:
     """A setting as the form gives it. A number is read as in a workbook, so one that could mean two is refused."""
-    if isinstance(setting.default, bool):
-        return setting.key in request.form
-    text = request.form.get(setting.key, "").strip()
-    if setting.choices:
-        return text
+    text = _field(setting.key, setting.default if isinstance(setting.default, bool) else "")
     try:
-        return Number(MONEY.units if setting.key == "budget_mcr" else {}, most=10**15)(text, Context())
+        return setting_value(setting, text)
     except BadValue as error:
         raise refuse(f'{setting.meaning}: "{text}" {error.message}', error.fix) from None
 

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.rules import scenario_file
-from tcs.rules.scenario import SETTINGS, Scenario, Setting
+from tcs.rules.scenario import NO_LIMIT, SETTINGS, Scenario, Setting
 from tcs.support.figures import clipped, plain
 from tcs.support.problems import Problem, raise_any
 from tcs.workbook.cells import writing
@@ -62,14 +62,16 @@ def find_rules(book: Book) -> Sheet | None:
     return None
 
 
-def _value(setting: Setting, cell: Value) -> Any:
+def setting_value(setting: Setting, cell: Value) -> Any:
+    """A setting from a cell, a form or the command line. Raises BadValue."""
     if isinstance(cell, Unusable):
         raise BadValue("is not a plain value.", "Type the value.")
     if isinstance(setting.default, bool):
         return yes_no(cell, Context())
-    if isinstance(setting.default, int | Fraction):
-        return Number(MONEY.units if setting.key == "budget_mcr" else {}, most=10**15)(cell, Context())
-    return cell_text(cell)
+    if setting.is_a_number and cell_text(cell).casefold() not in (NO_LIMIT, ""):
+        units = MONEY.units if setting.key == "budget_mcr" else {}
+        return Number(units, most=10**15)(cell, Context())
+    return cell if isinstance(cell, str) else cell_text(cell)
 
 
 def read_rules(sheet: Sheet, unnamed: str) -> RulesSheet:
@@ -83,7 +85,7 @@ def read_rules(sheet: Sheet, unnamed: str) -> RulesSheet:
             problems.append(Problem(f"{key} is here and in {cells[key]}.", "Keep one row for it.", here))
         else:
             try:
-                values[key] = _value(SETTINGS[key], cell) if key in SETTINGS else cell_text(cell)
+                values[key] = setting_value(SETTINGS[key], cell) if key in SETTINGS else cell_text(cell)
             except BadValue as error:
                 problems.append(Problem(f'{key} "{clipped(cell_text(cell))}" {error.message}', error.fix, here))
     raise_any(problems)
@@ -97,21 +99,18 @@ def read_rules(sheet: Sheet, unnamed: str) -> RulesSheet:
     return RulesSheet(replace(scenario, chosen_by=f"from the {sheet.name} sheet"), tuple(names), is_as_written)
 
 
-def _cell(value: Any) -> Value:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
+def _cell(value: Any) -> Value | None:
     # A spreadsheet keeps only fifteen digits of a number.
     if isinstance(value, Fraction):
         return plain(value, 8) if Fraction(str(plain(value, 8))) == value < 10**15 else scenario_file.value_text(value)
-    found: Value = value
-    return found
+    return value if type(value) is int else scenario_file.value_words(value) or None
 
 
 def _refusal(book: Workbook, setting: Setting) -> dict[str, Any]:
     if choices := ("yes", "no") if isinstance(setting.default, bool) else setting.choices:
         return {"type": "list", "formula1": writing.list_source(book, choices)}
     least, most = setting.within
-    kind = "whole" if isinstance(setting.default, int) else "decimal"
+    kind = "decimal" if isinstance(setting.default, Fraction) else "whole"
     return {"type": kind, "operator": "between", "formula1": str(least), "formula2": str(most or 10**15)}
 
 
@@ -132,7 +131,9 @@ def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksh
         put(sheet, row, 1, key, writing.ASIDE if is_note(key) else writing.LABEL)
         put(sheet, row, 2, value, writing.ASIDE if is_note(key) else writing.ENTRY)
         put(sheet, row, 3, meaning, writing.ASIDE)
-        if key in SETTINGS:
+        if key == "design.banned":
+            put(sheet, row, 3, f"{meaning}, with commas between: {', '.join(SETTINGS[key].choices)}", writing.ASIDE)
+        elif key in SETTINGS and SETTINGS[key].default not in (None, ""):
             words = f"Use {scenario_file.allowed(SETTINGS[key]).replace('true or false', 'yes or no')}."
             writing.validation(sheet, key, "", words, **_refusal(book, SETTINGS[key])).add(f"B{row}")
     writing.set_widths(sheet, [34, 30, 80])

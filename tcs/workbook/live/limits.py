@@ -5,12 +5,14 @@ They never say that a fleet is legal. There are more rules than these, and only 
 
 from collections.abc import Iterator
 
+from tcs.legality.bans import FITTINGS, WEAPONS
 from tcs.ships import tables, weapon_tables
 from tcs.ships.design import SCREENS, attribute
 from tcs.ships.ship import ARCHITECTS_FEE, LATER_HULLS_PAY
-from tcs.ships.weapon_tables import WEAPON_ORDER
+from tcs.ships.weapon_tables import KINDS, WEAPON_ORDER
 from tcs.workbook.fleet.fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
 from tcs.workbook.live.lines import UNKNOWN, Line, figure, looked_up, of_fleet, straight_line, tidy, words_if
+from tcs.workbook.live.lookups import MIXED_KINDS
 
 OVER, SHORT = " over", " short"  # by which the fleet's figures are made red
 
@@ -55,9 +57,46 @@ def _faults() -> Iterator[tuple[str, str, str]]:
         yield f"{weapon} batteries", f"{turrets} > {most} * {batteries}", f'"over {most} turrets in each"'
 
 
+def _banned() -> Iterator[tuple[str, str, str]]:
+    """The same for the scenario's caps and bans, as in `tcs.legality.bans`."""
+    for label, figure_, sign, cap in (
+        ("Tons", "tons", "<", "rule_min_tons"),
+        ("Tons", "tons", ">", "rule_max_tons"),
+        ("Armor added", "armor_added + shapes_armor[configuration]", ">", "rule_max_armor"),
+    ):
+        words = f'"the {"least" if sign == "<" else "most"}{" in all" if "armor" in cap else ""} is " & {cap}'
+        yield label, f"IF(ISNUMBER({cap}), {figure_} {sign} {cap}, False)", words
+    spinal = looked_up("spinals_weapon", "spinal_mount", '""')
+    tests = [
+        ("drop tanks", "Drop tanks", "drop_tanks > 0"),
+        ("planetoids", "Configuration", "shapes_armor[configuration] > 0"),
+        ("buffered planetoids", "Configuration", f"shapes_code[configuration] == {tables.BUFFERED}"),
+        ("carried craft", "Carries", "craft_1 > 0"),
+        ("riders", "Jump", f"AND(jump == 0, tons >= {tables.SMALL_CRAFT_UNDER})"),
+        ("small craft", "Tons", f"tons < {tables.SMALL_CRAFT_UNDER}"),
+        ("spares", "Spares", 'spare_1_words != ""'),
+        ("spinal mounts", "Spinal mount", "spinal_mount > 0"),
+        *((ban, label, f"{attribute(label)} > 0") for ban, label in FITTINGS.items()),
+    ]
+    for ban, weapon in WEAPONS.items():
+        name, mount = weapon.lower(), f"{weapon} mount"
+        tests += [(ban, mount, f"{name}_mount > 0")]
+        if any(KINDS[kind] is weapon for kind, _ in weapon_tables.BAYS):
+            tests += [("bays", mount, f"AND({name}_mount > 0, {name}_each == 0)")]
+        tests += [(ban, "Mixed turret", f"mixed_{kind} > 0") for kind in MIXED_KINDS if KINDS[kind] is weapon]
+        if weapon in weapon_tables.SPINAL_MOUNTS:
+            tests += [(each, "Spinal mount", f'{spinal} == "{weapon}"') for each in (ban, f"spinal {name}")]
+    for ban, label, test in tests:
+        yield label, f'IF(IFERROR(FIND(",{ban.replace(" ", "")},", bans), 0) > 0, {test}, False)', '"banned"'
+
+
+def _said(faults: Iterator[tuple[str, str, str]]) -> str:
+    return " & ".join(words_if(test, f'"{label}: " & {words} & ". "') for label, test, words in faults)
+
+
 def marked_labels() -> list[str]:
     """The labels whose cells turn red when the words on a class name them."""
-    return list(dict.fromkeys(label for label, _, _ in _faults()))
+    return list(dict.fromkeys(label for label, _, _ in (*_faults(), *_banned())))
 
 
 def _class_figures() -> Iterator[Line]:
@@ -65,8 +104,9 @@ def _class_figures() -> Iterator[Line]:
     figures = ("usp", "total_mcr", "tons_left", "ep_left", "hardpoints_left", "aboard", "agility", turns)
     for label, formula in zip(CLASS_FIGURES, figures, strict=True):
         yield Line(shown(label), words_if("is_begun", f'IF(is_known, {formula}, "{UNKNOWN}")'))
-    said = " & ".join(words_if(test, f'"{label}: " & {words} & ". "') for label, test, words in _faults())
-    yield Line("faults", words_if("is_known", f"TRIM({said})"))
+    yield of_fleet("is_restricted", 'OR(bans != ",,", COUNT(rule_min_tons, rule_max_tons, rule_max_armor) > 0)')
+    yield Line("banned", words_if("AND(is_known, is_restricted)", _said(_banned())))
+    yield Line("faults", words_if("is_known", f"TRIM(banned & {_said(_faults())})"))
     cause = 'IF(own_unread != "", "See " & own_unread, IF(is_read, "See Carries", "See the labels"))'
     yield Line(shown(FAULTS), words_if("is_begun", f'IF(is_known, faults, {cause} & ", or ask tcs")'))
 
@@ -96,6 +136,11 @@ def _fleet_figures() -> Iterator[Line]:
         over = f"{name} - {limit}"
         margin = f'IF({tidy(over)} > 0, {_shown(over)} & "{OVER}", ROUND({limit} - {name}, 2) & " left")'
         words = words_if(f"ISNUMBER({name})", f'": " & {margin}')
+        if name == pilots:
+            more = "SUM(ALL(hulls)) - rule_max_hulls"
+            words += " & " + words_if(
+                "ISNUMBER(rule_max_hulls)", words_if(f"{more} > 0", f'"; hulls: " & ({more}) & "{OVER}"')
+            )
         yield of_fleet(
             f"{name}_words", f'IF(rules_known, "{unit}of " & {limit} & {words}, "Only tcs knows these rules")'
         )

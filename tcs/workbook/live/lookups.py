@@ -17,6 +17,8 @@ RULES = (
     *("budget_mcr", "tech_level", "pilots", "turn_limit", "design.magazines", "design.min_missile_turns"),
     *("design.whole_turret_batteries", "design.tugs", "design.tug_g", "design.tow"),
 )
+# And those that no preset has, which may be blank.
+RESTRICTIONS = ("design.banned", "design.min_tons", "design.max_tons", "design.max_armor", "max_hulls")
 MIXED_KINDS = tuple(kind for kind, housing in TURRETS if housing == "turret" and kind != "particle")
 LONGEST_LADDER = max(row.weapons_needed[-1] for row in TURRETS.values())
 

@@ -12,7 +12,7 @@ from tcs.workbook.cells.labels import HELP, UNIT, Field
 from tcs.workbook.cells.values import amount_read_by
 from tcs.workbook.fleet.fields import ROLES, SHIPS, YES_NO
 from tcs.workbook.live.lines import Line, looked_up, of_fleet, table, words_if
-from tcs.workbook.live.lookups import MIXED_KINDS, RULES, short_name
+from tcs.workbook.live.lookups import MIXED_KINDS, RESTRICTIONS, RULES, short_name
 
 UNREAD = '"unread"'
 SPARES, CRAFT = range(1, 9), range(1, 7)  # the items of each list that are read
@@ -166,6 +166,9 @@ def rules_in_force() -> Iterator[Line]:
         )
         is_a_number = name not in ("tow", "magazines", "whole_turret_batteries", "tugs")
         tests.append(f"ISNUMBER(rule_{name})" if is_a_number else f"OR({', '.join(alike)})")
+    for name in map(short_name, RESTRICTIONS):
+        yield of_fleet(f"rule_{name}", f'IF(N(preset) > 0, "", sheet_{name})')
+    yield of_fleet("bans", '"," & SUBSTITUTE(SUBSTITUTE(LOWER(rule_banned), " ", ""), ";", ",") & ","')
     yield of_fleet("rules_known", f"AND({', '.join(tests)}, N(rule_tug_g) > 0)")
 
 

@@ -28,7 +28,7 @@ from tcs.workbook.formats.sheets import Sheet
 from tcs.workbook.live import language
 from tcs.workbook.live.limits import OVER, SHORT, limits, marked_labels, shown
 from tcs.workbook.live.lines import UNKNOWN, Line
-from tcs.workbook.live.lookups import RULES, lookups, short_name
+from tcs.workbook.live.lookups import RESTRICTIONS, RULES, lookups, short_name
 from tcs.workbook.live.reading import reading, typed
 from tcs.workbook.live.sums import sums
 
@@ -191,7 +191,7 @@ def _from_rules(rules: Worksheet | None, scenario_cell: SheetCell | None) -> dic
         found = "" if value is None else language.as_text(value) if as_text else value
         return _Given(f'IFERROR(IF({cell}="","",{cell}{_AS_TEXT if as_text else ""}),"")', [found])
 
-    given = {f"sheet_{short_name(key)}": value_of(key) for key in RULES}
+    given = {f"sheet_{short_name(key)}": value_of(key) for key in (*RULES, *RESTRICTIONS)}
     given |= {"rules_name": value_of("name", True), "rules_written_for": value_of(rules_sheet.WRITTEN_FOR, True)}
     if scenario_cell is None:
         return given | {"scenario_cell": _Given('""', [""])}
