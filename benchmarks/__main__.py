@@ -36,8 +36,7 @@ STUDIES = {
         tuning.tuning,
         claims.claims,
         platforms.platforms,
-        searches.winners,
-        searches.counters,
+        searches.throughput,
         searches.yardstick,
     )
 }

@@ -1,4 +1,4 @@
-"""Whether five minutes of search find a winner, and how random search does in the same time."""
+"""The search against random search, and against release 1.0's, on one hard task: that release's six threats at once."""
 
 import json
 import subprocess
@@ -6,65 +6,68 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
-from benchmarks.harness import SAMPLES, tcs
+from benchmarks import released
+from tcs.rules.scenario import DEFAULT
+from tcs.services.contenders import load_engine
 from tcs.services.searches import Request, Watcher, optimise
 from tcs.support.files import write_atomically
-from tcs.trials.forecast import Estimate, chance_in_words
-from tcs.workbook import samples
+from tcs.workbook.entry import read_entry
+from tcs.workbook.samples import THREATS
 
-MINUTES, MOST_MEGABYTES, BATTLES, FRESH_SEED = 5, 1_000, 200, 271_828
-# The fleets to beat, and the share of battles to win against each.
-GOALS = ((("eurisko",), 0.9), (("granite", "rapier"), 0.95))
-HEADINGS = "| Against | Search | Seed | Wins | Minutes | Peak MB | Target |\n|---|---|--:|---|--:|--:|---|"
+MINUTES, SEEDS, BATTLES, FRESH_SEED = 5, (1, 2, 3), 200, 271_828
+LEAST_LEAD, LEAST_RATIO, MINUTES_SIDE_BY_SIDE = 0.15, 2, 1
+# Run inside release 1.0. Its first search compiles its engine, and its second is counted.
+_COUNTING_THE_OLD = """
+import sys, time, pathlib, tcs.optimising as o, tcs.workbook.entry as e, tcs.rules.scenario as s
+from tcs.shipyard.judging import Arena
+against, fight, counts = [e.read_entry(pathlib.Path(name)) for name in sys.argv[2:]], Arena.fight, []
+o.optimise(o.Request(s.DEFAULT, "1982", 1, 0.01, against=against[:1]), o.SearchWatcher())
+Arena.fight = lambda arena, battles, dice: counts.append(battles) or fight(arena, battles, dice)
+start = time.monotonic()
+o.optimise(o.Request(s.DEFAULT, "1982", 1, float(sys.argv[1]), against=against), o.SearchWatcher())
+print(60 * sum(counts) / (time.monotonic() - start))
+"""
 
 
-def _chances(found: Path, enemies: Sequence[str]) -> list[Estimate]:
-    """The chance to beat each enemy under `auto`, by `tcs fight`. A fleet that is illegal is a fault."""
+def _threats(folder: Path) -> list[Path]:
+    return [folder / "sample_fleets" / f"{name}.xlsx" for name in THREATS]
+
+
+def chances(threats: Sequence[Path], seed: int, *, is_random: bool) -> list[float]:
+    """What a search finds, judged by `tcs fight` against each threat under `auto`. An illegal fleet is a fault."""
+    request = Request(DEFAULT, "1982", seed, MINUTES, against=list(map(read_entry, threats)), is_random=is_random)
+    write_atomically(found := threats[0].with_name("found.xlsx"), optimise(request, Watcher()).workbook)
     options = ["--orders", "own", "auto", "--seed", str(FRESH_SEED), "--battles", str(BATTLES), "--json"]
-    command = [sys.executable, "-m", "tcs", "fight", found, *(SAMPLES / f"{name}.xlsx" for name in enemies), *options]
-    fleets = [each["fleets"][0] for each in json.loads(subprocess.check_output(command))["results"]]
+    said = subprocess.check_output([sys.executable, "-m", "tcs", "fight", found, *threats, *options])
+    fleets = [each["fleets"][0] for each in json.loads(said)["results"]]
     if not all(fleet["legal"] for fleet in fleets):
         raise RuntimeError("The search wrote an illegal fleet.")
-    return [Estimate(**fleet["win_chance"]) for fleet in fleets]
-
-
-def _searched(enemies: Sequence[str], seed: int, target: float) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        against = [word for name in enemies for word in ("--against", SAMPLES / f"{name}.xlsx")]
-        run = tcs(
-            "optimise", "-o", found := Path(folder, "found.xlsx"), *against, "--minutes", MINUTES, "--seed", seed
-        )()
-        chances = _chances(found, enemies)
-    is_met = min(chance.mean for chance in chances) >= target and run.megabytes < MOST_MEGABYTES
-    figures = f"{', '.join(map(chance_in_words, chances))} | {run.seconds / 60:.1f} | {run.megabytes:.0f}"
-    return f"| {', '.join(enemies)} | tcs | {seed} | {figures} | {target:.0%}{'' if is_met else ' MISSED'} |"
-
-
-def _at_random(enemies: Sequence[str], seed: int) -> str:
-    """The same search and the same judging, but with every fleet invented afresh."""
-    against = [samples.read(name) for name in enemies]
-    scenario = against[0].scenario()
-    request = Request(scenario, scenario.name, seed, MINUTES, against=against, is_random=True)
-    with tempfile.TemporaryDirectory() as folder:
-        write_atomically(found := Path(folder, "found.xlsx"), optimise(request, Watcher()).workbook)
-        chances = ", ".join(map(chance_in_words, _chances(found, enemies)))
-    return f"| {', '.join(enemies)} | random | {seed} | {chances} | | | |"
-
-
-def winners() -> Iterator[str]:
-    yield HEADINGS
-    yield from (_searched(enemies, seed, target) for enemies, target in GOALS for seed in (1, 2))
-
-
-def counters() -> Iterator[str]:
-    yield HEADINGS
-    yield from (_searched([name], 1, 0.7) for name in samples.THREATS)
+    return [fleet["win_chance"]["mean"] for fleet in fleets]
 
 
 def yardstick() -> Iterator[str]:
-    """Random search against the same goals, and both searches against all the stock threats at once."""
-    yield HEADINGS
-    yield from (_at_random(enemies, 1) for enemies, _ in GOALS)
-    yield _at_random(samples.THREATS, 1)
-    yield _searched(samples.THREATS, 1, 0).replace("| 0% |", "| |")
+    """Random search has the same time and the same judge, but invents every fleet afresh."""
+    yield f"| Seed | Search | {' | '.join(map(str.capitalize, THREATS))} | Worst | Mean |\n|--:|---|{'--:|' * 8}"
+    with tempfile.TemporaryDirectory() as folder:
+        threats = _threats(released.unpack(Path(folder)))
+        for seed in SEEDS:
+            ours, random = (chances(threats, seed, is_random=is_random) for is_random in (False, True))
+            is_met = min(ours) > min(random) and fmean(ours) >= fmean(random) + LEAST_LEAD
+            for name, its in (("tcs" if is_met else "tcs, MISSED", ours), ("Random", random)):
+                yield f"| {seed} | {name} | {' | '.join(f'{each:.0%}' for each in (*its, min(its), fmean(its)))} |"
+
+
+def throughput() -> Iterator[str]:
+    """The battles that each search fights in a minute, leaving out those for its report."""
+    with tempfile.TemporaryDirectory() as folder:
+        threats = _threats(released.unpack(Path(folder)))
+        command = [sys.executable, "-c", _COUNTING_THE_OLD, str(MINUTES_SIDE_BY_SIDE), *threats]
+        before = float(subprocess.check_output(command, cwd=folder))
+        load_engine(Watcher())
+        request = Request(DEFAULT, "1982", 1, MINUTES_SIDE_BY_SIDE, against=list(map(read_entry, threats)))
+        found = optimise(request, Watcher())
+    now = 60 * found.battles / found.seconds
+    yield f"Release 1.0: {before:,.0f}. Now: {now:,.0f}, which is {now / before:.2f} times as many."
+    yield f"The target is {LEAST_RATIO} times{'.' if now >= LEAST_RATIO * before else ': MISSED.'}"

@@ -13,36 +13,27 @@ from tcs.support.files import cure_for, system_refusal
 from tcs.support.problems import InputError, Problem, refuse
 
 UNUSABLE = 2
-# Each command's module, in the order of the help.
-COMMANDS = {
-    "demo": "demo",
-    "new": "new",
-    "live": "live",
-    "import": "importer",
-    "check": "check",
-    "show": "show",
-    "print": "paper",
-    "damage": "damage",
-    "status": "status",
-    "score": "score",
-    "odds": "odds",
-    "fight": "fight",
-    "game": "game",
-    "optimise": "optimise",
-    "ratings": "ratings",
-    "units": "units",
-    "tradewar": "tradewar",
-    "scenario": "scenario",
-    "aids": "aids",
-    "event": "event",
-    "serve": "serve",
-    "shortcut": "shortcut",
+# The commands, by who needs them, in the order of the help.
+GROUPS = {
+    "To begin": ("demo", "serve", "shortcut"),
+    "For a player: designing a fleet": ("new", "live", "import", "check", "show", "print", "odds", "fight", "optimise"),
+    "For a referee: one game": ("aids", "game", "damage", "status", "score"),
+    "For an organiser": ("scenario", "study", "event"),
+    "Other games": ("ratings", "units", "tradewar"),
 }
+# Each command's module.
+COMMANDS = {name: name for names in GROUPS.values() for name in names} | {"import": "importer", "print": "paper"}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in GROUPS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:<8}", its.get_short_help_str(86)) for name, its in commands if its])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if not (module := COMMANDS.get("optimise" if cmd_name == "optimize" else cmd_name)):

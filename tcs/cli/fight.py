@@ -11,7 +11,7 @@ import click
 from tcs.captains.orders import STOCK
 from tcs.cli import terminal
 from tcs.cli.garbage import not_collected
-from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
+from tcs.cli.options import json_option, require_suffix, scenario_option, workbooks_in
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input, write_together
 from tcs.cli.paper import kit_options, print_all
 from tcs.printing.style import Style
@@ -58,15 +58,17 @@ def command(
 ) -> None:
     """Fight a fleet against others many times, and say who wins and why.
 
-    With no B it fights the stock threats that are legal. A side uses its workbook's Orders sheet, or else auto.
-    Ctrl+C stops, and reports what there is.
+    B may be a folder, such as a study's. With no B it fights the stock threats that are legal. A side uses its
+    workbook's Orders sheet, or else auto. Ctrl+C stops, and reports what there is.
     """
     from tcs.services.contenders import legal_threats, load_engine, names_of_battle_files, pairs_of
 
     if output:
         require_suffix(output, ".pdf")
         guard(output)
-    first, *opponents = gather(read_entry, without_lock_files([a, *others]))
+    first, *opponents = gather(
+        read_entry, [a, *workbooks_in(others)] if not a.name.startswith("~$") else workbooks_in([a, *others])
+    )
     rules = scenario or agreed_scenario([first, *opponents])
     for name, data in names_of_battle_files(rules).items() if save else ():
         guard(Path(save or "", name), data)

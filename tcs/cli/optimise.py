@@ -8,7 +8,7 @@ import click
 from tcs.cli import terminal
 from tcs.cli.fight import seed_option
 from tcs.cli.new import chosen_scenario, design_for_option
-from tcs.cli.options import json_option, require_suffix
+from tcs.cli.options import json_option, require_suffix, workbooks_in
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
@@ -28,9 +28,17 @@ def _saved(output: Path, workbook: bytes) -> Path:
 
 @click.command("optimise")
 @click.option("-o", "--output", metavar="OUT", type=OUTPUT, required=True, help="Write the fleet here, as a workbook.")
-@click.option("--against", metavar="FILE", type=PATH, multiple=True, help="A fleet to beat. Give it once for each.")
+@click.option(
+    "--against",
+    metavar="FILE",
+    type=PATH,
+    multiple=True,
+    help="A fleet to beat, or a folder of them. Give it once for each.",
+)
 @click.option("--from", "start", metavar="FILE", type=PATH, help="Improve this fleet, and rank single changes to it.")
-@click.option("--lock", metavar="CLASS", multiple=True, help="Keep this class of yours, and its Count, as they are.")
+@click.option(
+    "--lock", metavar="CLASS", multiple=True, help="Keep this class of yours as it is, with its Count and its orders."
+)
 @click.option("--minutes", metavar="N", type=float, default=2, show_default=True, help="How long to take.")
 @click.option(
     "--tries",
@@ -57,7 +65,7 @@ def command(
 
     With no --against, it plays the stock threats and its own past winners. Ctrl+C stops, and writes the best so far.
     """
-    files = [*filter(None, [start]), *against]
+    files = [*filter(None, [start]), *workbooks_in(against)]
     require_suffix(output, ".xlsx")
     guard(output)
     entries = gather(read_entry, files)
@@ -67,7 +75,7 @@ def command(
 
     from tcs.cli.presenting import print_report
     from tcs.cli.watchers import stopped_by_ctrl_c
-    from tcs.reports.searches import search_report
+    from tcs.reports.searches import search_json, search_report, summary_of
     from tcs.services.searches import Request, optimise
     from tcs.trials.fights import new_seed
 
@@ -78,7 +86,7 @@ def command(
         output = _saved(output, found.workbook)
     terminal.show_progress("")
     if as_json:
-        terminal.print_json(found.as_json())
+        terminal.print_json(search_json(found))
         return
-    print_report(search_report(found.summary(was_stopped=watcher.wants_to_stop())))
+    print_report(search_report(summary_of(found)))
     terminal.say(f"Wrote {output}")

@@ -8,6 +8,7 @@ import click
 from tcs.cli.outputs import note_input
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
+from tcs.support.files import is_folder
 from tcs.support.problems import refuse
 
 
@@ -35,6 +36,16 @@ def require_suffix(path: Path, *suffixes: str) -> None:
         raise refuse(
             f"This will be a {suffixes[0]} file.", f'Name it "{path.stem or "output"}{suffixes[0]}".', file=path
         )
+
+
+def workbooks_in(paths: Sequence[Path]) -> list[Path]:
+    """The files, with each folder's workbooks in its place."""
+    from tcs.workbook.folders import entries_in
+
+    found = [file for path in without_lock_files(paths) for file in (entries_in(path) if is_folder(path) else [path])]
+    for file in found:
+        note_input(file)
+    return found
 
 
 def without_lock_files(paths: Sequence[Path]) -> list[Path]:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tcs.captains import orders
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, Cells, Change, Draft
 from tcs.desk.folder import Desk
-from tcs.legality.findings import Finding, Offer
+from tcs.legality.findings import UNMET_WISH, Finding, Offer
 from tcs.legality.verdict import Verdict, input_findings
 from tcs.rules.scenario import DEFAULT
 from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
+from tcs.ships.fleet import Fleet
 from tcs.ships.ship import Ship
 from tcs.support.figures import mcr, number
 from tcs.support.files import Upload, safe_name
@@ -121,7 +122,27 @@ class Judged:
             }
         return change
 
-    def _orders(self) -> Iterator[Cells]:
+    def class_to_add(self, finding: Finding) -> str:
+        """The kind of new class that would cure a finding, if one would."""
+        if not self.verdict or finding.severity != "error":
+            return ""
+        ship = self.verdict.fleet.by_name.get(finding.class_name or "")
+        if finding.code in ("jump", UNMET_WISH) and ship and not (ship.jump or self.verdict.audit.berths[ship.name]):
+            return "Tender" if self.scenario.jump and finding.label == "Count" else ""
+        return {"tugs": "" if self.verdict.audit.totals.tugs else "Tug", "refuelling": "Tanker"}.get(finding.code, "")
+
+    @property
+    def fleet(self) -> Fleet:
+        if not (self.entry and self.entry.fleet.hulls):
+            raise refuse("The fleet cannot be read yet, or has no hull.", "Mend what the findings show.")
+        return self.entry.fleet
+
+    @property
+    def places_in_play(self) -> dict[str, str]:
+        """The place of each class that is not parked, by its name."""
+        return {ship.name: place for place in self._places if (ship := self.ship(place)) and ship.count}
+
+    def orders(self) -> Iterator[Cells]:
         for place, cells in self.draft.orders:
             if place == ABOUT:
                 yield cells
@@ -130,10 +151,9 @@ class Judged:
 
     def workbook(self) -> Upload:
         """The fleet as a workbook, with a figure for each `auto`."""
-        if not (self.entry and self.entry.fleet.hulls):
-            raise refuse("The fleet cannot be read yet, or has no hull.", "Mend what the findings show.")
+        designs = [ship.design for ship in self.fleet.classes]
+        assert self.entry is not None
         if unmet := [each for each in self.entry.unmet_wishes if each.severity == "error"]:
             raise refuse(f"{unmet[0].class_name}: {unmet[0].message}", unmet[0].fix)
-        designs = [ship.design for ship in self.entry.fleet.classes]
-        book = fleet_workbook(designs, self.entry.about.values, self.scenario, orders=list(self._orders()))
+        book = fleet_workbook(designs, self.entry.about.values, self.scenario, orders=list(self.orders()))
         return Upload(f"{safe_name(self.draft.name)}.xlsx", writing.to_undated_bytes(book, "Ships"))

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from typing import Any
 
+from tcs.desk import berths
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
 from tcs.support.problems import refuse
@@ -27,6 +29,8 @@ class Draft:
     redone_by: list[Change] = field(default_factory=list)
     typing_in: str = ""  # the cell of the last step, since typing on in it is the same step
     last_place: int = 0
+    copied_from: dict[str, str] = field(default_factory=dict)  # by place
+    last_names: dict[str, str] = field(default_factory=dict)  # by place, for while a name is blank or is another's
 
     @property
     def places(self) -> list[str]:
@@ -40,7 +44,9 @@ class Draft:
     @property
     def seen(self) -> str:
         """A key that changes whenever the draft does, or what Undo and Redo would do to it."""
-        return key_of(sorted(self.cells.items()), len(self.undone_by), len(self.redone_by))
+        return key_of(
+            sorted(self.cells.items()), len(self.undone_by), len(self.redone_by), list(map(list, self.orders))
+        )
 
     def class_name(self, place: str) -> str:
         return self.cells[place].get("Class", "").strip() or "No name"
@@ -65,11 +71,42 @@ class Draft:
             raise refuse(f"A field of the designer holds up to {LONGEST_CELL} letters.", "Shorten it.")
         if self.of(place).get(label, "") == text:
             return
-        if self.typing_in == f"{place} {label}":
-            self.cells[place] = self.cells[place] | {label: text}
+        change = {**self._carriers_after(place, label, text), place: self.cells[place] | {label: text}}
+        if self.typing_in == f"{place} {label}" and self.undone_by:
+            self.undone_by[-1] = {**self._swap(change), **self.undone_by[-1]}
         else:
-            self.change({place: self.cells[place] | {label: text}})
+            self.change(change)
         self.typing_in = f"{place} {label}"
+
+    def _is_free(self, name: str, place: str) -> bool:
+        others = (self.class_name(each).casefold() for each in self.places if each != place)
+        return bool(name) and name.casefold() not in others
+
+    def _carriers_after(self, place: str, label: str, text: str) -> dict[str, Cells]:
+        """The classes whose Carries must follow a new name, or a Count that brings a copy into play."""
+        if label == "Class":
+            if self._is_free(now := self.cells[place].get("Class", "").strip(), place):
+                self.last_names[place] = now
+            old, new = self.last_names.get(place, ""), text.strip()
+            follow = partial(berths.renamed, old=old, new=new) if old and self._is_free(new, place) else None
+        else:
+            first = self.copied_from.get(place, place)
+            family = [each for each in self.places if self.copied_from.get(each, each) == first]
+            counts = {
+                self.class_name(each): text if each == place else self.cells[each].get("Count", "") for each in family
+            }
+            in_play = [name for name, count in counts.items() if count.strip() != "0"]
+            is_a_count = label == "Count" and family[1:] and text.strip()
+            follow = partial(berths.shared, family=list(counts), in_play=in_play) if is_a_count else None
+        carriers = {each: self.cells[each] for each in self.places if follow and self.cells[each].get("Carries")}
+        return {each: cells | {"Carries": follow(cells["Carries"])} for each, cells in carriers.items() if follow}
+
+    def copy(self, place: str) -> str:
+        """Add a parked copy of a class, with its orders, and give its place."""
+        new = self.add(self.of(place) | {"Count": "0"})
+        self.copied_from[new] = self.copied_from.get(place, place)
+        self.orders += [(new, dict(cells)) for whose, cells in self.orders if whose == place]
+        return new
 
     def add(self, cells: Cells) -> str:
         """Add a class, under a name that no other has, and give its place."""

@@ -28,7 +28,7 @@ class Desk:
         self.fights, self.jobs = Records(folder / "fights"), Jobs()
         self.drafts, self.searches = Records(folder / "drafts"), Records(folder / "searches")
         self.side_games, self.headings = Records(folder / "side-games"), Headings(folder / "headings")
-        self.compiler = Compiler()
+        self.studies, self.compiler = Records(folder / "studies"), Compiler()
         # Held while a match, or a draft, is read, changed and written back.
         self.match_lock, self.draft_lock = threading.RLock(), threading.RLock()
 
@@ -55,8 +55,10 @@ class Desk:
         """Delete a workbook. Whatever was made from it, such as a match or a fight, keeps it."""
         with self.match_lock:
             needed = {side["workbook"] for match in self.matches.every() for side in match.fields["sides"]}
-            jobs = (*self.fights.every(), *self.searches.every(), *self.side_games.every())
-            needed |= {workbook for job in jobs for workbook in job.fields["workbooks"]}
+            jobs = (*self.fights.every(), *self.searches.every(), *self.studies.every(), *self.side_games.every())
+            needed |= {
+                workbook for job in jobs for workbook in (*job.fields["workbooks"], *job.fields.get("so_far", ()))
+            }
             self.workbooks.withdraw(key, is_needed=key in needed, successor=successor)
 
     def events(self) -> dict[str, Path]:

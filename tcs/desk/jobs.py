@@ -21,6 +21,7 @@ class Job:
         self.answer: Any = None  # the best so far, until the job is done
         self.error: InputError | None = None
         self.is_stopping = False
+        self.is_put_off = False  # it was not the user who stopped it, so it should go on when it is next wanted
         self._future = executor.submit(self._run, work)
 
     def _run(self, work: Callable[["Job"], None]) -> None:
@@ -32,6 +33,9 @@ class Job:
         except Exception:  # a thread has nobody else to tell
             logging.getLogger(__name__).exception("A job failed")
             self.error = refuse("tcs has met a fault of its own.", "The desk's window has the details.")
+
+    def put_off(self) -> None:
+        self.is_put_off, self.is_stopping = not self.is_stopping, True
 
     @property
     def is_running(self) -> bool:
@@ -55,11 +59,17 @@ class Jobs:
     def stop_all(self) -> None:
         """Ask each job to stop, since Python will not exit until they have."""
         for job in list(self._jobs.values()):
-            job.is_stopping = True
+            job.put_off()
         self._executor.shutdown(wait=False, cancel_futures=True)
 
     def get(self, key: str) -> Job | None:
         return self._jobs.get(key)
+
+    def forget(self, key: str) -> None:
+        """Have a job that has ended start again when it is next wanted."""
+        with self._lock:
+            if key in self._jobs and not self._jobs[key].is_running:
+                del self._jobs[key]
 
     def started(self, key: str, work: Callable[[Job], None]) -> Job:
         """The job with this key, which is started if there is none. The oldest are stopped to make room."""
@@ -67,5 +77,5 @@ class Jobs:
             if key not in self._jobs:
                 self._jobs[key] = Job(work, self._executor)
             while len(self._jobs) > _MOST_KEPT:
-                self._jobs.popitem(last=False)[1].is_stopping = True
+                self._jobs.popitem(last=False)[1].put_off()
             return self._jobs[key]

@@ -1,84 +1,57 @@
-"""One side's orders as the rows of a form, and back."""
+"""A fleet's orders as the rows of a form, and back. Design, Fight and Play share it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.captains.orders import POSITION, SHIPS, SWITCHES, TARGET, WHEN, Orders, has_system, ships_in_words
-from tcs.game.advice import Prospect, prospects, suggestion
-from tcs.game.model import OrderWords
-from tcs.game.places import places
-from tcs.game.sight import Sight
+from tcs.captains.orders import SHIPS, SWITCHES, TARGET, WHEN, Orders, has_system, illegal_orders, ships_in_words
+from tcs.rules.scenario import Scenario
 from tcs.ships.fleet import Fleet
-from tcs.support.problems import InputError, Problem
+from tcs.support.problems import InputError, Problem, raise_any
 from tcs.workbook.cells.hulls import HullNames
 from tcs.workbook.cells.numbers import BadValue
 from tcs.workbook.orders.fields import ORDERS
-from tcs.workbook.orders.reader import class_or_hulls, orders_from_words
+from tcs.workbook.orders.reader import class_or_hulls, orders_from_words, slips
 
+Words = list[dict[str, str]]  # rows of an Orders sheet, by label
 TYPED_TARGET = "Target hulls"
-_BLANK_ROWS, _MOST_SHORT_OF_POWER = 2, 8
+_BLANK_ROWS = 2
 
 
 class FormRow(NamedTuple):
     cells: Mapping[str, str]
     is_fixed: bool  # it is for the fleet or a whole class
-    prospects: Sequence[Prospect] = ()
+    class_name: str = ""
     switches: Sequence[str] = ()
+    targets: Sequence[tuple[str, str]] = ()  # each enemy class, and what the list says of it
     remark: str = ""
     is_short_of_power: bool = False
 
 
-def _class_of(who: str, fleet: Fleet) -> str | None:
+def _class_of(who: str, fleet: Fleet) -> str:
     try:
         return class_or_hulls(who, fleet, HullNames(fleet)).name
     except BadValue:
-        return None
+        return ""
 
 
-def _captains_remarks(suggested: OrderWords, fleet: Fleet) -> dict[str, str]:
-    """What the captain would do with each class, in a few words."""
-    remarks: dict[str, str] = {}
-    for row in suggested[1:]:
-        if row[SHIPS] in fleet.by_name:
-            remarks[row[SHIPS]] = f"Captain: {row[POSITION]}" + (f", at {row[TARGET]}" if TARGET in row else "")
-        elif name := _class_of(row[SHIPS], fleet):
-            remarks[name] += f"; {row[SHIPS].removeprefix(name).strip()} {row[POSITION]}"
-    return remarks
-
-
-def form_rows(sight: Sight, words: OrderWords) -> list[FormRow]:
-    """A row for the fleet, each class, any hulls with orders of their own or too little power, and some blank ones."""
-    assert sight.reader is not None
-    fleet = sight.board.muster.combatants[sight.reader].fleet
-    odds, remarks = prospects(sight), _captains_remarks(suggestion(sight.board.game, sight.reader), fleet)
-    short = {
-        kind.title: remark
-        for place in places(sight, sight.reader)
-        for stack in place.stacks
-        for kind in stack.kinds
-        for remark in (kind.now.remarks if kind.now else ())
-        if "EP short" in remark
-    }
+def form_rows(fleet: Fleet, words: Words, enemy_classes: Iterable[str] = (), more: Iterable[str] = ()) -> list[FormRow]:
+    """A row for the fleet, each class, any hulls with orders of their own or among `more`, and some blank ones."""
     fixed = [ships_in_words(None, fleet), *(ship.name for ship in fleet.ships)]
-    by_ships = {who: {SHIPS: who} for who in (*fixed, *list(short)[:_MOST_SHORT_OF_POWER])}
+    by_ships, targets = {who: {SHIPS: who} for who in (*fixed, *more)}, [(name, name) for name in enemy_classes]
     for row in (row for row in words if WHEN not in row):
         by_ships.setdefault(row[SHIPS], {}).update(row)
     rows = []
     for cells in (*by_ships.values(), *(row for row in words if WHEN in row)):
-        who = cells[SHIPS]
-        name = _class_of(who, fleet) or ""
+        name = _class_of(cells[SHIPS], fleet)
         ships = [fleet.by_name[name]] if name else fleet.ships
         switches = [system for system in SWITCHES if any(has_system(ship, system) for ship in ships)]
-        remark = short.get(who) or remarks.get(who, "")
-        rows.append(
-            FormRow(cells, who in fixed and WHEN not in cells, odds.get(name, ()), switches, remark, who in short)
-        )
-    return rows + [FormRow({}, False, (), rows[0].switches)] * _BLANK_ROWS
+        rows.append(FormRow(cells, cells[SHIPS] in fixed and WHEN not in cells, name, switches, targets))
+    return rows + [FormRow({}, False, "", rows[0].switches, targets)] * _BLANK_ROWS
 
 
-def words_from(fields: Mapping[str, Sequence[str]]) -> OrderWords:
+def words_from(fields: Mapping[str, Sequence[str]]) -> Words:
     """The rows that a form gives. Its fields are named as in "3:Position"; a row with no order in it is left out."""
     rows: dict[int, dict[str, str]] = {}
     for name, values in fields.items():
@@ -94,15 +67,22 @@ def words_from(fields: Mapping[str, Sequence[str]]) -> OrderWords:
     ]
 
 
-def orders_of(words: OrderWords, fleet: Fleet) -> Orders:
+def orders_of(words: Words, fleet: Fleet) -> Orders:
     return orders_from_words(words, fleet, "the desk's")
 
 
-def by_rows(error: InputError, words: OrderWords) -> InputError:
+def legal_orders(words: Words, fleet: Fleet, scenario: Scenario) -> Orders:
+    """Orders for any enemy. Raises InputError for one that cannot be read or carried out."""
+    raise_any([*illegal_orders(orders := orders_of(words, fleet), fleet, scenario), *slips(orders)])
+    return orders
+
+
+def by_rows(error: InputError, words: Words) -> InputError:
     """The same error, naming the form's rows in place of a sheet's cells."""
 
     def in_row(problem: Problem) -> Problem:
         found = re.search(r"(\d+)$", problem.cell or "")
-        return replace(problem, file=None, cell=found and (words[int(found[1]) - 2][SHIPS] or None))
+        row = words[int(found[1]) - 2] if found and int(found[1]) - 2 < len(words) else {}
+        return replace(problem, file=None, cell=row.get(SHIPS) or None)
 
     return InputError(*map(in_row, error.problems))

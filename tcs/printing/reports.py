@@ -1,7 +1,7 @@
 """Reports on paper."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from tcs.printing.names import names_in
 from tcs.printing.render import Document
@@ -27,6 +27,11 @@ def game_report(report: Report, game: "Game", style: Style) -> Document:
 
     names = [*labels_of(game), *names_in(*(entry_of(player).fleet for player in game.players))]
     return report_paper("report", "Game", [report], style, names)
+
+
+def study_report(study: Mapping[str, Any], reports: Sequence[Report], style: Style) -> Document:
+    names = [words for fleet in study["fleets"] for words in (fleet["name"], fleet["in_brief"])]
+    return report_paper("study", "Study: a simulation", reports, style, names)
 
 
 def fight_report(fight: "Fight", style: Style) -> Document:

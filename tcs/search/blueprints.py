@@ -1,11 +1,12 @@
 """A fleet as the search varies it: its classes' choices, their shares of its hulls, and their orders."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from tcs.captains.orders import Orders
+from tcs.captains.orders import WHEN, NamedHulls, Orders
 from tcs.rules.scenario import Scenario
 from tcs.ships import tables
 from tcs.ships.design import Design
@@ -40,6 +41,9 @@ class Blueprint:
     members: tuple[Member, ...]
     orders: Cells = ()  # for the whole fleet
     support_hulls: int = 2  # of each kind of tender or tug that it needs
+    # A player's rows that the search never changes: those with a When, and those for some hulls of a locked class.
+    kept_rows: tuple[tuple[NamedHulls | None, Cells], ...] = ()
+    kept_names: frozenset[str] = frozenset()  # of a player's classes, which no new class may take
 
     def with_member(self, place: int, member: Member | None) -> "Blueprint":
         """The blueprint with one member replaced, added at the end, or with None removed."""
@@ -80,17 +84,18 @@ def loosened(member: Member, ship: Ship, scenario: Scenario) -> Member:
     return lifted(replace(member, design=design), member.lift, scenario)
 
 
+def _frozen(cells: Mapping[str, Any]) -> Cells:
+    return tuple((label, tuple(cell) if isinstance(cell, list) else cell) for label, cell in cells.items())
+
+
 def _cells_for(orders: Orders, name: str | None) -> Cells:
-    """The orders for one whole class, or for the fleet."""
-    cells: dict[str, Any] = {}
-    for row in orders.rows:
-        if (row.hulls is None and name is None) or (row.hulls and row.hulls.name == name and not row.hulls.runs):
-            cells |= {label: tuple(cell) if isinstance(cell, list) else cell for label, cell in row.cells.items()}
-    return tuple(cells.items())
+    """The standing orders for one whole class, or for the fleet."""
+    rows = (row for row in orders.rows if row.hulls == (name and NamedHulls(name)) and WHEN not in row.cells)
+    return _frozen({label: cell for row in rows for label, cell in row.cells.items()})
 
 
 def blueprint_of(fleet: Fleet, orders: Orders, locked: frozenset[str] = frozenset()) -> Blueprint:
-    """A player's fleet as it is. Orders for only some hulls of a class are left out, since its Count may change."""
+    """A player's fleet as it is. Orders for some hulls of an unlocked class are left out: its Count may change."""
     members = (
         Member(
             replace(ship.design, auto=frozenset()),
@@ -101,7 +106,12 @@ def blueprint_of(fleet: Fleet, orders: Orders, locked: frozenset[str] = frozense
         )
         for ship in fleet.fighting
     )
-    return Blueprint(tuple(members), _cells_for(orders, None))
+    kept_rows = tuple(
+        (row.hulls, _frozen(row.cells))
+        for row in orders.rows
+        if (row.hulls.name in locked if row.hulls and row.hulls.runs else WHEN in row.cells)
+    )
+    return Blueprint(tuple(members), _cells_for(orders, None), kept_rows=kept_rows, kept_names=frozenset(fleet.by_name))
 
 
 def imitation(fleet: Fleet, orders: Orders, scenario: Scenario) -> Blueprint:

@@ -6,17 +6,18 @@ from dataclasses import replace
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from math import ceil
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from tcs.captains.command import Contender
 from tcs.captains.orders import NamedHulls, OrderRow, Orders, illegal_orders
-from tcs.engine.muster import refuse_if_too_large
+from tcs.engine.muster import MOST_HULLS, refuse_if_too_large
 from tcs.legality.audit import CLASS_RULES
 from tcs.legality.fleet_rules import add_up, class_totals, tow_capacity
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import Scenario
 from tcs.search import support
-from tcs.search.blueprints import Blueprint, Cells, Member
+from tcs.search.blueprints import Blueprint, Cells
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, class_cost
 from tcs.sizing.solutions import fitted_class
@@ -44,16 +45,18 @@ def _kind(ship: Ship) -> tuple[str, str]:
     return (f"{weapon} cruiser", "CA") if ship.tons >= 5_000 else (f"{weapon} escort", "DE")
 
 
-def _names(members: Sequence[Member], ships: Sequence[Ship]) -> Iterator[tuple[str, str]]:
+def _names(blueprint: Blueprint, ships: Sequence[Ship]) -> Iterator[tuple[str, str]]:
     """Each class's name and type code: the player's own, or else from its kind."""
-    taken = {member.design.name.casefold() for member in members}
+    members, taken = blueprint.members, set(map(str.casefold, blueprint.kept_names))
     for member, ship in zip(members, ships, strict=True):
         if member.design.name:
             yield member.design.name, member.design.type
             continue
         kind, code = _kind(ship)
         name = next(
-            each for each in (kind, *(f"{kind} {letter}" for letter in "BCDEFGH")) if each.casefold() not in taken
+            each
+            for each in (kind, *(f"{kind} {letter}" for letter in ascii_uppercase[1:]))
+            if each.casefold() not in taken
         )
         taken.add(name.casefold())
         yield name, code
@@ -136,7 +139,7 @@ class _Planner:
                 counts[place] = max(0, ceil(self._untowed(counts) / self._figures[place].pull))
         return counts
 
-    def _fits(self, counts: list[int], budget: float, pilots: int) -> bool:
+    def _fits(self, counts: list[int], budget: float, pilots: int, hulls: int) -> bool:
         carried = sum(count * each.tons for count, each in zip(self.unberthed(counts), self._figures, strict=True))
         towed = max(0.0, self._untowed(counts)) if self._scenario.design.tugs else 0.0
         cost = _CARRYING * carried + _TOWING * towed
@@ -145,7 +148,7 @@ class _Planner:
             cost += each.price * (0.21 + 0.8 * count) if count else 0
             cost += 0 if towed or self._tugs else _TANKAGE * count * each.tankage
             pilots -= count * each.pilots
-        return cost <= budget and pilots >= 0
+        return cost <= budget and pilots >= 0 and sum(counts) <= hulls
 
     def _at(self, scale: float) -> list[int]:
         counts = [int(member.weight) for member in self._members]
@@ -153,17 +156,17 @@ class _Planner:
             counts[place] = max(1, int(self._members[place].weight * scale))
         return self._supported(counts)
 
-    def counts(self, budget: float, pilots: int) -> list[int]:
+    def counts(self, budget: float, pilots: int, hulls: int) -> list[int]:
         """The most hulls in the members' proportions, and then as many more of any warship as fit."""
         low, high = 0.0, 1.0 + pilots / min((self._members[place].weight for place in self._scaled), default=1)
         for _ in range(20):
             middle = (low + high) / 2
-            low, high = (middle, high) if self._fits(self._at(middle), budget, pilots) else (low, middle)
+            low, high = (middle, high) if self._fits(self._at(middle), budget, pilots, hulls) else (low, middle)
         counts = self._at(low)
         for place in sorted(self._scaled, key=lambda place: -self._members[place].weight * self._figures[place].price):
             for _ in range(3 if self._ships[place].armed else 0):
                 more = self._supported([count + (each == place) for each, count in enumerate(counts)])
-                counts = more if self._fits(more, budget, pilots) else counts
+                counts = more if self._fits(more, budget, pilots, hulls) else counts
         return counts
 
 
@@ -173,6 +176,7 @@ def _as_class(ship: Ship, name: str, code: str, count: int) -> Ship:
 
 
 def _with_support(classes: list[Ship], unberthed: Sequence[int], hulls: int, scenario: Scenario) -> list[Ship] | None:
+    """The classes, and then any tenders, tugs or tankers that they need."""
     if riders := [(ship, count) for ship, count in zip(classes, unberthed, strict=True) if count]:
         if not (tender := support.tender(riders, min(hulls, max(count for _, count in riders)), scenario)):
             return None
@@ -184,9 +188,9 @@ def _with_support(classes: list[Ship], unberthed: Sequence[int], hulls: int, sce
     return [*classes, train] if train else None
 
 
-def _renamed_apart(classes: list[Ship], own: int) -> list[Ship]:
+def _renamed_apart(classes: list[Ship], own: int, kept_names: frozenset[str]) -> list[Ship]:
     """The classes, with any new support ship that has the name of a player's class told apart from it."""
-    taken = {ship.name.casefold() for ship in classes[:own]}
+    taken = {name.casefold() for name in (*kept_names, *(ship.name for ship in classes[:own]))}
     added = []
     for ship in classes[own:]:
         name = ship.name
@@ -196,16 +200,16 @@ def _renamed_apart(classes: list[Ship], own: int) -> list[Ship]:
     return [*classes[:own], *added]
 
 
-def _row(name: str | None, cells: Cells) -> OrderRow:
-    words = {label: list(cell) if isinstance(cell, tuple) else cell for label, cell in cells}
-    return OrderRow(NamedHulls(name) if name else None, words)
+def _row(hulls: NamedHulls | None, cells: Cells) -> OrderRow:
+    return OrderRow(hulls, {label: list(cell) if isinstance(cell, tuple) else cell for label, cell in cells})
 
 
 def _contender(blueprint: Blueprint, classes: list[Ship], scenario: Scenario) -> Contender | None:
     fleet = Fleet(FOUND, tuple(classes))
-    rows = [
-        _row(ship.name, member.orders) for member, ship in zip(blueprint.members, classes, strict=False) if ship.count
-    ]
+    pairs = zip(blueprint.members, classes, strict=False)
+    rows = [_row(NamedHulls(ship.name), member.orders) for member, ship in pairs if ship.count]
+    names = {ship.name for ship in fleet.ships}
+    rows += (_row(hulls, cells) for hulls, cells in blueprint.kept_rows if hulls is None or hulls.name in names)
     orders = Orders("its own", [row for row in (_row(None, blueprint.orders), *rows) if row.cells])
     verdict = Verdict(fleet, scenario)
     if not (verdict.legal and verdict.audit.totals.armed) or any(illegal_orders(orders, fleet, scenario)):
@@ -214,24 +218,26 @@ def _contender(blueprint: Blueprint, classes: list[Ship], scenario: Scenario) ->
     return Contender(verdict, orders)
 
 
+@lru_cache(maxsize=64)
 def built(blueprint: Blueprint, scenario: Scenario) -> Contender | None:
     """The fleet with its orders, or None if the blueprint gives no legal one that can fight."""
     try:
         if not (blueprint.members and (ships := sized_members(blueprint, scenario))):
             return None
-        names, planner = list(_names(blueprint.members, ships)), _Planner(blueprint, ships, scenario)
-        budget, pilots = float(scenario.budget_mcr), scenario.pilots
+        names, planner = list(_names(blueprint, ships)), _Planner(blueprint, ships, scenario)
+        budget, pilots, hulls = float(scenario.budget_mcr), scenario.pilots, scenario.max_hulls or MOST_HULLS
         for _ in range(_TRIES_TO_FIT):
-            counts = planner.counts(budget, pilots)
+            counts = planner.counts(budget, pilots, hulls)
             own = [_as_class(ship, *name, count) for ship, name, count in zip(ships, names, counts, strict=True)]
             if not (classes := _with_support(own, planner.unberthed(counts), blueprint.support_hulls, scenario)):
                 return None
             over_budget = sum(class_cost(ship.price, ship.count) for ship in classes) - scenario.budget_mcr
             over_pilots = sum(ship.count * ship.crew.pilots for ship in classes) - scenario.pilots
-            if over_budget <= 0 and over_pilots <= 0:
-                return _contender(blueprint, _renamed_apart(classes, len(own)), scenario)
+            over_hulls = sum(ship.count for ship in classes) - (scenario.max_hulls or MOST_HULLS)
+            if over_budget <= 0 and max(over_pilots, over_hulls) <= 0:
+                return _contender(blueprint, _renamed_apart(classes, len(own), blueprint.kept_names), scenario)
             budget -= max(0.0, 1.2 * float(over_budget) + 0.003 * budget) if over_budget > 0 else 0
-            pilots -= max(0, over_pilots)
+            pilots, hulls = pilots - max(0, over_pilots), hulls - max(0, over_hulls)
     except InputError:
         pass  # it cannot be computed, or is past what the engine takes
     return None

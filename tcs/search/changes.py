@@ -179,13 +179,12 @@ def _is_carried(blueprint: Blueprint, member: Member) -> bool:
 
 
 def member_changes(blueprint: Blueprint, place: int, ship: Ship, scenario: Scenario) -> list[Iterator[Change]]:
-    """The changes to one warship class, in groups of a kind. A locked one can only be given other orders."""
+    """The changes to one warship class, in groups of a kind. The first are to its orders."""
     member, is_carried = blueprint.members[place], _is_carried(blueprint, blueprint.members[place])
     orders = _order_changes(member.orders, _ORDERS)
     groups: list[Iterator[Variant]] = [((words, replace(member, orders=cells)) for words, cells in orders)]
-    if not member.is_locked:
-        groups += _design_changes(member, ship, is_carried, scenario)
-        groups += [_shares(member, is_carried)] if len(blueprint.members) > 1 else []
+    groups += _design_changes(member, ship, is_carried, scenario)
+    groups += [_shares(member, is_carried)] if len(blueprint.members) > 1 else []
     name = member.design.name
     return [
         (Change(f"{name}: {words}", blueprint.with_member(place, each)) for words, each in group) for group in groups
@@ -198,16 +197,20 @@ def fleet_changes(blueprint: Blueprint) -> list[Change]:
 
 
 def _warships(blueprint: Blueprint, scenario: Scenario) -> list[tuple[int, Ship]]:
-    ships = enumerate(sized_members(blueprint, scenario) or ())
+    """Those that may be changed, each with its place."""
+    ships = (
+        each for each in enumerate(sized_members(blueprint, scenario) or ()) if not blueprint.members[each[0]].is_locked
+    )
     return [(place, ship) for place, ship in ships if ship.armed and ship.design.role != "tug" and ship.count]
 
 
-def every_change(blueprint: Blueprint, scenario: Scenario) -> list[Change]:
+def every_change(blueprint: Blueprint, scenario: Scenario, *, with_orders: bool = True) -> list[Change]:
     groups = (member_changes(blueprint, place, ship, scenario) for place, ship in _warships(blueprint, scenario))
-    return [*(change for its in groups for group in its for change in group), *fleet_changes(blueprint)]
+    found = [change for its in groups for group in its[0 if with_orders else 1 :] for change in group]
+    return [*found, *fleet_changes(blueprint)] if with_orders else found
 
 
-def _with_one_more(blueprint: Blueprint, member: Member, dice: Random) -> Blueprint:
+def with_one_more(blueprint: Blueprint, member: Member, dice: Random) -> Blueprint:
     share = dice.choice((0.02, 0.1, 0.25, 0.6)) * sum(each.weight for each in blueprint.members)
     is_free_standing = not (member.design.carries or member.is_locked)
     if not (is_free_standing and member.auto) or len([each for each in blueprint.members if each.auto]) >= MOST_MEMBERS:
@@ -217,22 +220,25 @@ def _with_one_more(blueprint: Blueprint, member: Member, dice: Random) -> Bluepr
     )
 
 
-def changed_at_random(blueprint: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
-    """The blueprint with one change. That may be a new class, a twin of one of its own, or one taken from `other`."""
-    kind = dice.choices(("class", "fleet", "support", "new", "twin", "borrowed"), (76, 5, 2, 5, 5, 7))[0]
-    if kind == "fleet":
-        return dice.choice(fleet_changes(blueprint)).blueprint
+def changed_at_random(blueprint: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    """The blueprint with one change: to a class, to the fleet's orders or its support, or a twin of a class."""
+    kind = dice.choices(("class", "fleet", "support", "twin"), (86, 6, 2, 6))[0]
     if kind == "support":
         return replace(blueprint, support_hulls=dice.choice((1, 2, 3, 5)))
-    if kind in ("new", "borrowed"):
-        member = inventing.new_member(scenario, dice, 1) if kind == "new" else dice.choice(other.members)
-        return _with_one_more(blueprint, member, dice) if member else blueprint
-    if not (warships := _warships(blueprint, scenario)):
-        return blueprint
+    if kind == "fleet" or not (warships := _warships(blueprint, scenario)):
+        return dice.choice(fleet_changes(blueprint)).blueprint
     weights = [(blueprint.members[place].weight * float(ship.price)) ** 0.5 for place, ship in warships]
     place, ship = dice.choices(warships, weights)[0]
     if not (group := list(dice.choice(member_changes(blueprint, place, ship, scenario)))):
         return blueprint
     changed = dice.choice(group).blueprint
     is_twin = kind == "twin" and len(changed.members) == len(blueprint.members)
-    return _with_one_more(blueprint, changed.members[place], dice) if is_twin else changed
+    return with_one_more(blueprint, changed.members[place], dice) if is_twin else changed
+
+
+def all_lifted(blueprint: Blueprint, lift: str, scenario: Scenario) -> Blueprint:
+    """The blueprint with every warship making the jump in one way."""
+    for place, ship in _warships(blueprint, scenario):
+        if not _is_carried(blueprint, member := blueprint.members[place]):
+            blueprint = blueprint.with_member(place, lifted(loosened(member, ship, scenario), lift, scenario))
+    return blueprint

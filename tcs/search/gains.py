@@ -1,6 +1,7 @@
 """What each single change to a player's fleet gains."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import hypot
 from random import Random
 from typing import Any, NamedTuple
@@ -8,18 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tcs.captains.command import Contender
+from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint
 from tcs.search.changes import Change, every_change
-from tcs.search.judging import Candidate
-from tcs.search.search import GENERATION, Search
-from tcs.trials.arena import Arena, Array
+from tcs.search.search import GENERATION, Search, short_game
+from tcs.trials.arena import Arena, Array, threads
 from tcs.trials.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")
-_SHOWN, _SIFTED = 10, 30
-_FIRST_BATTLES, _SECOND_BATTLES, _FINAL_BATTLES = 3, 12, 120  # the last are shared among the opponents
-_SHARE_OF_SEARCH = 0.35
+_SHOWN, _SIFTED = 10, 24
+_SECOND_BATTLES, _FINAL_BATTLES = 24, 120  # each is shared among the opponents
 
 
 class Gain(NamedTuple):
@@ -28,10 +28,11 @@ class Gain(NamedTuple):
     words: str
     wins: Estimate
     lead: Estimate  # the enemy's percentage lost, less its own
-    rank: int = 0  # shared by those that chance could have parted
+    rank: int = 0  # shared by those whose difference is too small to tell from luck
+    blueprint: Blueprint | None = None
 
 
-def _differ(one: Estimate, other: Estimate) -> bool:
+def differ(one: Estimate, other: Estimate) -> bool:
     return abs(one.mean - other.mean) > hypot(one.high - one.low, other.high - other.low) / 2
 
 
@@ -40,11 +41,11 @@ class Gains:
 
     def __init__(self, as_it_is: Gain, others: Sequence[Gain], tried: int, possible: int, battles: int) -> None:
         self.as_it_is, self.tried, self.possible, self.battles = as_it_is, tried, possible, battles
-        self.is_by_wins = any(_differ(each.wins, as_it_is.wins) for each in others)
+        self.is_by_wins = any(differ(each.wins, as_it_is.wins) for each in others)
         self.ranked: list[Gain] = []
         head = None
         for place, gain in enumerate(sorted([as_it_is, *others], key=self._order), 1):
-            if head is None or _differ(self._measure(head), self._measure(gain)):
+            if head is None or differ(self._measure(head), self._measure(gain)):
                 head = gain._replace(rank=place)
             self.ranked.append(gain._replace(rank=head.rank))
 
@@ -59,9 +60,15 @@ class Gains:
         measure = "its chance to win" if self.is_by_wins else "its lead, since none moves the chance to win"
         return (
             f"The best of {self.tried:,} single changes tried, out of {self.possible:,}, ranked by {measure}, in "
-            f"{self.battles:,} fresh battles each. = marks a tie: chance could have parted them. The lead is the "
+            f"{self.battles:,} fresh battles each. = marks a difference too small to tell from luck. The lead is the "
             "enemy's loss less its own. After each change the class is sized again and the counts fill the budget."
         )
+
+    @property
+    def helpful(self) -> list[Gain]:
+        """Those that are clearly better than no change, the best first."""
+        before = self._measure(self.as_it_is)
+        return [each for each in self.ranked if (its := self._measure(each)).mean > before.mean and differ(its, before)]
 
     def cells(self, gain: Gain) -> list[str]:
         """One change's figures under HEADINGS."""
@@ -83,41 +90,43 @@ class Gains:
         ]
 
 
-def _measured(words: str, contender: Contender, number: int, search: Search) -> Gain:
-    each, batches = -(-_FINAL_BATTLES // len(search.opponents)), list[Array]()
+def _measured(words: str, contender: Contender, candidate: Candidate | None, search: Search) -> Gain:
+    each, batches, game = -(-_FINAL_BATTLES // len(search.opponents)), list[Array](), short_game(search.scenario)
     for place, enemy in enumerate(search.opponents):
-        arena = Arena([contender, enemy], search.short_game)
-        batches.append(arena.fight(each, np.random.default_rng([search.brief.seed, number, place, 0, 2])).outcomes)
+        dice = np.random.default_rng([search.seed, place, candidate.number if candidate else 0, 99])
+        batches.append(Arena([contender, enemy], game).fight(each, dice).outcomes)
     outcomes = np.concatenate(batches)
     leads = outcomes["lost_b"] - outcomes["lost_a"]
-    own, *theirs = (most_lost(e.fleet.ships, e.fleet.cost, search.short_game) for e in (contender, *search.opponents))
+    own, *theirs = (most_lost(e.fleet.ships, e.fleet.cost, game) for e in (contender, *search.opponents))
     wins = share_of(int((outcomes["winner"] == 0).sum()), len(outcomes))
-    return Gain(words, wins, mean_of(leads, -own, max(theirs)))
+    return Gain(words, wins, mean_of(leads, -own, max(theirs)), blueprint=candidate.blueprint if candidate else None)
 
 
-def single_changes(search: Search, own: Blueprint, as_it_is: Contender, go_on: Callable[[], bool]) -> Gains:
-    """Try the changes one at a time, in a share of the search's allowance. The search goes on from the best."""
-    every = every_change(own, search.brief.scenario)
-    Random(search.brief.seed).shuffle(every)
-    every.insert(0, Change("Only the counts, to fill the budget", own))
-
-    def first_look(job: tuple[Change, int]) -> tuple[str, Candidate | None]:
-        candidate = search.candidate(job[0].blueprint, job[1])
-        if candidate:
-            search.fight(candidate, _FIRST_BATTLES).rest()
-        return job[0].words, candidate
-
+def single_changes(
+    search: Search, as_it_is: Contender, go_on: Callable[[], bool], *, with_orders: bool = True, shown: int = _SHOWN
+) -> Gains:
+    """Try changes to the search's own fleet one at a time, while it may go on. The best enter the archive."""
+    every = every_change(search.root, search.scenario, with_orders=with_orders)
+    Random(search.seed).shuffle(every)
+    every.insert(0, Change("Only the counts, to fill the budget", search.root))
     best, tried = list[tuple[str, Candidate]](), 0
-    while tried < len(every) and (not tried or (search.allowance.used < _SHARE_OF_SEARCH and go_on())):
-        jobs = [(change, search.new_number()) for change in every[tried : tried + GENERATION]]
-        best += ((words, candidate) for words, candidate in search.on_every_core(first_look, jobs) if candidate)
-        best = sorted(best, key=lambda each: -each[1].merit)[:_SIFTED]
-        tried, search.allowance.tried = tried + len(jobs), search.allowance.tried + len(jobs)
-    search.on_every_core(lambda each: search.fight(each[1], _SECOND_BATTLES).rest(), best)
-    best = sorted(best, key=lambda each: -each[1].merit)[:_SHOWN]
-    for _, candidate in best:
-        search.admit(candidate)
-    shown = [(AS_IT_IS, as_it_is, 0), *((words, each.contender, each.number) for words, each in best)]
-    first, *others = search.on_every_core(lambda job: _measured(*job, search), shown)
+
+    def sifted(most: int) -> list[tuple[str, Candidate]]:
+        return sorted(best, key=lambda each: -each[1].merit(search.weights))[:most]
+
+    while tried < len(every) and (not tried or go_on()):
+        some = every[tried : tried + GENERATION]
+        found = zip(some, search.try_out([change.blueprint for change in some]), strict=True)
+        best += ((change.words, candidate) for change, candidate in found if candidate)
+        best, tried = sifted(_SIFTED), tried + len(some)
+    search.fight_again((candidate for _, candidate in best), -(-_SECOND_BATTLES // len(search.opponents)))
+    for _, candidate in (best := sifted(shown)):
+        search.archive.admit(candidate, search.weights)
+    jobs: list[tuple[str, Contender, Candidate | None]] = [
+        (AS_IT_IS, as_it_is, None),
+        *((words, search.contender(each), each) for words, each in best),
+    ]
+    with ThreadPoolExecutor(threads()) as pool:
+        first, *others = pool.map(lambda job: _measured(job[0], job[1], job[2], search), jobs)
     battles = -(-_FINAL_BATTLES // len(search.opponents)) * len(search.opponents)
     return Gains(first, others, tried, len(every), battles)

@@ -6,6 +6,7 @@ from functools import cache
 from math import exp, log
 from random import Random
 
+from tcs.legality.bans import WEAPONS, bannable, clearing
 from tcs.rules.scenario import Scenario
 from tcs.search.blueprints import OWN_FUEL, RIDER, TANKS, Blueprint, Member, lifted
 from tcs.ships import tables
@@ -61,9 +62,11 @@ def best_maneuver(level: int) -> int:
     return max(g for g, needs in tables.MANEUVER_TECH_LEVEL.items() if needs <= level)
 
 
-def _armament(hardpoints: int, level: int, dice: Random) -> dict[Weapon, Armament]:
+def _armament(hardpoints: int, scenario: Scenario, dice: Random) -> dict[Weapon, Armament]:
     """A main weapon, and perhaps a few batteries of others, which defend it or take hits for it."""
-    main = dice.choices([Weapon.MISSILE, Weapon.LASER, Weapon.ENERGY, Weapon.PARTICLE], [12, 1, 1, 1])[0]
+    level, banned = scenario.tech_level, [WEAPONS.get(ban) for ban in scenario.design.banned]
+    odds = {Weapon.MISSILE: 12, Weapon.LASER: 1, Weapon.ENERGY: 1, Weapon.PARTICLE: 1, Weapon.MESON: 0.001}
+    main = dice.choices(list(odds), [1e-9 if weapon in banned else its for weapon, its in odds.items()])[0]
     found, left = {}, hardpoints
     for weapon in (*dice.sample([each for each in Weapon if each is not main], dice.randint(0, 3)), main):
         room = left if weapon is main else int(hardpoints * dice.choice((0.02, 0.1, 0.2)))
@@ -93,24 +96,54 @@ def _first_draft(kind: str, tons: float, scenario: Scenario, dice: Random) -> De
         agility_wanted=agility,
         computer=Computer(best_computer(level), "fib" if kind != FIGHTER and dice.random() < 0.8 else ""),
         spinal_mount=spinal,
-        armament=_armament(hardpoints, level, dice),
+        armament=_armament(hardpoints, scenario, dice),
         nuclear_damper=best_screen(System.DAMPER, level) if has_screens and dice.random() < 0.9 else 0,
         meson_screen=best_screen(System.SCREEN, level) if has_screens and dice.random() < 0.6 else 0,
     )
 
 
-def new_member(scenario: Scenario, dice: Random, weight: float) -> Member | None:
+def within_the_rules(member: Member, scenario: Scenario) -> Member:
+    """The member without what the scenario bans, and with no more armor than it allows."""
+    rules, design = scenario.design, member.design
+    if {"carried craft", "drop tanks", "riders"}.intersection(rules.banned) and member.lift not in lifts(scenario):
+        return within_the_rules(lifted(member, lifts(scenario)[-1], scenario), scenario)
+    for ban, label in bannable(design) if rules.banned else ():
+        if ban in rules.banned and label not in ("Jump", "Tons"):
+            design = design.edited({label: 1} if label == "Configuration" else clearing(label))
+    if rules.max_armor is not None:
+        design = replace(design, configuration=1) if design.hull.free_armor > rules.max_armor else design
+        design = replace(design, armor_added=min(design.armor_added, rules.max_armor - design.hull.free_armor))
+    return replace(member, design=design)
+
+
+def adapted(blueprint: Blueprint, scenario: Scenario) -> Blueprint:
+    """Some other scenario's fleet, as a start under this one."""
+    members = (within_the_rules(member, scenario) for member in blueprint.members)
+    return replace(blueprint, members=tuple(members))
+
+
+def lifts(scenario: Scenario) -> list[str]:
+    """The ways of making the jump that a scenario allows."""
+    banned = set(scenario.design.banned)
+    barred = {RIDER: scenario.jump and banned & {"carried craft", "riders"}, TANKS: "drop tanks" in banned}
+    return [lift for lift in (RIDER, OWN_FUEL, TANKS) if not barred.get(lift)]
+
+
+def new_member(scenario: Scenario, dice: Random, weight: float, kind: str = "") -> Member | None:
     """A class at random, with its armor or its agility trimmed until it is near the price that was aimed at."""
-    usual_price = float(scenario.budget_mcr) / max(1, scenario.pilots / 2)
+    usual_price = float(scenario.budget_mcr) / max(1, min(scenario.pilots / 2, scenario.max_hulls or scenario.pilots))
     price = min(float(scenario.budget_mcr) / 1.1, usual_price * exp(dice.uniform(log(0.3), log(6))))
-    kind = dice.choices((ROCK, SPINAL_SHIP, ESCORT, FIGHTER), (4, 3 if price > 4_000 else 0, 3, 1))[0]
+    kind = kind or dice.choices((ROCK, SPINAL_SHIP, ESCORT, FIGHTER), (4, 3 if price > 4_000 else 0, 3, 1))[0]
     lift = RIDER if kind == FIGHTER else dice.choices(LIFTS, (1, 3, 2))[0]
     tons = price * dice.uniform(0.15 if kind == ESCORT else 0.6, 1.2)
+    tons = min(tons, dice.uniform(0.3, 1) * scenario.design.max_tons) if scenario.design.max_tons else tons
     member = lifted(Member(_first_draft(kind, tons, scenario, dice), frozenset(), weight), lift, scenario)
+    member = within_the_rules(member, scenario)
     for _ in range(_MOST_TRIMS):
         design = member.design
         ship = fitted_class(design, member.auto, (), scenario)
-        if ship and ship.price <= min(2.5 * max(price, usual_price), float(scenario.budget_mcr)):
+        is_in_size = ship and ship.tons <= (99 if kind == FIGHTER else scenario.design.max_tons or ship.tons)
+        if ship and is_in_size and ship.price <= min(2.5 * max(price, usual_price), float(scenario.budget_mcr)):
             return member
         if design.armor_added and (not design.agility_wanted or dice.random() < (0.2 if kind == ROCK else 0.7)):
             design = replace(design, armor_added=max(0, design.armor_added - dice.randint(1, 4)))
@@ -123,8 +156,8 @@ def new_member(scenario: Scenario, dice: Random, weight: float) -> Member | None
     return None
 
 
-def new_blueprint(scenario: Scenario, dice: Random) -> Blueprint:
-    """A fleet of one to three new classes."""
+def new_blueprint(scenario: Scenario, dice: Random, kind: str = "") -> Blueprint:
+    """A fleet of one to three new classes, which may all have to be of one kind."""
     weights = (100, dice.choice((10, 30, 100)), dice.choice((5, 20)))[: dice.choice((1, 1, 2, 2, 3))]
-    members = (new_member(scenario, dice, weight) for weight in weights)
+    members = (new_member(scenario, dice, weight, kind) for weight in weights)
     return Blueprint(tuple(filter(None, members)), support_hulls=dice.choice((1, 2)))

@@ -1,56 +1,41 @@
-"""The search for a fleet: vary the best of each kind, and drop a weak candidate after a few battles."""
+"""The search's loop: ask the emitters for fleets, have the judge race them, and tell the archive."""
 
+import pickle
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import replace
 from itertools import count
 from math import exp
 from random import Random
-from typing import TypeVar
+
+import numpy as np
 
 from tcs.captains.command import Contender
 from tcs.engine.muster import turn_limit
 from tcs.rules.scenario import Scenario
-from tcs.search import changes, inventing
+from tcs.search.archive import Archive, Candidate, Record, Weights
 from tcs.search.blueprints import Blueprint
 from tcs.search.building import built
-from tcs.search.judging import Candidate
-from tcs.trials.arena import threads
+from tcs.search.emitters import EMITTERS, INVENTOR, Scheduler
+from tcs.search.judge import Judge, Race, Try
+from tcs.trials.mixes import best_mix
 
-In = TypeVar("In")
-Out = TypeVar("Out")
-
-GENERATION = 24
+GENERATION, _TRIES_IN_A_TASK = 24, 4
 # Battles that could run to hundreds of turns are cut short while searching. The winner is then fought in full.
 _MOST_TURNS = 40
-_FIRST_BATTLES, _SECOND_BATTLES, _THIRD_BATTLES, _MOST_BATTLES = 2, 3, 8, 100
-_SLACK_AT_FIRST, _SLACK_AT_SECOND = 0.3, 0.08
-_SHARE_FOR_INVENTING = 0.15
-_SHARE_OF_TIME = 0.85  # the rest is for the finals and the report
-_EPOCHS = (0.4, 0.6, 0.8)  # with no opponent given, the best so far joins the opponents at these points
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What to search for."""
-
-    scenario: Scenario
-    opponents: Sequence[Contender]
-    seed: int
-    seconds: float
-    tries: int | None = None  # if given, the search ends after so many candidates, whatever the time
-    own: Blueprint | None = None  # the player's fleet, which is then all that is varied
-    starts: Sequence[Blueprint] = field(default=())  # other fleets to start from
-    plays_itself: bool = False
-    is_random: bool = False  # it only invents, as a yardstick
+_LEADERS, _BATTLES_AGAIN, _MOST_BATTLES = 4, 12, 300
+_IN_THE_TABLE, _SHARE_OF_THE_MIX, _STEP = 8, 0.4, 0.1
+_FINALISTS, _FINAL_BATTLES = 6, 20
+NOTHING = Blueprint(())
 
 
 class Allowance:
-    """How far a search has got, in time or in candidates."""
+    """How far a job has got, in time or in fleets tried. With a number of tries, time does not count."""
 
-    def __init__(self, brief: Brief) -> None:
-        self._brief, self._began, self.tried = brief, time.monotonic(), 0
+    def __init__(self, seconds: float, tries: int | None = None, spent: float = 0) -> None:
+        self.whole, self.tries, self.tried, self._began = seconds, tries, 0, time.monotonic() - spent
 
     @property
     def seconds(self) -> float:
@@ -58,118 +43,156 @@ class Allowance:
 
     @property
     def used(self) -> float:
-        """The share of the search that is done."""
-        brief = self._brief
-        return self.tried / brief.tries if brief.tries else self.seconds / (_SHARE_OF_TIME * brief.seconds)
+        return self.tried / self.tries if self.tries else self.seconds / self.whole
 
-    def is_past(self, share: float) -> bool:
-        """Whether so much of the whole time has gone. With a number of tries, time does not count."""
-        return not self._brief.tries and self.seconds > share * self._brief.seconds
+    @property
+    def seconds_left(self) -> float:
+        return float("inf") if self.tries else self.whole - self.seconds
+
+    @property
+    def likely_seconds(self) -> float:
+        return self.tries / 15 if self.tries else self.whole
+
+
+def short_game(scenario: Scenario) -> Scenario:
+    return scenario.changed({"turn_limit": min(turn_limit(scenario), _MOST_TURNS)})
 
 
 class Search:
-    """The best candidate of each kind. The same brief and number of tries give the same, on any number of cores."""
+    """The same seed and the same number of tries give the same, on any number of cores."""
 
-    def __init__(self, brief: Brief) -> None:
-        self.brief, self.opponents, self.allowance = brief, list(brief.opponents), Allowance(brief)
-        self.best: dict[object, Candidate] = {}
-        self.short_game = brief.scenario.changed({"turn_limit": min(turn_limit(brief.scenario), _MOST_TURNS)})
-        self._dice, self._seen, self._epochs = Random(brief.seed), set[Blueprint](), list(_EPOCHS)
-        self._pool, self._numbers = ThreadPoolExecutor(threads()), count(1)
+    def __init__(
+        self, scenario: Scenario, seed: int, pool: Executor, allowance: Allowance, emitters: Iterable[str] = EMITTERS
+    ) -> None:
+        self.scenario, self.seed, self.pool, self.allowance = scenario, seed, pool, allowance
+        self.archive, self.opponents = Archive(), list[Contender]()
+        self.weights: Weights = {}
+        self.root = NOTHING  # the player's own fleet, whose locked classes every fleet has
+        self._scheduler, self._dice, self._numbers = Scheduler(list(emitters)), Random(seed), count(1)
+        self.battles = 0
+        self._packed: list[bytes] = []
+        self._races: deque[list[Future[Race]]] = deque()
+        self._bouts: deque[list[tuple[Candidate, Future[dict[int, Record]]]]] = deque()
 
-    def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+    @property
+    def judge(self) -> Judge:
+        opponents = {number: self._packed[number] for number in self.weights}
+        return Judge(self.scenario, short_game(self.scenario), self.seed, opponents, self.weights)
+
+    @property
+    def ranked(self) -> list[Candidate]:
+        return self.archive.ranked(self.weights)
 
     def new_number(self) -> int:
         """A number that no candidate has had, and so dice that none has used."""
         return next(self._numbers)
 
-    def on_every_core(self, work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
-        return list(self._pool.map(work, items))
+    def contender(self, candidate: Candidate) -> Contender:
+        found = built(candidate.blueprint, self.scenario)
+        assert found is not None
+        return found
 
-    @property
-    def ranked(self) -> list[Candidate]:
-        return sorted(self.best.values(), key=lambda candidate: -candidate.sure_merit)
+    def add_opponents(self, new: Sequence[Contender]) -> None:
+        """They count for nothing until they are weighed."""
+        self.opponents += new
+        self._packed += map(pickle.dumps, new)
 
-    def fight(self, candidate: Candidate, battles: int, opponents: Iterable[int] | None = None) -> Candidate:
-        for number in range(len(self.opponents)) if opponents is None else opponents:
-            candidate.fight(number, self.opponents[number], battles, self.short_game, self.brief.seed)
-        return candidate
+    def weigh(self, weights: Weights | None = None) -> None:
+        """Weigh the opponents anew: as given, or else all alike. Every elite meets any that it has not."""
+        self.settle()
+        self.weights = weights or dict.fromkeys(range(len(self.opponents)), 1 / len(self.opponents))
+        elites = self.archive.elites.values()
+        unmet = ((each, [number for number in self.weights if number not in each.records]) for each in elites)
+        self._bouts.append([self._bout(each, dict.fromkeys(numbers, 2)) for each, numbers in unmet if numbers])
+        self.settle()
 
-    def candidate(self, blueprint: Blueprint, number: int) -> Candidate | None:
-        contender = built(blueprint, self.brief.scenario)
-        return Candidate(blueprint, contender, number) if contender else None
+    def _bout(self, candidate: Candidate, battles: dict[int, int]) -> tuple[Candidate, Future[dict[int, Record]]]:
+        self.battles += sum(battles.values())
+        return candidate, self.pool.submit(self.judge.fight_again, candidate.blueprint, battles, self.new_number())
 
-    def _race(self, blueprint: Blueprint, parent: Candidate | None, number: int) -> Candidate | None:
-        """The candidate, if it keeps up with the best of its kind through three rounds of battles."""
-        if not (candidate := self.candidate(blueprint, number)):
-            return None
-        rival = self.best.get(candidate.niche)
-        hardest = yardstick.hardest if (yardstick := rival or parent) else 0
-        self.fight(candidate, _FIRST_BATTLES, [hardest])
-        if rival and candidate.merit_against(hardest) < rival.merit_against(hardest) - _SLACK_AT_FIRST:
-            return None
-        for battles in (_SECOND_BATTLES, _THIRD_BATTLES):
-            self.fight(candidate, battles)
-            if rival and candidate.merit < rival.sure_merit - _SLACK_AT_SECOND:
-                return None
-        candidate.rest()
-        return candidate
+    def fight_again(self, candidates: Iterable[Candidate], battles: int) -> None:
+        """Have each fight so many more battles with each opponent, and wait for them."""
+        self._bouts.append([self._bout(each, dict.fromkeys(self.weights, battles)) for each in candidates])
+        self.settle()
 
-    def admit(self, candidate: Candidate) -> None:
-        rival = self.best.get(candidate.niche)
-        if rival is None or candidate.sure_merit > rival.sure_merit:
-            self.best[candidate.niche] = candidate
+    def _ask(self, tries: Sequence[Try]) -> None:
+        self.allowance.tried += len(tries)
+        judge = self.judge
+        rivals = {
+            niche: replace(elite, blueprint=NOTHING, records=dict(elite.records))
+            for niche, elite in self.archive.elites.items()
+        }
+        tasks = (tries[start : start + _TRIES_IN_A_TASK] for start in range(0, len(tries), _TRIES_IN_A_TASK))
+        self._races.append([self.pool.submit(judge.race, task, rivals) for task in tasks])
 
-    def try_all(self, tries: Sequence[tuple[Blueprint, Candidate | None]]) -> None:
-        """Race each blueprint that is new. Beside each is its parent."""
-        jobs = []
-        for blueprint, parent in tries:
-            self.allowance.tried += 1
-            if blueprint not in self._seen:
-                self._seen.add(blueprint)
-                jobs.append((blueprint, parent, self.new_number()))
-        for candidate in filter(None, self.on_every_core(lambda job: self._race(*job), jobs)):
-            self.admit(candidate)
+    def _kept_up(self, race: Future[Race]) -> list[Candidate]:
+        self.battles += race.result().battles
+        return race.result().kept_up
 
-    def _child(self, ranked: Sequence[Candidate]) -> tuple[Blueprint, Candidate | None]:
-        """A new fleet, or one changed from a parent. As time runs out, the best are ever more often the parents."""
-        brief, dice, used = self.brief, self._dice, min(1.0, self.allowance.used)
-        is_inventing = dice.random() < (0.9 if used < _SHARE_FOR_INVENTING else 0.15 * (1 - used))
-        if not ranked or brief.is_random or (is_inventing and not brief.own):
-            blueprint = inventing.new_blueprint(brief.scenario, dice)
-            locked = tuple(member for member in brief.own.members if member.is_locked) if brief.own else ()
-            return replace(blueprint, members=(*locked, *blueprint.members)), None
-        breadth = 0.7 + 7 * (1 - used) ** 2
-        parent, other = dice.choices(ranked, [exp(-place / breadth) for place in range(len(ranked))], k=2)
-        blueprint = parent.blueprint
-        for _ in range(dice.choice((1, 1, 1, 2, 2, 3))):
-            blueprint = changes.changed_at_random(blueprint, other.blueprint, brief.scenario, dice)
-        return blueprint, parent
+    def settle(self, left_running: int = 0) -> None:
+        """Take in all the work that was asked for, but the latest so many generations."""
+        while len(self._bouts) > left_running:
+            for candidate, future in self._bouts.popleft():
+                candidate.add(future.result())
+        while len(self._races) > left_running:
+            for candidate in (each for future in self._races.popleft() for each in self._kept_up(future)):
+                if self.archive.admit(candidate, self.weights):
+                    self._scheduler.reward(candidate.emitter, [id(each) for each in self.ranked].index(id(candidate)))
 
-    def _add_opponent(self) -> None:
-        """Have every candidate face the best so far, since fleets beat each other in circles."""
-        self.opponents.append(
-            replace(self.ranked[0].contender, label=f"Its own winner {len(_EPOCHS) - len(self._epochs)}")
-        )
-        self.on_every_core(lambda each: self.fight(each, _THIRD_BATTLES, [len(self.opponents) - 1]).rest(), self.ranked)
+    def try_out(self, blueprints: Sequence[Blueprint]) -> list[Candidate | None]:
+        """Each blueprint after a few battles, or None if it gives no legal fleet. None of them enters the archive."""
+        self.allowance.tried += len(blueprints)
+        tries = ([Try(self.new_number(), "", blueprint, NOTHING)] for blueprint in blueprints)
+        futures = [self.pool.submit(self.judge.race, each, {}) for each in tries]
+        return [next(iter(self._kept_up(future)), None) for future in futures]
+
+    def records_against(self, blueprint: Blueprint, opponents: Iterable[int], battles: int) -> dict[int, Record]:
+        """Fresh battles with these opponents, whether or not they count in a merit."""
+        judges = ((each, self.judge._replace(opponents={each: self._packed[each]})) for each in opponents)
+        futures = [
+            self.pool.submit(judge.fight_again, blueprint, {each: battles}, self.new_number()) for each, judge in judges
+        ]
+        self.battles += battles * len(futures)
+        return {opponent: record for future in futures for opponent, record in future.result().items()}
+
+    def start_from(self, blueprints: Iterable[Blueprint]) -> None:
+        self._ask([Try(self.new_number(), "", blueprint, NOTHING) for blueprint in blueprints])
+        self.settle()
+
+    def _try(self, emitter: str, ranked: Sequence[Candidate]) -> Try:
+        """As the allowance runs out, the best are ever more often the parents."""
+        if emitter == INVENTOR or not ranked:
+            return Try(self.new_number(), INVENTOR, self.root, NOTHING)
+        breadth = 1 + 5 * max(0.0, 1 - self.allowance.used) ** 2
+        by_rank = [exp(-place / breadth) for place in range(len(ranked))]
+        (parent,) = self._dice.choices(ranked, None if EMITTERS[emitter].takes_any_parent else by_rank)
+        (other,) = self._dice.choices(ranked, [share**0.3 for share in by_rank])
+        return Try(self.new_number(), emitter, parent.blueprint, other.blueprint)
 
     def step(self) -> None:
-        """Try one generation, and give the leaders more battles, so that none leads by luck."""
-        ranked = self.ranked
-        self.try_all([self._child(ranked) for _ in range(GENERATION)])
-        leaders = [each for each in self.ranked[:2] if min(each.battles.values()) < _MOST_BATTLES]
-        self.on_every_core(lambda each: self.fight(each, _THIRD_BATTLES).rest(), leaders)
-        if self.best and self.brief.plays_itself and self._epochs and self.allowance.used >= self._epochs[0]:
-            self._epochs.pop(0)
-            self._add_opponent()
+        """Ask for one generation while the last is still being judged. The leaders fight again, lest they be lucky."""
+        ranked, bouts = self.ranked, []
+        for elite in (*ranked[:_LEADERS], *self._dice.sample(ranked, min(1, len(ranked)))):
+            doubts = {each: elite.records[each].variance * weight**2 for each, weight in self.weights.items()}
+            if elite.records[opponent := max(doubts, key=doubts.__getitem__)].battles < _MOST_BATTLES:
+                bouts.append(self._bout(elite, {opponent: _BATTLES_AGAIN}))
+        self._bouts.append(bouts)
+        self._ask([self._try(emitter, ranked) for emitter in self._scheduler.choose(GENERATION, self._dice)])
+        self.settle(left_running=1)
 
-    def begin(self) -> None:
-        """Try the fleets that it was given. With no opponent at all, it invents the first."""
-        brief = self.brief
-        while not self.opponents and self.allowance.used < 1:
-            self.allowance.tried += 1
-            if first := built(inventing.new_blueprint(brief.scenario, self._dice), brief.scenario):
-                self.opponents.append(replace(first, label="Its first fleet"))
-        if self.opponents and not brief.is_random:
-            self.try_all([(blueprint, None) for blueprint in ([brief.own] if brief.own else brief.starts)])
+    def lean_on_the_hardest(self) -> None:
+        """Move the weights towards the opponents' best mix against the leaders. The rest is shared alike."""
+        if len(self.weights) > 1 and (leaders := self.ranked[:_IN_THE_TABLE]):
+            table = np.array([[each.records[opponent].merit for opponent in self.weights] for each in leaders])
+            wanted = _SHARE_OF_THE_MIX * best_mix(-table.T) + (1 - _SHARE_OF_THE_MIX) / len(self.weights)
+            pairs = zip(self.weights.items(), wanted.tolist(), strict=True)
+            self.weights = {opponent: now + _STEP * (goal - now) for (opponent, now), goal in pairs}
+
+    def winner(self, rounds: int) -> Candidate | None:
+        """The best of the leaders after more battles, in which the field is halved each round."""
+        self.settle()
+        left = self.ranked[:_FINALISTS]
+        for _ in range(rounds if left[1:] else 0):
+            self.fight_again(left, _FINAL_BATTLES)
+            left = sorted(left, key=lambda each: -each.sure_merit(self.weights))[: max(2, len(left) // 2)]
+        return left[0] if left else None

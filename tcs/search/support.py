@@ -42,7 +42,9 @@ def tender(riders: Sequence[tuple[Ship, int]], hulls: int, scenario: Scenario) -
     about = 2 * sum(each.number * each.tons for each in craft)
     design = _bare(TENDER, max(about, 100), tables.DISPERSED, max(1, scenario.maneuver), scenario)
     design = replace(design, count=hulls, carries=tuple(Carried(each.name, each.number) for each in craft))
-    return fitted_class(design, frozenset({"Tons", "Power plant"}), craft, scenario)
+    found = fitted_class(design, frozenset({"Tons", "Power plant"}), craft, scenario)
+    is_too_large = found and found.tons > (scenario.design.max_tons or found.tons)
+    return tender(riders, 2 * hulls, scenario) if is_too_large and any(c.number > 1 for c in craft) else found
 
 
 def _rounded_up(tons: Amount) -> int:
@@ -57,7 +59,8 @@ def _train(tow: int, fuel: int, hulls: int, scenario: Scenario) -> Ship | None:
     shape = _FLATTENED_SPHERE if scenario.refuelling == "ocean" else _CLOSE_STRUCTURE
     best_drive = max(g for g, level in tables.MANEUVER_TECH_LEVEL.items() if level <= scenario.tech_level)
     maneuver = best_drive if tow else max(1, scenario.maneuver)
-    tons = max(tables.SMALL_CRAFT_UNDER, _rounded_up(Fraction(tow, maneuver)), _rounded_up(fuel * Fraction(6, 5)))
+    least = max(tables.SMALL_CRAFT_UNDER, scenario.design.min_tons or 0)
+    tons = max(least, _rounded_up(Fraction(tow, maneuver)), _rounded_up(fuel * Fraction(6, 5)))
     for _ in range(_MOST_ENLARGEMENTS * scenario.design.tug_g):
         design = _bare(TUG if tow else TANKER, tons, shape, maneuver, scenario)
         design = replace(design, count=hulls, scoops=True, role="tug" if tow else "warship", type="TU" if tow else "AO")
@@ -78,5 +81,7 @@ def lacks(totals: Totals, scenario: Scenario) -> tuple[Amount, Amount]:
 
 
 def train(tow: Amount, fuel: Amount, hulls: int, scenario: Scenario) -> Ship | None:
-    """A class of so many tugs, or with nothing to tow tankers, that makes up both of a fleet's lacks."""
-    return _train(_rounded_up(Fraction(tow, hulls)), _rounded_up(Fraction(fuel, hulls)), hulls, scenario)
+    """A class of at least so many tugs, or with nothing to tow tankers, that makes up a fleet's lacks."""
+    found = _train(_rounded_up(Fraction(tow, hulls)), _rounded_up(Fraction(fuel, hulls)), hulls, scenario)
+    is_too_large = found and found.tons > (scenario.design.max_tons or found.tons)
+    return train(tow, fuel, hulls + 1 + hulls // 3, scenario) if is_too_large and hulls < scenario.pilots else found

@@ -1,7 +1,7 @@
 """Workbooks become the two sides of a battle, and a battle becomes workbooks again."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -145,10 +145,13 @@ def after_battle(
 
 def orders_followed(contender: Contender) -> bytes:
     """A workbook whose Orders sheet has the captain's plan, and under it the player's own rows."""
-    rows, book = (*plan_in_force(contender.orders), *contender.orders.rows), writing.new_workbook()
-    typed = [row.as_words(contender.fleet) for row in rows if row.cells]
-    add_orders_sheet(book, [ship.name for ship in contender.fleet.ships], typed)
-    return writing.to_bytes(book, "Orders")
+    rows = (*plan_in_force(contender.orders), *contender.orders.rows)
+    return orders_file(contender.fleet, [row.as_words(contender.fleet) for row in rows if row.cells])
+
+
+def orders_file(fleet: Fleet, rows: Sequence[Mapping[str, str]]) -> bytes:
+    add_orders_sheet(book := writing.new_workbook(), [ship.name for ship in fleet.ships], rows)
+    return writing.to_undated_bytes(book, "Orders")
 
 
 def _scenario_files(scenario: Scenario) -> dict[str, bytes]:

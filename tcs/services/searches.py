@@ -1,37 +1,46 @@
-"""Workbooks become a search, and what it finds becomes a workbook and a report."""
+"""Workbooks become a search, and what it finds is fought again with fresh dice."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from math import inf
+from statistics import fmean
 
 from tcs.captains.command import Contender
-from tcs.captains.orders import STOCK, rows_in_words
-from tcs.engine.muster import refuse_if_too_large
-from tcs.legality.verdict import JSON_FORMAT
+from tcs.captains.orders import STOCK, Orders, plan_in_force
 from tcs.rules.scenario import Scenario
-from tcs.search import describing, finals
-from tcs.search.blueprints import blueprint_of, imitation
-from tcs.search.building import FOUND, sized_members
-from tcs.search.gains import HEADINGS, Gains, single_changes
-from tcs.search.judging import Candidate
-from tcs.search.search import Brief, Search
-from tcs.services.contenders import contenders_of, load_engine, own_orders
-from tcs.ships.fleet import Fleet
-from tcs.support.figures import counted, listed, mcr
-from tcs.support.problems import did_you_mean, gather, refuse
-from tcs.trials.explanations import why
-from tcs.trials.fights import Watcher, fight
-from tcs.trials.forecast import SIMULATED, Forecast, chance_in_words
+from tcs.search.archive import Candidate
+from tcs.search.blueprints import Blueprint, blueprint_of, imitation
+from tcs.search.building import FOUND, built, sized_members
+from tcs.search.describing import fleet_in_brief
+from tcs.search.emitters import EMITTERS, INVENTOR
+from tcs.search.gains import Gain, Gains, single_changes
+from tcs.search.inventing import adapted
+from tcs.search.judge import ONE_SIDED
+from tcs.search.league import League
+from tcs.search.search import Allowance, Search, short_game
+from tcs.search.workers import workers
+from tcs.services.contenders import load_engine
+from tcs.services.found_fleets import for_any_enemy, workbook_of
+from tcs.support.figures import counted, listed
+from tcs.support.problems import InputError, did_you_mean, gather, refuse
+from tcs.trials.fights import Watcher
+from tcs.trials.forecast import Forecast
+from tcs.trials.plans import NO_PLAN, Mix, plans_for
+from tcs.trials.timekeeping import Deadline, fights_within
 from tcs.workbook import samples
-from tcs.workbook.cells import writing
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fleet.compose import fleet_workbook
-from tcs.workbook.orders.reader import aimed_at
 
 MOST_OPPONENTS, MOST_MINUTES = 20, 24 * 60
-RESULT_HEADINGS = ("With fresh dice, against", "Whose orders are", "It wins", "Battles")
-_FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 300, 50
-_NOBODY = Fleet("", ())
+_FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 200, 50
+# What is set aside for the fights with fresh dice: so much for each match, and at most this share of the time.
+_SECONDS_FOR_A_MATCH, _MOST_FOR_MATCHES = 10, 0.3
+_SHARE_FOR_SINGLE_CHANGES, _SHARE_BEFORE_THE_FINALS = 0.3, 0.95
+_OWN_WINNERS_AT = (0.4, 0.6, 0.8)  # with no opponent given, the best so far joins the opponents at these points
+# A long search stops once for its opponents to plan: at this point, and for at most this share of its time.
+_SECONDS_WORTH_PLANS, _PLANS_AT, _SHARE_FOR_PLANS, _LEADERS, _BATTLES_FOR_A_LEADER = 120, 0.45, 0.1, 6, 8
+_SECONDS_BETWEEN_KEEPS, _CHANGES_TO_TRY, _CHANGES_TO_OFFER = 15, 240, 2
 
 
 @dataclass(frozen=True)
@@ -46,17 +55,8 @@ class Request:
     against: Sequence[Entry] = ()
     own: Entry | None = None
     locked: Sequence[str] = ()
-    is_random: bool = False
-
-
-class _Deadline(Watcher):
-    """Cuts a fight short when the search's time is up, or when it has been stopped."""
-
-    def __init__(self, search: Search, watcher: Watcher) -> None:
-        self._search, self._watcher = search, watcher
-
-    def wants_to_stop(self) -> bool:
-        return self._watcher.wants_to_stop() or self._search.allowance.is_past(1)
+    is_random: bool = False  # it only invents, as a yardstick
+    so_far: Entry | None = None  # the best of an earlier search for the same, to go on from
 
 
 @dataclass
@@ -67,99 +67,35 @@ class Found:
     workbook: bytes
     entry: Entry
     tried: int
+    battles: int = 0  # that the search itself fought, and in how long
+    seconds: float = 0
     forecasts: list[Forecast] = field(default_factory=list)  # against those that it was to beat
+    before: list[Forecast] = field(default_factory=list)  # of the player's own fleet, against the same
     others: list[Forecast] = field(default_factory=list)  # against those that might beat it
     gains: Gains | None = None
     is_unchanged: bool = False
-
-    @property
-    def headline(self) -> str:
-        fleet, scenario = self.entry.fleet, self.request.scenario
-        what = "Nothing better than your own fleet" if self.is_unchanged else describing.fleet_in_brief(fleet)
-        return f"Found: {what}. Legal under {scenario.name}, at {mcr(fleet.cost, 0)}"
-
-    @property
-    def basis(self) -> str:
-        request, basis = self.request, f"{counted(self.tried, 'fleet')} tried, from seed {self.request.seed}."
-        if request.against or samples.threats(request.scenario):
-            return basis
-        return f"{basis} No stock threat is legal under {request.scenario.name}, so it has met none of them."
-
-    @property
-    def description(self) -> list[str]:
-        rows = rows_in_words(own_orders(self.entry).rows, self.entry.fleet)
-        classes = map(describing.class_in_words, self.entry.fleet.ships)
-        return [
-            *classes,
-            *(f"Orders for {row}" for row in rows),
-            *([] if rows else ["Every order is left to the captain."]),
-        ]
-
-    @property
-    def results(self) -> list[list[str]]:
-        """A row under RESULT_HEADINGS for each fleet that it met."""
-        return [
-            [each.labels[1], each.contenders[1].orders.name, chance_in_words(each.win_chances[0]), f"{each.count:,}"]
-            for each in (*self.forecasts, *self.others)
-        ]
-
-    @property
-    def what_beats_it(self) -> list[str]:
-        beaten_by = [each for each in (*self.forecasts, *self.others) if each.favourite == 1]
-        if not beaten_by:
-            return ["None of these clearly beats it. Something may: search against it to find out."]
-        worst = min(beaten_by, key=lambda each: each.win_chances[0].mean)
-        names = listed(dict.fromkeys(each.labels[1] for each in beaten_by))
-        return [f"It loses to {names}. Against {worst.labels[1]}:", *why(worst)]
-
-    def summary(self, *, was_stopped: bool) -> dict[str, Any]:
-        """All that its report says, in a form that can be stored."""
-        return {
-            "headline": self.headline,
-            "basis": self.basis + (" It was stopped early." if was_stopped else ""),
-            "description": self.description,
-            "results": [RESULT_HEADINGS, *self.results],
-            "what_beats_it": self.what_beats_it,
-            "gains_basis": self.gains.basis if self.gains else "",
-            "gains": [HEADINGS, *map(self.gains.cells, self.gains.ranked)] if self.gains else [],
-            "disclaimer": SIMULATED,
-        }
-
-    def as_json(self) -> dict[str, Any]:
-        """What `tcs optimise --json` prints."""
-        return {
-            "format": JSON_FORMAT,
-            "scenario": self.request.scenario.name,
-            "seed": self.request.seed,
-            "tried": self.tried,
-            "fingerprint": self.entry.fleet.fingerprint,
-            "description": self.description,
-            "results": [each.result_json() for each in self.forecasts],
-            "others": [each.result_json() for each in self.others],
-            "changes": self.gains.as_json() if self.gains else [],
-        }
+    was_stopped: bool = False
 
 
-def _contender(entry: Entry, scenario: Scenario) -> Contender:
-    """A fleet undamaged, with its orders. Any that names an enemy class is left out, since the enemy will vary."""
-    entry = entry.under(scenario)
-    refuse_if_too_large(entry.verdict(scenario))
-    return Contender(entry.verdict(scenario), aimed_at(own_orders(entry), _NOBODY)[0])
+def refuse_if_too_long(minutes: float) -> None:
+    if not 0 < minutes <= MOST_MINUTES:
+        raise refuse(f"tcs cannot search for {minutes:g} minutes.", f"Give up to {MOST_MINUTES:,}.")
 
 
-def _opponents(request: Request) -> Iterator[Contender]:
-    """Those to beat. One that is named is met under auto too, in case it changes its orders."""
-    for contender in gather(lambda entry: _contender(entry, request.scenario), request.against):
-        yield contender
-        if contender.orders != STOCK["auto"]:
-            yield replace(contender, orders=STOCK["auto"])
-    if not request.against:
-        yield from _threats(request.scenario)
+def no_legal_fleet(scenario: Scenario) -> InputError:
+    message = f"The search found no fleet that is legal under {scenario.name}."
+    return refuse(message, "Give it longer, lock fewer classes, or see that the scenario leaves room for one.")
 
 
-def _threats(scenario: Scenario) -> list[Contender]:
-    """The stock threats that are legal under a scenario."""
-    return [_contender(entry, scenario) for entry in samples.threats(scenario)]
+def start_like(contender: Contender, scenario: Scenario) -> Blueprint:
+    return adapted(imitation(contender.fleet, contender.orders, scenario), scenario)
+
+
+def _as_it_may_fight(contender: Contender, plans: Mix = NO_PLAN) -> Contender:
+    """An opponent with these plans. It follows its own orders in only half the battles, in case it changes them."""
+    own = [[], contender.orders.rows] if contender.orders != STOCK["auto"] else [[]]
+    mix = [(share / len(own), [*plan, *rows]) for share, plan in plans for rows in own]
+    return replace(contender, orders=Orders(plan=mix[0][1], mix=mix if mix[1:] else ()))
 
 
 def _locked_names(own: Entry, typed: Sequence[str]) -> frozenset[str]:
@@ -173,97 +109,201 @@ def _locked_names(own: Entry, typed: Sequence[str]) -> frozenset[str]:
     return frozenset(locked)
 
 
-def brief_for(request: Request) -> Brief:
-    """The search that a request asks for. Raises InputError if there can be none."""
-    scenario, own = request.scenario, None
-    if not 0 < request.minutes <= MOST_MINUTES:
-        raise refuse(f"tcs cannot search for {request.minutes:g} minutes.", f"Give up to {MOST_MINUTES:,}.")
-    if len(request.against) > MOST_OPPONENTS:
-        raise refuse(f"A search is limited to {MOST_OPPONENTS} opponents.", "Give fewer.")
-    if request.locked and not request.own:
-        raise refuse("Only a class of your own fleet can be locked.", "Give the fleet to start from.")
-    if request.own:
-        start = _contender(request.own, scenario)
-        own = blueprint_of(start.fleet, start.orders, _locked_names(request.own, request.locked))
-        if not sized_members(own, scenario):
+class Quest:
+    """A request that can be searched for. Making one raises InputError if it cannot."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, scenario = request, request.scenario
+        refuse_if_too_long(request.minutes)
+        if len(request.against) > MOST_OPPONENTS:
+            raise refuse(f"A search is limited to {MOST_OPPONENTS} opponents.", "Give fewer.")
+        if request.locked and not request.own:
+            raise refuse("Only a class of your own fleet can be locked.", "Give the fleet to start from.")
+        self._own = for_any_enemy(request.own, scenario) if request.own else None
+        self._locked = _locked_names(request.own, request.locked) if request.own else frozenset()
+        self._root = blueprint_of(self._own.fleet, self._own.orders, self._locked) if self._own else None
+        if request.own and self._root and not sized_members(self._root, scenario):
             message = f"A class of this fleet is illegal under {scenario.name}, so the search cannot start from it."
             raise refuse(message, "Check the fleet, and cure that class first.", file=request.own.file)
-    opponents = list(_opponents(request)) or ([_contender(request.own, scenario)] if request.own else [])
-    starts = [imitation(each.fleet, each.orders, scenario) for each in opponents]
-    limits = (request.seed, 60 * request.minutes, request.tries)
-    return Brief(scenario, opponents, *limits, own, starts, not request.against, request.is_random)
+        self._threats = [for_any_enemy(entry, scenario) for entry in samples.threats(scenario)]
+        named = gather(lambda entry: for_any_enemy(entry, scenario), request.against)
+        self._opponents = named or self._threats or list(filter(None, [self._own]))
+        self._shown: Candidate | None = None  # the best that the watcher has been told of
+
+    def _starts(self) -> Iterator[Blueprint]:
+        request = self.request
+        if request.so_far:
+            best = for_any_enemy(request.so_far, request.scenario)
+            yield (
+                blueprint_of(best.fleet, best.orders, self._locked)
+                if self._root
+                else start_like(best, request.scenario)
+            )
+        if self._root:
+            yield self._root
+        elif not request.is_random:
+            yield from (start_like(each, request.scenario) for each in (*self._opponents, *self._threats))
+
+    def _workbook(self, best: Contender, tried: int) -> bytes:
+        request = self.request
+        own, against = request.own, listed(entry.name for entry in request.against) or "all comers"
+        name = f"{own.name.removesuffix(', improved')}, improved" if own else f"{FOUND} {request.seed}"
+        notes = [f"{FOUND} against {against}: {counted(tried, 'fleet')} tried, from seed {request.seed}."]
+        if own and best is self._own:
+            return workbook_of(best, own.name, request.named_as, [], own, [None, *own.fleet.by_name])
+        return workbook_of(best, name, request.named_as, notes, own, self._locked)
+
+    def _show(self, search: Search, watcher: Watcher) -> None:
+        words = f"{search.allowance.tried:,} fleets tried"
+        if self._shown is None:
+            watcher.searching(min(1.0, search.allowance.used), f"{words}, and none is legal yet")
+            return
+        worst = min((self._shown.records[each] for each in search.weights), key=lambda its: its.wins / its.battles)
+        words += f". The best wins {worst.wins:g} of {worst.battles} at worst: {self._shown.in_brief}"
+        watcher.searching(min(1.0, search.allowance.used), words)
+
+    def _let_them_plan(self, search: Search, watcher: Watcher) -> None:
+        """Give each opponent that has a chance the plan that its captain would make against the leader."""
+        search.settle()
+        leader, weights, allowance = search.ranked[0], dict(search.weights), search.allowance
+        close = [place for place in range(len(self._opponents)) if leader.records[place].merit < ONE_SIDED]
+        for place in close:
+            time_up = Deadline(watcher, inf if allowance.tries else _SHARE_FOR_PLANS * allowance.whole / len(close))
+            pair = [search.contender(leader), self._opponents[place]]
+            plans = plans_for(pair, short_game(search.scenario), time_up.wants_to_stop)[1]
+            weights[len(search.opponents)] = weights.pop(place)
+            search.add_opponents([_as_it_may_fight(self._opponents[place], plans)])
+        search.weigh(weights)
+        search.fight_again(search.ranked[:_LEADERS], _BATTLES_FOR_A_LEADER)
+
+    def _explore(self, search: Search, watcher: Watcher) -> Gains | None:
+        """Search until the allowance is used or the watcher stops it. Gives the single changes to a player's fleet."""
+        kept, next_keep = None, time.monotonic()
+
+        def go_on(until: float = _SHARE_BEFORE_THE_FINALS) -> bool:
+            nonlocal kept, next_keep
+            if watcher.wants_to_stop():
+                return False
+            self._shown = next(iter(search.ranked), None)
+            self._show(search, watcher)
+            if self._shown and self._shown is not kept and time.monotonic() >= next_keep:
+                kept, next_keep = self._shown, time.monotonic() + _SECONDS_BETWEEN_KEEPS
+                watcher.keep(partial(self._workbook, search.contender(kept), search.allowance.tried))
+            return search.allowance.used < until
+
+        if not self._opponents:
+            if (league := League(search)).found(self._starts(), go_on):
+                league.play(go_on)
+            return None
+        search.add_opponents(list(map(_as_it_may_fight, self._opponents)))
+        search.weigh()
+        search.start_from(dict.fromkeys(self._starts()))
+        gains = single_changes(search, self._own, partial(go_on, _SHARE_FOR_SINGLE_CHANGES)) if self._own else None
+        winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
+        must_plan = search.allowance.likely_seconds >= _SECONDS_WORTH_PLANS
+        while go_on():
+            search.step()
+            if search.archive.elites and must_plan and search.allowance.used >= _PLANS_AT:
+                must_plan = False
+                self._let_them_plan(search, watcher)
+            search.lean_on_the_hardest()
+            if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
+                winners_due.pop(0)
+                counted_now = [*search.weights, len(search.opponents)]
+                search.add_opponents([search.contender(search.ranked[0])])
+                search.weigh(dict.fromkeys(counted_now, 1 / len(counted_now)))
+        return gains
+
+    def _matches(self, fleet: Contender) -> list[list[list[Contender]]]:
+        """An opponent that was named is met under auto too."""
+        both = [[each.orders, STOCK["auto"]] if self.request.against else [each.orders] for each in self._opponents]
+        return [
+            [[fleet, replace(enemy, orders=orders)] for orders in its[: 1 if its[0] == STOCK["auto"] else 2]]
+            for enemy, its in zip(self._opponents, both, strict=True)
+        ]
+
+    def _rivals(self, search: Search, best: Contender) -> list[Contender]:
+        """The stock threats that it has not met, and the latest of the search's own winners."""
+        met = {each.fleet.fingerprint for each in (*self._opponents, best)}
+        own = [
+            *{each.fleet.fingerprint: each for each in search.opponents if each.fleet.fingerprint not in met}.values()
+        ]
+        rivals = (replace(each, label=f"a rival of {fleet_in_brief(each.fleet)}") for each in own[-3:])
+        return [each for each in (*self._threats, *rivals) if each.fleet.fingerprint not in met]
+
+    def _found(self, best: Contender, tried: int) -> Found:
+        entry = entry_from_bytes(data := self._workbook(best, tried), "found.xlsx")
+        assert entry.verdict(self.request.scenario).legal
+        return Found(self.request, data, entry, tried, is_unchanged=best is self._own)
+
+    def run(self, watcher: Watcher) -> Found:
+        """The best fleet that the search finds in its time, or before the watcher stops it."""
+        request, scenario = self.request, self.request.scenario
+        load_engine(watcher)
+        whole = Allowance(60 * request.minutes, request.tries)
+        matches = max(1, len(self._opponents)) * (2 if self._own else 1)
+        allowance = Allowance(
+            whole.whole - min(_SECONDS_FOR_A_MATCH * (matches + 1), _MOST_FOR_MATCHES * whole.whole), request.tries
+        )
+        with workers(allowance.likely_seconds) as pool:
+            emitters = [INVENTOR] if request.is_random else [e for e in EMITTERS if e != INVENTOR or not self._root]
+            search = Search(scenario, request.seed, pool, allowance, emitters)
+            search.root = self._root or search.root
+            gains = self._explore(search, watcher)
+            was_stopped = watcher.wants_to_stop()
+            winner = (self._shown if was_stopped else None) or search.winner(0 if was_stopped else 2)
+        searched_for = allowance.seconds
+        legal_own = self._own if self._own and self._own.verdict.legal else None
+        if not (best := search.contender(winner) if winner else legal_own):
+            raise no_legal_fleet(scenario)
+        watcher.searching(1, "Fighting the best with fresh dice")
+        found = self._found(best, allowance.tried)
+        itself = for_any_enemy(found.entry, scenario)
+        after, before = self._matches(itself), self._matches(self._own) if self._own else []
+        others = [] if was_stopped else [[[itself, each]] for each in self._rivals(search, best)]
+        seconds = whole.seconds_left * (len(after + before) / (len(after + before) + len(others) / 3 or 1) or 1)
+        forecasts = fights_within(after + before, scenario, request.seed, _FRESH_BATTLES, seconds, watcher)
+        found.forecasts, found.before = forecasts[: sum(map(len, after))], forecasts[sum(map(len, after)) :]
+        if legal_own and not was_stopped and _mean_score(found.forecasts) <= _mean_score(found.before):
+            found = replace(self._found(legal_own, allowance.tried), forecasts=found.before, before=found.before)
+            others = [[[legal_own, each]] for each in self._rivals(search, legal_own)]
+        found.others = fights_within(
+            others, scenario, request.seed, _BATTLES_WITH_A_THREAT, whole.seconds_left, watcher
+        )
+        return replace(found, gains=gains, battles=search.battles, seconds=searched_for, was_stopped=was_stopped)
 
 
-def _workbook(request: Request, best: Contender, tried: int) -> bytes:
-    own, against = request.own, listed(entry.name for entry in request.against) or "all comers"
-    about = {"Name": f"{own.name}, improved" if own else f"{FOUND} {request.seed}", "Scenario": request.named_as}
-    about |= {"Player": own.fleet.player} if own and own.fleet.player else {}
-    notes = [f"{FOUND} against {against}: {counted(tried, 'fleet')} tried, from seed {request.seed}."]
-    needed = {ship.name for ship in best.fleet.fighting}
-    designs = [replace(ship.design, auto=frozenset()) for ship in best.fleet.classes if ship.name in needed]
-    rows = [row.as_words(best.fleet) for row in best.orders.rows if row.cells]
-    return writing.to_bytes(fleet_workbook(designs, about, request.scenario, notes, rows), "Ships")
-
-
-def _progress(search: Search) -> str:
-    if not search.best:
-        return f"{search.allowance.tried:,} fleets tried, and none is legal yet"
-    best = search.ranked[0]
-    worst = min(best.battles, key=lambda opponent: best.wins[opponent] / best.battles[opponent])
-    return (
-        f"{search.allowance.tried:,} fleets tried. The best wins {best.wins[worst]} of {best.battles[worst]} at worst: "
-        f"{describing.fleet_in_brief(best.contender.fleet)}"
-    )
-
-
-def _explore(search: Search, own: Contender | None, watcher: Watcher) -> Gains | None:
-    """Search until the allowance is used or the watcher stops it. Gives the single changes to a player's fleet."""
-
-    def go_on() -> bool:
-        watcher.searching(min(1.0, search.allowance.used), _progress(search))
-        return search.allowance.used < 1 and not watcher.wants_to_stop()
-
-    search.begin()
-    gains = single_changes(search, search.brief.own, own, go_on) if own and search.brief.own else None
-    while go_on():
-        search.step()
-    return gains
-
-
-def _judge(found: Found, search: Search, best: Candidate, watcher: Watcher) -> None:
-    """Fight the workbook as `tcs fight` would, with dice that the search never used."""
-    request, deadline = found.request, _Deadline(search, watcher)
-    scenario, itself = request.scenario, contenders_of([found.entry] * 2, request.scenario)[0]
-    for enemy in search.brief.opponents:
-        found.forecasts.append(fight([itself, enemy], scenario, request.seed, _FRESH_BATTLES, deadline))
-    if watcher.wants_to_stop():
-        return
-    met = {each.fleet.fingerprint for each in search.brief.opponents}
-    others = [each for each in _threats(scenario) if each.fleet.fingerprint not in met]
-    rivals = [*search.opponents[len(search.brief.opponents) :], *filter(None, [finals.strongest_rival(search, best)])]
-    for rival in {each.fleet.fingerprint: each for each in rivals if each.fleet is not best.contender.fleet}.values():
-        others.append(replace(rival, label=f"a rival of {describing.fleet_in_brief(rival.fleet)}"))
-    found.others = [fight([itself, each], scenario, request.seed, _BATTLES_WITH_A_THREAT, deadline) for each in others]
+def _mean_score(forecasts: Sequence[Forecast]) -> float:
+    return fmean(each.score.mean for each in forecasts)
 
 
 def optimise(request: Request, watcher: Watcher) -> Found:
-    """The best fleet that the search finds in its time, or before the watcher stops it."""
-    brief, scenario = brief_for(request), request.scenario
-    own = _contender(request.own, scenario) if request.own else None
-    load_engine(watcher)
-    search = Search(brief)
-    try:
-        gains = _explore(search, own, watcher)
-        watcher.searching(1, "Choosing among the best, and fighting it with fresh dice")
-        as_it_is = [Candidate(brief.own, own, 0)] if own and brief.own and own.verdict.legal else []
-        if not (best := finals.winner(search, as_it_is, watcher.wants_to_stop)):
-            message = f"The search found no fleet that is legal under {scenario.name}."
-            raise refuse(message, "Give it longer, lock fewer classes, or see that the scenario leaves room for one.")
-        data = _workbook(request, best.contender, search.allowance.tried)
-        entry = entry_from_bytes(data, "found.xlsx")
-        assert entry.verdict(scenario).legal
-        found = Found(request, data, entry, search.allowance.tried, gains=gains, is_unchanged=best.contender is own)
-        _judge(found, search, best, watcher)
-    finally:
-        search.close()
-    return found
+    return Quest(request).run(watcher)
+
+
+def best_changes(
+    forecast: Forecast, own: Entry, named_as: str, watcher: Watcher
+) -> tuple[Gains, list[tuple[Gain, bytes]]]:
+    """The changes to the first side's designs that do most against the second, each with the workbook that it gives.
+
+    Both sides keep the plans that they had in the forecast.
+    """
+    scenario, planned = forecast.scenario, forecast.contenders
+    mine = for_any_enemy(own, scenario)
+    mine = replace(mine, orders=Orders(rows=[*plan_in_force(planned[0].orders), *mine.orders.rows]))
+    rows = [row for row in planned[1].orders.rows if all(isinstance(each, str) for each in row.cells.get("Target", ()))]
+    allowance = Allowance(0, _CHANGES_TO_TRY)
+    with workers(0) as pool:
+        search = Search(scenario, forecast.seed, pool, allowance)
+        search.root = blueprint_of(mine.fleet, mine.orders)
+        search.add_opponents([Contender(planned[1].verdict, replace(planned[1].orders, rows=rows))])
+        search.weigh()
+        gains = single_changes(
+            search, mine, lambda: allowance.used < 1 and not watcher.wants_to_stop(), with_orders=False, shown=5
+        )
+    offers = []
+    for gain in gains.helpful[:_CHANGES_TO_OFFER]:
+        if changed := gain.blueprint and built(gain.blueprint, scenario):
+            notes = [f"Changed from {own.name}. {gain.words}."]
+            offers.append((gain, workbook_of(changed, own.name, named_as, notes, own, [None, *own.fleet.by_name])))
+    return gains, offers

@@ -10,6 +10,7 @@ from tcs.rules.scenario import SETTINGS, Scenario
 from tcs.rules.scenario_file import value_text
 from tcs.scoring.result import READINGS, flipped
 from tcs.support.figures import counted, listed
+from tcs.trials.causes import design_causes
 from tcs.trials.fights import Watcher, fight
 from tcs.trials.forecast import ClassFigures, Forecast, chance_in_words
 
@@ -36,27 +37,6 @@ def _by_cause(counts: Sequence[Sequence[float]], words: Sequence[str]) -> str:
     """The commonest causes among some classes' mean counts of hulls, as in "12 stranded and 3 vaporized"."""
     totals = sorted(((sum(each[cause] for each in counts), word) for cause, word in enumerate(words)), reverse=True)
     return listed(f"{round(total):,} {word}" for total, word in totals[:3] if total >= 0.5)
-
-
-def _weak_link(own: Sequence[ClassFigures], other: Sequence[ClassFigures]) -> str:
-    """The stage at which the loser's fire falls furthest behind the winner's."""
-    stages = []
-    for classes in (own, other):
-        shots, hits, through = (_total(classes, name) for name in ("shots", "hits", "through"))
-        results = sum(sum(figures.results) for figures in classes)
-        stages.append((shots, hits / (shots or 1), through / (hits or 1), results / (through or 1)))
-    its, theirs = stages
-    if not its[0]:
-        return "It never fires a shot."
-    ratios = [mine / winners if winners else 1.0 for mine, winners in zip(its, theirs, strict=True)]
-    if min(ratios) > 0.85:
-        return ""
-    return (
-        f"It is outgunned: it fires {its[0]:,.0f} batteries in a battle, against {theirs[0]:,.0f}.",
-        f"It cannot hit: {its[1]:.0%} of its shots do, against {theirs[1]:.0%}.",
-        f"Its hits are stopped: {its[2]:.0%} get through the defences, against {theirs[2]:.0%}.",
-        f"Its hits do little: each that gets through gives {its[3]:.2f} results, against {theirs[3]:.2f}.",
-    )[ratios.index(min(ratios))]
 
 
 def why(forecast: Forecast) -> list[str]:
@@ -98,7 +78,7 @@ def why(forecast: Forecast) -> list[str]:
     if best.destroyed_mcr > 0:
         share = f"{best.destroyed_mcr / _total(other, 'destroyed_mcr'):.0%}"
         said.append(f"The enemy's {best.ship.name} class does {share} of the harm.")
-    return [*said, *filter(None, [_weak_link(own, other)])]
+    return [*said, *design_causes(own, other)]
 
 
 class WhatIf(NamedTuple):

@@ -9,6 +9,7 @@ from flask import Flask, Response, abort, current_app, jsonify, redirect, render
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from tcs.captains.orders import TARGET_KINDS
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, nothing_there
 from tcs.printing import render
@@ -18,6 +19,7 @@ from tcs.support.problems import InputError, refuse
 from tcs.web import check, design, earlier, forms, scenarios, score
 from tcs.web.forms import MOST_REQUEST_BYTES
 from tcs.workbook import samples
+from tcs.workbook.orders.fields import ORDERS
 
 _LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -33,10 +35,10 @@ _ASSETS = {".js": "text/javascript", ".woff": "font/woff", ".svg": "image/svg+xm
 
 def create_app(folder: Path, event: Path | None = None) -> Flask:
     """The installed desk, which has every page."""
-    from tcs.web import event_actions, event_pages, fight, game_actions, game_pages, search, side_games
+    from tcs.web import event_actions, event_pages, fight, game_actions, game_pages, search, side_games, study
 
     app = _shared_app(folder, event, is_one_file=False)
-    for module in (event_pages, event_actions, fight, game_pages, game_actions, search, side_games):
+    for module in (event_pages, event_actions, fight, game_pages, game_actions, search, study, side_games):
         app.register_blueprint(module.pages)
     return app
 
@@ -65,12 +67,17 @@ def _shared_app(folder: Path, event: Path | None, *, is_one_file: bool) -> Flask
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.filters |= kit.filters | {"worded": forms.worded}
+    app.jinja_env.filters |= kit.filters | {
+        "worded": forms.worded,
+        "workbook_name": lambda key: the_desk.workbooks.card(key).name,
+    }
     app.jinja_env.globals |= {
         "zip": zip,
         "is_one_file": is_one_file,
         "sample_names": samples.FLEETS,
         "threat_names": samples.THREATS,
+        "order_fields": ORDERS,
+        "target_kinds": TARGET_KINDS,
         "desk": forms.desk,
         "notice": forms.notice,
         "kept": forms.kept,

@@ -1,12 +1,13 @@
 """The designer's pages."""
 
 import secrets
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
 
-from tcs.desk import checking, drafts, starts
+from tcs.desk import checking, drafts, order_forms, starts
 from tcs.desk.designing import Judged
 from tcs.desk.drafts import ABOUT, Draft
 from tcs.desk.records import key_of, refuse_if_changed
@@ -14,7 +15,7 @@ from tcs.printing import documents
 from tcs.printing.render import File
 from tcs.rules.scenario import DEFAULT
 from tcs.support.files import Upload
-from tcs.support.problems import refuse
+from tcs.support.problems import InputError, refuse
 from tcs.web import forms
 from tcs.web.choosing import chosen_workbooks
 from tcs.web.forms import desk
@@ -47,10 +48,15 @@ def _first_draft() -> Draft:
     return starts.from_entry(entry, desk().scenarios.choice_for(scenario))
 
 
+def opened(draft: Draft) -> Any:
+    """Keep a new draft, and go to its page."""
+    drafts.save(desk(), key := secrets.token_hex(8), draft)
+    return redirect(url_for("design.show", key=key), 303)
+
+
 @pages.post("/design")
 def start() -> Any:
-    drafts.save(desk(), key := secrets.token_hex(8), _first_draft())
-    return redirect(url_for(".show", key=key), 303)
+    return opened(_first_draft())
 
 
 def _shown(draft: Draft) -> list[str]:
@@ -91,7 +97,10 @@ def type_in(key: str) -> Any:
         drafts.save(desk(), key, draft)
     context = _context(key, draft)
     html, is_read = render_template("desk/design/live.html", **context), bool(context["judged"].verdict)
-    return jsonify(html=html, is_read=is_read, seen=draft.seen, was_edited_elsewhere=was_edited_elsewhere)
+    carries = {f"{place} Carries": draft.cells[place].get("Carries", "") for place in draft.places}
+    return jsonify(
+        html=html, is_read=is_read, seen=draft.seen, was_edited_elsewhere=was_edited_elsewhere, follows=carries
+    )
 
 
 @pages.get("/design/<key>/details")
@@ -124,9 +133,11 @@ def _cure(draft: Draft) -> None:
 def _act(draft: Draft, action: str, shown: list[str]) -> list[str]:
     """Carry out one of the page's buttons, and give the places to show next."""
     if action == "add" and (kind := request.form.get("kind", "")) in starts.KINDS:
-        return [draft.add(starts.new_class(kind, desk().scenarios.get(draft.cells[ABOUT]["Scenario"]) or DEFAULT))]
+        scenario = desk().scenarios.get(draft.cells[ABOUT]["Scenario"]) or DEFAULT
+        return [draft.add(starts.new_class(kind, scenario, Judged(desk(), draft).verdict))]
     if action == "copy":
-        return [shown[0], draft.add(draft.of(shown[0]) | {"Count": "0"})]
+        forms.tell(["The copy is parked, with the same orders. Give it a Count, and it gets the same berths too."])
+        return [shown[0], draft.copy(shown[0])]
     if action == "delete":
         draft.of(shown[0])
         draft.change({shown[0]: None})
@@ -148,6 +159,36 @@ def act(key: str, action: str) -> Any:
         drafts.save(desk(), key, draft)
     places: dict[str, Any] = {name: place for name, place in zip(("class", "beside"), shown, strict=False) if place}
     return redirect(url_for(".show", key=key, **places), 303)
+
+
+def _orders_page(key: str, judged: Judged, words: order_forms.Words, errors: Sequence[str] = ()) -> str:
+    rows = order_forms.form_rows(judged.fleet, words)
+    return render_template("desk/design/orders.html", key=key, draft=judged.draft, rows=rows, errors=errors)
+
+
+@pages.get("/design/<key>/orders")
+def orders(key: str) -> str:
+    return _orders_page(key, judged := Judged(desk(), drafts.load(desk(), key)), list(judged.orders()))
+
+
+@pages.post("/design/<key>/orders")
+def save_orders(key: str) -> Any:
+    """Parked and deleted classes are not in the form, and keep the orders that they had."""
+    words = order_forms.words_from(request.form.to_dict(flat=False))
+    with desk().draft_lock:
+        judged = Judged(desk(), draft := _as_seen(key))
+        fleet, places = judged.fleet, judged.places_in_play
+        try:
+            given = order_forms.legal_orders(words, fleet, judged.scenario)
+        except InputError as error:
+            return _orders_page(
+                key, judged, words, list(map(forms.worded, order_forms.by_rows(error, words).problems))
+            ), 400
+        unseen = [row for row in draft.orders if row[0] not in (ABOUT, *places.values())]
+        draft.orders = [*starts.stored_orders(given, fleet, places), *unseen]
+        drafts.save(desk(), key, draft)
+    forms.tell(["Saved the orders."])
+    return redirect(url_for(".show", key=key), 303)
 
 
 @pages.post("/design/<key>/use/<what>")

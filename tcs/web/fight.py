@@ -1,21 +1,26 @@
 """The Fight pages. The engine is imported only when one of them is used."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.captains.orders import STOCK_MEANINGS
+from tcs.captains.orders import STOCK_MEANINGS, Orders, plan_in_force
+from tcs.desk import order_forms, starts
 from tcs.printing.render import File
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
-from tcs.support.files import safe_name
-from tcs.support.problems import refuse
-from tcs.web import forms
+from tcs.support.files import Upload, safe_name
+from tcs.support.problems import InputError, refuse
+from tcs.web import design, forms
 from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
 from tcs.web.forms import desk
+
+if TYPE_CHECKING:
+    from tcs.desk.fights import Asked
 
 pages = Blueprint("fight", __name__)
 
@@ -41,7 +46,21 @@ def begin(workbooks: list[str], scenario: Scenario) -> Any:
     seed = new_seed() if (typed := forms.whole("seed")) is None else typed
     rules, orders = scenario_file.to_json(scenario), [_orders(side) for side in "ab"]
     asked = fights.Asked(workbooks, rules, orders, seed, forms.whole("battles"), "what_if" in request.form, title)
+    if "orders_first" in request.form:
+        return redirect(url_for("fight.orders", key=fights.keep(desk(), asked), letter="a"), 303)
+    return _to_the_fight(asked)
+
+
+def _to_the_fight(asked: "Asked") -> Any:
+    from tcs.desk import fights
+
     return redirect(url_for("fight.show", key=fights.keep(desk(), asked)), 303)
+
+
+def _asked(key: str) -> "Asked":
+    from tcs.desk import fights
+
+    return fights.load(desk(), key)
 
 
 @pages.post("/fight")
@@ -59,7 +78,9 @@ def _context(key: str) -> dict[str, Any]:
     job.wait(0.3)
     is_running, found = job.is_running, job.answer
     reports = [] if not found else [found.report] if is_running else found.reports
-    return {"key": key, "job": job, "is_running": is_running, "asked": fights.load(desk(), key), "reports": reports}
+    hardest = fights.hardest(found) if found and not (is_running or job.is_stopping) else None
+    trials = {"trials": hardest and fights.trials_of(desk(), key, hardest), "trials_key": f"{key}-trials"}
+    return {"key": key, "job": job, "is_running": is_running, "asked": _asked(key), "reports": reports, **trials}
 
 
 @pages.get("/fight/<key>")
@@ -69,18 +90,94 @@ def show(key: str) -> str:
 
 @pages.post("/fight/<key>/what-if")
 def what_if(key: str) -> Any:
-    from tcs.desk import fights
+    return _to_the_fight(replace(_asked(key), with_what_ifs=True))
 
-    return redirect(
-        url_for(".show", key=fights.keep(desk(), replace(fights.load(desk(), key), with_what_ifs=True))), 303
+
+@pages.post("/fight/<key>/go-on")
+def go_on(key: str) -> Any:
+    """The same seed fights the same battles again, and then the rest."""
+    desk().jobs.forget(key)
+    return redirect(url_for(".show", key=key), 303)
+
+
+@pages.post("/fight/<key>/weaknesses")
+def weaknesses(key: str) -> Any:
+    first = (asked := _asked(key)).workbooks[0]
+    title = f"{desk().workbooks.entry(first).name} against the stock threats"
+    return _to_the_fight(
+        replace(asked, workbooks=[first], orders=[asked.orders[0], ""], with_what_ifs=False, title=title)
     )
+
+
+@pages.post("/fight/<key>/change")
+def make_a_change(key: str) -> Any:
+    asked = _asked(key)
+    desk().workbooks.amend(changed := request.form.get("workbook", ""), listed=True)
+    return _to_the_fight(replace(asked, workbooks=[changed, *asked.workbooks[1:]], with_what_ifs=False))
+
+
+def _own_orders(asked: "Asked", side: int) -> Orders:
+    from tcs.services.contenders import chosen_orders
+
+    return chosen_orders(asked.choices(desk())[side], asked.entries(desk())[side].under(asked.scenario))
+
+
+def _in_the_designer(asked: "Asked", side: int, given: Orders) -> Any:
+    entry = asked.entries(desk())[side].under(asked.scenario)
+    draft = starts.from_entry(entry, desk().scenarios.choice_for(asked.scenario), given)
+    return design.opened(draft)
+
+
+@pages.post("/fight/<key>/design")
+def to_the_designer(key: str) -> Any:
+    return _in_the_designer(asked := _asked(key), 0, _own_orders(asked, 0))
+
+
+def _orders_page(key: str, letter: str, words: order_forms.Words | None, errors: Sequence[str] = ()) -> str:
+    """With no `words`, it shows the orders that the fight has, and if it is asked to, the captain's plan too."""
+    asked, side, job = _asked(key), "ab".index(letter), desk().jobs.get(key)
+    fleets = [entry.under(asked.scenario).fleet for entry in asked.entries(desk())]
+    plan = plan_in_force(job.answer.forecasts[0].contenders[side].orders) if job and job.answer else []
+    if words is None:
+        rows = (*(plan if "plan" in request.args else ()), *_own_orders(asked, side).rows)
+        words = [row.as_words(fleets[side]) for row in rows]
+    enemies = [ship.name for ship in fleets[1 - side].ships] if len(fleets) == 2 else []
+    context = {"key": key, "letter": letter, "asked": asked, "name": fleets[side].name, "has_a_plan": bool(plan)}
+    rows_of_the_form = order_forms.form_rows(fleets[side], words, enemies)
+    return render_template("desk/fight_orders.html", rows=rows_of_the_form, errors=errors, **context)
+
+
+@pages.get("/fight/<key>/orders/<any(a, b):letter>")
+def orders(key: str, letter: str) -> str:
+    return _orders_page(key, letter, None)
+
+
+@pages.post("/fight/<key>/orders/<any(a, b):letter>")
+def fight_with_orders(key: str, letter: str) -> Any:
+    """If the orders are refused, the page comes back as it was filled in."""
+    from tcs.services.contenders import orders_file
+
+    asked, side, words = _asked(key), "ab".index(letter), order_forms.words_from(request.form.to_dict(flat=False))
+    fleet = asked.entries(desk())[side].under(asked.scenario).fleet
+    try:
+        given, both = order_forms.legal_orders(words, fleet, asked.scenario), list(asked.orders)
+        if "keep" in request.form:
+            return _in_the_designer(asked, side, given)
+        both[side] = (
+            desk().workbooks.keep(Upload("as typed", orders_file(fleet, words)), listed=False) if words else "auto"
+        )
+        return _to_the_fight(replace(asked, orders=both, with_what_ifs=False))
+    except InputError as error:
+        return _orders_page(
+            key, letter, words, list(map(forms.worded, order_forms.by_rows(error, words).problems))
+        ), 400
 
 
 @pages.post("/job/<key>/stop")
 def stop(key: str) -> Any:
     if job := desk().jobs.get(key):
         job.is_stopping = True
-        job.wait(2)
+        job.wait(0.3)
     return redirect(request.referrer or url_for(".home"), 303)
 
 

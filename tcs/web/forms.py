@@ -99,6 +99,12 @@ def whole(name: str) -> int | None:
     return int(typed)
 
 
+def minutes() -> float | None:
+    if (typed := request.form.get("minutes", "").strip()) and not re.fullmatch(r"[0-9]{0,6}[.,]?[0-9]{1,6}", typed):
+        raise refuse(f'Minutes "{typed}" is not a number.', "Type one, such as 2.")
+    return float(typed.replace(",", ".")) if typed else None
+
+
 def chosen_style() -> Style:
     """The paper options of a form. Its paper size becomes the desk's."""
     if (paper := request.values.get("paper", "")) in PAPERS:

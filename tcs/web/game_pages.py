@@ -94,7 +94,7 @@ def orders_page(key: str, game: Game, side: int, words: list[dict[str, str]], er
         board=sight.board,
         side=side,
         sides=[places(sight, each) for each in (0, 1)],
-        rows=order_forms.form_rows(sight, words),
+        rows=order_forms.form_rows(sight.board.muster.combatants[side].fleet, words),
         fields=ORDERS,
         kinds=TARGET_KINDS,
         stock=STOCK_MEANINGS,

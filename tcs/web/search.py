@@ -2,16 +2,14 @@
 
 import re
 import secrets
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.reports.searches import search_report
 from tcs.rules import scenario_file
 from tcs.rules.scenario import DEFAULT
 from tcs.support.figures import listed
-from tcs.support.problems import refuse
 from tcs.web import forms
 from tcs.web.choosing import chosen_scenario, chosen_workbooks
 from tcs.web.earlier import MOST_RECENT
@@ -22,38 +20,51 @@ pages = Blueprint("search", __name__)
 
 @pages.get("/optimise")
 def home() -> str:
-    return render_template("desk/design/optimise.html", earlier=desk().searches.every()[:MOST_RECENT])
-
-
-def _minutes() -> float:
-    if not re.fullmatch(r"[0-9]{0,6}[.,]?[0-9]{1,6}", typed := request.form.get("minutes", "").strip()):
-        raise refuse(f'Minutes "{typed}" is not a number.', "Type one, such as 2.")
-    return float(typed.replace(",", "."))
+    own = request.args.get("a", "")
+    classes = desk().workbooks.entry(own).fleet.ships if re.fullmatch("[0-9a-f]{16}", own) else ()
+    return render_template("desk/design/optimise.html", classes=classes, earlier=desk().searches.every()[:MOST_RECENT])
 
 
 @pages.post("/optimise")
 def start() -> Any:
     from tcs.desk.searches import Asked
-    from tcs.services.searches import brief_for
+    from tcs.services.searches import Quest
     from tcs.trials.fights import new_seed
 
     own, opponents = chosen_workbooks("a")[:1], chosen_workbooks("b")
     keys, choice = [*own, *opponents], request.form.get("scenario")
+    if "show_locks" in request.form:
+        typed_in: dict[str, Any] = {
+            name: request.form.get(name) or None for name in ("scenario", "minutes", "tries", "seed")
+        }
+        return redirect(url_for(".home", a=own or None, b=" ".join(opponents) or None, **typed_in), 303)
     scenario = chosen_scenario(keys) if keys else desk().scenarios.get(choice) or DEFAULT
     names = [desk().workbooks.entry(key).name for key in keys]
     title = f"{names[0] if own else 'A new fleet'} against {listed(names[len(own) :]) or 'all comers'}"
-    locked = [name for name in request.form.get("lock", "").split(";") if name.strip()]
+    locked = request.form.getlist("lock") if request.form.get("locks_for") in own else []
     seed = new_seed() if (typed := forms.whole("seed")) is None else typed
     rules, choice = scenario_file.to_json(scenario), desk().scenarios.choice_for(scenario)
-    asked = Asked(keys, bool(own), locked, rules, choice, seed, _minutes(), forms.whole("tries"), title)
-    brief_for(asked.request(desk()))
+    minutes = 2 if (typed_minutes := forms.minutes()) is None else typed_minutes
+    asked = Asked(keys, bool(own), locked, rules, choice, seed, minutes, forms.whole("tries"), title)
+    Quest(asked.request(desk()))
     desk().searches.write(key := secrets.token_hex(8), asdict(asked))
+    return redirect(url_for(".show", key=key), 303)
+
+
+@pages.post("/optimise/<key>/go-on")
+def go_on(key: str) -> Any:
+    from tcs.desk import searches
+
+    if (old := searches.load(desk(), key)).report:
+        asked = replace(old, seed=old.seed + 1, report=None, so_far=[old.report["workbook"]], seconds_spent=0)
+        desk().searches.write(key := secrets.token_hex(8), asdict(asked))
     return redirect(url_for(".show", key=key), 303)
 
 
 @pages.get("/optimise/<key>")
 def show(key: str) -> str:
     from tcs.desk import searches
+    from tcs.reports.searches import search_report
 
     job = None if searches.load(desk(), key).report else searches.job_of(desk(), key)
     is_running, asked = bool(job and job.is_running), searches.load(desk(), key)

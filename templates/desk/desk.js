@@ -51,6 +51,10 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 // The form goes with the request, so that what has been typed in it is kept.
 document.getElementById("start-from")?.addEventListener("change", () => document.getElementById("show-it").click());
 
+// The locks are ticks for the classes of the fleet that has been chosen, so they are fetched as soon as one is.
+const showLocks = document.getElementById("show-locks");
+showLocks?.form.elements.a.addEventListener("change", () => showLocks.click());
+
 for (const form of all("form[data-submit]")) form.addEventListener("change", () => form.requestSubmit());
 // A file dropped beside the box must not replace the page.
 for (const name of ["dragover", "drop"]) {
@@ -120,14 +124,18 @@ document.querySelector("[data-failed]")?.scrollIntoView({ block: "center" });
 
 // A page with a job running fetches itself again until the job is done. The button to stop it stays in place.
 async function followJob() {
+  const shown = {};
   while (document.querySelector("#live [data-running]")) {
     await new Promise((resolve) => setTimeout(resolve, 400));
     const reply = await fetch(location.href).catch(() => null);
     if (!reply) continue;
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
-    if (!fresh.querySelector("#live [data-running]")) return location.reload();
+    const job = (page) => page.querySelector("#live [data-running]")?.dataset.running;
+    if (job(fresh) !== job(document)) return location.reload();
     for (const part of ["[data-running] span", "[data-answer]"]) {
-      document.querySelector(`#live ${part}`).replaceWith(fresh.querySelector(`#live ${part}`));
+      const now = fresh.querySelector(`#live ${part}`);
+      if (shown[part] !== now.textContent) document.querySelector(`#live ${part}`).replaceWith(now);
+      shown[part] = now.textContent;
     }
   }
 }

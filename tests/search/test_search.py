@@ -4,6 +4,7 @@ import signal
 from random import Random
 
 import pytest
+from openpyxl import load_workbook
 
 import tcs
 from tcs.rules.scenario import PRESETS
@@ -14,6 +15,8 @@ from tcs.search.search import Search
 from tcs.trials.forecast import Estimate
 from tcs.workbook import samples
 from tests.support import SAMPLES, bare
+
+pytestmark = pytest.mark.usefixtures("hasty_plans")
 
 
 @pytest.fixture
@@ -36,27 +39,57 @@ def test_it_finds_a_legal_counter_and_tcs_fight_repeats_its_figure(cli, fleet_fi
 
 def test_the_same_seed_and_tries_find_the_same_on_any_number_of_cores(cli, tiny, monkeypatch):
     def fingerprint(cores, seed):
-        monkeypatch.setattr("tcs.search.search.threads", lambda: cores)
+        monkeypatch.setattr("tcs.search.workers.threads", lambda: cores)
+        monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 0 if cores == 2 else 100)
         ran = cli("optimize", "-o", "a.xlsx", "--scenario", tiny, "--tries", 70, "--seed", seed, "--json", "--force")
         assert ran.json["others"], "it should have met its own winners"
         return ran.json["fingerprint"]
 
-    assert fingerprint(1, 1) == fingerprint(3, 1) != fingerprint(3, 2)
+    assert fingerprint(1, 1) == fingerprint(2, 1) == fingerprint(3, 1) != fingerprint(3, 2)
 
 
 def test_from_keeps_a_locked_class_and_ranks_single_changes(cli, fleet_file, tiny):
-    own = fleet_file([bare(Class="Keeper", Count=1), bare(Count=2)], Name="Mine")
+    own = fleet_file([bare(Class="Keeper", Count=1), bare(Count=2), bare(Class="Idea", Count=0)], Colour="sky")
+    book, rows = (
+        load_workbook(own),
+        [["Ships", "Withdraw", "When"], ["Keeper", "never"], ["Keeper 1", "when hit", "turn 2"]],
+    )
+    for row in rows:
+        (book["Orders"] if "Orders" in book else book.create_sheet("Orders")).append(row)
+    book.save(own)
     enemy = fleet_file([bare(Count=4, Laser_count=3)])
     options = ("--scenario", tiny, "--tries", 250, "--seed", 1, "--json")
     found = cli("optimise", "-o", "new.xlsx", "--from", own, "--against", enemy, "--lock", "keeper", *options).json
     assert tcs.read("new.xlsx").fleet.by_name["Keeper"].design == tcs.read(own).fleet.by_name["Keeper"].design
+    old, new = tcs.read(own), tcs.read("new.xlsx")
+    assert (new.livery.colour, new.fleet.by_name["Idea"].design) == ("sky", old.fleet.by_name["Idea"].design)
+    kept = [row.as_words(new.fleet) for row in new.orders().rows if row.hulls and row.hulls.name == "Keeper"]
+    assert kept == [row.as_words(old.fleet) for row in old.orders().rows]
+    assert found["applied"] and not {"Keeper", "Idea"} & {each["class"] for each in found["applied"]}
+    for each in (each for each in found["applied"] if each["field"] == "Count"):
+        assert each["now"] == new.fleet.by_name[each["class"]].count != each["was"]
+    assert found["before"][0]["fleets"][0]["wins"] < found["results"][0]["fleets"][0]["wins"]
     best, (as_it_is,) = found["changes"][0], [each for each in found["changes"] if each["change"] == AS_IT_IS]
     assert best["win_chance"]["low"] > as_it_is["win_chance"]["high"]
     assert best["rank"] == 1 < as_it_is["rank"]
     assert found["results"][0]["fleets"][0]["win_chance"]["low"] > as_it_is["win_chance"]["high"]
 
 
-def test_changes_that_chance_could_have_parted_share_a_rank():
+def test_it_says_so_when_nothing_is_better(cli, fleet_file, tiny):
+    own, enemy = fleet_file([bare(Count=4)]), fleet_file([bare(Count=1, Laser_mount=None, Laser_count=None)])
+    ran = cli("optimise", "-o", "new.xlsx", "--from", own, "--against", enemy, "--scenario", tiny, "--tries", 30)
+    assert "Nothing better than your own fleet was found" in ran.out
+    assert tcs.read("new.xlsx").fleet.fingerprint == tcs.read(own).fleet.fingerprint
+
+
+def test_it_builds_within_bans_and_caps():
+    limits = {"design.banned": ("drop tanks", "planetoids", "spinal meson"), "design.max_armor": 6, "max_hulls": 40}
+    scenario, dice = PRESETS["1982"].changed(limits | {"design.max_tons": 30_000, "design.min_tons": 500}), Random(1)
+    fleets = [each for _ in range(30) if (each := built(inventing.new_blueprint(scenario, dice), scenario))]
+    assert len(fleets) >= 12 and all(each.verdict.legal and each.fleet.hulls <= 40 for each in fleets)
+
+
+def test_changes_too_close_to_tell_apart_share_a_rank():
     def gain(words, wins, lead=0.0):
         return Gain(words, Estimate(wins, wins - 0.05, wins + 0.05), Estimate(lead, lead - 1, lead + 1))
 
@@ -74,6 +107,7 @@ def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Search, "step", interrupted)
+    monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 10**9)
     ran = cli("optimise", "-o", "a.xlsx", "--against", fleet_file([bare()]), "--scenario", tiny, "--minutes", 60)
     assert (ran.status, "It was stopped early." in ran.out, cli("check", "a.xlsx").status) == (0, True, 0)
     assert signal.getsignal(signal.SIGINT) is handler
@@ -104,7 +138,7 @@ def test_it_builds_every_kind_of_ship_and_every_change_is_legal_or_dropped():
     for _ in range(80):
         blueprint = inventing.new_blueprint(scenario, dice)
         if blueprint.members and dice.random() < 0.5:
-            blueprint = changes.changed_at_random(blueprint, blueprint, scenario, dice)
+            blueprint = changes.changed_at_random(blueprint, scenario, dice)
         if contender := built(blueprint, scenario):
             assert [each for each in contender.verdict.audit.findings if each.severity == "error"] == []
             kinds |= {ship.design.type for ship in contender.fleet.ships}
@@ -113,10 +147,8 @@ def test_it_builds_every_kind_of_ship_and_every_change_is_legal_or_dropped():
 
 
 @pytest.mark.parametrize("name", samples.THREATS)
-def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name, hasty_plans):
+def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name):
     threat = samples.read(name)
     assert tcs.check(threat, scenario="1982").legal
-    assert any(
-        "Found by search: tcs optimise" in str(cell) for cell in threat.book.named("Fleet").read().cells.values()
-    )
+    assert any("Found by search" in str(cell) for cell in threat.book.named("Fleet").read().cells.values())
     assert tcs.fight(threat, SAMPLES / "rapier.xlsx", battles=20, seed=1).wins[0] >= 18

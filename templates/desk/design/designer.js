@@ -39,6 +39,9 @@ function show(answer) {
   for (const id of ["classes", "stamp", "findings", ...(answer.is_read ? ["figures"] : [])]) {
     byId(id).replaceWith(fresh.getElementById(id));
   }
+  for (const [id, text] of Object.entries(answer.follows)) {
+    if (byId(id) && !unsent.has(id) && byId(id) !== document.activeElement) byId(id).value = text;
+  }
   isOutOfDate ||= answer.was_edited_elsewhere;
   seen = answer.seen;
   all("input[name=seen]").forEach((input) => (input.value = isOutOfDate ? "" : seen));

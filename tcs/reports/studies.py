@@ -1,0 +1,224 @@
+"""A study, as JSON. Its report is made from that, so that the desk can store it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tcs.legality.verdict import JSON_FORMAT
+from tcs.reports.model import DOUBT, FAINT, STRONG, Block, Cell, Lines, Paragraph, Report, Section, Table
+from tcs.search.describing import class_in_words, fleet_in_brief
+from tcs.search.features import FEATURES, money_in
+from tcs.support.figures import counted, listed
+from tcs.trials.forecast import SIMULATED, Estimate, Forecast, chance_in_words, mean_of, share_of
+
+if TYPE_CHECKING:
+    from tcs.services.studies import Study
+
+Json = Mapping[str, Any]
+_ENDINGS = {"automatic": "Won automatically", "on_losses": "Won on the loss tables", "drawn": "Drawn"}
+_SHOWN_IN_FULL, _MOST_COLUMNS = 10, 16
+
+
+def _endings(forecasts: Sequence[Forecast]) -> dict[str, Any] | None:
+    if not forecasts:
+        return None
+    outcomes = np.concatenate([each.outcomes for each in forecasts])
+    automatic, drawn = int(outcomes["is_automatic"].sum()), sum(each.draws for each in forecasts)
+    counts = zip(_ENDINGS, (automatic, len(outcomes) - automatic - drawn, drawn), strict=True)
+    turns = mean_of(outcomes["turns"], 1, float(outcomes["turns"].max())).as_json()
+    shares = {name: share_of(count, len(outcomes)).as_json() for name, count in counts}
+    return {"battles": len(outcomes), **shares, "turns": turns}
+
+
+def _one(study: "Study") -> dict[str, Any]:
+    table, shares = study.table, study.table.shares if study.table.contenders else []
+    fleets = [
+        {
+            "name": each.label or each.fleet.name,
+            "share": share,
+            "legal": each.verdict.legal,
+            "fingerprint": each.fleet.fingerprint,
+            "description": list(map(class_in_words, each.fleet.ships)),
+            "in_brief": fleet_in_brief(each.fleet),
+            "uses": {feature: round(money_in(feature, each.fleet), 4) for feature in FEATURES},
+        }
+        for each, share in zip(table.contenders, shares, strict=True)
+    ]
+    in_the_mix = [its for pair, its in table.forecasts.items() if all(shares[place] for place in pair)]
+    reply = study.reply and {
+        "chance": study.reply_chance.as_json(),
+        "tried": study.tried_afresh,
+        "description": list(map(class_in_words, study.reply.fleet.ships)),
+    }
+    forecasts = (*table.forecasts.values(), *study.reply_forecasts)
+    return {
+        "scenario": study.scenario.name,
+        "limits": study.scenario.limits,
+        "seed": study.seed,
+        "tried": study.tried,
+        "fleets": fleets,
+        "table": [[round(each.mean, 6) for each in row] for row in table.chances],
+        "intervals": [[[round(each.low, 6), round(each.high, 6)] for each in row] for row in table.chances],
+        "reply": reply,
+        "best_of_each_kind": [kind._asdict() | {"chance": kind.chance.as_json()} for kind in study.kinds],
+        "endings": _endings(list(table.forecasts.values())),
+        "endings_in_the_mix": _endings(in_the_mix),
+        "stopped": study.was_stopped,
+        "notes": [*study.notes, *dict.fromkeys(caution for each in forecasts for caution in each.cautions)],
+    }
+
+
+def study_json(studies: Sequence["Study"]) -> dict[str, Any]:
+    """What `tcs study --json` prints."""
+    return {"format": JSON_FORMAT, **_one(studies[0]), "varied": _one(studies[1]) if studies[1:] else None}
+
+
+def _mix(study: Json) -> list[int]:
+    places = (place for place, fleet in enumerate(study["fleets"]) if fleet["share"])
+    return sorted(places, key=lambda place: -study["fleets"][place]["share"])
+
+
+def _circle(study: Json, among: Sequence[int]) -> list[int]:
+    """Three fleets of which each clearly beats the next, if there are any."""
+    beats = [[low > 0.5 for low, _ in row] for row in study["intervals"]]
+    circles = ([a, b, c] for a in among for b in among for c in among if beats[a][b] and beats[b][c] and beats[c][a])
+    return next(circles, [])
+
+
+def verdict(study: Json) -> str:
+    mix, names = _mix(study), [fleet["name"] for fleet in study["fleets"]]
+    if len(names) < 2:
+        return f"Only {names[0]} is left" if names else "No fleet is left"
+    level = [
+        names[place] for place, (low, _) in enumerate(study["intervals"][mix[0]]) if low <= 0.5 and place != mix[0]
+    ]
+    if not level:
+        return f"One design dominates: {names[mix[0]]} beats all the others"
+    if _circle(study, mix):
+        return f"No design dominates: {len(mix)} fleets beat each other in circles"
+    if not mix[1:]:
+        return f"Nothing beats {names[mix[0]]}, but it is level with {listed(level)}"
+    return f"No design clearly dominates: the best mix has {len(mix)} fleets"
+
+
+def _unused(study: Json) -> list[str]:
+    return [each for each in FEATURES if not any(study["fleets"][place]["uses"][each] for place in _mix(study))]
+
+
+def _chance(stored: Json) -> str:
+    return chance_in_words(Estimate(**stored))
+
+
+def _heat_maps(study: Json) -> Iterator[Table]:
+    fleets = study["fleets"]
+    for first in range(0, len(fleets), _MOST_COLUMNS):
+        columns = range(first, min(len(fleets), first + _MOST_COLUMNS))
+        rows = [
+            [
+                f"{place + 1}. {fleet['name']}",
+                Cell(f"{fleet['share']:.0%}" if fleet["share"] else "", STRONG),
+                *("" if other == place else Cell(f"{100 * row[other]:.0f}", heat=row[other]) for other in columns),
+            ]
+            for place, (fleet, row) in enumerate(zip(fleets, study["table"], strict=True))
+        ]
+        yield Table(
+            ("Wins, %, against", "Best mix", *(str(each + 1) for each in columns)), "<>" + ">" * len(columns), rows
+        )
+
+
+def _all_against_all(study: Json) -> Section:
+    widest = max((high - low for row in study["intervals"] for low, high in row), default=0)
+    note = (
+        f"A draw is half, and each chance is good to about {counted(round(50 * widest), 'point')} or better. The best "
+        "mix is how often to bring each fleet so that no one fleet of the table beats you on average."
+    )
+    names = [study["fleets"][place]["name"] for place in _circle(study, _mix(study))]
+    circle = (
+        [Paragraph(f"{names[0]} beats {names[1]}, which beats {names[2]}, which beats the first.")] if names else []
+    )
+    return Section("All against all", [*_heat_maps(study), *circle, Paragraph(note, FAINT)])
+
+
+def _reply(study: Json) -> Iterator[Section]:
+    if reply := study["reply"]:
+        is_beaten = reply["chance"]["low"] > 0.5
+        said = f"The best of {counted(reply['tried'], 'fleet')} in a fresh search"
+        said += f" wins {_chance(reply['chance'])} against it."
+        said += " So better designs are still to be had." if is_beaten else " A longer search might still do better."
+        yield Section("How far the best mix can be beaten", [Paragraph(said, STRONG), Lines(reply["description"])])
+
+
+def _fleets(study: Json) -> Section:
+    blocks: list[Block] = []
+    for place, fleet in enumerate(study["fleets"]):
+        if fleet["share"] or len(study["fleets"]) <= _SHOWN_IN_FULL:
+            blocks += [Paragraph(f"{place + 1}. {fleet['name']}", STRONG), Lines(fleet["description"])]
+    return Section("The fleets", blocks)
+
+
+def _money(study: Json, feature: str) -> str:
+    share = sum(fleet["share"] * fleet["uses"][feature] for fleet in study["fleets"])
+    return "none" if not share else f"{share:.0%}" if share >= 0.005 else "under 1%"
+
+
+def _uses(study: Json) -> Section:
+    unused, kinds = _unused(study), {kind["feature"]: kind for kind in study["best_of_each_kind"]}
+    said = f"No fleet of the best mix uses {listed(unused, 'or')}." if unused else "The best mix uses all of these."
+    rows = [[feature.capitalize(), _money(study, feature)] for feature in FEATURES]
+    headings = ["Warships with, or that are", "Share of the mix's money"]
+    if kinds:
+        headings += ["The best fleet found that is built on them", "Against the search's mix"]
+        for row, kind in zip(rows, map(kinds.get, FEATURES), strict=True):
+            row += [kind["in_brief"], _chance(kind["chance"])] if kind else ["none", ""]
+    return Section("What they use", [Paragraph(said, STRONG), Table(headings, "<><>"[: len(headings)], rows)])
+
+
+def _turns(endings: Json) -> str:
+    return "{mean:.1f} ({low:.1f} to {high:.1f})".format(**endings["turns"])
+
+
+def _how_games_end(study: Json) -> Iterator[Section]:
+    both = {"All the matches": study["endings"], "Those within the best mix": study["endings_in_the_mix"]}
+    rows = [
+        [name, *(_chance(its[ending]) for ending in _ENDINGS), _turns(its), f"{its['battles']:,}"]
+        for name, its in both.items()
+        if its
+    ]
+    if rows:
+        yield Section("How games end", [Table(("", *_ENDINGS.values(), "Turns", "Battles"), "<>>>>>", rows)])
+
+
+def _report(study: Json) -> Report:
+    basis = f"Scenario {study['scenario']}: {study['limits']}. Seed {study['seed']}."
+    basis += f" {counted(study['tried'], 'fleet')} tried." if study["tried"] else ""
+    basis += " It was stopped early, so this is what there was." if study["stopped"] else ""
+    footing = Section("", [*(Paragraph(note, DOUBT) for note in study["notes"]), Paragraph(SIMULATED, FAINT)])
+    if not study["fleets"]:
+        return Report(verdict(study), basis, [footing])
+    sections = [_all_against_all(study), *_reply(study), _uses(study), *_how_games_end(study), _fleets(study), footing]
+    return Report(verdict(study), basis, sections)
+
+
+def _in_short(study: Json) -> list[str]:
+    fleets, endings = study["fleets"], study["endings"]
+    return [
+        verdict(study),
+        listed(f"{fleets[place]['name']} {fleets[place]['share']:.0%}" for place in _mix(study)),
+        _chance(study["reply"]["chance"]) if study["reply"] else "not searched",
+        *(_money(study, feature) for feature in FEATURES),
+        *((_chance(endings["automatic"]), _turns(endings)) if endings else ("", "")),
+    ]
+
+
+def study_reports(study: Json) -> list[Report]:
+    """The study's report. With a change of rule, that comes after a comparison, and the changed one's follows."""
+    if not (changed := study["varied"]):
+        return [_report(study)]
+    labels = ["Verdict", "The best mix", "A fresh search wins", *(f"Money in {each}" for each in FEATURES)]
+    rows = list(zip([*labels, "Won automatically", "Turns"], _in_short(study), _in_short(changed), strict=True))
+    doubt = "Each side had a search of its own, so some of the difference is the luck of those. Try another seed."
+    blocks: list[Block] = [Table(("", "As it is", "With the change"), "<<<", rows)]
+    blocks += [Paragraph(doubt, FAINT)] if study["tried"] else []
+    comparison = Report("What the change does", f"Scenario {changed['scenario']}.", [Section("", blocks)])
+    return [comparison, _report(study), _report(changed)]

@@ -1,0 +1,254 @@
+"""A study: which fleets are best under a scenario, and whether one of them beats all the rest."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tcs.captains.command import Contender
+from tcs.captains.orders import STOCK, illegal_orders
+from tcs.rules import scenario_file
+from tcs.rules.scenario import Scenario
+from tcs.search.archive import Candidate
+from tcs.search.building import FOUND
+from tcs.search.features import FEATURES
+from tcs.search.league import League
+from tcs.search.search import Allowance, Search
+from tcs.search.workers import workers
+from tcs.services.contenders import load_engine
+from tcs.services.found_fleets import for_any_enemy, workbook_of
+from tcs.services.searches import no_legal_fleet, refuse_if_too_long, start_like
+from tcs.services.variations import varied
+from tcs.ships.fleet import Fleet
+from tcs.support.files import safe_name
+from tcs.support.problems import gather, refuse
+from tcs.trials.fights import Watcher
+from tcs.trials.forecast import Estimate, Forecast, share_of
+from tcs.trials.tables import BATTLES, AllAgainstAll, against_a_mix, all_against_all
+from tcs.trials.timekeeping import fights_within
+from tcs.workbook import samples
+from tcs.workbook.entry import Entry, entry_from_bytes
+
+MOST_FLEETS, USUAL_MINUTES = 32, 5
+REPLY = "The best reply"
+_IN_THE_TABLE, _MOST_IN_THE_TABLE, _BATTLES_FOR_A_KIND = 5, 8, 30
+# The share of the time by which each part ends: the search for the best fleets, the table, and the fresh search.
+_LEAGUE_ENDS, _TABLE_ENDS, _FRESH_SEARCH_ENDS = 0.5, 0.72, 0.9
+_TRIES_FOR_A_REPLY = 240  # when fleets are given, and no time
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What an organiser asks. With `fleets` and no `minutes`, or with `tries`, the clock does not count."""
+
+    scenario: Scenario
+    seed: int
+    fleets: Sequence[Entry] = ()
+    changes: Sequence[str] = ()  # each is KEY=VALUE
+    minutes: float | None = None
+    tries: int | None = None
+    so_far: Sequence[Entry] = ()  # what an earlier study found, to go on from
+
+    def scenarios(self) -> list[Scenario]:
+        """Its scenario, and then the one with its changes. Raises InputError if there can be no such study."""
+        refuse_if_too_long(USUAL_MINUTES if self.minutes is None else self.minutes)
+        if len(self.fleets) == 1 or len(self.fleets) > MOST_FLEETS:
+            fix = f"Give 2 to {MOST_FLEETS}, or none to have tcs search for the best."
+            raise refuse(
+                f"A study cannot be made of {len(self.fleets)} {'fleets' if self.fleets[1:] else 'fleet'}.", fix
+            )
+        gather(lambda entry: for_any_enemy(entry, self.scenario), self.fleets)
+        return [self.scenario, *([varied(self.scenario, self.changes)] if self.changes else [])]
+
+
+class BestOfAKind(NamedTuple):
+    feature: str
+    in_brief: str
+    chance: Estimate  # against the search's own mix, with no plans
+
+
+@dataclass
+class Study:
+    """One scenario's table, and what a fresh search made of its best mix."""
+
+    scenario: Scenario
+    seed: int
+    table: AllAgainstAll
+    workbooks: dict[str, bytes] = field(default_factory=dict)  # of the fleets that were found, by their names
+    kinds: list[BestOfAKind] = field(default_factory=list)
+    reply: Contender | None = None
+    reply_forecasts: list[Forecast] = field(default_factory=list)  # against each fleet of the mix
+    tried: int = 0
+    tried_afresh: int = 0
+    notes: list[str] = field(default_factory=list)
+    was_stopped: bool = False
+
+    @property
+    def reply_chance(self) -> Estimate:
+        return against_a_mix([each.score for each in self.reply_forecasts], list(self.table.mix.values()))
+
+
+class _Stage(Watcher):
+    """Tells a watcher of one part of a study, as a share of the whole."""
+
+    def __init__(self, watcher: Watcher, start: float, end: float, words: str = "") -> None:
+        self._watcher, self._start, self._end, self._words = watcher, start, end, words
+
+    def searching(self, share_done: float, words: str) -> None:
+        self._watcher.searching(self._start + min(1, share_done) * (self._end - self._start), self._words + words)
+
+    def keep(self, workbook: Callable[[], bytes]) -> None:
+        self._watcher.keep(workbook)
+
+    def wants_to_stop(self) -> bool:
+        return self._watcher.wants_to_stop()
+
+
+def _kind_of(fleet: Fleet) -> str:
+    """As in "Meson cruisers"."""
+    main = max((ship for ship in fleet.ships if ship.armed), key=lambda ship: ship.cost)
+    return f"{' '.join(word for word in main.name.split() if len(word) > 1)}s"
+
+
+class _Studying:
+    def __init__(
+        self, inquiry: Inquiry, scenario: Scenario, allowance: Allowance, pool: Executor, watcher: Watcher
+    ) -> None:
+        self._inquiry, self._scenario, self._whole, self._pool, self._watcher = (
+            inquiry,
+            scenario,
+            allowance,
+            pool,
+            watcher,
+        )
+
+    def _seconds_until(self, share: float) -> float:
+        return self._whole.seconds_left - (1 - share) * self._whole.whole
+
+    def _workbook(self, found: Contender, name: str) -> bytes:
+        note = f"{FOUND}, in a study of scenario {self._scenario.name} from seed {self._inquiry.seed}."
+        return workbook_of(found, name, scenario_file.cell_name(self._scenario), [note])
+
+    def _read_back(self, found: Contender, name: str, workbooks: dict[str, bytes]) -> Contender:
+        workbooks[name] = self._workbook(found, name)
+        return for_any_enemy(entry_from_bytes(workbooks[name], name), self._scenario)
+
+    def _go_on(self, search: Search, stage: Watcher, doing: str) -> bool:
+        stage.searching(search.allowance.used, f"{doing}: {search.allowance.tried:,} fleets tried")
+        return search.allowance.used < 1 and not stage.wants_to_stop()
+
+    def _best_of_each_kind(self, league: League) -> Iterator[tuple[Candidate, BestOfAKind]]:
+        search, mix, measured = league.search, league.mix, dict[int, Estimate]()
+        for feature, (_, is_built_on) in FEATURES.items():
+            if best := next((each for each in search.ranked if is_built_on(each.niche)), None):
+                if best.number not in measured:
+                    records = search.records_against(best.blueprint, mix, _BATTLES_FOR_A_KIND).values()
+                    chances = [share_of(each.wins, each.battles) for each in records]
+                    measured[best.number] = against_a_mix(chances, list(mix.values()))
+                yield best, BestOfAKind(feature, best.in_brief, measured[best.number])
+
+    def of_the_scenario(self) -> Study:
+        inquiry, scenario, stage = self._inquiry, self._scenario, _Stage(self._watcher, 0, _LEAGUE_ENDS)
+        allowance = Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
+        league = League(search := Search(scenario, inquiry.seed, self._pool, allowance))
+        known = (*inquiry.so_far, *map(samples.read, (*samples.THREATS, "eurisko", "rapier")))
+        starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
+        go_on = partial(self._go_on, search, stage, "Searching for the best fleets")
+        if not league.found(starts, go_on):
+            raise no_legal_fleet(scenario)
+        league.play(go_on, lambda new: stage.keep(partial(self._workbook, search.contender(new), "Found so far")))
+        kinds = [] if stage.wants_to_stop() else list(self._best_of_each_kind(league))
+        # The table has the best mix, and then the best of other kinds, to show how those fare.
+        others = (*(best for best, _ in kinds), *search.ranked, *league.members[::-1])
+        fleets = (search.contender(each) for each in (*league.best_first, *others))
+        distinct, wanted = dict[str, Contender](), min(_MOST_IN_THE_TABLE, max(_IN_THE_TABLE, len(league.best_first)))
+        while len(distinct) < wanted and (each := next(fleets, None)):
+            distinct.setdefault(each.fleet.fingerprint, each)
+        workbooks: dict[str, bytes] = {}
+        named = zip(ascii_uppercase, distinct.values(), strict=False)
+        contenders = [self._read_back(each, f"{letter}. {_kind_of(each.fleet)}", workbooks) for letter, each in named]
+        study = Study(scenario, inquiry.seed, self._table(contenders, _LEAGUE_ENDS), workbooks, tried=allowance.tried)
+        study.kinds = [kind for _, kind in kinds]
+        return study
+
+    def of_the_fleets(self) -> Study:
+        """A fleet that only the changes make illegal is left out. Any other fights, whether it is legal or not."""
+        inquiry, scenario, notes, contenders = self._inquiry, self._scenario, list[str](), list[Contender]()
+        for entry, label in zip(inquiry.fleets, _labels(inquiry.fleets), strict=True):
+            contender = replace(for_any_enemy(entry, scenario), label=label)
+            if not contender.verdict.legal and entry.verdict(inquiry.scenario).legal:
+                notes.append(f"{label} is left out, since the change makes it illegal.")
+                continue
+            if scenario != inquiry.scenario and any(illegal_orders(contender.orders, contender.fleet, scenario)):
+                notes.append(f"{label} fights under auto, since the change rules out its orders.")
+                contender = replace(contender, orders=STOCK["auto"])
+            contenders.append(contender)
+        return Study(scenario, inquiry.seed, self._table(contenders, 0), notes=notes)
+
+    def _table(self, contenders: Sequence[Contender], start: float) -> AllAgainstAll:
+        stage = _Stage(self._watcher, start, _TABLE_ENDS)
+        return all_against_all(contenders, self._scenario, self._inquiry.seed, self._seconds_until(_TABLE_ENDS), stage)
+
+    def look_for_a_reply(self, study: Study) -> None:
+        """Search afresh, as a player would who had seen the fleets of the best mix."""
+        scenario, stage, table = self._scenario, _Stage(self._watcher, _TABLE_ENDS, _FRESH_SEARCH_ENDS), study.table
+        tries = self._whole.tries and (self._whole.tries if self._inquiry.fleets else max(1, self._whole.tries // 3))
+        allowance = Allowance(max(0.1, self._seconds_until(_FRESH_SEARCH_ENDS)), tries)
+        search, mix = (
+            Search(scenario, study.seed + 1, self._pool, allowance),
+            [table.contenders[each] for each in table.mix],
+        )
+        search.add_opponents(mix)
+        search.weigh(dict(enumerate(table.mix.values())))
+        search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
+        while self._go_on(search, stage, "Searching afresh, to beat the best mix"):
+            search.step()
+        if best := search.winner(0 if stage.wants_to_stop() else 1):
+            study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
+            self._watcher.searching(_FRESH_SEARCH_ENDS, "Fighting the best reply with fresh dice")
+            matches, seconds = [[[study.reply, each]] for each in mix], self._whole.seconds_left
+            study.reply_forecasts = fights_within(matches, scenario, study.seed, BATTLES, seconds, self._watcher)
+            study.tried_afresh = allowance.tried
+
+    def run(self) -> Study:
+        study = self.of_the_fleets() if self._inquiry.fleets else self.of_the_scenario()
+        if study.table.contenders and not self._watcher.wants_to_stop():
+            self.look_for_a_reply(study)
+        study.was_stopped = self._watcher.wants_to_stop()
+        return study
+
+
+def _labels(entries: Sequence[Entry]) -> list[str]:
+    """Each fleet's name, with a number if another has it too."""
+    names = [entry.name for entry in entries]
+    return [
+        f"{name} ({names[: place + 1].count(name)})" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def study(inquiry: Inquiry, watcher: Watcher) -> list[Study]:
+    """A study of the scenario, and then one with the changes. They share the time. A stop keeps what there is."""
+    scenarios, studies = inquiry.scenarios(), list[Study]()
+    load_engine(watcher)
+    seconds = 60 * (inquiry.minutes or USUAL_MINUTES) / len(scenarios)
+    tries = inquiry.tries or (_TRIES_FOR_A_REPLY if inquiry.fleets and not inquiry.minutes else None)
+    with workers(Allowance(seconds, tries).likely_seconds) as pool:
+        for place, scenario in enumerate(scenarios):
+            if not (studies and watcher.wants_to_stop()):
+                words = "With the change. " if place else ""
+                stage = _Stage(watcher, place / len(scenarios), (place + 1) / len(scenarios), words)
+                so_far = (entry_from_bytes(data, name) for each in studies for name, data in each.workbooks.items())
+                its = replace(inquiry, so_far=[*inquiry.so_far, *so_far])
+                studies.append(_Studying(its, scenario, Allowance(seconds, tries), pool, stage).run())
+    return studies
+
+
+def fleet_files(studies: Sequence[Study]) -> dict[str, bytes]:
+    """The workbooks of the fleets that were found, by their paths. Those for the changed rules have a folder."""
+    folders = zip(("", "with-the-change/"), studies, strict=False)
+    return {
+        f"{folder}{safe_name(name)}.xlsx": data for folder, each in folders for name, data in each.workbooks.items()
+    }

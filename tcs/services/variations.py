@@ -1,0 +1,56 @@
+"""A scenario with some rules changed, as an organiser types them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from tcs.rules import scenario_file
+from tcs.rules.scenario import DRAFT_RULES, SETTINGS, Scenario
+from tcs.support.figures import clipped, listed
+from tcs.support.problems import did_you_mean, refuse
+from tcs.workbook.cells.numbers import BadValue
+from tcs.workbook.rules_sheet import setting_value
+
+_EXAMPLES = 'Write it as in "turn_limit=40", "design.banned=drop tanks" or "rule 2=off".'
+
+
+def _key(typed: str) -> str:
+    """A key may be given without its table, and one of the draft's rules by its number."""
+    name = typed.strip().casefold()
+    if number := re.fullmatch(r"rule[ _-]?(\d+)", name):
+        rules = {str(rule.number): rule.key for rule in DRAFT_RULES}
+        if number[1] not in rules:
+            raise refuse(f"Rule {clipped(number[1])} has no switch.", f"Use rule {listed(rules, 'or')}.")
+        return rules[number[1]]
+    if not (keys := [key for key in SETTINGS if name in (key, key.rpartition(".")[2])]):
+        raise refuse(f'"{clipped(typed)}" is not a scenario key.', f"{did_you_mean(name, SETTINGS)}{_EXAMPLES}")
+    return keys[0]
+
+
+def _value(key: str, typed: str) -> Any:
+    text = re.sub(r"""["'\[\]]""", "", typed).strip()
+    if isinstance(SETTINGS[key].default, bool):
+        text = {"on": "yes", "off": "no"}.get(text.casefold(), text)
+    try:
+        return setting_value(SETTINGS[key], text)
+    except BadValue as error:
+        raise refuse(f'{key} "{clipped(text)}" {error.message}', error.fix) from None
+
+
+def varied(scenario: Scenario, changes: Sequence[str]) -> Scenario:
+    """The scenario with all these changes, each written KEY=VALUE. Its name says what they are."""
+    values: dict[str, Any] = {}
+    for change in changes:
+        name, has_a_sign, typed = change.partition("=")
+        if not has_a_sign:
+            raise refuse(f'"{clipped(change)}" gives no value.', _EXAMPLES)
+        if (key := _key(name)) in values:
+            raise refuse(f"{key} is changed twice, and the changes are made together.", "Study one value at a time.")
+        values[key] = _value(key, typed)
+    read = scenario_file.from_values({key: scenario.value(key) for key in SETTINGS} | values, "varied")
+    values = {key: read.value(key) for key in values}
+    if (changed := scenario.changed(values)) == scenario:
+        raise refuse(f"That changes nothing: scenario {scenario.name} has it already.", "Give another value.")
+    words = listed(f"{key} = {scenario_file.value_words(value)}" for key, value in values.items())
+    return replace(changed, name=f"{scenario.name} with {words}")

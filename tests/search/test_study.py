@@ -1,0 +1,101 @@
+"""Studies, of small games."""
+
+import signal
+
+import numpy as np
+import pytest
+
+import tcs
+from tcs.reports.studies import verdict
+from tcs.search.search import Search
+from tcs.trials.mixes import best_mix
+from tests import paper
+from tests.support import SAMPLES, bare
+
+pytestmark = pytest.mark.usefixtures("hasty_plans")
+
+
+def test_the_best_mix_of_a_lopsided_rock_paper_scissors():
+    assert best_mix([[0, -1, 2], [1, 0, -3], [-2, 3, 0]]) == pytest.approx([1 / 2, 1 / 3, 1 / 6])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_one_fleet_beats_the_best_mix(seed):
+    edges = np.random.default_rng(seed).uniform(-0.25, 0.25, (seed + 2, seed + 2))
+    table = 0.5 + edges - edges.T
+    assert (table @ best_mix(table)).max() <= 0.5 + 1e-5
+
+
+def test_a_circle_is_told_from_a_tyrant_and_from_a_tie():
+    def said(table):
+        fleets = [{"name": name, "share": share} for name, share in zip("ABC", best_mix(table), strict=True)]
+        return verdict({"fleets": fleets, "intervals": [[[each - 0.05, each + 0.05] for each in row] for row in table]})
+
+    assert said([[0.5, 0.9, 0.1], [0.1, 0.5, 0.9], [0.9, 0.1, 0.5]]).endswith("3 fleets beat each other in circles")
+    assert said([[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "One design dominates: B beats all the others"
+    assert said([[0.5, 0.52, 0.9], [0.48, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "Nothing beats A, but it is level with B"
+
+
+def test_it_finds_the_known_answer_of_a_made_up_game(cli, rules):
+    """With only lasers and no rule 4, armor 16 cannot be hurt. So the best mix is never beaten, and has such a hull."""
+    others = ["missiles", "energy weapons", "particle accelerators", "meson guns", "small craft"]
+    limits = {"budget_mcr": 4_000, "pilots": 6, "jump": 0, "turn_limit": 8, "refuelling": "none", "tech_level": 12}
+    game = rules(extends="1981", **limits, **{"design.banned": others})
+    found = cli("study", "--scenario", game, "--tries", 300, "--seed", 1, "--save", "best", "--json").json
+    assert found["reply"]["chance"]["mean"] <= 0.5
+    for fleet in (each for each in found["fleets"] if each["share"]):
+        entry = tcs.read(f"best/{tcs.support.files.safe_name(fleet['name'])}.xlsx")
+        assert tcs.check(entry).legal and entry.fleet.fingerprint == fleet["fingerprint"]
+        assert max(ship.armor for ship in entry.fleet.ships if ship.armed) >= 14
+        assert not fleet["uses"]["missiles"]
+    against = cli("fight", "best/The-best-reply.xlsx", "best", "--battles", 10, "--json").json["results"]
+    assert len(against) == len(found["fleets"]) + 1
+
+
+@paper.needs_pango
+def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli, fleet_file, rules, tmp_path):
+    game = rules(extends="billion", budget_mcr=9_000, pilots=20, turn_limit=6)
+    files = [fleet_file([bare(Count=count)], Name=name) for name, count in (("Few", 1), ("=Many", 6), ("Few", 3))]
+    options = ("--scenario", game, "--seed", 2, "--json")
+    found = cli("study", *files, "--vary", "max_hulls=4", "--tries", 24, "-o", "study.pdf", *options).json
+    assert [(each["name"], each["share"]) for each in found["fleets"]] == [("Few (1)", 0), ("=Many", 1), ("Few (2)", 0)]
+    assert np.array(found["table"]) + np.array(found["table"]).T == pytest.approx(np.ones((3, 3)))
+    (fought,) = cli("fight", files[0], files[2], "--battles", 200, *options).json["results"]
+    assert found["table"][0][2] == (fought["fleets"][0]["wins"] + fought["draws"] / 2) / 200
+    assert [(each["name"], each["share"]) for each in found["varied"]["fleets"]] == [("Few (1)", 0), ("Few (2)", 1)]
+    text = " ".join(paper.texts(tmp_path / "study.pdf"))
+    assert all(words in text for words in ("One design dominates: =Many", "=Many is left out", "What the change does"))
+
+
+def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tmp_path):
+    step, game = Search.step, rules(extends="billion", budget_mcr=3_000, pilots=12, turn_limit=6)
+
+    def interrupted(search):
+        step(search)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 10**9)
+    with monkeypatch.context() as patch:
+        patch.setattr(Search, "step", interrupted)
+        ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first")
+    assert (ran.status, "It was stopped early" in " ".join(ran.out.split())) == (0, True)
+    assert list(tmp_path.glob("first/A-*.xlsx")) and not list(tmp_path.glob("first/so-far*"))
+    assert "pilots" in cli("study", "--from", "first", "--tries", 24, "--json").json["limits"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--vary", "rule 3=off"), "Rule 3 has no switch"),
+        (("--vary", "rule 2=on"), "That changes nothing"),
+        (("--vary", "pilot=100"), 'Did you mean "pilots"?'),
+        (("--vary", "pilots"), "gives no value"),
+        (("--vary", "pilots=many"), '"many"'),
+        (("--vary", "pilots=5", "--vary", "pilots=6"), "changed twice"),
+        ((SAMPLES / "granite.xlsx",), "cannot be made of 1 fleet"),
+        (("--minutes", 0), "cannot search for 0 minutes"),
+    ],
+)
+def test_a_study_that_cannot_be_made_is_refused(cli, tmp_path, options, words):
+    ran = cli("study", *options)
+    assert (ran.status, words in " ".join(ran.err.split()), list(tmp_path.iterdir())) == (2, True, [])
