@@ -9,7 +9,21 @@ import tempfile
 from pathlib import Path
 
 import tcs
-from benchmarks import captain, claims, combat, desk, events, page, platforms, printing, reading, searches, tuning
+from benchmarks import (
+    captain,
+    claims,
+    combat,
+    desk,
+    events,
+    page,
+    platforms,
+    printing,
+    reading,
+    searches,
+    strip,
+    throws,
+    tuning,
+)
 
 BENCHMARKS = {
     job.__name__: job
@@ -36,6 +50,8 @@ STUDIES = {
         tuning.tuning,
         claims.claims,
         platforms.platforms,
+        strip.strip,
+        throws.throws,
         searches.throughput,
         searches.yardstick,
     )

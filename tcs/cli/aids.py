@@ -16,7 +16,7 @@ from tcs.rules.scenario import DEFAULT, Scenario
 @click.option("--skill-checks", is_flag=True, help="Add the chances of a d20 skill check to the card.")
 @kit_options
 def command(scenario: Scenario | None, output: Path, skill_checks: bool, style: Style) -> None:
-    """Print the battle board and the referee's card."""
+    """Print the battle board, the referee's card and the booklet of the rules."""
     from tcs.printing.documents import table_aids
     from tcs.printing.render import as_files
 

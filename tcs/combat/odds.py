@@ -198,9 +198,13 @@ class Odds(Exchange):
             said.append("Black globes are left out.")
         return said
 
+    @property
+    def every_damage_throw(self) -> set[DamageThrow]:
+        return {t for side in self.sides for match in side for b in match.batteries for t in b.effect.throws}
+
     def damage_throws(self) -> list[tuple[str, str]]:
         """Each damage throw that occurs, and the chance of each of its results."""
-        throws = {t for side in self.sides for match in side for b in match.batteries for t in b.effect.throws}
+        throws = self.every_damage_throw
         rows: dict[tuple[str, str], list[DamageThrow]] = {}
         for throw in sorted(throws, key=lambda t: (TABLE_NAMES[t.table], t.on_fib, t.armor + t.other, t.armor)):
             text = ", ".join(

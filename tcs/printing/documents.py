@@ -11,8 +11,10 @@ from tcs.combat import tables as combat_tables
 from tcs.combat.damage import UNDAMAGED, FleetDamage
 from tcs.combat.odds import Odds
 from tcs.combat.results import CRITICAL_NAMES
+from tcs.combat.volleys import MOST_FROM_A_STRIP
 from tcs.legality.verdict import Verdict
-from tcs.printing import bogeys, combat_card, counter_sheets, tracks
+from tcs.printing import bogeys, combat_card, counter_sheets, rulings, tracks, volley_tables
+from tcs.printing.booklet import booklet_context
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.faces import Paint, title_fits
 from tcs.printing.names import names_in, short_forms
@@ -20,8 +22,7 @@ from tcs.printing.render import Document
 from tcs.printing.scale_faces import SCALES, scale_pieces
 from tcs.printing.ship_faces import LEGEND, Piece, pieces
 from tcs.printing.style import Style
-from tcs.rules.scenario import SETTINGS, Scenario
-from tcs.rules.scenario_file import value_text
+from tcs.rules.scenario import Scenario
 from tcs.scales import skill
 from tcs.scoring import tables
 from tcs.scoring.result import READINGS, Result, percents_in_words
@@ -231,12 +232,14 @@ def match_up_sheet(odds: Odds, style: Style) -> Document:
     batches = _batches(sections, _MATCH_UPS_IN_A_VOLUME, lambda section: len(section[1]))
     volumes = [{"sections": some, "with_tables": some is batches[-1]} for some in batches]
     context = {"odds": odds, "scenario": odds.scenario, "tables": combat_tables, "criticals": _critical_rows()}
-    context |= {"sections": sections, "with_tables": True}
+    context |= {
+        "sections": sections,
+        "with_tables": True,
+        "strips": list(volley_tables.strips(odds.every_damage_throw)),
+    }
+    context |= {"strip_key": volley_tables.strip_key(), "strip_error": volley_tables.strip_error_in_percent()}
+    context["most_from_a_strip"] = MOST_FROM_A_STRIP
     return Document("odds", "odds.html", context, style, names=names_in(*odds.fleets), volumes=volumes)
-
-
-def scenario_rows(scenario: Scenario) -> list[tuple[str, str, str]]:
-    return [(key, value_text(scenario.value(key)).strip('"'), setting.meaning) for key, setting in SETTINGS.items()]
 
 
 def table_aids(scenario: Scenario, style: Style, *, with_skill_checks: bool = False) -> Iterator[Document]:
@@ -245,4 +248,6 @@ def table_aids(scenario: Scenario, style: Style, *, with_skill_checks: bool = Fa
     in_force = [words[scenario.value(f"scoring.{switch}")] for switch, words in READINGS.items()]
     context |= {"tables": tables, "readings": in_force, "card": combat_card, "combat": combat_tables}
     context["skill_checks"] = {asset: skill.chances(asset) for asset in range(1, 21) if with_skill_checks}
+    context |= {"results": list(rulings.results(scenario)), "volleys": volley_tables.volley_tables()}
     yield Document("referee", "referee.html", context | {"criticals": _critical_rows()}, style)
+    yield Document("rules", "booklet.html", booklet_context(scenario), style)
