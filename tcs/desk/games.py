@@ -1,25 +1,30 @@
 """The games that the desk can open: its own, and those of its events."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of
 from tcs.event import store as event_store
-from tcs.event.games import TableGame
+from tcs.event.games import TableGame, games_of
 from tcs.game.model import Game
+from tcs.game.reports import state_in_words
 from tcs.game.store import SUFFIX, GameFile
 from tcs.support.files import safe_name
-from tcs.support.problems import refuse
+from tcs.support.problems import InputError, refuse
 
 
 class ListedGame(NamedTuple):
     key: str
     title: str
     changed: datetime
-    seen: str
+    seen: str  # blank for an event's game, which cannot be deleted
+    state: str
 
 
 def game_key(path: Path) -> str:
@@ -59,17 +64,30 @@ def new_path(desk: Desk, labels: list[str]) -> Path:
     return desk.folder / "games" / f"{'-against-'.join(map(safe_name, labels))}-{secrets.token_hex(3)}{SUFFIX}"
 
 
+@lru_cache(maxsize=200)
+def _state(path: Path, seen: str) -> str:
+    try:
+        return state_in_words(GameFile(path).load())
+    except InputError:
+        return "It cannot be read"
+
+
+def _of_events(desk: Desk) -> Iterator[ListedGame]:
+    """The games of each event's latest round."""
+    for key, path in desk.events().items():
+        with suppress(InputError):
+            event, changed = event_store.load(path), datetime.fromtimestamp(path.stat().st_mtime)
+            for pairing, game in games_of(event, event.round(), path):
+                title = f"{event.settings.name}, table {pairing.table}: {pairing.title}"
+                yield ListedGame(table_key(key, pairing.refereed), title, changed, "", state_in_words(game))
+
+
 def listed_games(desk: Desk) -> list[ListedGame]:
-    """The desk's own games, the latest first. None is opened, so their titles are from their files' names."""
-    found = (
-        ListedGame(
-            game_key(path),
-            " ".join(path.stem.split("-")[:-1]),
-            datetime.fromtimestamp(path.stat().st_mtime),
-            file_state(path),
-        )
-        for path in _own(desk)
-    )
+    """The latest first. The titles of the desk's own are from their files' names."""
+    found = list(_of_events(desk))
+    for path in _own(desk):
+        title, changed = " ".join(path.stem.split("-")[:-1]), datetime.fromtimestamp(path.stat().st_mtime)
+        found.append(ListedGame(game_key(path), title, changed, seen := file_state(path), _state(path, seen)))
     return sorted(found, key=lambda listed: listed.changed, reverse=True)
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from tcs.desk.records import key_of
 from tcs.desk.scenarios import rules_key
+from tcs.event.games import games_of
 from tcs.event.model import Entrant, Event, Pairing, Round
 
 
@@ -53,8 +55,11 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
         part = _seating(last), [_result(game) for game in event.games()]
     elif action == "clock":
         part = [(each.number, each.hours) for each in event.published[-1:]]
-    elif action in ("file", "grid", "game", "fight"):
+    elif action in ("file", "grid", "game", "fight", "mail", "orders"):
         part = _seating(round_)
+    elif action == "turn":
+        played = games_of(event, round_, Path(event.settings.name)) if round_ else ()
+        part = _seating(round_), [(pairing.table, len(game.plays), game.turn) for pairing, game in played if game.plays]
     elif action in ("result", "decide", "clear"):
         penalties = [each.penalty for game in games for each in game.entrants]
         part = _seating(round_), [(_result(game), game.held) for game in games], penalties

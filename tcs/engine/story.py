@@ -101,7 +101,7 @@ class Teller:
             counts = sorted(Counter(position for position in positions if position >= 0).items(), reverse=True)
             yield f"{label}: {', '.join(f'{POSITIONS[position].lower()} {count:,}' for position, count in counts)}."
 
-    def _gun(self, volley: Volley) -> str:
+    def gun(self, volley: Volley) -> str:
         group = self._muster.model(volley.side, volley.firer).groups[volley.group]
         return gun_text(group.kind, volley.factor, is_nuclear=volley.is_nuclear)
 
@@ -110,7 +110,7 @@ class Teller:
         alike: dict[tuple[object, ...], list[Volley]] = {}
         for volley in played.volleys:
             firer, target = self._namer(volley.side, volley.firer)[0], self._namer(1 - volley.side, volley.target)[0]
-            alike.setdefault((volley.is_breakthrough, volley.side, firer, self._gun(volley), target), []).append(volley)
+            alike.setdefault((volley.is_breakthrough, volley.side, firer, self.gun(volley), target), []).append(volley)
         for volleys in alike.values():
             first = volleys[0]
             shots, hits, through = (
@@ -119,7 +119,7 @@ class Teller:
             results = _tallied(str(call_of(played.entries[place])) for volley in volleys for place in volley.entries)
             firers = self.hulls(first.side, (volley.firer for volley in volleys))
             targets = self.hulls(1 - first.side, (volley.target for volley in volleys))
-            line = f"{self.labels[first.side]}, {firers}: {shots:,} x {self._gun(first)} at {targets}."
+            line = f"{self.labels[first.side]}, {firers}: {shots:,} x {self.gun(first)} at {targets}."
             line += f" {hits:,} hit, {through:,} through{': ' + results if results else ''}."
             yield f"Breakthrough: {line}" if first.is_breakthrough else line
         for side, label in enumerate(self.labels):
@@ -141,7 +141,7 @@ class Teller:
                 yield f"Initiative, {label}: {dice}, {played.initiative_bonuses[side]:+}"
         for volley in played.volleys:
             firer, target = self.hulls(volley.side, [volley.firer]), self.hulls(1 - volley.side, [volley.target])
-            yield f"{self.labels[volley.side]}, {firer}: {self._gun(volley)} at {target}"
+            yield f"{self.labels[volley.side]}, {firer}: {self.gun(volley)} at {target}"
             yield from (f"  {_throw_text(throw)}" for throw in volley.throws)
         for side, hull, slot, throw in played.repairs:
             yield f"{self.labels[side]}, {self.hulls(side, [hull])}, {slots.NAMES[slot].lower()}: {_throw_text(throw)}"

@@ -9,6 +9,7 @@ from tcs.combat.positions import is_engaged
 from tcs.engine.muster import Muster
 from tcs.engine.outcome import exact_result
 from tcs.engine.record import TurnRecord
+from tcs.engine.turn import is_still_fighting
 from tcs.game import recording
 from tcs.game.model import Game, Play, Player
 from tcs.scoring.ending import CONCESSION, Ending
@@ -83,6 +84,24 @@ class Board:
             return self.result.headline
         winner = self.result.winner_index
         return "If it ended now: " + ("a draw" if winner is None else f"{self.labels[winner]} would win")
+
+    @property
+    def why_it_is_over(self) -> str:
+        battle = self.muster.battle
+        if self.concession or not battle.is_over:
+            return ""
+        out = [
+            label
+            for label, its in zip(self.labels, self.muster.forces, strict=True)
+            if not is_still_fighting(its.hulls)
+        ]
+        if battle.is_automatic:
+            loser = self.labels[1 - battle.winner]
+            return f"The game is over because {loser} has no hull left in the battle that can fire."
+        because = (
+            "neither side has a hull in the battle that can fire" if out[1:] else f"turn {battle.turn} was the last"
+        )
+        return f"The game is over because {because}, so the loss tables decide."
 
     def disclose(self, record: TurnRecord, *, has_volleys: bool) -> None:
         """Show the outline of each hull that has come to the line, and all of one that has fired.

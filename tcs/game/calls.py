@@ -33,7 +33,7 @@ class Choice(NamedTuple):
     taken: str  # blank if nothing was left to hit
 
 
-def _hulls_and_calls(sight: Sight, line: CalledLine) -> tuple[list[int], list[Call]]:
+def hulls_and_calls(sight: Sight, line: CalledLine) -> tuple[list[int], list[Call]]:
     """Read a line. A class's name may hold a comma, so each place where the results might begin is tried."""
     if len(line.text) > LONGEST_LINE:
         raise refuse(f"A line is limited to {LONGEST_LINE} characters.", "Make it several.")
@@ -65,7 +65,7 @@ class Caller:
 
     def take(self, line: CalledLine) -> list[Choice]:
         """Apply one line, and give its choices. Raises InputError for a result that cannot be."""
-        hulls, calls = _hulls_and_calls(self._sight, line)
+        hulls, calls = hulls_and_calls(self._sight, line)
         if len(hulls) * sum(call.times for call in calls) > MOST_RESULTS_IN_A_LINE:
             raise refuse(f"A line is limited to {MOST_RESULTS_IN_A_LINE:,} results.", "Check its numbers.")
         each = ((hull, call) for hull in hulls for call in calls for _ in range(call.times))

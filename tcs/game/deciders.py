@@ -7,7 +7,7 @@ from tcs.captains.brief import brief_of
 from tcs.captains.captain import decide
 from tcs.captains.memory import captain_of, in_python, views_of
 from tcs.captains.weights import Weights
-from tcs.engine.decisions import Aim, Decisions, HullDecision
+from tcs.engine.decisions import Aim, Decisions, HullDecision, IllegalDecision
 from tcs.engine.state import BREAKTHROUGH, FIRE
 from tcs.game.board import Board
 from tcs.game.hiding import SeenFleet
@@ -65,5 +65,7 @@ class FromTheFile:
             its.hulls[:] = (HullDecision(*each) for each in self._stored["hulls"][side])
             its.fleet[0].range = self._stored["range"]
             if self._battle.phase in (FIRE, BREAKTHROUGH):
-                its.aims[:] = (Aim(*each) for each in self._stored["fire"][self._battle.phase == BREAKTHROUGH][side])
+                if (step := int(self._battle.phase == BREAKTHROUGH)) >= len(self._stored["fire"]):
+                    raise IllegalDecision("There is a breakthrough, and no fire was decided for it.")
+                its.aims[:] = (Aim(*each) for each in self._stored["fire"][step][side])
                 its.fleet[0].aims = len(its.aims)

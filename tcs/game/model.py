@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
@@ -128,6 +129,8 @@ class Game:
     seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
     plays: list[Play] = field(default_factory=list)  # in the order played, with those that were taken back
     plans: list[OrderWords] | None = None  # each captain's, once one has been needed
+    # By turn, what had been given for it when an earlier turn was taken back: the orders filed, and any typed lines.
+    kept: dict[str, dict[str, Any]] = field(default_factory=dict)
     terms: Terms | None = None
     was_altered: bool = False  # its file no longer matches the seal that was stored with it
 
@@ -155,6 +158,12 @@ class Game:
         """The orders that one side will play the coming turn by."""
         filed = self.filed[side]
         return self.standing[side] if filed is None else filed
+
+    def keep_for_later(self, turn: int, filed: Sequence[OrderWords | None], calls: list[CalledLine] | None) -> None:
+        kept = self.kept.setdefault(str(turn), {})
+        kept["filed"] = list(filed)
+        if calls:
+            kept["calls"] = list(map(asdict, calls))
 
     @property
     def key(self) -> str:

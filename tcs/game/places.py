@@ -17,6 +17,7 @@ NOT_FORMED, GONE = "Forming up", "Out of the game"
 class HullGroup(NamedTuple):
     title: str
     now: HullNow | None  # None for hulls that have not been seen in full
+    pick: int  # the `Sight.pick` of one of them
 
     @property
     def state(self) -> str:
@@ -91,7 +92,10 @@ def places(sight: Sight, side: int) -> list[Place]:
 
 def _stacks(sight: Sight, side: int, found: dict[tuple[str, str], dict[HullNow | None, list[int]]]) -> Iterator[Stack]:
     for (name, condition), kinds in found.items():
-        alike = [HullGroup(sight.teller.hulls(side, hulls), now) for now, hulls in kinds.items()]
+        alike = [
+            HullGroup(sight.teller.hulls(side, hulls), now, min(sight.pick(side, each) for each in hulls))
+            for now, hulls in kinds.items()
+        ]
         yield Stack(name, condition, sum(map(len, kinds.values())), alike)
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from tcs.captains.orders import Orders
 from tcs.game import store
 from tcs.game.board import Board, entry_of, labels_of
-from tcs.game.model import Game, commitment_to
+from tcs.game.model import Game, OrderWords
 from tcs.game.reports import report
-from tcs.game.seals import latest_seal
+from tcs.game.seals import latest_seal, turn_seal
 from tcs.reports.model import Report
 from tcs.services.contenders import OrdersChoice, battle_files, chosen_orders
 from tcs.support.files import Upload, read_bytes, safe_name
@@ -24,16 +25,39 @@ _REPORT_SHEET, _PUBLIC = "Report", "public.txt"
 _STAMP = re.compile(r"Orders of side ([AB]) for turn (\d+) of game (\w+)(?:, after seal (\w+))?")
 
 
-def _code(game: Game) -> str:
+class Stamp(NamedTuple):
+    """What an orders workbook says that it is for."""
+
+    side: int
+    turn: int
+    code: str
+    seal: str | None
+
+
+def stamp_in(upload: Upload) -> Stamp | None:
+    try:
+        sheet = open_book(upload.data).named(_REPORT_SHEET)
+        found = sheet and _STAMP.search(cell_text(sheet.read(1).cells.get((1, 1), "")))
+    except InputError as error:
+        raise error.in_file(upload.file) from None
+    return Stamp("AB".index(found[1]), int(found[2]), found[3], found[4]) if found else None
+
+
+def posted_orders(game: Game, side: int) -> OrderWords:
+    """The orders that a side's workbook for the coming turn starts with: any that are filed, or else its last."""
+    last = [play.decisions.orders[side] for play in game.turns[-1:] if game.filed[side] is None]
+    return last[0] if last else game.coming_orders(side)
+
+
+def code_of(game: Game) -> str:
     return game.digest("code", [entry_of(player).fleet.fingerprint for player in game.players]).hex()[:8].upper()
 
 
 def orders_workbook(game: Game, side: int) -> bytes:
     """One side's orders for the coming turn, which start as its last, with its latest report."""
     book, fleet = writing.new_workbook(), entry_of(game.players[side]).fleet
-    last = [play.decisions.orders[side] for play in game.turns[-1:] if game.filed[side] is None]
-    add_orders_sheet(book, [ship.name for ship in fleet.ships], last[0] if last else game.coming_orders(side))
-    stamp = f"Orders of side {'AB'[side]} for turn {game.turn + 1} of game {_code(game)}"
+    add_orders_sheet(book, [ship.name for ship in fleet.ships], posted_orders(game, side))
+    stamp = f"Orders of side {'AB'[side]} for turn {game.turn + 1} of game {code_of(game)}"
     stamp += f", after seal {latest_seal(game, game.turn)}"
     sheet, latest = writing.own_sheet(book, _REPORT_SHEET, stamp), report(game, game.turn, side)
     writing.set_widths(sheet, [160])
@@ -45,7 +69,7 @@ def orders_workbook(game: Game, side: int) -> bytes:
     return writing.to_bytes(book, "Orders")
 
 
-def _follows_the_last_turn(game: Game, seal: str | None) -> bool:
+def follows_the_last_turn(game: Game, seal: str | None) -> bool:
     """Whether a workbook was written after the turn that now stands last. Release 1.0 stamped no seal."""
     if seal is None:
         return not any(play.is_taken_back and play.turn == game.turn for play in game.plays)
@@ -53,30 +77,26 @@ def _follows_the_last_turn(game: Game, seal: str | None) -> bool:
 
 
 def _refuse_if_for_another(game: Game, side: int, upload: Upload) -> None:
-    sheet = open_book(upload.data).named(_REPORT_SHEET)
-    if not (sheet and (found := _STAMP.search(cell_text(sheet.read(1).cells.get((1, 1), ""))))):
+    if not (stamp := stamp_in(upload)):
         return
-    if found[3] != _code(game):
+    if stamp.code != code_of(game):
         whose = "another game"
-    elif found[1] != "AB"[side]:
+    elif stamp.side != side:
         whose = f"{labels_of(game)[1 - side]}, not {labels_of(game)[side]}"
-    elif int(found[2]) != game.turn + 1:
-        whose = f"turn {found[2]}, and the coming turn is {game.turn + 1}"
-    elif not _follows_the_last_turn(game, found[4]):
-        whose = f"a turn {found[2]} that was cancelled when turn {game.turn} was taken back"
+    elif stamp.turn != game.turn + 1:
+        whose = f"turn {stamp.turn}, and the coming turn is {game.turn + 1}"
+    elif not follows_the_last_turn(game, stamp.seal):
+        whose = f"a turn {stamp.turn} that was cancelled when turn {game.turn} was taken back"
     else:
         return
     fix = f"Use the right workbook. To use this one all the same, delete its {_REPORT_SHEET} sheet."
-    raise refuse(f"These orders are for {whose}.", fix, cell=sheet.address(1, 1), file=upload.file)
+    raise refuse(f"These orders are for {whose}.", fix, cell=f"{_REPORT_SHEET}!A1", file=upload.file)
 
 
 def received_orders(game: Game, side: int, choice: OrdersChoice) -> Orders:
     """The orders in a file, or a stock set. A workbook that was written for another side or turn is refused."""
     if isinstance(choice, Upload):
-        try:
-            _refuse_if_for_another(game, side, choice)
-        except InputError as error:
-            raise error.in_file(choice.file) from None
+        _refuse_if_for_another(game, side, choice)
     return chosen_orders(choice, entry_of(game.players[side]))
 
 
@@ -92,7 +112,7 @@ def outdated_folders(game: Game, folder: Path) -> Iterator[Path]:
             if int(number) == game.turn:
                 is_outdated = latest_seal(game, game.turn) not in text
             else:
-                is_outdated = any(commitment_to(seed) in text for seed in game.seeds)
+                is_outdated = any(turn_seal(game, play) in text for play in game.plays)
             if is_outdated:
                 yield file.parent
 
@@ -102,6 +122,8 @@ def post(game: Game) -> dict[PurePath, bytes]:
     folder = PurePath(f"turn-{game.turn}")
     files = {folder / _PUBLIC: as_text(report(game, game.turn, None))}
     for side, label in enumerate(labels_of(game)):
+        if game.players[side].is_computer:
+            continue
         own = folder / f"{'ab'[side]}-{safe_name(label)}"
         files[own / "report.txt"] = as_text(report(game, game.turn, side))
         if not game.is_over:

@@ -13,12 +13,11 @@ from tcs.game.turns import OpenTurn
 from tcs.rules.scenario import Scenario
 from tcs.services.contenders import own_orders, pairs_of
 from tcs.ships.fleet import Fleet
+from tcs.support.figures import listed
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Remedy, gather, raise_any, refuse
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.fleet.copying import with_fixed_figures
-
-MOST_CALLED_LINES = 2_000
 
 
 def words_of(orders: Orders, fleet: Fleet) -> OrderWords:
@@ -102,11 +101,37 @@ def start_the_clock(game: Game) -> None:
     game.turn_began, game.seconds_used = now(), [0, 0]
 
 
-def begin_turn(game: Game, *, with_own_dice: bool) -> None:
-    """Form up, and wait: for the winner of the initiative to pick the range, or for the players' own results."""
+def begin_turn(game: Game, *, with_own_dice: bool) -> str:
+    """Form up, and wait: for the winner of the initiative to pick the range, or for the players' own results.
+
+    Any results that had been typed for this turn before it was taken back are there again.
+    """
     _refuse_if_begun(game)
     _retire_a_published_seed(game)
-    game.open_turn = replace(_decisions(game), calls=[] if with_own_dice else None)
+    kept = game.kept.get(str(game.turn + 1), {}) if with_own_dice else {}
+    lines, range_ = [CalledLine(**line) for line in kept.pop("calls", ())], kept.pop("range", None)
+    game.open_turn = turn = replace(_decisions(game), range=range_, calls=lines if with_own_dice else None)
+    if not lines or _can_be_played(game):
+        return "The results that had been typed for this turn are back." if lines else ""
+    turn.calls, left_out = [], []
+    for line in lines:
+        turn.calls.append(line)
+        left_out += [] if _can_be_played(game) else [f'"{turn.calls.pop().text}"']
+    return f"The results that had been typed for this turn are back, but for {listed(left_out)}, which now cannot be."
+
+
+def _can_be_played(game: Game) -> bool:
+    try:
+        open_turn_of(game)
+    except InputError:
+        return False
+    return True
+
+
+def take_up_what_was_kept(game: Game) -> None:
+    """File again the orders that had been filed for the coming turn before an earlier one was taken back."""
+    game.kept.pop(str(game.turn), None)
+    game.filed = [None, None] if game.is_over else game.kept.get(str(game.turn + 1), {}).pop("filed", [None, None])
 
 
 def open_turn_of(game: Game) -> OpenTurn:
@@ -114,18 +139,6 @@ def open_turn_of(game: Game) -> OpenTurn:
     if game.open_turn is None:
         raise refuse("No turn has begun.", "Look again at the board.")
     return OpenTurn(Board.latest(game), game.open_turn)
-
-
-def change_calls(game: Game, place: int | None, line: CalledLine | None) -> None:
-    """Add a line of called results, or at `place` replace one, or with no `line` remove one."""
-    calls = game.open_turn.calls if game.open_turn else None
-    if calls is None or not (place is None or 0 <= place < len(calls)):
-        raise refuse("That is not in this turn's log.", "Look again at the board.")
-    if place is None and len(calls) >= MOST_CALLED_LINES:
-        raise refuse(f"A turn is limited to {MOST_CALLED_LINES:,} lines.", "Put a hull's results on one line.")
-    place = len(calls) if place is None else place
-    calls[place : place + 1] = [line] if line else []
-    open_turn_of(game)
 
 
 def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = False) -> None:
@@ -138,7 +151,8 @@ def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = Fa
     play = OpenTurn(Board.latest(game), decisions).finish()
     play.is_played_out = is_played_out and not game.open_turn
     game.plays.append(play)
-    game.filed, game.open_turn = [None, None], None
+    game.open_turn = None
+    take_up_what_was_kept(game)
     start_the_clock(game)
 
 
@@ -152,9 +166,12 @@ def undo(game: Game) -> str:
     """Take back a concession, a turn that has begun, or the last turn. Whatever dice were seen stay in the record."""
     if not game.is_over:
         return _take_back(game)
-    told = _take_back(game)
+    return f"{_take_back(game)} {renew_the_seed(game)}"
+
+
+def renew_the_seed(game: Game) -> str:
     game.seeds.append(_new_seed())
-    return f"{told} The ending showed the seed, so play goes on with a new one, whose SHA-256 is {game.commitment}."
+    return f"The ending showed the seed, so play goes on with a new one, whose SHA-256 is {game.commitment}."
 
 
 def _take_back(game: Game) -> str:
@@ -162,17 +179,21 @@ def _take_back(game: Game) -> str:
         game.conceded = None
         return "Took back the concession."
     if game.open_turn and game.open_turn.calls is not None:
-        game.open_turn = None
-        return f"Gave up turn {game.turn + 1}, and its typed results."
+        game.keep_for_later(game.turn + 1, game.filed, game.open_turn.calls)
+        game.kept[str(game.turn + 1)]["range"], game.open_turn = game.open_turn.range, None
+        return f"Took back the start of turn {game.turn + 1}. Its typed results are kept for when you form up again."
     if game.open_turn:
         play_turn(game)
     if not game.turns:
         raise refuse("No turn has been played.", "There is nothing to take back.")
-    play = game.turns[-1]
+    play, waiting = game.turns[-1], any(filed is not None for filed in game.filed)
+    game.keep_for_later(play.turn + 1, game.filed, None)
     play.is_taken_back, decisions = True, deepcopy(play.decisions)
-    game.filed = [orders if was else None for orders, was in zip(decisions.orders, decisions.were_filed, strict=True)]
+    had = zip(decisions.orders, decisions.were_filed, game.standing, strict=True)
+    game.filed = [orders if was_filed or orders != standing else None for orders, was_filed, standing in had]
+    later = f" The orders for turn {play.turn + 1} are kept." if waiting else ""
     start_the_clock(game)
     if decisions.calls is not None:
         game.open_turn = decisions
-        return f"Took back the end of turn {play.turn}. Its typed results can be corrected."
-    return f"Took back turn {play.turn}. It stays in the record, and the same orders would get the same dice."
+        return f"Took back the end of turn {play.turn}. Its typed results can be corrected.{later}"
+    return f"Took back turn {play.turn}. It stays in the record, and the same orders would get the same dice.{later}"

@@ -6,7 +6,8 @@ from typing import Any
 from tcs.captains.orders import SHIPS
 from tcs.engine.story import luck_of
 from tcs.game import seals
-from tcs.game.board import Board, entry_of
+from tcs.game.aftermath import aftermath
+from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
 from tcs.game.sight import Sight
@@ -31,7 +32,24 @@ def standing_lines(board: Board) -> list[str]:
     lost = listed(f"{label} {text}{' with its penalty' if side.penalty else ''}" for label, text, side in sides)
     if terms and terms.overruled_by:
         return [f"Lost in the game: {lost}.", f"The event has another result, which stands: {terms.overruled_by}."]
-    return [f"Lost: {lost}.", f"{board.headline}."]
+    return [f"Lost: {lost}.", f"{board.headline}.", *filter(None, [board.why_it_is_over])]
+
+
+def state_in_words(game: Game) -> str:
+    """A game's turn and what it waits for, in a line."""
+    if game.is_over:
+        return f"Over at turn {game.turn}: {Board.latest(game).headline}"
+    title = turn_title(game, game.turn + 1)
+    if game.open_turn:
+        return f"{title} has begun"
+    return f"{title}: " + (
+        f"no orders yet from {listed(silent)}" if (silent := yet_to_answer(game)) else "ready to play"
+    )
+
+
+def yet_to_answer(game: Game) -> list[str]:
+    sides = zip(labels_of(game), game.filed, game.players, strict=True)
+    return [label for label, filed, player in sides if filed is None and not player.is_computer]
 
 
 def luck_lines(board: Board) -> Iterator[str]:
@@ -39,6 +57,13 @@ def luck_lines(board: Board) -> Iterator[str]:
     for side, label in enumerate(board.labels):
         if readings := luck_of(turns, side):
             yield f"{label}: {'; '.join(map(str, readings))}."
+
+
+def _luck_in_a_line(board: Board) -> list[str]:
+    turns = [play.outline for play in board.turns_so_far()]
+    luck = [(label, luck_of(turns, side)) for side, label in enumerate(board.labels)]
+    said = [f"{label} {max(its, key=lambda each: abs(each.deviations)).word}" for label, its in luck if its]
+    return [f"Luck so far: {', '.join(said)}."] if said else []
 
 
 def orders_lines(words: OrderWords) -> list[str]:
@@ -59,8 +84,10 @@ def opening_lines(board: Board) -> Iterator[str]:
 
 
 def _proof(board: Board) -> Iterator[str]:
+    """The seed's hash is in the first report, and again only if the seed has changed."""
     game = board.game
-    yield f"The seed's SHA-256 is {game.commitment}."
+    if not board.play or game.seeds[1:]:
+        yield f"The seed's SHA-256 is {game.commitment}."
     if len(game.seeds) > 1:
         yield "It is a new one, since an ending that showed the last was taken back."
     if board.play:
@@ -89,20 +116,25 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
     sections = [_section("The fleets", list(opening_lines(board)))]
     if play and record:
         silent = [label for label, filed in zip(board.labels, play.decisions.were_filed, strict=True) if not filed]
-        lines = [*sight.teller.summary(record), *sight.teller.formation(record)]
+        told = aftermath(sight, record) if reader is not None else ()
+        lines = [*sight.teller.summary(record), *told, *sight.teller.formation(record)]
         sections = [
             _section("The turn", lines + ([f"Standing orders applied for {listed(silent)}."] if silent else []))
         ]
-    sections += [_section("Where it stands", standing_lines(board)), _section("Luck so far", list(luck_lines(board)))]
+    sections.append(_section("Where it stands", standing_lines(board)))
     if reader is not None:
+        sections.append(_section("Luck so far", list(luck_lines(board))))
         if play and record:
             orders = orders_lines(play.decisions.orders[reader]) + _passed_over(game, play, reader)
             sections.append(_section("Your orders were", orders))
             sections.append(_section("The fire", list(sight.teller.volleys(record))))
             sections.append(_section("Every die", list(sight.teller.dice(record)) if with_dice else []))
         sections.append(_section("Your fleet", list(in_lines(places(sight, reader)))))
+        sections.append(_section("Which contact is which of your hulls", sight.own_contacts()))
         sections.append(_section("The enemy", list(in_lines(places(sight, 1 - reader)))))
-    sections.append(_section("Proof", list(_proof(board))))
+        sections.append(_section("Proof", list(_proof(board))))
+    else:
+        sections.append(_section("For the record", [*_luck_in_a_line(board), " ".join(_proof(board))]))
     title = f"{' against '.join(board.labels)}: {turn_title(game, turn).lower() if turn else 'the start'}"
     readers = "Public report" if reader is None else f"Private report for {board.labels[reader]}"
     return Report(title, readers, [section for section in sections if section.lines])

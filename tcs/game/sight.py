@@ -8,7 +8,7 @@ from tcs.captains.brief import first_hulls
 from tcs.captains.orders import TARGET, NamedHulls, OrderRow, Orders, classes_of_kind
 from tcs.engine.story import Teller
 from tcs.game.board import IN_FULL, Board
-from tcs.support.problems import Problem
+from tcs.support.problems import Problem, did_you_mean
 from tcs.workbook.cells.hulls import HullNames, ranges, without_overlaps
 from tcs.workbook.cells.numbers import BadValue, folded
 from tcs.workbook.orders.reader import aimed_at, class_or_hulls, targets_found
@@ -47,6 +47,27 @@ class Sight:
             return self._ids[side][hull]
         return UNKNOWN, self._contact_numbers[side][hull]
 
+    def pick(self, side: int, hull: int) -> int:
+        """A number by which a page can name a hull, and which says nothing of its class."""
+        return self._contact_numbers[side][hull]
+
+    def picked(self, side: int, pick: int) -> int:
+        return self._by_contact[side][(pick - 1) % len(self._ids[side])]
+
+    def picks(self, side: int) -> list[tuple[int, str]]:
+        """Each hull's `pick` and its name, in the order of the names."""
+        named = sorted((self.name(side, hull), self.pick(side, hull)) for hull in range(len(self._ids[side])))
+        return [(pick, f"{name} {number}") for (name, number), pick in named]
+
+    def own_contacts(self) -> list[str]:
+        """For each of the reader's classes, the contacts that the enemy sees in place of its hulls."""
+        assert self.reader is not None
+        by_class: dict[str, list[str]] = {}
+        for hull, (name, number) in enumerate(self._ids[self.reader] if self.board.game.hides else ()):
+            if self.board.levels[self.reader][hull] != IN_FULL:
+                by_class.setdefault(name, []).append(f"{name} {number} is {UNKNOWN} {self.pick(self.reader, hull)}")
+        return [f"{'; '.join(each)}." for each in by_class.values()]
+
     @cached_property
     def teller(self) -> Teller:
         return Teller(self.board.muster, self.name)
@@ -61,11 +82,22 @@ class Sight:
         try:
             ship, runs = HullNames(fleet)(typed)
         except BadValue as error:
-            raise (unseen if self.hides(side) else error) from None
+            raise (self._misspelt(side, typed) or unseen if self.hides(side) else error) from None
         hulls = [first_hulls(fleet)[ship.name] + number - 1 for run in without_overlaps(runs) for number in run]
         if any(self.level(side, hull) != IN_FULL for hull in hulls):
             raise unseen
         return hulls
+
+    def _misspelt(self, side: int, typed: str) -> BadValue | None:
+        """What to say of a name that is no hull's. It tells a player nothing of the classes that are still hidden."""
+        seen = {name for hull, (name, _) in enumerate(self._ids[side]) if self.level(side, hull) == IN_FULL}
+        name, fleet = typed.rstrip("0123456789-, "), self.board.muster.combatants[side].fleet
+        if folded(name) in map(folded, seen):
+            return BadValue("is not among the hulls of that class that have been seen.", "Check its number.")
+        guess = did_you_mean(name, [*seen, UNKNOWN])
+        if guess or (self.reader is None and not HullNames(fleet).names_a_class(typed)):
+            return BadValue("is not a hull of this fleet.", f"{guess}Name it as the board does.")
+        return None
 
     def _hidden_targets(self, side: int, typed: str) -> list[NamedHulls]:
         fleet, ids = self.board.muster.combatants[side].fleet, self._ids[side]

@@ -31,6 +31,7 @@ CREATE TABLE play (
 _AS_THEY_ARE = (
     "standing",
     "plans",
+    "kept",
     "hides",
     "has_own_dice",
     "table",

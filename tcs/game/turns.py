@@ -1,12 +1,14 @@
 """Playing one turn of a game on its board, from the seed and what the players decided."""
 
 import random
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from tcs.combat.tables import LONG
 from tcs.engine import turn
 from tcs.engine.record import Recorder, TurnRecord
-from tcs.engine.state import BREAKTHROUGH, DECLARATIONS, FIRE, NEW_TURN, RANGE, TYPED_RESULTS
+from tcs.engine.state import BREAKTHROUGH, DECLARATIONS, FIRE, NEW_TURN, RANGE, TYPED_RESULTS, Hull
 from tcs.game import recording
 from tcs.game.board import Board
 from tcs.game.calls import Caller, Choice
@@ -23,10 +25,10 @@ def dice_of(board: Board, given: TurnOrders, seed: int) -> random.Random:
 class OpenTurn:
     """A turn that has been played as far as its orders go: to the range, or through the called results."""
 
-    def __init__(self, board: Board, given: TurnOrders, again: Play | None = None) -> None:
+    def __init__(self, board: Board, given: TurnOrders, again: Play | None = None, seed: int | None = None) -> None:
         """`again` is a stored turn, whose decisions are to be taken in place of the captains'."""
         self.board, self.decisions, muster = board, given, board.muster
-        self._seed = again.seed if again else board.game.seed_for(given)
+        self._seed = again.seed if again else board.game.seed_for(given) if seed is None else seed
         self._log, self._dice = Recorder(muster.battle.rules), dice_of(board, given, self._seed)
         self._decided, self._steps_of_fire = (muster.blank_decisions(0), muster.blank_decisions(1)), list[Any]()
         self._decider: Captains | FromTheFile = (
@@ -39,7 +41,11 @@ class OpenTurn:
         a, b = ((force.flag[0].agility, force.hulls) for force in muster.forces)
         self.initiative_bonuses = turn.initiative_bonus(*a, *b), turn.initiative_bonus(*b, *a)
         self.choices: list[list[Choice]] = []  # for each called line
+        self.as_formed: list[list[Hull]] = []  # by side, the hulls before any of those lines
         if given.calls is not None:
+            self.as_formed = [
+                [replace(each, ready=deepcopy(each.ready)) for each in its.hulls] for its in muster.forces
+            ]
             caller = Caller(Sight(board, None), self.record)
             self.choices = [caller.take(line) for line in given.calls]
             for force in muster.forces:

@@ -31,7 +31,7 @@ def _footing(forecasts: Sequence[Forecast]) -> Section:
     scenario = forecasts[0].scenario
     cautions = dict.fromkeys(caution for forecast in forecasts for caution in forecast.cautions)
     rules = f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}."
-    small_print = (Paragraph(text, FAINT) for text in (rules, scenario.caveat, SIMULATED) if text)
+    small_print = (Paragraph(text, FAINT) for text in (rules, SIMULATED))
     return Section("", [*(Paragraph(caution, DOUBT) for caution in cautions), *small_print])
 
 

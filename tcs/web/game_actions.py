@@ -11,7 +11,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
 from tcs.desk.records import OutOfDate, refuse_if_changed
-from tcs.game import post, referee, store
+from tcs.game import corrections, post, referee, store
 from tcs.game.board import entry_of, labels_of
 from tcs.game.model import CalledLine, Game, Player
 from tcs.game.plans import ready_to_play
@@ -80,7 +80,7 @@ def give_orders(key: str, letter: str) -> Any:
         raise
     except InputError as error:
         errors = tuple(map(forms.worded, order_forms.by_rows(error, words).problems))
-        return orders_page(key, home.load(), side, words, errors), 400
+        return orders_page(key, home.load(), side, words, errors, is_for_one_turn="once" in request.form), 400
     forms.tell([told, *home.told])
     return _to_board(key)
 
@@ -90,10 +90,10 @@ def _side() -> int:
 
 
 def _filed_orders(game: Game) -> str:
-    """Orders that come whole: a file, which is for one turn, or a stock set, which stands."""
+    """Orders that come whole: a file, which is for one turn, or a stock set, which usually stands."""
     stock = request.form.get("stock")
     orders = post.received_orders(game, _side(), stock or forms.required_uploads("file")[0])
-    return referee.file_orders(game, _side(), orders, as_standing=bool(stock))
+    return referee.file_orders(game, _side(), orders, as_standing=bool(stock) and "once" not in request.form)
 
 
 def _range() -> int | None:
@@ -105,16 +105,18 @@ def _set_range(game: Game) -> None:
         game.open_turn.range = _range()
 
 
-def _call(game: Game) -> None:
-    """Add, correct or remove a line of the log. A correction carries the line as it was shown."""
-    place, text = forms.whole("place"), one_line(request.form.get("text", ""))
-    calls = (game.open_turn and game.open_turn.calls) or []
+def _call(game: Game) -> str:
+    """Add, correct or remove a line of a turn's log. A correction carries the line as it was shown."""
+    number, place = forms.whole("turn") or game.turn + 1, forms.whole("place")
+    calls, text = corrections.typed_turn(game, number).calls or [], one_line(request.form.get("text", ""))
     if place is not None:
         refuse_if_changed(request.form.get("was"), calls[place].text if place < len(calls) else "")
     picks = {name[5:]: pick for name, pick in request.form.items() if name.startswith("pick-")}
-    line = CalledLine(_side(), text, picks if text == request.form.get("was") else {})
-    if text or place is not None:
-        referee.change_calls(game, place, line if text and "remove" not in request.form else None)
+    line = CalledLine(_side() ^ ("move" in request.form), text, picks if text == request.form.get("was") else {})
+    if not text and place is None:
+        return ""
+    is_kept = text and "remove" not in request.form
+    return corrections.change_line(game, number, place, line if is_kept else None, is_sure="sure" in request.form)
 
 
 _ACTIONS: dict[str, Callable[[Game], str | None]] = {
@@ -136,15 +138,21 @@ def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
     home = games.home_of(desk(), key)
-    with ready_to_play(home) if action in ("turn", "initiative", "own-dice") else home.changing() as game:
-        seen = games.seen_key(game, action, _side() if action == "orders" else None)
-        refuse_if_changed(request.form.get("seen"), seen)
-        told = _ACTIONS[action](game)
+    try:
+        with ready_to_play(home) if action in ("turn", "initiative", "own-dice") else home.changing() as game:
+            seen = games.seen_key(game, action, _side() if action == "orders" else None)
+            refuse_if_changed(request.form.get("seen"), seen)
+            earlier = number if action == "call" and (number := forms.whole("turn") or 0) <= game.turn else 0
+            told = _ACTIONS[action](game)
+    except corrections.Query as query:
+        forms.tell([query], request.form.to_dict() | {"query": "move" if query.fits_the_other_side else "sure"})
+        return redirect(request.referrer or url_for("game.board", key=key), 303)
     if action == "to-end":
         play_to_the_end(home)
     forms.tell([*filter(None, [told]), *home.told])
     next_call = request.form.get("side") if action == "call" else None
-    return redirect(url_for("game.board", key=key, next=next_call), 303)
+    page = url_for("game.turn", key=key, turn=earlier, next=next_call) if earlier else None
+    return redirect(page or url_for("game.board", key=key, next=next_call), 303)
 
 
 @pages.post("/game/<key>/delete")

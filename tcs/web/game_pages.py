@@ -1,5 +1,6 @@
 """The Play pages: the list of games, the board, a side's orders, and the downloads."""
 
+import re
 import time
 from datetime import datetime
 from functools import partial
@@ -8,25 +9,29 @@ from typing import Any
 
 from flask import Blueprint, abort, render_template, request
 
-from tcs.captains.orders import STOCK_MEANINGS, TARGET_KINDS
+from tcs.captains.orders import STOCK_MEANINGS
 from tcs.combat.calls import every_call
 from tcs.combat.tables import RANGES
-from tcs.desk import games, order_forms
+from tcs.desk import games
+from tcs.desk.game_orders import game_rows
 from tcs.engine.story import luck_of
-from tcs.game import advice, post, referee, reports, store, verifying
+from tcs.game import corrections, post, referee, reports, store, verifying
+from tcs.game.advice import Advice
+from tcs.game.aftermath import aftermath
 from tcs.game.board import Board, labels_of
-from tcs.game.model import Game
+from tcs.game.model import Game, OrderWords
 from tcs.game.places import places
 from tcs.game.seals import turn_seal
 from tcs.game.sight import Sight
+from tcs.game.throws import throws_between
 from tcs.printing import documents
 from tcs.printing.render import File
 from tcs.printing.reports import game_report
+from tcs.support.figures import listed
 from tcs.support.files import safe_name
-from tcs.support.problems import refuse
+from tcs.support.problems import InputError, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
-from tcs.workbook.orders.fields import ORDERS
 
 pages = Blueprint("game", __name__)
 
@@ -64,6 +69,10 @@ def board(key: str) -> str:
     game = _game(key)
     open_turn = referee.open_turn_of(game) if game.open_turn else None
     sight = Sight(open_turn.board if open_turn else Board.latest(game), games.board_reader(game))
+    last, is_typed = (
+        game.turns[-1].whole() if game.turns and not open_turn else None,
+        bool(open_turn and open_turn.as_formed),
+    )
     return render_template(
         "desk/game/board.html",
         **_about(key, game),
@@ -71,7 +80,11 @@ def board(key: str) -> str:
         teller=sight.teller,
         sides=[places(sight, side) for side in (0, 1)],
         open_turn=open_turn,
-        last=game.turns[-1].whole() if game.turns and not open_turn else None,
+        last=last,
+        aftermath=list(aftermath(sight, last)) if last else [],
+        typed_turns=[play.turn for play in game.turns if play.decisions.calls is not None],
+        pickable=is_typed,
+        picks=[sight.picks(side) for side in (0, 1) if is_typed],
         luck=[luck_of([play.outline for play in game.turns], side) for side in (0, 1)],
         ranges=RANGES,
         calls=every_call(),
@@ -79,24 +92,64 @@ def board(key: str) -> str:
     )
 
 
+@pages.get("/game/<key>/throws")
+def throws(key: str) -> str:
+    """The throws between two hulls, each given by its side and its pick, as in "0-17"."""
+    firer, target = (re.fullmatch(r"([01])-(\d{1,6})", request.args.get(role, "")) for role in ("firer", "target"))
+    if not (firer and target):
+        abort(400)
+    try:
+        turn_ = corrections.opened(game := _game(key), game.turn + 1, corrections.typed_turn(game, game.turn + 1))
+        if firer[1] == target[1]:
+            raise refuse("Those two are in the same fleet.", "Pick one of each.")
+        sight, side = Sight(turn_.board, None), int(firer[1])
+        found = throws_between(turn_, side, sight.picked(side, int(firer[2])), sight.picked(1 - side, int(target[2])))
+    except InputError as error:
+        return render_template("desk/game/throws.html", problem=error)
+    return render_template("desk/game/throws.html", problem=None, throws=found)
+
+
+def _persons_side(game: Game, letter: str) -> int:
+    if game.players[side := side_of(letter)].is_computer and game.hides and not game.is_over:
+        raise refuse("The computer plays that side, and its hulls are hidden.", "Go back to the board.")
+    return side
+
+
+@pages.get("/game/<key>/contacts/<letter>")
+def contacts(key: str, letter: str) -> str:
+    side = _persons_side(game := _game(key), letter)
+    sight = Sight(referee.open_turn_of(game).board if game.open_turn else Board.latest(game), side)
+    return render_template(
+        "desk/game/contacts.html", key=key, label=sight.board.labels[side], contacts=sight.own_contacts()
+    )
+
+
 @pages.get("/game/<key>/orders/<letter>")
 def orders(key: str, letter: str) -> str:
-    game, side = _game(key), side_of(letter)
-    words = advice.suggestion(game, side) if "suggested" in request.args else game.coming_orders(side)
-    return orders_page(key, game, side, words)
+    """Orders that start from the captain's suggestion are for one turn, since that is all that it was for."""
+    side = _persons_side(game := _game(key), letter)
+    if "suggested" in request.args:
+        return orders_page(key, game, side, None, is_for_one_turn=True)
+    words = game.coming_orders(side)
+    return orders_page(key, game, side, words, is_for_one_turn=words != game.standing[side])
 
 
-def orders_page(key: str, game: Game, side: int, words: list[dict[str, str]], errors: tuple[str, ...] = ()) -> str:
-    sight = Sight(Board.latest(game), side)
+def orders_page(
+    key: str, game: Game, side: int, words: OrderWords | None, errors: tuple[str, ...] = (), *, is_for_one_turn: bool
+) -> str:
+    """With no `words`, the form has the captain's suggestion."""
+    referee.refuse_if_over(game)
+    sight, advice = Sight(Board.latest(game), side), Advice(game, side)
     return render_template(
         "desk/game/orders.html",
         **_about(key, game),
         board=sight.board,
         side=side,
         sides=[places(sight, each) for each in (0, 1)],
-        rows=order_forms.form_rows(sight.board.muster.combatants[side].fleet, words),
-        fields=ORDERS,
-        kinds=TARGET_KINDS,
+        rows=game_rows(sight, advice.as_orders if words is None else words, advice),
+        advice=advice,
+        is_for_one_turn=is_for_one_turn,
+        contacts=sight.own_contacts(),
         stock=STOCK_MEANINGS,
         errors=errors,
         opened=request.form.get("opened") or round(time.time()),
@@ -109,7 +162,9 @@ def turn(key: str, turn: int) -> str:
     sight = Sight(Board(game, play := game.play_of(turn)), games.board_reader(game))
     if play is None:
         abort(404)
-    context = {"board": sight.board, "teller": sight.teller, "record": play.whole(), "seal": turn_seal(game, play)}
+    context = {"board": sight.board, "teller": sight.teller, "record": (record := play.whole()), "calls": every_call()}
+    context |= {"seal": turn_seal(game, play), "aftermath": list(aftermath(sight, record))}
+    context["typed"] = play.decisions.calls is not None and corrections.opened(game, turn, play.decisions)
     return render_template("desk/game/turn.html", **_about(key, game), **context, with_dice="dice" in request.args)
 
 
@@ -121,9 +176,23 @@ def verify(key: str) -> str:
     return render_template("desk/game/verify.html", key=key, disagreement=disagreement, proofs=proofs)
 
 
+def _given_away(game: Game, what: str | None) -> list[str]:
+    """Whose designs a download would show to somebody who should not yet see them."""
+    people = [side for side, player in enumerate(game.players) if not player.is_computer]
+    readers = [side_of(letter) for letter in request.args.getlist("for") if letter != "public"]
+    sides = {"file": [0, 1], "export": [0, 1], "post": people, "report": readers}.get(what or "", [])
+    names = (
+        f"{label}{'' if side in people else ', which the computer plays'}" for side, label in enumerate(labels_of(game))
+    )
+    is_secret = game.hides and not game.is_over
+    return [name for side, name in enumerate(names) if is_secret and side in sides and side != games.board_reader(game)]
+
+
 @pages.get("/game/<key>/download")
 def download(key: str) -> Any:
     game, what = _game(key), request.args.get("what")
+    if "sure" not in request.args and (whose := _given_away(game, what)):
+        return render_template("desk/game/secret.html", key=key, whose=listed(whose), has_the_seed=what == "file")
     stem = safe_name(" against ".join(labels_of(game)))
     if what == "file":
         return forms.send([File(PurePath(stem + store.SUFFIX), games.home_of(desk(), key).snapshot())])
@@ -143,6 +212,6 @@ def download(key: str) -> Any:
         message = f"The event has another result for this table, which stands: {game.terms.overruled_by}."
         raise refuse(message, 'Its "Result sheet" is at that table, on the Rounds tab.')
     occasion = f"Refereed by tcs, {'to' if game.is_over else 'and not over after'} turn {game.turn}"
-    ledgers = () if game.table else (0, 1)  # in an event the sheet is public
+    ledgers = () if game.table or (game.hides and not game.is_over) else (0, 1)  # a ledger shows the designs
     sheet = documents.result_sheet(Board.latest(game).result, forms.chosen_style(), occasion, ledgers=ledgers)
     return forms.send([File(PurePath(f"{stem}-result.pdf"), sheet)])

@@ -1,12 +1,14 @@
 """Whole games at the desk."""
 
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
 from tests import paper
 from tests.event.support import write_entries
-from tests.web.support import another_tab, download, follow, press, told, upload, words
+from tests.web.support import another_tab, download, follow, forms_on, press, told, upload, words
 
 
 def start(page, *ticks):
@@ -106,3 +108,77 @@ def test_an_events_table_opens_as_a_game_and_files_itself(client, tmp_path):
     for what in ("file", "post", "export", "report&as=text&for=a&dice="):
         assert client.get(f"{game}/download?what={what}").status_code == 200
     assert "hit on" in words(client.get(f"{game}/turn/2?dice="))
+
+
+def test_own_dice_with_the_usual_slips(page, audit):
+    start(page, "We throw our own dice", "Hide enemy hulls")
+    press(page, "Form up for turn 1")
+    page.get_by_label("Firer").select_option(label="Menhir 1")
+    page.get_by_label("Rapier League", exact=True).locator("summary", has_text="Estoc").first.click()
+    page.get_by_role("button", name="Is the target").first.click()
+    expect(page.locator("#throws")).to_contain_text("10 × nuclear missile 7 9+")
+    page.get_by_label("Hits on Rapier").fill("Estoc 2, Fu")
+    call(page, "Granite", "Estoc 1, Fuel-1")
+    press(page, "Move it to Rapier League")
+    expect(page.get_by_label("Line 1")).to_have_value("Estoc 1, Fuel-1")
+    expect(page.get_by_label("Hits on Granite")).to_have_value("")
+    expect(page.get_by_label("Hits on Rapier")).to_have_value("Estoc 2, Fu")
+    expect(page.locator("#throws")).to_contain_text("Menhir 1 at Estoc")
+    follow(page, "Which contact is which, for Granite Compact only")
+    contact = re.search(r"Sledge 1 is (Contact \d+)", page.inner_text("main"))[1]
+    follow(page, "Back to the board")
+    call(page, "Granite", f"{contact}, Fuel-1")
+    told(page, "Nothing could fire on")
+    press(page, "Add it anyway")
+    call(page, "Rapier", "Estoc 2, Fuel-2")
+    press(page, "End turn 1")
+    press(page, "Form up for turn 2")
+    call(page, "Rapier", "Estoc 5, Crew-1")
+    before = page.locator(".percent").all_inner_texts()
+    follow(page, "turn 1")
+    page.get_by_label("Line 1").fill("Estoc 1, Critical: vaporized")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    told(page, "Corrected turn 1")
+    audit(page)
+    follow(page, "Back to the board")
+    expect(page.get_by_label("Line 1")).to_have_value("Estoc 5, Crew-1")
+    assert page.locator(".percent").all_inner_texts()[1] != before[1]
+    page.set_viewport_size({"width": 360, "height": 700})
+    audit(page)
+
+
+def test_the_captains_suggestion_is_for_one_turn_and_no_download_gives_the_computer_away(client, hasty_plans):
+    game = client.post("/play", a="granite", b="rapier", computer_b="on", hidden="on", seed=3).request.path
+    (form,) = [each for each in forms_on(client.get(f"{game}/orders/a?suggested=")) if each.action.endswith("orders/a")]
+    refused = client.post(form.action, **form.fields | {"1:In line at once": "many"})
+    assert [each.fields.get("once") for each in forms_on(refused) if each.action == form.action] == ["on"]
+    assert "for turn 1." in words(client.post(form.action, **form.fields))
+    for what in ("file", "export", "report&for=b&as=text"):
+        assert "Rapier League, which the computer plays" in words(client.get(f"{game}/download?what={what}"))
+    assert client.get(f"{game}/download?what=file&sure=").data.startswith(b"SQLite")
+    assert not any(
+        "b-Rapier" in name for name in ZipFile(BytesIO(client.get(f"{game}/download?what=post").data)).namelist()
+    )
+    assert "Estoc" not in client.get(f"{game}/orders/b").text
+    assert "Turn 1 of 30: ready to play" in words(client.get("/play"))
+
+
+def test_a_round_by_post_at_the_desk(client, tmp_path, hasty_plans):
+    client.post("/events", name="Open", minutes="2 weeks")
+    url = client.event_url()
+    client.act(url, "enter", files=[upload(file) for file in write_entries(tmp_path / "in", ["Ann", "Bo"]).iterdir()])
+    client.act(url, "pair")
+    client.act(url, "publish")
+
+    def form(step):
+        return next(each for each in forms_on(client.get(f"{url}/rounds")) if each.action.endswith(f"post/{step}"))
+
+    mail = ZipFile(BytesIO(client.post(form("mail").action, **form("mail").fields).data))
+    (name,) = [each for each in mail.namelist() if each.endswith("Ann-table-1-turn-1-orders.xlsx")]
+    filed = client.post(form("orders").action, **form("orders").fields, files=[(BytesIO(mail.read(name)), "re.xlsx")])
+    assert "Turn 1 of 30: no orders yet from Bo" in words(filed)
+    turn = form("turn")
+    assert "played turn 1" in words(client.post(turn.action, f"{url}/rounds", **turn.fields))
+    assert "out of date" in words(client.post(turn.action, f"{url}/rounds", **turn.fields))
+    assert "Turn 2 of 30" in client.get(f"{url}/download/site").text

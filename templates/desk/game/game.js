@@ -24,7 +24,42 @@ for (const input of all("[data-completes]")) {
   });
 }
 
-for (const select of all("select[data-corrects]")) select.addEventListener("change", () => select.form.submit());
+for (const select of all("select[data-corrects]")) select.addEventListener("change", () => select.form.requestSubmit());
+
+// Sending one line reloads the page, so what is in the other boxes is kept. A line that is refused comes back itself.
+for (const input of all("input[data-keeps]")) {
+  const key = `typed ${input.dataset.keeps}`;
+  input.value = sessionStorage.getItem(key) ?? input.value;
+  const remember = () => sessionStorage.setItem(key, input.value);
+  if (input.value !== (input.form.elements.was?.value ?? "")) remember();
+  input.addEventListener("input", remember);
+  input.form.addEventListener("submit", () => sessionStorage.removeItem(key));
+}
+
+const lookUp = document.getElementById("look-up");
+if (lookUp) {
+  const selects = all("select", lookUp);
+  const keyOf = (select) => `${select.name} ${lookUp.dataset.keeps}`;
+  let latest = 0;
+  const show = async () => {
+    const asked = ++latest;
+    selects.forEach((select) => sessionStorage.setItem(keyOf(select), select.value));
+    const picked = new URLSearchParams(selects.map((select) => [select.name, select.value]));
+    const reply = selects.every((select) => select.value) && (await fetch(`${lookUp.dataset.url}?${picked}`));
+    const html = reply?.ok ? await reply.text() : "";
+    if (asked === latest) document.getElementById("throws").innerHTML = html;
+  };
+  selects.forEach((select) => (select.value = sessionStorage.getItem(keyOf(select)) ?? ""));
+  lookUp.addEventListener("change", show);
+  for (const button of all("[data-picks]")) {
+    button.addEventListener("click", () => {
+      selects.find((select) => select.name === button.dataset.picks).value = button.value;
+      if (selects.every((select) => select.value)) lookUp.scrollIntoView({ block: "nearest" });
+      show();
+    });
+  }
+  show();
+}
 
 // What has been typed and not added must not be lost by ending the turn.
 document.querySelector("form[action$='/do/turn']")?.addEventListener("submit", (event) => {
