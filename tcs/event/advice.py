@@ -24,6 +24,15 @@ def next_steps(event: Event) -> list[Step]:
     if event.missing:
         first = next(round_.number for round_ in event.published if any(game.is_open for game in round_.games))
         earlier = first if first != len(event.published) else None
+        if event.round(first).is_by_post:
+            return [
+                Step(
+                    f"Play round {first} by post. Send each player their report and orders workbook.", "post", earlier
+                ),
+                Step("File the workbooks that come back.", "orders", earlier),
+                Step("Play the turn at every table.", "turn", earlier),
+                Step(f"Or file the results of {event.missing}.", "file", earlier),
+            ]
         return [
             Step(f"File the results of {event.missing}.", "file", earlier),
             Step("For one worked out on paper:", "result", earlier),

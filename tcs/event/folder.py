@@ -16,7 +16,13 @@ def folder_of(path: Path) -> Path:
 def papers_of_a_result(path: Path, round_number: int, table: int) -> Iterator[Path]:
     """The papers that may state one table's result, or rest on it."""
     patterns = (f"result-{table}.*", f"secret/table-{table}[ab]-*/ledger.*")
-    for pattern in (*(f"round-{round_number}/{each}" for each in patterns), "standings.*", "bracket.*", "report.*"):
+    for pattern in (
+        *(f"round-{round_number}/{each}" for each in patterns),
+        "standings.*",
+        "bracket.*",
+        "report.*",
+        "site.html",
+    ):
         yield from folder_of(path).glob(pattern)
 
 

@@ -99,6 +99,13 @@ class TableGame:
         self.told += told
 
 
+def games_of(event: Event, round_: Round, path: Path) -> Iterator[tuple[Pairing, Game]]:
+    """Each of a round's tables that has a game, with that game. `path` is the event's, to name it if one is damaged."""
+    for pairing in (each for each in round_.tables if each.refereed):
+        _follow_the_event(game := game_store.from_bytes(event.refereed[pairing.refereed], path), event, pairing)
+        yield pairing, game
+
+
 def open_table(event: Event, round_: Round, pairing: Pairing) -> str:
     """The key of a table's game, which is started if it has not been. Designs are hidden until they fire."""
     if not pairing.refereed:

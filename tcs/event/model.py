@@ -22,7 +22,8 @@ CRITERIA = {
     "opponents": "opponents' points",
     "head-to-head": "head to head",
 }
-SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report")
+SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report", "site")
+BY_POST_FROM = 24 * 60  # a round of so many minutes or more is played by post
 MOST = {"rounds": 99, "cut": 128, "minutes": 366 * 24 * 60, "seed": 999_999_999}
 CHOSEN_BY = "the event's"
 REFEREED = "Refereed by tcs"
@@ -48,6 +49,7 @@ class Settings:
     paper: str = "a4"
     ink_saving: bool = False
     logo: str = ""  # a data: URL
+    deadline: str = ""  # for entries, in the organiser's own words
 
     @property
     def length(self) -> str:
@@ -207,6 +209,10 @@ class Round:
     @property
     def title(self) -> str:
         return f"Round {self.number}, the {self.knockout_name}" if self.knockout_name else f"Round {self.number}"
+
+    @property
+    def is_by_post(self) -> bool:
+        return self.minutes >= BY_POST_FROM
 
     @property
     def published(self) -> bool:

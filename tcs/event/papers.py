@@ -18,8 +18,10 @@ from tcs.event.entries import registered
 from tcs.event.model import ELIMINATION, Entrant, Event, Pairing, Round
 from tcs.event.returns import rescored, stamp
 from tcs.event.settings import order_in_words, plan
+from tcs.event.site import public_games
 from tcs.event.standings import champion, shown_margins, standings
 from tcs.printing import documents, render
+from tcs.printing.booklet import booklet_context
 from tcs.printing.counter_sheets import CounterOptions
 from tcs.printing.names import names_in, short_form
 from tcs.printing.render import Document, File
@@ -58,8 +60,8 @@ class Papers:
         return File(PurePath(folder, SCENARIO_FILE), scenario_file.to_toml(self.scenario).encode("utf-8"))
 
     def entry_pack(self) -> Iterator[File]:
-        rows = documents.scenario_rows(self.scenario)
-        yield File(PurePath("entry-pack", "rules.pdf"), self._document("rules", rows=rows, scenario_file=SCENARIO_FILE))
+        booklet = self._document("rules", **booklet_context(self.scenario), scenario_file=SCENARIO_FILE)
+        yield File(PurePath("entry-pack", "rules.pdf"), booklet)
         yield self._scenario_file("entry-pack")
         yield File(PurePath("entry-pack", "fleet.xlsx"), blank_workbook(self.scenario, SCENARIO_FILE))
 
@@ -176,6 +178,13 @@ class Papers:
             self._document("report", **context, **self._bracket_pages(), fleets=fleets, usp_block=usp_block),
         )
 
+    def site(self) -> Iterator[File]:
+        """One page for a club's website. It has no design, even when the lists have been revealed."""
+        rounds_ = [(round_, list(public_games(self.event, round_))) for round_ in reversed(self.event.published)]
+        context = self._document("site", **standings_context(self.event), rounds=rounds_).context
+        page = render.environment(self.style.templates).get_template("event/site.html").render(context)
+        yield File(PurePath("site.html"), page.lstrip().encode("utf-8"))
+
     def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
         """One of SHEETS, for the latest round unless another is named."""
         by_round: dict[str, Callable[[Round], Iterator[File]]] = {
@@ -193,6 +202,7 @@ class Papers:
             "standings": self.standings,
             "bracket": self.bracket,
             "report": self.report,
+            "site": self.site,
         }[sheet]()
 
 

@@ -52,6 +52,8 @@ def change(event: Event, **choices: Any) -> str:
     choices = {key: value for key, value in choices.items() if value is not None}
     if "name" in choices:
         choices["name"] = one_line(choices["name"]) or old.name
+    if "deadline" in choices:
+        choices["deadline"] = one_line(choices["deadline"])[:200]
     if choices.get("format", SWISS) != SWISS:
         choices = {"rounds": 0, "cut": 0} | choices
     new = replace(old, **choices)

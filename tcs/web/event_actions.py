@@ -12,12 +12,13 @@ from tcs.desk import match as matches
 from tcs.desk.games import table_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
-from tcs.event import collecting, entries, filing, games, results, returns, rounds, settings, store
+from tcs.event import collecting, entries, filing, games, postal, results, returns, rounds, settings, store
 from tcs.event.lengths import minutes_of
 from tcs.event.model import SWISS, Entrant, Event, Pairing, Round
+from tcs.printing.render import File
 from tcs.printing.style import logo_url
 from tcs.scoring.ending import ENDINGS
-from tcs.support.files import check_size, write_atomically
+from tcs.support.files import check_size, safe_name, write_atomically
 from tcs.support.problems import InputError, Told, refuse
 from tcs.web import forms
 from tcs.web.forms import desk
@@ -45,6 +46,7 @@ def _choices() -> dict[str, Any]:
         **{name: (forms.whole(name) or 0) if is_swiss else 0 for name in ("rounds", "cut")},
         "minutes": minutes_of(_field("minutes")),
         "seed": forms.whole("seed"),
+        "deadline": request.form.get("deadline"),
         "order": settings.parse_order(",".join(request.form.get(f"order_{n}", "") for n in range(4)))
         if "order_0" in request.form
         else None,
@@ -193,6 +195,22 @@ def open_game(key: str) -> Any:
         refuse_if_changed(request.form.get("seen"), seen_key(event, "game", request.form))
         game = games.open_table(event, *_posted_game(event))
     return redirect(url_for("game.board", key=table_key(key, game)), 303)
+
+
+@pages.post("/event/<key>/post/<any(mail, orders, turn):step>")
+def by_post(key: str, step: str) -> Any:
+    """One of the three steps of a turn by post."""
+    event, number = store.load(path := desk().event_path(key)), forms.whole("round")
+    refuse_if_changed(request.form.get("seen"), seen_key(event, step, request.form))
+    if step == "mail":
+        files = (File(name, data) for name, data in postal.mail(path, number).items())
+        return forms.send(files, f"{safe_name(event.settings.name)}-round-{number}-post")
+    forms.tell(
+        postal.play_turn(path, number)
+        if step == "turn"
+        else postal.file_orders(path, forms.required_uploads("files"), number)
+    )
+    return redirect(url_for("event.show", key=key, tab="rounds", round=number), 303)
 
 
 @pages.post("/event/<key>/fight")

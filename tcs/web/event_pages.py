@@ -1,12 +1,13 @@
 """The Event pages, which change nothing."""
 
+import io
 import secrets
 from collections import deque
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
-from flask import Blueprint, abort, current_app, render_template, request
+from flask import Blueprint, abort, current_app, render_template, request, send_file
 
 from tcs.desk import event_grids, questions
 from tcs.desk.seen import seen_key
@@ -14,9 +15,11 @@ from tcs.event import rounds, store
 from tcs.event.advice import next_steps
 from tcs.event.caveats import caveats
 from tcs.event.entries import registered
+from tcs.event.games import games_of
 from tcs.event.model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.papers import Papers, bound_together, page_count, standings_context
 from tcs.event.settings import plan
+from tcs.game.reports import state_in_words
 from tcs.printing.render import File, bound, rendered
 from tcs.support.files import safe_name
 from tcs.support.problems import InputError, refuse
@@ -67,7 +70,7 @@ def show(key: str, tab: str | None) -> str:
     event = _load(key)
     tab = tab or _TAB_OF.get(next_steps(event)[0].action, "rounds")
     number = forms.whole("round")
-    context = {
+    context: dict[str, Any] = {
         "on_page": event.rounds[min(number or len(event.rounds), len(event.rounds)) - 1] if event.rounds else None,
         "doubts": list(rounds.doubts(event)) if event.draft else [],
         "may_pair": rounds.next_stage(event) is not None,
@@ -75,6 +78,9 @@ def show(key: str, tab: str | None) -> str:
         "questions": questions.waiting(desk(), key, event),
         "has_bracket": bool(event.stage(ELIMINATION)),
     }
+    if tab == "rounds" and (round_ := context["on_page"]):
+        played = list(games_of(event, round_, desk().event_path(key)))
+        context["game_states"] = {pairing.table: state_in_words(game) for pairing, game in played if pairing.is_open}
     return _page(tab, key, event, tab, **context, **standings_context(event))
 
 
@@ -146,6 +152,8 @@ def download(key: str, sheet: str) -> Any:
         name += f"-round-{round_.number}" + (f"-table-{table}" if table else "")
         sheets = [rendered(file) for file in Papers(event).results(round_, [round_.at_table(table)] if table else None)]
         return _send_as(name, [bound(PurePath("results.pdf"), sheets, f"Round {round_.number}: results")])
+    if sheet == "site":
+        return send_file(io.BytesIO(next(Papers(event).site()).data), download_name=f"{name}.html", as_attachment=True)
     if sheet not in SHEETS:
         abort(404)
     if sheet in ("pairings", "slips"):

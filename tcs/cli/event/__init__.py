@@ -2,9 +2,9 @@
 
 import click
 
-from tcs.cli.event import before, output, play, views
+from tcs.cli.event import before, output, play, postal, views
 
-_IN_ORDER = (*before.COMMANDS, *play.COMMANDS, *views.COMMANDS, *output.COMMANDS)
+_IN_ORDER = (*before.COMMANDS, *play.COMMANDS, *postal.COMMANDS, *views.COMMANDS, *output.COMMANDS)
 
 
 class _Commands(click.Group):

@@ -27,6 +27,7 @@ def _settings_options(command: Command) -> Command:
         click.option("--rounds", metavar="N", type=int, help="Rounds of Swiss (enough to leave one unbeaten)."),
         click.option("--cut", metavar="N", type=int, help="After the Swiss, the top N play single elimination."),
         minutes_option,
+        click.option("--deadline", metavar="TEXT", help="When entries close, in your own words, for the entry pack."),
         click.option("--seed", metavar="N", type=int, help="The same seed and entrants give the same pairings."),
         click.option(
             "--order",
@@ -51,7 +52,7 @@ def _settings_options(command: Command) -> Command:
 def new(file: Path, name: str | None, **choices: Any) -> None:
     """Start an event."""
     store.create(file, event := settings.new_event(name or file.stem, **choices))
-    tell([f"Wrote {file}. {event.log[0].text}"])
+    tell([f"Wrote {file}. {event.log[0].text}", event.settings.scenario.caveat or ""])
     advise(event, file, every=True)
 
 

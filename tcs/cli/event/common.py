@@ -74,6 +74,7 @@ _COMMANDS = {
     "decide": "decide {} NAME",
     "swap": "swap {} NAME NAME",
     "file": "file {} FOLDER",
+    "orders": "orders {} FOLDER",
     "result": "result {} TABLE --lost A B",
     "report": "print {} report",
     "entry-pack": "print {} entry-pack",

@@ -64,7 +64,7 @@ def swap(file: Path, one: str, other: str) -> None:
 @output_option
 @templates_option
 def publish(file: Path, start: str, no_paper: bool, output: Path | None, templates: Path | None) -> None:
-    """Fix the draft, and write its pairings and table packs."""
+    """Fix the draft, and write its pairings and table packs. A round of a day or more is by post, and has no packs."""
     with store.changing(file) as event:
         told = rounds.publish(event, start)
     tell([told])
@@ -74,7 +74,8 @@ def publish(file: Path, start: str, no_paper: bool, output: Path | None, templat
         from tcs.event.papers import Papers
 
         papers, round_ = Papers(event, templates), event.round()
-        print_all(chain(papers.pairings(round_), papers.slips(round_), papers.packs(round_)), folder_of(file, output))
+        for_tables = () if round_.is_by_post else chain(papers.slips(round_), papers.packs(round_))
+        print_all(chain(papers.pairings(round_), for_tables), folder_of(file, output))
     advise(event, file, every=True)
 
 

@@ -11,9 +11,11 @@ from tcs.cli.terminal import BAD, DOUBT, FAINT, STRONG, paragraph, say, table
 from tcs.event import rounds, store
 from tcs.event.caveats import caveats
 from tcs.event.entries import registered
+from tcs.event.games import games_of
 from tcs.event.model import ELIMINATION, Event, Round
 from tcs.event.settings import order_in_words, plan
 from tcs.event.standings import shown_margins, standings
+from tcs.game.reports import state_in_words
 from tcs.legality.verdict import JSON_FORMAT
 from tcs.support.figures import counted
 
@@ -89,6 +91,9 @@ def status(file: Path) -> None:
     if event.rounds:
         say()
         print_round(event, event.rounds[-1])
+        for pairing, game in games_of(event, event.rounds[-1], file):
+            if pairing.is_open:
+                paragraph(f"Table {pairing.table}: {state_in_words(game)}.", 2)
     advise(event, file, every=True)
 
 
