@@ -23,8 +23,6 @@ def verdict_word(verdict: Verdict) -> Piece:
 
 def print_scenario(scenario: Scenario) -> None:
     paragraph(f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}.")
-    if scenario.caveat:
-        paragraph(scenario.caveat, style=FAINT)
 
 
 def _bar(gauge: Gauge) -> Piece:

@@ -7,7 +7,7 @@ import click
 from tcs.cli import reports
 from tcs.cli.options import require_suffix
 from tcs.cli.outputs import OUTPUT, force_option, guard, write
-from tcs.cli.terminal import FAINT, say, table
+from tcs.cli.terminal import FAINT, paragraph, say, table
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, SETTINGS
 from tcs.support.text import one_line
@@ -24,12 +24,17 @@ def show(choice: str) -> None:
     """Show every rule of a preset or a scenario file."""
     scenario = scenario_file.load(choice, "a preset" if scenario_file.preset(choice) else f"read from {choice}")
     reports.print_scenario(scenario)
+    if scenario.caveat:
+        paragraph(scenario.caveat, style=FAINT)
     say()
     rows = (
         (key, scenario_file.value_text(scenario.value(key)), (setting.meaning, FAINT))
         for key, setting in SETTINGS.items()
+        if key != "house_rules"
     )
     table(("Key", "Value", "Meaning"), rows, "<<<", indent=0)
+    for line in ["", "House rules:", *scenario.house_rules.splitlines()] if scenario.house_rules else ():
+        paragraph(line)
 
 
 @command.command("new")
