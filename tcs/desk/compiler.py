@@ -23,6 +23,10 @@ class Compiler:
                 command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, cwd=_PACKAGE_FOLDER
             )
 
+    @property
+    def works_ahead(self) -> bool:
+        return self._process is not None
+
     def wait(self, wants_to_stop: Callable[[], bool]) -> None:
         """Wait until the engine is in numba's cache. If that fails, the first fight will compile it, and say why."""
         while self._process and self._process.poll() is None and not wants_to_stop():

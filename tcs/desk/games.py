@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tcs.desk.folder import Desk
+from tcs.desk.jobs import Job
 from tcs.desk.records import key_of
 from tcs.event import store as event_store
 from tcs.event.games import TableGame, games_of
+from tcs.game.board import Board
 from tcs.game.model import Game
+from tcs.game.plans import make_plans
 from tcs.game.reports import state_in_words
 from tcs.game.store import SUFFIX, GameFile
 from tcs.support.files import safe_name
@@ -99,6 +102,18 @@ def seen_key(game: Game, action: str, side: int | None = None) -> str:
     elif action == "undo":
         discarded = game.open_turn
     return key_of(len(game.plays), game.turn, game.open_turn is None, game.conceded, len(game.seeds), discarded)
+
+
+def plan_ahead(desk: Desk, key: str, game: Game) -> None:
+    """Have the captains start on their plans while the players look at the board."""
+
+    def work(job: Job) -> None:
+        desk.compiler.wait(lambda: job.is_stopping)
+        if not job.is_stopping:
+            make_plans(Board(game, None), lambda: job.is_stopping)
+
+    if desk.compiler.works_ahead and game.plans is None and not game.is_over:
+        desk.jobs.started(f"plans for {key}", work)
 
 
 def board_reader(game: Game) -> int | None:

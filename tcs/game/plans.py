@@ -1,6 +1,7 @@
 """The captains' plans in a game. They are made once, by trial battles, and kept in its file."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
@@ -11,18 +12,21 @@ from tcs.game.model import Game, OrderWords
 from tcs.game.store import Home
 from tcs.workbook.orders.reader import orders_from_words
 
+_ONE_AT_A_TIME = threading.Lock()  # so that whoever wants plans that are being made waits for those
 
-def _made(board: Board) -> list[OrderWords]:
+
+def make_plans(board: Board, wants_to_stop: Callable[[], bool] = lambda: False) -> list[OrderWords]:
     """Each captain's likeliest plan. In a hidden game it plans against a fleet like its own. That needs numba."""
     if not find_spec("numba"):
         return [[], []]
     from tcs.trials.plans import plans_for
 
-    sides, scenario = (
-        [Contender(each.verdict, damage=each.damage) for each in board.muster.combatants],
-        board.game.scenario,
-    )
-    plans = [plans_for([own, own], scenario)[0] for own in sides] if board.game.hides else plans_for(sides, scenario)
+    sides = [Contender(each.verdict, damage=each.damage) for each in board.muster.combatants]
+    with _ONE_AT_A_TIME:
+        if board.game.hides:
+            plans = [plans_for([own, own], board.game.scenario, wants_to_stop)[0] for own in sides]
+        else:
+            plans = plans_for(sides, board.game.scenario, wants_to_stop)
     return [[row.as_words(own.fleet) for row in mix[0][1]] for own, mix in zip(sides, plans, strict=True)]
 
 
@@ -32,7 +36,7 @@ def plan_of(board: Board, side: int, orders: OrderWords) -> list[OrderRow]:
     if not leaves_a_blank(orders_from_words(orders, fleet, "")):
         return []
     if game.plans is None:
-        game.plans = _made(board)
+        game.plans = make_plans(board)
     return list(orders_from_words(game.plans[side], fleet, "").rows)
 
 

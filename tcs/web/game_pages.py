@@ -66,7 +66,7 @@ def home() -> str:
 
 @pages.get("/game/<key>")
 def board(key: str) -> str:
-    game = _game(key)
+    games.plan_ahead(desk(), key, game := _game(key))
     open_turn = referee.open_turn_of(game) if game.open_turn else None
     sight = Sight(open_turn.board if open_turn else Board.latest(game), games.board_reader(game))
     last, is_typed = (

@@ -61,17 +61,22 @@ for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
 
-function showBusy() {
+// A download leaves the page where it is, so its notice goes by itself. One with words of its own waits for the next page.
+function showBusy(control) {
   const busy = document.getElementById("busy");
+  busy.dataset.usual ??= busy.textContent;
+  busy.textContent = control.dataset.slow || busy.dataset.usual;
   busy.hidden = false;
-  setTimeout(() => (busy.hidden = true), 6000);
+  if (!control.dataset.slow) setTimeout(() => (busy.hidden = true), 6000);
 }
+addEventListener("pageshow", () => document.getElementById("busy")?.toggleAttribute("hidden", true));
 
 addEventListener("submit", (event) => {
   const form = event.target;
   const question = event.submitter?.dataset.confirm;
   if (event.defaultPrevented || (question && !confirm(question))) return event.preventDefault();
-  if ("slow" in form.dataset || event.submitter?.matches("[data-slow]")) showBusy();
+  const slow = [event.submitter, form].find((each) => each?.matches("[data-slow]"));
+  if (slow) showBusy(slow);
   if (form.method !== "post" || event.submitter?.formMethod === "get") return;
   // A double click posts once.
   if (Date.now() - form.dataset.sent < 1500) return event.preventDefault();
@@ -85,7 +90,7 @@ addEventListener("click", (event) => {
   const { adds, copies } = target.dataset;
   if (adds) target.href = `${target.getAttribute("href").split("?")[0]}?${new URLSearchParams({ [adds]: chosen(adds) })}`;
   if (copies) target.value = chosen(copies);
-  if (target.matches("a[data-slow]")) showBusy();
+  if (target.matches("a[data-slow]")) showBusy(target);
   if (target.matches("[data-back]")) history.back();
 });
 

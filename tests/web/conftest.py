@@ -73,7 +73,7 @@ def page(request):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         context = browser.new_context(viewport={"width": 1024, "height": 640}, base_url=server.url)
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(120_000)  # a game's first turn waits for the captains' plans
         trouble = []
         context.on("weberror", lambda error: trouble.append(error.error))
         context.on("request", lambda sent: sent.url.startswith(server.url) or trouble.append(sent.url))

@@ -109,7 +109,7 @@ def test_no_cure_says_that_an_auto_hull_will_overflow(client):
     url = client.post("/design", blank="").request.path
     cells = {"Missile mount": "triple turret", "Missile count": "30", "Missile batteries": "3", "Computer": "1"}
     client.type(url, *(["1", label, text] for label, text in cells.items()))
-    assert "Fit computer 3." in words(client.get(url))
+    assert "Fit computer 2bis. Warship" in words(client.get(url))
 
 
 def test_a_search_goes_on_after_a_restart_and_a_study_gives_threats(
