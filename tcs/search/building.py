@@ -201,7 +201,7 @@ def _renamed_apart(classes: list[Ship], own: int, kept_names: frozenset[str]) ->
 
 
 def _row(hulls: NamedHulls | None, cells: Cells) -> OrderRow:
-    return OrderRow(hulls, {label: list(cell) if isinstance(cell, tuple) else cell for label, cell in cells})
+    return OrderRow(hulls, {label: list(cell) if type(cell) is tuple else cell for label, cell in cells})  # not a When
 
 
 def _contender(blueprint: Blueprint, classes: list[Ship], scenario: Scenario) -> Contender | None:
