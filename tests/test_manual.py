@@ -53,7 +53,8 @@ def test_python_examples_run(name, monkeypatch):
 
 @pages_with("toml")
 def test_scenario_examples_are_read(name):
-    assert [scenario_file.parse(example, "file").name for example in blocks(name, "toml")] == ["Winter Open"]
+    for example in blocks(name, "toml"):
+        assert f'name = "{scenario_file.parse(example, "file").name}"' in example
 
 
 @pytest.mark.parametrize("name", PAGES)

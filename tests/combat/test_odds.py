@@ -374,7 +374,8 @@ def test_the_match_up_sheet_has_the_same_figures_as_the_terminal(cli, fleet_file
     ]
     assert "5/12 = 41.7%" in cli("odds", *files).out
     cli("odds", *files, "-o", "odds.pdf")
-    first, second, last = texts(tmp_path / "odds.pdf")
+    first, second, last, strips, *_ = texts(tmp_path / "odds.pdf")
+    assert "radiation +6" in strips
     assert "against =Fury" in first and "against <b>" in second and "long 8+ 41.7%" in first and "surface +6" in last
 
 

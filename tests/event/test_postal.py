@@ -58,7 +58,7 @@ def test_eight_players_play_a_round_to_its_standings_in_three_commands_a_turn(cl
     cli("event", "print", "open", "site")
     page = (tmp_path / "open" / "site.html").read_text(encoding="utf-8")
     assert page.count("<details>") == 4 and "Final standings" in page and "=Ed &lt;b&gt;" in page
-    assert not any(secret in page for secret in ("Skiff", "never", "http"))
+    assert not any(secret in page for secret in ("Skiff", "Withdraw", "http"))
 
 
 def test_slips_in_the_post_are_named_and_the_rest_is_filed(cli, rules, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from tcs.combat.tables import LONG, SHORT
-from tcs.game import advice, recording, referee, reports, verifying
+from tcs.game import advice, corrections, recording, referee, reports, verifying
 from tcs.game.board import Board
 from tcs.game.model import CalledLine, Player
 from tcs.game.places import in_lines, places
@@ -31,7 +31,7 @@ def seen(game, reader, side):
 def typed(game, *lines):
     referee.begin_turn(game, with_own_dice=True)
     for text in lines:
-        referee.change_calls(game, None, CalledLine(0, text))
+        corrections.change_line(game, game.turn + 1, None, CalledLine(0, text), is_sure=True)
     return game
 
 
@@ -144,12 +144,12 @@ def test_typed_results_offer_the_legal_choices_and_can_be_corrected():
     game = typed(game_of(), "Florin, Weapon-1 x2, Fuel-1", "Groat 1-2 critical: power plant")
     first, second = referee.open_turn_of(game).choices[0]
     assert (first.allowed, first.taken, second.allowed) == (["missile", "laser", "sand"], "missile", ["laser", "sand"])
-    referee.change_calls(game, 0, CalledLine(0, "Florin, Weapon-1 x2, Fuel-1", {"0": "sand"}))
+    corrections.change_line(game, 1, 0, CalledLine(0, "Florin, Weapon-1 x2, Fuel-1", {"0": "sand"}))
     assert [choice.taken for choice in referee.open_turn_of(game).choices[0]] == ["sand", "missile"]
     referee.play_turn(game)
     assert seen(game, 0, 0).count("no power") == 1
     referee.undo(game)
-    referee.change_calls(game, 1, None)
+    corrections.change_line(game, 1, 1, None)
     assert "no power" not in seen(played(game, 1), 0, 0)
     assert verifying.first_disagreement(game) is None
 
@@ -188,7 +188,7 @@ def test_a_hull_short_of_power_fires_what_its_owner_leaves_on():
 
 def test_the_captains_suggestion_is_a_legal_set_of_orders_and_the_odds_stand_beside_each_target():
     game = played(game_of("granite", "rapier", "1982"), 1)
-    suggested = advice.suggestion(game, 0)
+    suggested = advice.Advice(game, 0).as_orders
     assert {"Ships": "Sledge", "Position": "safe area"} in suggested
     order(game, 0, *suggested)
     (at_estoc,) = (each for each in advice.prospects(Sight(Board.latest(game), 0))["Menhir"] if each.target == "Estoc")

@@ -133,4 +133,5 @@ def test_a_plant_typed_as_its_usp_letter_is_explained(fleet_file):
 def test_every_code_has_a_case():
     tested = {line.split()[1] for _, _, lines in CASES for line in lines}
     tested |= {code for worked in case("legality")["cases"] for code in worked["errors"]}
-    assert tested == set(RULES) - {"input", "file-format", "damage-sheet", "hit-log", "orders"}
+    tested_elsewhere = {"input", "file-format", "damage-sheet", "hit-log", "orders", "banned"}
+    assert tested == set(RULES) - tested_elsewhere

@@ -137,7 +137,7 @@ def test_it_fits_a_phone_has_no_dead_link_and_reads_other_kinds_of_file(address,
             "Class;Étoile\nCount;1\nTech level;13\nTons;1000\nConfiguration;4\n".encode("cp1252")
         )
         (junk := tmp_path / "fleet.xlsb").write_bytes(b"PK\x03\x04 not a zip")
-        for file, expected in ((text, "Étoile"), (junk, "as .xlsx")):
+        for file, expected in ((text, "Étoile"), (junk, "save it as an Excel workbook")):
             tab.press("Check")
             tab.drop(file)
             assert expected in tab.text()

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 from itertools import pairwise
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -84,7 +85,7 @@ def test_tracks_can_be_marked_in_pencil_and_only_a_spinal_mount_has_spinal_marks
 def test_every_page_of_a_match_up_names_its_firer(cli):
     assert cli("odds", SAMPLES / "eurisko.xlsx", SAMPLES / "rapier.xlsx", "--scenario", 1982, "-o", "o.pdf").status == 0
     names = [ship.name for name in ("eurisko", "rapier") for ship in samples.read(name).fleet.ships]
-    *pages, _ = paper.texts(Path("o.pdf"))
+    pages = list(takewhile(lambda page: "MATCH-UP Damage" not in page, paper.texts(Path("o.pdf"))))
     assert len(pages) > 2 and all(any(f"{name} fires To" in page for name in names) for page in pages)
 
 

@@ -27,9 +27,9 @@ def test_a_newcomer_designs_a_legal_fleet_from_blank_and_loses_nothing(page, ser
     field(page, "Missile count").press_sequentially("12")
     field(page, "Armor added").select_option("9")
     field(page, "Drop tanks").fill("auto")
-    expect(page.locator("#findings")).to_contain_text("Add a class whose Role is tug")
+    expect(page.locator("#findings")).to_contain_text("no class is a tug")
     expect(page.locator("#figures")).to_contain_text("120 of 120")
-    press(page, "Add a tug")
+    press(page, "Add a tug", page.locator("#findings"))
     expect(page.locator("#stamp")).to_contain_text(re.compile(r"^\s*LEGAL.*0 warnings", re.DOTALL))
 
     page.locator("#classes a").first.click()
@@ -120,9 +120,20 @@ def test_a_search_runs_at_the_desk_and_its_report_outlasts_a_restart(client, fle
     link = re.search(r'href="([^"]+what=workbook)"', page.text)[1]
     (path := tmp_path / "found.xlsx").write_bytes(client.get(link).data)
     assert tcs.check(path).legal
-    assert 'no class "Nobody" to lock' in words(
-        client.post("/optimise", "/optimise", a="granite", minutes="1", lock="Nobody")
-    )
+
+
+def test_a_class_that_is_ticked_is_kept_by_the_search(client, fleet_file, tmp_path):
+    own = upload(fleet_file([bare(Class="Keeper", Count=2), bare(Class="Loose")], Scenario="billion"))
+    ticks = client.post("/optimise", file_a=own, b="billion", show_locks="")
+    assert "2 Keeper" in words(ticks)
+    keys = {name: ticks.request.args[name] for name in "ab"}
+    url = client.post("/optimise", **keys, locks_for=keys["a"], lock="Keeper", tries="30", seed="1").request.path
+    client.app.extensions["desk"].jobs.get(url.rpartition("/")[2]).wait()
+    link = re.search(r'href="([^"]+what=workbook)"', client.get(url).text)[1]
+    (path := tmp_path / "found.xlsx").write_bytes(client.get(link).data)
+    before, after = client.app.extensions["desk"].workbooks.entry(keys["a"]).fleet, tcs.read(path).fleet
+    assert after.fingerprint != before.fingerprint
+    assert (after.by_name["Keeper"].count, after.by_name["Keeper"].cost) == (2, before.by_name["Keeper"].cost)
 
 
 def test_the_other_games_are_at_the_desk(page, audit, tmp_path):

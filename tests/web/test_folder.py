@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import tcs
+from tcs.cli import COMMANDS
 from tcs.cli.remedies import WAYS as TERMINAL_WAYS
 from tcs.desk.remedies import WAYS
 from tcs.support.problems import Remedy
@@ -50,10 +51,9 @@ def texts_outside_the_terminal():
         yield from file.read_text(encoding="utf-8").splitlines()
 
 
-def test_no_message_of_the_desk_names_a_flag_or_a_command(cli):
-    commands = re.findall(r"^  (\w+)  ", cli("--help").out.partition("Commands:")[2], re.MULTILINE)
-    pattern = re.compile(rf"(?<![\w-])--[a-z]|\btcs ({'|'.join(commands)})\b")
-    assert len(commands) > 10 and sum(map(bool, map(pattern.search, TERMINAL_WAYS.values()))) > 10
+def test_no_message_of_the_desk_names_a_flag_or_a_command():
+    pattern = re.compile(rf"(?<![\w-])--[a-z]|\btcs ({'|'.join(COMMANDS)})\b")
+    assert sum(map(bool, map(pattern.search, TERMINAL_WAYS.values()))) > 10
     assert [text for text in texts_outside_the_terminal() if pattern.search(text.replace("--prefix", ""))] == []
     assert set(WAYS) == set(TERMINAL_WAYS) == set(Remedy)
 

@@ -17,7 +17,9 @@ from tests.web.support import Client, forms_on, upload, words
 # These only add something new, or stop a job, so no change elsewhere can make them harmful.
 ONLY_ADD = {
     *("act.create", "act.open_", "game_act.start", "game_act.open_", "design.start", "score.start", "search.start"),
-    *("fight.start", "fight.what_if", "fight.stop", "side_games.take", "check.explain"),
+    *("fight.start", "fight.what_if", "fight.stop", "side_games.take", "check.explain", "earlier.load_work"),
+    *("fight.go_on", "fight.weaknesses", "fight.make_a_change", "fight.to_the_designer", "fight.fight_with_orders"),
+    *("search.go_on", "study.start", "study.go_on"),
 }
 # These send single cells as they are typed, and the page is then shown what any other tab has typed.
 TYPING = {"score.edit", "design.type_in"}
@@ -155,11 +157,11 @@ def stale_other_forms(tabs, tmp_path):
     tabs.tried.add(("scenarios.save", None))
     draft = tabs.send(fleet, "/design").request.path
     tabs.refuse_when_stale(draft, lambda: client.type(draft, ["1", "Armor added", "1"]))
+    tabs.refuse_when_stale(f"{draft}/orders", lambda: client.type(draft, ["1", "Armor added", "3"]))
     tabs.refuse_when_stale("/design", lambda: client.type(draft, ["1", "Armor added", "2"]))
 
 
 def test_no_form_acts_from_a_stale_page_or_without_saying_what_it_showed(tmp_path):
-
     tabs = Tabs(tmp_path / "desk")
     stale_event_forms(tabs, tmp_path)
     stale_game_forms(tabs)
