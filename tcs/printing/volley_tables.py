@@ -49,9 +49,14 @@ def strip_error_in_percent() -> int:
 
 
 def _strip(title: str, cells: list[str]) -> FixedTable:
-    blocks = [_cells((cell or "." for cell in cells[start : start + 6]), 4) for start in range(0, len(cells), 6)]
-    rows = [(str(row + 1), " |".join(blocks[6 * row : 6 * row + 6])) for row in range(6)]
-    return FixedTable(title, " " + "  ".join(f"{f'second die {block}':^24}" for block in range(1, 7)), rows)
+    """Two lines for each face of the first die, with three blocks of six cells in each."""
+    blocks = [_cells((cell or "." for cell in cells[start : start + 6]), 5) for start in range(0, len(cells), 6)]
+    rows = [
+        (f"{line // 2 + 1}, {'4-6' if line % 2 else '1-3'}", " |".join(blocks[3 * line : 3 * line + 3]))
+        for line in range(12)
+    ]
+    headings = (f"second die {block} or {block + 3}" for block in (1, 2, 3))
+    return FixedTable(title, "dice  " + "  ".join(f"{heading:^30}" for heading in headings), rows)
 
 
 def strips(throws: Iterable[DamageThrow]) -> Iterator[FixedTable]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tcs.ships.design import System
 from tcs.ships.digits import DIGITS
+from tcs.ships.tables import COMPUTERS
 from tcs.ships.weapon_tables import Weapon
 from tcs.support.figures import Amount, number
 
@@ -26,6 +27,11 @@ MCR_PER_FUEL_TON = Fraction("0.025")
 MCR_PER_TURRET = 3
 MCR_PER_BAY = 50
 MCR_PER_CREW = 1
+
+
+def computer_prices(suffix: str) -> str:
+    """The MCr of each model from 1 up, plain or "fib" or "bis", for working table 11 on paper."""
+    return ", ".join(str(row.mcr) for model, row in COMPUTERS.items() if model[1:] == suffix)
 
 
 class LossTable(NamedTuple):
