@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -63,8 +63,10 @@ class Judge(NamedTuple):
     opponents: Mapping[int, bytes]  # pickled, by their numbers
     weights: Weights
 
-    def _fight(self, contender: Contender, opponent: int, battles: int, *dice: int) -> Record:
-        arena = Arena([contender, _unpacked(self.opponents[opponent])], self.game)
+    def _arena(self, contender: Contender, opponent: int) -> Arena:
+        return Arena([contender, _unpacked(self.opponents[opponent])], self.game)
+
+    def _fight(self, arena: Arena, opponent: int, battles: int, *dice: int) -> Record:
         return record_of(arena.fight(battles, np.random.default_rng([self.seed, opponent, *dice])))
 
     def candidate(self, blueprint: Blueprint, number: int, emitter: str = "") -> Candidate | None:
@@ -77,11 +79,15 @@ class Judge(NamedTuple):
         """Fight so many battles with each opponent. The `number` gives dice that no other battle has."""
         contender = built(blueprint, self.scenario)
         assert contender is not None
-        return {opponent: self._fight(contender, opponent, count, number, 0) for opponent, count in battles.items()}
+        return {
+            opponent: self._fight(self._arena(contender, opponent), opponent, count, number, 0)
+            for opponent, count in battles.items()
+        }
 
     def _keeps_up(self, candidate: Candidate, rival: Candidate | None, best: float) -> bool:
         contender, weights = built(candidate.blueprint, self.scenario), self.weights
         assert contender is not None
+        arena = cache(partial(self._arena, contender))
         for heat, (battles, slack) in enumerate(_HEATS, 1):
             behind = 0.0
             # It first meets those that its rival does best against, where it has most to lose.
@@ -89,7 +95,7 @@ class Judge(NamedTuple):
                 weights, key=lambda each: -weights[each] * (2 + rival.records[each].merit if rival else 1)
             ):
                 is_one_sided = heat > 2 and abs(candidate.records[opponent].merit) > ONE_SIDED
-                fought = self._fight(contender, opponent, 1 if is_one_sided else battles, candidate.number, heat)
+                fought = self._fight(arena(opponent), opponent, 1 if is_one_sided else battles, candidate.number, heat)
                 candidate.add({opponent: fought})
                 if rival and heat == 1:
                     behind += weights[opponent] * (rival.records[opponent].merit - fought.merit)
