@@ -15,6 +15,8 @@ from tcs.trials.rehearsal import Picks, Rehearsal
 # How many changes go on to each heat of the race, and the pairs of battles that each then fights.
 _HEATS = ((None, 1), (12, 3), (4, 8))
 _BATTLES_FOR_THE_TABLE, _MOST_PLANS = 40, 12
+# Battles of less work than this are fought several times as often, since small fleets leave more to luck.
+_WORK_OF_A_USUAL_BATTLE, _MOST_TIMES = 150_000, 8
 _WORTH_ANSWERING, _LEAST_SHARE = 0.16, 0.08  # a gain of 0.02 is a point of the chance to win
 
 
@@ -30,6 +32,7 @@ class Replies:
         self._plans = [own, own if rehearsal.are_twins else [first[1]]]
         self._table: dict[tuple[Picks, ...], float] = {}  # the first side's wins less its defeats, as a share
         self._shares, self._scale = [np.ones(1), np.ones(1)], 1.0
+        self._times = int(np.clip(_WORK_OF_A_USUAL_BATTLE * rehearsal.battles / rehearsal.work, 1, _MOST_TIMES))
 
     def mix(self, side: int) -> list[tuple[float, Picks]]:
         """A side's plans with their shares, the likeliest first."""
@@ -40,11 +43,11 @@ class Replies:
         """Fill in the table, and find each side's best mix in it."""
         are_twins, pairs = self._rehearsal.are_twins, [(a, b) for a in self._plans[0] for b in self._plans[1]]
         new = [pair for pair in pairs if pair not in self._table and not (are_twins and pair[0] > pair[1])]
-        fought = self._rehearsal.fought([pair for pair in new for _ in "ab"], _BATTLES_FOR_THE_TABLE // 2)
+        fought = self._rehearsal.fought([pair for pair in new for _ in "ab"], self._times * _BATTLES_FOR_THE_TABLE // 2)
         for place, (a, b) in enumerate(new):
             its = np.concatenate(fought[2 * place : 2 * place + 2])
             if not self._table:
-                self._scale = max(1e-3, float(its.std()))
+                self._scale = max(1e-3, float(its.std())) / self._times
             self._table[a, b] = 0.0 if are_twins and a == b else float(_scores(its, self._scale / 3).mean())
             if are_twins:
                 self._table[b, a] = -self._table[a, b]
@@ -75,7 +78,7 @@ class Replies:
             field, totals = field[:kept], totals[:kept]
             lots = np.searchsorted(edges, (np.arange(count) + self._rehearsal.dice.random()) / count, side="right")
             trials = [(own, theirs[lot])[::step] for own in field for lot in lots]
-            found = step * np.array(self._rehearsal.fought(trials, 2)).reshape(len(field), -1)
+            found = step * np.array(self._rehearsal.fought(trials, 2 * self._times)).reshape(len(field), -1)
             totals += (_scores(found, self._scale) + _scores(found, 10 * self._scale)).sum(axis=1)
             order = np.argsort(-totals, kind="stable")
             field, totals, found = [field[place] for place in order], totals[order], found[order]
