@@ -76,7 +76,7 @@ def _design(scenario: Scenario) -> Iterator[Rule]:
         yield Rule(_draft(14), "Tugs", f"The fleet's tugs must be able to tow all its drop tanks at {rules.tug_g} G.")
         how = "what the drive tables allow"
         if rules.tow == "proportional":
-            how = f"its tons × its G{f' ÷ {rules.tug_g}' * (rules.tug_g != 1)}, less its own tons"
+            how = f"its tons times its G{f', divided by {rules.tug_g}' * (rules.tug_g != 1)}, less its own tons"
         yield Rule(RULING, "Towing", f"Only a class whose Role is tug tows. Each hull tows {how}.")
     if rules.jump_dropping_tanks:
         yield Rule(

@@ -1,7 +1,6 @@
 import io
 from dataclasses import replace
-from itertools import pairwise
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import pytest
