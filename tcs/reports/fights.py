@@ -9,7 +9,7 @@ from tcs.reports.charts import spread_chart, turns_chart
 from tcs.reports.model import BAD, DOUBT, FAINT, STRONG, Cell, Charts, Lines, Paragraph, Report, Section, Table
 from tcs.support.figures import counted, listed
 from tcs.trials.explanations import WhatIf, what_ifs_summary, why
-from tcs.trials.forecast import CLASS_HEADINGS, SIMULATED, Forecast, chance_in_words
+from tcs.trials.forecast import CLASS_HEADINGS, SIMULATED, Forecast, cautions_of, chance_in_words
 
 
 def _plans(forecast: Forecast) -> Iterator[str]:
@@ -29,10 +29,9 @@ def _what_ifs(forecast: Forecast, found: Sequence[WhatIf], title: str) -> Iterat
 
 def _footing(forecasts: Sequence[Forecast]) -> Section:
     scenario = forecasts[0].scenario
-    cautions = dict.fromkeys(caution for forecast in forecasts for caution in forecast.cautions)
     rules = f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}."
     small_print = (Paragraph(text, FAINT) for text in (rules, SIMULATED))
-    return Section("", [*(Paragraph(caution, DOUBT) for caution in cautions), *small_print])
+    return Section("", [*(Paragraph(caution, DOUBT) for caution in cautions_of(forecasts)), *small_print])
 
 
 def _against_one(forecast: Forecast, what_ifs: Sequence[WhatIf]) -> Report:

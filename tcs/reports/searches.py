@@ -11,7 +11,7 @@ from tcs.search import describing
 from tcs.services.contenders import own_orders
 from tcs.services.found_fleets import Difference, differences
 from tcs.support.figures import counted, listed, mcr
-from tcs.trials.forecast import SIMULATED, Estimate, Forecast, chance_in_words, share_of
+from tcs.trials.forecast import SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, share_of
 from tcs.workbook import samples
 from tcs.workbook.formats.sheets import cell_text
 
@@ -112,7 +112,7 @@ def summary_of(found: "Found") -> dict[str, Any]:
         "what_beats_it": _what_beats_it(found),
         "gains_basis": gains.basis if gains else "",
         "gains": [HEADINGS, *map(gains.cells, gains.ranked)] if gains else [],
-        "cautions": list(dict.fromkeys(caution for each in forecasts for caution in each.cautions)),
+        "cautions": cautions_of(forecasts),
         "disclaimer": SIMULATED,
     }
 

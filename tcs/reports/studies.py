@@ -10,7 +10,7 @@ from tcs.reports.model import DOUBT, FAINT, STRONG, Block, Cell, Lines, Paragrap
 from tcs.search.describing import class_in_words, fleet_in_brief
 from tcs.search.features import FEATURES, money_in
 from tcs.support.figures import counted, listed
-from tcs.trials.forecast import SIMULATED, Estimate, Forecast, chance_in_words, mean_of, share_of
+from tcs.trials.forecast import SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, mean_of, share_of
 
 if TYPE_CHECKING:
     from tcs.services.studies import Study
@@ -65,7 +65,7 @@ def _one(study: "Study") -> dict[str, Any]:
         "endings": _endings(list(table.forecasts.values())),
         "endings_in_the_mix": _endings(in_the_mix),
         "stopped": study.was_stopped,
-        "notes": [*study.notes, *dict.fromkeys(caution for each in forecasts for caution in each.cautions)],
+        "notes": [*study.notes, *cautions_of(forecasts)],
     }
 
 

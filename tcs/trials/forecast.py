@@ -258,23 +258,6 @@ class Forecast:
             for place, ship in enumerate(fleet.ships)
         ]
 
-    @property
-    def cautions(self) -> list[str]:
-        """What a reader must know of these fleets and battles, a sentence for each."""
-        said = []
-        for label, contender in zip(self.labels, self.contenders, strict=True):
-            if not contender.verdict.legal:
-                said.append(f"{label} is illegal under {self.scenario.name}.")
-            if any(ship.rating(System.GLOBE) for ship in contender.fleet.ships):
-                said.append(f"{label} fights with its black globes off.")
-            if contender.damage:
-                said.append(f"{label} starts with the damage in its workbook, and its losses include that.")
-            said += contender.notes
-        stopped = int(((self.outcomes["turns"] == turn_limit(self.scenario)) & ~self.outcomes["is_automatic"]).sum())
-        if stopped and self.scenario.turn_limit != turn_limit(self.scenario):
-            said.append(f"{stopped:,} of the battles were stopped at {turn_limit(self.scenario):,} turns, and scored.")
-        return said
-
     def result_json(self) -> dict[str, Any]:
         """One item of `results` in what `tcs fight --json` prints."""
         fleets = [
@@ -297,7 +280,7 @@ class Forecast:
             for side, contender in enumerate(self.contenders)
         ]
         counts = {"battles": self.count, "draws": self.draws, "automatic": self.automatic}
-        return counts | {"turns": self.turns.as_json(), "fleets": fleets, "notes": self.cautions}
+        return counts | {"turns": self.turns.as_json(), "fleets": fleets, "notes": cautions_of([self])}
 
     def as_json(self) -> dict[str, Any]:
         """What `tcs fight --json` prints for these two fleets."""
@@ -307,3 +290,23 @@ class Forecast:
             "seed": self.seed,
             "results": [self.result_json()],
         }
+
+
+def cautions_of(forecasts: Sequence[Forecast]) -> list[str]:
+    """What a reader must know of these fleets and battles, a sentence for each. They are all under one scenario."""
+    said, stopped, limit = [], 0, 0
+    for forecast in forecasts:
+        scenario, outcomes = forecast.scenario, forecast.outcomes
+        for label, contender in zip(forecast.labels, forecast.contenders, strict=True):
+            if not contender.verdict.legal:
+                said.append(f"{label} is illegal under {scenario.name}.")
+            if any(ship.rating(System.GLOBE) for ship in contender.fleet.ships):
+                said.append(f"{label} fights with its black globes off.")
+            if contender.damage:
+                said.append(f"{label} starts with the damage in its workbook, and its losses include that.")
+            said += contender.notes
+        if (limit := turn_limit(scenario)) != scenario.turn_limit:
+            stopped += int(((outcomes["turns"] == limit) & ~outcomes["is_automatic"]).sum())
+    if stopped:
+        said.append(f"{stopped:,} of the battles were stopped at {limit:,} turns, and scored.")
+    return list(dict.fromkeys(said))

@@ -19,7 +19,7 @@ from tcs.services.contenders import battle_files
 from tcs.trials import fights, plans
 from tcs.trials.fights import first_battle
 from tests.battles import PLAIN, UNARMED, fleet_of, muster, ship
-from tests.support import SAMPLES, case, lantern, write_fleet
+from tests.support import SAMPLES, bare, case, lantern, write_fleet
 
 CASES = case("battles")
 FLEETS = CASES["fleets"] | {"eurisko-1981": case("eurisko-1981")["ships"]}
@@ -150,3 +150,13 @@ def test_ctrl_c_keeps_what_there_is():
 
     battle = muster([ship()], [ship()], base=PLAIN)
     assert fights.fight(battle.contenders, battle.scenario, 1, 5_000, Impatient()).count == 10
+
+
+def test_battles_that_were_cut_short_are_counted_once_over_all_opponents(cli, fleet_file):
+    """One laser cannot get through this armor, so no battle ends."""
+    rock = bare(Tech_level=12, Configuration=9, Armor_added=12)
+    files = [fleet_file([rock], Name=name) for name in ("One", "Two", "Three")]
+    said = cli("fight", *files, "--scenario", "1981", "--battles", 4, "--orders", "plain", "plain", "--seed", 1).out
+    assert [line for line in said.splitlines() if "were stopped" in line] == [
+        "8 of the battles were stopped at 500 turns, and scored."
+    ]
