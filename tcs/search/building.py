@@ -17,7 +17,7 @@ from tcs.legality.fleet_rules import add_up, class_totals, tow_capacity
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import Scenario
 from tcs.search import support
-from tcs.search.blueprints import Blueprint, Cells
+from tcs.search.blueprints import Blueprint, Cells, Member
 from tcs.ships.fleet import Fleet, craft_of
 from tcs.ships.ship import Ship, class_cost
 from tcs.sizing.solutions import fitted_class
@@ -81,6 +81,21 @@ def sized_members(blueprint: Blueprint, scenario: Scenario) -> list[Ship] | None
             return None
         ships[place] = by_name[member.design.name] = ship
     return [ships[place] for place in range(len(members))]
+
+
+def without_twins(blueprint: Blueprint, scenario: Scenario) -> Blueprint:
+    """New classes that come out alike, with the same orders, are made one: the first hull of a class costs more."""
+    try:
+        ships = sized_members(blueprint, scenario)
+    except InputError:
+        ships = None
+    if not ships:
+        return blueprint
+    kept: dict[object, Member] = {}
+    for member, ship in zip(blueprint.members, ships, strict=True):
+        key = member.design.name or (ship.design, member.orders)
+        kept[key] = replace(kept[key], weight=kept[key].weight + member.weight) if key in kept else member
+    return replace(blueprint, members=tuple(kept.values()))
 
 
 class _Figures(NamedTuple):

@@ -13,7 +13,7 @@ from tcs.captains.command import Contender
 from tcs.rules.scenario import Scenario
 from tcs.search.archive import Candidate, Niche, Record, Weights, niche_of
 from tcs.search.blueprints import Blueprint
-from tcs.search.building import built
+from tcs.search.building import built, without_twins
 from tcs.search.describing import fleet_in_brief
 from tcs.search.emitters import EMITTERS
 from tcs.trials.arena import Arena, Batch
@@ -113,6 +113,7 @@ class Judge(NamedTuple):
         for number, emitter, parent, other in tries:
             dice = Random(f"{self.seed} {number}")
             blueprint = EMITTERS[emitter].propose(parent, other, self.scenario, dice) if emitter else parent
+            blueprint = without_twins(blueprint, self.scenario)
             is_new = not emitter or blueprint != parent
             candidate = self.candidate(blueprint, number, emitter) if is_new else None
             if candidate and self._keeps_up(candidate, rivals.get(candidate.niche), best):

@@ -1,15 +1,18 @@
 """The optimiser, under a tiny scenario."""
 
 import signal
+from dataclasses import replace
 from random import Random
 
 import pytest
 from openpyxl import load_workbook
 
 import tcs
+from tcs.captains.orders import STOCK
 from tcs.rules.scenario import PRESETS
 from tcs.search import changes, inventing
-from tcs.search.building import built
+from tcs.search.blueprints import imitation
+from tcs.search.building import built, without_twins
 from tcs.search.gains import AS_IT_IS, Gain, Gains
 from tcs.search.search import Search
 from tcs.trials.forecast import Estimate
@@ -152,3 +155,13 @@ def test_a_stock_threat_is_legal_strong_and_says_how_it_was_found(name):
     assert tcs.check(threat, scenario="1982").legal
     assert any("Found by search" in str(cell) for cell in threat.book.named("Fleet").read().cells.values())
     assert tcs.fight(threat, SAMPLES / "rapier.xlsx", battles=20, seed=1).wins[0] >= 18
+
+
+def test_classes_that_come_out_alike_are_one_unless_their_orders_differ():
+    scenario, volley = PRESETS["1982"], samples.read("volley")
+    whole = imitation(volley.fleet, STOCK["auto"], scenario)
+    first, second = whole.members
+    half = replace(first, weight=first.weight / 2)
+    assert without_twins(replace(whole, members=(half, second, half)), scenario) == whole
+    apart = replace(whole, members=(half, second, replace(half, orders=(("Position", "reserve"),))))
+    assert without_twins(apart, scenario) == apart
