@@ -86,10 +86,16 @@ def _circle(study: Json, among: Sequence[int]) -> list[int]:
     return next(circles, [])
 
 
+def _is_beaten(study: Json) -> bool:
+    return bool(study["reply"]) and study["reply"]["chance"]["low"] > 0.5
+
+
 def verdict(study: Json) -> str:
     mix, names = _mix(study), [fleet["name"] for fleet in study["fleets"]]
     if len(names) < 2:
         return f"Only {names[0]} is left" if names else "No fleet is left"
+    if study["tried"] and _is_beaten(study):
+        return "Not settled: a fresh search beats the best fleets that were found"
     level = [
         names[place] for place, (low, _) in enumerate(study["intervals"][mix[0]]) if low <= 0.5 and place != mix[0]
     ]
@@ -142,10 +148,9 @@ def _all_against_all(study: Json) -> Section:
 
 def _reply(study: Json) -> Iterator[Section]:
     if reply := study["reply"]:
-        is_beaten = reply["chance"]["low"] > 0.5
         said = f"The best of {counted(reply['tried'], 'fleet')} in a fresh search"
         said += f" wins {_chance(reply['chance'])} against it."
-        said += " So better designs are still to be had." if is_beaten else " A longer search might still do better."
+        said += " So better designs are still to be had." if _is_beaten(study) else " A longer one might do better."
         yield Section("How far the best mix can be beaten", [Paragraph(said, STRONG), Lines(reply["description"])])
 
 

@@ -27,13 +27,17 @@ def test_no_one_fleet_beats_the_best_mix(seed):
 
 
 def test_a_circle_is_told_from_a_tyrant_and_from_a_tie():
-    def said(table):
+    def said(table, tried=0, reply=0.9):
         fleets = [{"name": name, "share": share} for name, share in zip("ABC", best_mix(table), strict=True)]
-        return verdict({"fleets": fleets, "intervals": [[[each - 0.05, each + 0.05] for each in row] for row in table]})
+        intervals = [[[each - 0.05, each + 0.05] for each in row] for row in table]
+        return verdict({"fleets": fleets, "intervals": intervals, "tried": tried, "reply": {"chance": {"low": reply}}})
 
     assert said([[0.5, 0.9, 0.1], [0.1, 0.5, 0.9], [0.9, 0.1, 0.5]]).endswith("3 fleets beat each other in circles")
     assert said([[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "One design dominates: B beats all the others"
     assert said([[0.5, 0.52, 0.9], [0.48, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "Nothing beats A, but it is level with B"
+    tyranny = [[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]
+    assert said(tyranny, tried=100, reply=0.45).startswith("One design dominates")
+    assert said(tyranny, tried=100, reply=0.55).startswith("Not settled")
 
 
 def test_it_finds_the_known_answer_of_a_made_up_game(cli, rules):
