@@ -42,7 +42,7 @@ def _exposure(ship: Ship, enemy: Ship) -> str:
     guards = [f"agility {ship.agility}", *([f"armor {ship.armor}"] if weapon is not Weapon.MESON else [])]
     guards += [_defences(ship, weapon)] if weapon is not Weapon.PARTICLE else []
     ignored = ", which ignores armor" if weapon is Weapon.MESON else ""
-    return f"it has only {', '.join(guards)} against the {_weapon_words(enemy)} of {enemy.name}{ignored}"
+    return f"it has {', '.join(guards)} against the {_weapon_words(enemy)} of {enemy.name}{ignored}"
 
 
 def _how_it_falls(figures: ClassFigures, enemy: Ship) -> str:
