@@ -26,6 +26,14 @@ def _saved(output: Path, workbook: bytes) -> Path:
     return output
 
 
+tries_option = click.option(
+    "--tries",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Try so many fleets, however long that takes. With the same seed, the result is then the same.",
+)
+
+
 @click.command("optimise")
 @click.option("-o", "--output", metavar="OUT", type=OUTPUT, required=True, help="Write the fleet here, as a workbook.")
 @click.option(
@@ -40,12 +48,7 @@ def _saved(output: Path, workbook: bytes) -> Path:
     "--lock", metavar="CLASS", multiple=True, help="Keep this class of yours as it is, with its Count and its orders."
 )
 @click.option("--minutes", metavar="N", type=float, default=2, show_default=True, help="How long to take.")
-@click.option(
-    "--tries",
-    metavar="N",
-    type=click.IntRange(1),
-    help="Try so many fleets, however long that takes. With the same seed, the result is then the same.",
-)
+@tries_option
 @seed_option
 @design_for_option
 @json_option

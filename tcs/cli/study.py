@@ -9,6 +9,7 @@ import click
 
 from tcs.cli import terminal
 from tcs.cli.fight import seed_option
+from tcs.cli.optimise import tries_option
 from tcs.cli.options import json_option, require_suffix, scenario_option, workbooks_in
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write, write_together
 from tcs.cli.paper import kit_options, print_all
@@ -41,12 +42,7 @@ def _folder_for_fleets(save: Path | None, output: Path | None, scenario: Scenari
     help='Study it again with this change, such as "turn_limit=40" or "rule 2=off". Several are made together.',
 )
 @click.option("--minutes", metavar="N", type=float, help="How long to take: 5, or with fleets as long as they need.")
-@click.option(
-    "--tries",
-    metavar="N",
-    type=click.IntRange(1),
-    help="Try so many fleets, however long that takes. With the same seed, the result is then the same.",
-)
+@tries_option
 @seed_option
 @click.option("--save", metavar="DIR", type=OUTPUT, help="Write the fleets that it finds here (a new folder).")
 @click.option("--from", "earlier", metavar="DIR", type=PATH, help="Go on from the fleets of an earlier study.")
