@@ -156,7 +156,7 @@ def views_of(forces: Sequence[Force], blanks: Blanks) -> tuple[View, View]:
         hulls = len(force.hulls)
         gun_types = max(1, min(MOST_GUN_TYPES, len(force.hits)))
         lengths = {FleetOutlook: 1, Outlook: hulls, GunType: gun_types, HitWorth: gun_types * len(other.hulls)}
-        made = (blanks(kind, length) for kind, length in (*lengths.items(), (int, hulls), (float, hulls)))
+        made = (blanks(kind, length) for kind, length in (*lengths.items(), (int, 2 * hulls), (float, hulls)))
         return View(force.flag, force.kinds, force.hulls, force.prices, *made)
 
     return view(forces[0], forces[1]), view(forces[1], forces[0])

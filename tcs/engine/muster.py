@@ -177,7 +177,7 @@ class Muster:
             tallies=[Tally() for _ in fleet.ships],
             hits=[Hits() for _ in range(_batteries(fleet))],
             survivors=[Survivor(0, 0, False) for _ in hulls],
-            ranking=[0] * len(hulls),
+            ranking=[0] * 2 * len(hulls),
             keys=[0.0] * len(hulls),
         )
 

@@ -1,11 +1,11 @@
 """Running plain functions over dataclasses as compiled code over numpy records."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, wraps
 from itertools import groupby
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -14,6 +14,7 @@ from tcs.support.problems import refuse
 
 try:
     import numba
+    import numba.core.codegen
     import numba.core.event
     import numba.extending
 except ImportError:
@@ -26,7 +27,7 @@ __all__ = [
     "as_records",
     "functions_of",
     "item_type",
-    "let_numba_compile",
+    "let_numba_call",
     "numba",
     "record_type",
 ]
@@ -35,13 +36,60 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _REGISTERED: set[object] = set()
 
 
-def let_numba_compile(functions: Iterable[Any], *, inline: bool = True) -> None:
-    """Let compiled code call these functions. They may not allocate, so that no reference is ever counted."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    for function in functions:
-        if function not in _REGISTERED:
-            numba.extending.register_jitable(_nrt=False, forceinline=inline, **options)(function)
-            _REGISTERED.add(function)
+class _Part(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
+    """The code of a function that only compiled code calls.
+
+    numba would optimise it and make machine code of it, and do both again inside each caller, all the way up. This
+    leaves both to the outermost function. If numba renames these two methods, compiling is slower but still right.
+    """
+
+    def _optimize_final_module(self) -> None:
+        """Left to the outermost function."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _with_arrays(function: Any) -> Any:
+    """A copy of a function whose module's tables of numbers are arrays. numba makes a branch for each item of a tuple."""
+    tables = {
+        name: np.array(table)
+        for name in function.__code__.co_names
+        if type(table := function.__globals__.get(name)) is tuple and type(table[0]) in (int, float)
+    }
+    return wraps(function)(FunctionType(function.__code__, function.__globals__ | tables))
+
+
+@cache
+def _compiled(function: Any, arguments: tuple[Any, ...], is_inline: bool) -> Any:
+    flags, target = numba.core.compiler.Flags(), numba.core.registry.cpu_target
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", is_inline
+    part = _Part(target.target_context.codegen(), function.__name__)
+    return numba.core.compiler.compile_extra(
+        target.typing_context, target.target_context, _with_arrays(function), arguments, None, flags, {}, library=part
+    )
+
+
+def let_numba_call(function: Any, instead: Any = None, *, is_inline: bool = True) -> None:
+    """Let compiled code call a function, or another `instead`. It may not allocate, so no reference is ever counted.
+
+    Only the first word on a function counts.
+    """
+
+    @wraps(function)
+    def signature_for(*arguments: Any) -> Any:
+        return _compiled(instead or function, tuple(map(numba.types.unliteral, arguments)), is_inline).signature
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        compiled = _compiled(instead or function, signature.args, is_inline)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, signature, values)
+
+    if function not in _REGISTERED:
+        numba.extending.type_callable(function)(lambda _: signature_for)
+        numba.extending.lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
+        _REGISTERED.add(function)
 
 
 def functions_of(*modules: ModuleType) -> list[Any]:

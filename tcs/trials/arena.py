@@ -46,8 +46,6 @@ _OTHER_SOURCES = (
     compiling,
     ranking,
 )
-# numba optimises a function again inside each function that calls it, so the outermost are merged before it starts.
-_decide, _resolve = (numba.njit(function, inline="always") for function in (captain.decide, turn.resolve))
 # These are large, or have several callers. Everything else is copied into its callers, which halves a shot's time.
 _CALLED = (
     *(aims.aim, aims._pool, declarations.declare, stations.choose_stations, stations.form_up, stations._is_mendable),
@@ -56,19 +54,9 @@ _CALLED = (
     *(turn.refresh, turn.take_stock, turn.mend, turn.end_turn, losses.add_to_tallies),
     *(ability.assess, harm.strike, escape.jump_obstacle),
 )
-compiling.let_numba_compile(_CALLED, inline=False)
-compiling.let_numba_compile(compiling.functions_of(*_RULES, *_ENGINE, *_CAPTAIN))
-
-
-@numba.extending.overload(ranking.rank, jit_options={"_nrt": True})  # type: ignore[untyped-decorator]
-def _rank(keys: Any, ranking: Any, count: Any) -> Any:
-    def rank(keys: Any, ranking: Any, count: Any) -> Any:
-        hulls = ranking[:count].copy()
-        order = np.argsort(keys[hulls], kind="mergesort")
-        for place in range(count):
-            ranking[place] = hulls[order[place]]
-
-    return rank
+compiling.let_numba_call(ranking.rank, ranking.merge_sort, is_inline=False)
+for _function in compiling.functions_of(*_RULES, *_ENGINE, *_CAPTAIN):
+    compiling.let_numba_call(_function, is_inline=_function not in _CALLED)
 
 
 @dataclass(slots=True)
@@ -110,8 +98,8 @@ def _engine() -> Any:
                 captains[side].own.whole[0].made_for = 0
             while not battle.is_over:
                 for side in range(2):
-                    _decide(battle, captains[side], decided[side])
-                _resolve(battle, forces, decided, dice, None)
+                    captain.decide(battle, captains[side], decided[side])
+                turn.resolve(battle, forces, decided, dice, None)
                 if battle.phase == state.NEW_TURN:
                     for later in range(battle.turn - 1, len(by_turn) if battle.is_over else battle.turn):
                         by_turn[later, 0] += a.flag[0].loss

@@ -11,10 +11,11 @@ from tcs.combat.hulls import model_of, state_of
 from tcs.combat.results import Harm, TableResult
 from tcs.combat.state import Build, HullState, Readiness
 from tcs.rules.scenario import PRESETS, CombatRules
-from tcs.support.compiling import as_records, functions_of, let_numba_compile
+from tcs.support.compiling import as_records, functions_of, let_numba_call
 from tests.support import SAMPLES
 
-let_numba_compile(functions_of(ability, harm, results, shot, slots, tables))
+for function in functions_of(ability, harm, results, shot, slots, tables):
+    let_numba_call(function)
 EVERY_RESULT = [(result, table) for row in tables.DAMAGE_ROWS.values() for table, result in enumerate(row)]
 EVERY_RESULT += [(TableResult(critical, 0), tables.NO_TABLE) for critical in (*results.CRITICAL_NAMES, Harm.ARMOR)]
 

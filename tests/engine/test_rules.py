@@ -1,9 +1,12 @@
 """Each rule of a turn, with fixed dice."""
 
+import random
+
 import pytest
 
 from tcs.combat import slots
 from tcs.combat.tables import LONG, SHORT
+from tcs.engine import ranking
 from tcs.ships.design import System
 from tcs.ships.weapon_tables import Weapon
 from tests.battles import MISSILES, UNARMED, muster, positions, purposes, results, ship, shots, turn
@@ -200,3 +203,13 @@ def test_a_strafer_in_the_rear_fights_everyone_or_only_its_two_neighbours(closes
         assert (targets, answering) == ({1, 2, 3}, {0, 1, 2, 3})
     else:
         assert len(targets) == 2 and answering == targets and "concentrated +1" in purposes(played)[0]
+
+
+def test_the_sort_that_compiled_code_uses_gives_pythons_order_ties_and_all():
+    source = random.Random(1)
+    for count in (*range(20), 91, 300):
+        keys, hulls = [source.randrange(8) / 2 for _ in range(count)], source.sample(range(count), count)
+        one, other = hulls + [0] * count, hulls + [0] * count
+        ranking.rank(keys, one, count)
+        ranking.merge_sort(keys, other, count)
+        assert other[:count] == one[:count] == sorted(hulls, key=keys.__getitem__)
