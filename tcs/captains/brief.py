@@ -1,7 +1,9 @@
 """A captain's brief: its weights, and what its orders come to for each hull at each moment of a battle."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from tcs.captains import choices
@@ -131,17 +133,27 @@ def _setting(row: OrderRow, enemy: Fleet, quotas: list[Quota], runs: list[Run]) 
     return setting
 
 
-def _by_hull(rows: Sequence[tuple[OrderRow, dict[str, int]]], fleet: Fleet, scenario: Scenario) -> list[dict[str, int]]:
-    """What some rows set for each hull, where a later row overrules. One for the fleet leaves tugs in the safe area."""
-    by_hull: list[dict[str, int]] = [{} for _ in range(fleet.hulls)]
+Layer = Sequence[tuple[OrderRow, dict[str, int]]]  # rows with their settings, where a later one overrules
+
+
+def _stretches(rows: Iterable[OrderRow], fleet: Fleet) -> list[Run]:
+    """The fleet, cut wherever a class or a row's hulls begin or end, so that each stretch has one order."""
+    cuts = {*first_hulls(fleet).values(), fleet.hulls}
+    cuts.update(cut for row in rows if row.hulls for run in _runs(row.hulls, fleet) for cut in (run.first, run.end))
+    return [Run(first, end) for first, end in pairwise(sorted(cuts))]
+
+
+def _by_stretch(layer: Layer, firsts: Sequence[int], fleet: Fleet, scenario: Scenario) -> list[dict[str, int]]:
+    """What some rows set for the stretches that begin at these hulls. One for the fleet leaves tugs in the safe area."""
+    found: list[dict[str, int]] = [{} for _ in firsts]
     is_tug = [scenario.starts_safe(ship.design.role) for ship in fleet.ships for _ in range(ship.count)]
-    for row, setting in rows:
+    for row, setting in layer:
         for run in _runs(row.hulls, fleet) if row.hulls else [Run(0, fleet.hulls)]:
-            for hull in range(run.first, run.end):
-                by_hull[hull] |= setting
-                if is_tug[hull] and row.hulls is None and "station" in setting:
-                    by_hull[hull]["station"] = choices.IN_SAFETY
-    return by_hull
+            for place in range(bisect_left(firsts, run.first), bisect_left(firsts, run.end)):
+                found[place] |= setting
+                if is_tug[firsts[place]] and row.hulls is None and "station" in setting:
+                    found[place]["station"] = choices.IN_SAFETY
+    return found
 
 
 def _needs_judgement(order: Order) -> bool:
@@ -160,11 +172,13 @@ def brief_of(
     raise_any(illegal_orders(orders, fleet, scenario))
     quotas, runs, order_of = list[Quota](), list[Run](), list[int]()
 
-    def with_settings(rows: Sequence[OrderRow]) -> list[tuple[OrderRow, dict[str, int]]]:
+    def with_settings(rows: Sequence[OrderRow]) -> Layer:
         ranked = sorted(rows, key=lambda row: (bool(row.hulls), bool(row.hulls and row.hulls.runs), WHEN in row.cells))
         return [(row, _setting(row, enemy, quotas, runs)) for row in ranked]
 
     planned, given = with_settings(orders.plan or ()), with_settings(orders.rows)
+    stretches = _stretches((row for row, _ in (*planned, *given)), fleet)
+    firsts = [each.first for each in stretches]
     distinct: dict[tuple[tuple[str, int], ...], int] = {}
     by_rows: dict[tuple[bool, ...], Moment] = {}
 
@@ -174,9 +188,11 @@ def brief_of(
             layers = [[each for each in rows if each[0].holds(turn, standing)] for rows in (planned, given)]
             ranges = [RANGES[row.cells[RANGE]] for rows in layers for row, _ in rows if RANGE in row.cells]
             by_rows[holding] = Moment(len(order_of), ranges[-1] if ranges else CAPTAIN)
-            for plan, own in zip(*(_by_hull(rows, fleet, scenario) for rows in layers), strict=True):
+            settings = (_by_stretch(rows, firsts, fleet, scenario) for rows in layers)
+            for stretch, plan, own in zip(stretches, *settings, strict=True):
                 setting = {name: value for name, value in plan.items() if _GOES_WITH.get(name) not in own} | own
-                order_of.append(distinct.setdefault(tuple(sorted(setting.items())), len(distinct)))
+                order = distinct.setdefault(tuple(sorted(setting.items())), len(distinct))
+                order_of.extend([order] * (stretch.end - stretch.first))
         return by_rows[holding]
 
     last = max((row.cells[WHEN].last_change for row, _ in (*planned, *given) if WHEN in row.cells), default=0)
