@@ -36,13 +36,15 @@ class Firer(NamedTuple):
     group: int
     gun: Gun
     order: Order
+    row: int  # where its GunType's part of the Targets' worths and bounds begins
 
 
 class Targets(NamedTuple):
     hulls: list[Hull]
     outlooks: list[Outlook]
     marks: list[Mark]
-    worths: list[HitWorth]  # of one hit by the firer, on each
+    worths: list[HitWorth]
+    bounds: list[float]
 
 
 def _is_finished(kind: Kind, hull: Hull) -> bool:
@@ -82,6 +84,7 @@ def aim(battle: Battle, captain: Captain, decided: Decisions) -> None:
     """List a fleet's aims, hull by hull. Those that dodge come last, so that like hulls aim together."""
     brief, own, enemy, duties = captain.brief, captain.own, captain.enemy, captain.duties
     mind, exposed = brief.mind[0], _mark_exposed(battle, own.hulls, enemy.kinds, enemy.hulls, captain.marks)
+    targets = Targets(enemy.hulls, enemy.outlooks, captain.marks, own.worths, captain.bounds)
     mind.cursor = 0
     for order in brief.orders:
         order.cursor = 0
@@ -100,10 +103,9 @@ def aim(battle: Battle, captain: Captain, decided: Decisions) -> None:
                     continue
                 if not _has_a_target(battle, hull.position, build.groups[group].weapon, exposed):
                     continue
-                firer = Firer(hull, index, group, shot.gun_of(build, hull.ready, group, False), order)
-                number, count = outlook.gun_types[group], len(enemy.hulls)
-                worths = own.worths[number * count : (number + 1) * count] if mind.needs_judgement else own.worths
-                targets = Targets(enemy.hulls, enemy.outlooks, captain.marks, worths)
+                number = outlook.gun_types[group]
+                gun = shot.gun_of(build, hull.ready, group, False)
+                firer = Firer(hull, index, group, gun, order, number * len(enemy.hulls))
                 in_defence = mind.weights.defence * _defence_worth(battle, firer, outlook, duties[index].share)
                 if in_defence > own.gun_types[number].best[battle.range]:
                     in_defence = _MORE_THAN_ANY_SHOT
@@ -115,7 +117,7 @@ def aim(battle: Battle, captain: Captain, decided: Decisions) -> None:
                         or duties[last].order != duties[index].order
                         or not _stand_alike(hull, own.hulls[last])
                     ):
-                        _turn_to(sweep, _pool(battle, firer, brief.runs, targets, order.first_run))
+                        _turn_to(battle, firer, brief.runs, targets, sweep, order.first_run)
                         sweep.aimed_for = index
                     _aim_by_worth(battle, firer, brief.runs, targets, sweep, in_defence, mind.weights, decided)
                 elif in_defence < _MORE_THAN_ANY_SHOT:
@@ -150,21 +152,27 @@ def _next_target(battle: Battle, firer: Firer, targets: Targets, start: int, poo
 
 def _pool(battle: Battle, firer: Firer, runs: list[Run], targets: Targets, start: int) -> Pool:
     """The orders' first choice from `start` on that has a hull left to finish, or else the whole enemy fleet."""
-    order = firer.order
+    order, hull, first, end = firer.order, firer.hull, 0, len(targets.hulls)
+    if hull.is_close:
+        first, end = min(hull.left, hull.right), max(hull.left, hull.right) + 1
     if order.end_run > order.first_run or order.fire == CONCENTRATE:
         for choice in range(start, order.end_run + 1):
-            pool = Pool(choice, 0, len(targets.hulls), True)
+            pool = Pool(choice, first, end, True)
             if choice < order.end_run:
-                pool = Pool(choice, runs[choice].first, runs[choice].end, True)
+                pool = Pool(choice, max(first, runs[choice].first), min(end, runs[choice].end), True)
             if _next_target(battle, firer, targets, pool.first, pool) != NOBODY:
                 return pool
-    return Pool(order.end_run + 1, 0, len(targets.hulls), False)
+    return Pool(order.end_run + 1, first, end, False)
 
 
 def _is_nuclear(firer: Firer, targets: Targets, index: int) -> bool:
     if firer.gun.weapon != slots.MISSILE:
         return False
-    return targets.worths[index].is_nuclear if firer.order.warhead == CAPTAIN else firer.order.warhead == NUCLEAR
+    return (
+        targets.worths[firer.row + index].is_nuclear
+        if firer.order.warhead == CAPTAIN
+        else firer.order.warhead == NUCLEAR
+    )
 
 
 def _deal_round(
@@ -200,7 +208,7 @@ def _to_hit(battle: Battle, firer: Firer, target: Hull) -> float:
 
 def _shot_worth(battle: Battle, firer: Firer, targets: Targets, index: int, weights: Weights) -> float:
     """What one more shot at a hull is worth. Fire that is ordered to concentrate takes each hull in turn."""
-    outlook, mark, hit = targets.outlooks[index], targets.marks[index], targets.worths[index]
+    outlook, mark, hit = targets.outlooks[index], targets.marks[index], targets.worths[firer.row + index]
     money = hit.money * _still_to_win(mark.money_aimed, hit.money / (outlook.money + NEXT_TO_NOTHING))
     silence = hit.silence * outlook.firepower * _still_to_win(mark.silence_aimed, hit.silence)
     worth = _to_hit(battle, firer, targets.hulls[index]) * (money + silence)
@@ -214,34 +222,42 @@ def _stand_alike(one: Hull, other: Hull) -> bool:
     return is_free and one.position == other.position and one.ready.is_dodging == other.ready.is_dodging
 
 
+def _worth_now(battle: Battle, firer: Firer, targets: Targets, sweep: Sweep, index: int, weights: Weights) -> float:
+    """What a shot at a hull is worth, if it may be fired. That only falls as fire is aimed, so it is kept as a bound."""
+    is_wanted, worth = not (sweep.spares_finished and targets.marks[index].is_finished), 0.0
+    if is_wanted and may_fire_on(battle, firer.hull, firer.place, targets.hulls[index], index, firer.gun.weapon):
+        worth = _shot_worth(battle, firer, targets, index, weights)
+    targets.bounds[firer.row + index] = worth
+    return worth
+
+
 def _best_target(battle: Battle, firer: Firer, targets: Targets, sweep: Sweep, weights: Weights) -> int:
     """The next target that is nearly the best, or NOBODY if none can be hurt.
 
     It is looked for from the cursor on. Failing that, the best is found anew, and it is looked for from the start.
     """
-    pool = Pool(sweep.choice, sweep.first, sweep.end, sweep.spares_finished)
-    for attempt in range(3):
-        best, start = 0.0, sweep.first if attempt else sweep.cursor
-        while True:
-            index = _next_target(battle, firer, targets, start, pool)
-            if index == NOBODY:
-                break
-            worth = _shot_worth(battle, firer, targets, index, weights)
-            if attempt != 1 and worth >= sweep.threshold:
+    while sweep.first < sweep.end:
+        for index in range(sweep.cursor, sweep.end):
+            may_do = targets.bounds[firer.row + index] >= sweep.threshold
+            if may_do and _worth_now(battle, firer, targets, sweep, index, weights) >= sweep.threshold:
                 sweep.cursor = index
                 return index
-            best, start = max(best, worth), index + 1
-        if attempt == 1:
-            if best <= 0:
-                break
-            sweep.threshold = weights.nearly_best * best
-    sweep.cursor, sweep.first = sweep.end, sweep.end
+        best = 0.0
+        for index in range(sweep.first, sweep.end):
+            if targets.bounds[firer.row + index] > best:
+                best = max(best, _worth_now(battle, firer, targets, sweep, index, weights))
+        sweep.cursor, sweep.threshold = sweep.first, min(1.0, weights.nearly_best) * best
+        if best <= 0:
+            sweep.first = sweep.end
     return NOBODY
 
 
-def _turn_to(sweep: Sweep, pool: Pool) -> None:
-    sweep.choice, sweep.first, sweep.end, sweep.spares_finished = pool
-    sweep.cursor = pool.end
+def _turn_to(battle: Battle, firer: Firer, runs: list[Run], targets: Targets, sweep: Sweep, choice: int) -> None:
+    """Begin a sweep anew, over the first pool from this choice on."""
+    sweep.choice, sweep.first, sweep.end, sweep.spares_finished = _pool(battle, firer, runs, targets, choice)
+    sweep.cursor = sweep.end
+    for index in range(sweep.first, sweep.end):
+        targets.bounds[firer.row + index] = _MORE_THAN_ANY_SHOT if targets.marks[index].next_exposed == index else 0.0
 
 
 def _aim_by_worth(
@@ -259,11 +275,11 @@ def _aim_by_worth(
     while left:
         target = _best_target(battle, firer, targets, sweep, weights)
         if target == NOBODY and sweep.choice <= firer.order.end_run:  # it cannot hurt these
-            _turn_to(sweep, _pool(battle, firer, runs, targets, sweep.choice + 1))
+            _turn_to(battle, firer, runs, targets, sweep, sweep.choice + 1)
             continue
         if target == NOBODY or in_defence > sweep.threshold:
             return
-        outlook, mark, hit = targets.outlooks[target], targets.marks[target], targets.worths[target]
+        outlook, mark, hit = targets.outlooks[target], targets.marks[target], targets.worths[firer.row + target]
         to_hit = _to_hit(battle, firer, targets.hulls[target])
         money = to_hit * hit.money / (outlook.money + NEXT_TO_NOTHING)
         silence = to_hit * hit.silence if outlook.firepower else 0.0

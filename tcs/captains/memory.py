@@ -140,6 +140,7 @@ class Captain(NamedTuple):
     duties: list[Duty]
     marks: list[Mark]
     sweeps: list[Sweep]
+    bounds: list[float]  # a row for each Sweep: the most that a shot at each enemy hull may still be worth
 
 
 Blanks = Callable[[type, int], Any]  # gives a list of so many blank items of a type
@@ -164,4 +165,4 @@ def views_of(forces: Sequence[Force], blanks: Blanks) -> tuple[View, View]:
 
 def captain_of(brief: Brief, own: View, enemy: View, blanks: Blanks) -> Captain:
     duties, marks = blanks(Duty, len(own.hulls)), blanks(Mark, len(enemy.hulls))
-    return Captain(brief, own, enemy, duties, marks, blanks(Sweep, len(own.gun_types)))
+    return Captain(brief, own, enemy, duties, marks, blanks(Sweep, len(own.gun_types)), blanks(float, len(own.worths)))

@@ -162,10 +162,11 @@ def _survey_fire(battle: Battle, view: View, enemy: View, weights: Weights) -> N
         outlook.silencing, outlook.leaking, outlook.missile_hits, outlook.missile_hit_worth = 0.0, 0.0, 0.0, 0.0
         for range_ in range(2):
             outlook.danger[range_], outlook.danger_dodging[range_] = 0.0, 0.0
-        if target.is_present:
-            present += 1
-            for number in range(whole.gun_types):
-                worth = view.worths[number * len(enemy.hulls) + index]
+        present += target.is_present
+        for number in range(whole.gun_types):
+            worth = view.worths[number * len(enemy.hulls) + index]
+            worth.money, worth.silence, worth.is_nuclear = 0.0, 0.0, True
+            if target.is_present and (outlook.money or target.ready.can_attack):
                 _weigh(view.gun_types[number], enemy.kinds[target.kind].build, target, outlook, worth, battle.rules)
     for index in range(len(view.hulls)):
         hull = view.hulls[index]

@@ -136,8 +136,8 @@ def _at_most(mean: float, prize: float) -> float:
     """The mean that is really won of a prize, since many results of one hit cannot win it more than once."""
     if mean <= 0 or prize <= 0:
         return 0.0
-    share = mean / prize
-    return prize * (1 - 1 / (1 + share + share * share))
+    won = mean * (prize + mean)
+    return prize * won / (won + prize * prize)
 
 
 def hits_stopped(gun: Gun, build: Build, target: Readiness, rules: CombatRules) -> float:

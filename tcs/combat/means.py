@@ -1,6 +1,7 @@
 """What one hit does on average, in floats that can be compiled. `chances` has the same figures exactly."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Annotated
 
 from tcs.combat import chances, shot
@@ -28,12 +29,22 @@ def _points(result: TableResult) -> int:
     return 1 if result.harm == Harm.WEAPON else max(1, result.size)
 
 
-# By Harm: the mean points of one throw on the interior explosion table.
-INTERIOR_POINTS = tuple(
-    float(
-        sum(chance * _points(each) for each, chance in chances.harm(shot.INTERIOR_THROW).items() if each.harm == harm)
-    )
-    for harm in range(HARMS)
+def _mean_points(throw: DamageThrow) -> list[float]:
+    """By Harm, for one throw without its rethrows."""
+    points = [0.0] * HARMS
+    for dice in range(2, 13):
+        result = shot.result_of(throw, dice)
+        points[result.harm] += _TWO_DICE[dice] * _points(result)
+    return points
+
+
+INTERIOR_POINTS = tuple(_mean_points(shot.INTERIOR_THROW))
+_LEAST_MODIFIER = -10
+# Those of every throw, by its modifier, its table and whether it is on a fib computer.
+_THROW_POINTS = tuple(
+    points
+    for modifier, table, on_fib in product(range(_LEAST_MODIFIER, HIGHEST_TOTAL + 1), range(3), (False, True))
+    for points in _mean_points(DamageThrow(table, 0, modifier, False, on_fib))
 )
 
 
@@ -60,9 +71,10 @@ def profile_of(target: Readiness) -> int:
 def _add_throws(throw: DamageThrow, times: int, mean: MeanHit) -> None:
     reached = float(times)
     while True:
-        for dice in range(2, min(12, HIGHEST_TOTAL - throw.armor - throw.other) + 1):
-            result = shot.result_of(throw, dice)
-            mean.points[result.harm.value] += reached * _TWO_DICE[dice] * _points(result)
+        modifier = min(throw.armor + throw.other, HIGHEST_TOTAL) - _LEAST_MODIFIER
+        row = (6 * modifier + 2 * throw.table + throw.on_fib) * HARMS
+        for harm in range(HARMS):
+            mean.points[harm] += reached * _THROW_POINTS[row + harm]
         if not shot.is_thrown_lower(throw, 2):
             return
         throw, reached = shot.with_less_armor(throw), reached * _TWO_DICE[2]
