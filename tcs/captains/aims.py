@@ -223,7 +223,7 @@ def _stand_alike(one: Hull, other: Hull) -> bool:
 
 
 def _worth_now(battle: Battle, firer: Firer, targets: Targets, sweep: Sweep, index: int, weights: Weights) -> float:
-    """What a shot at a hull is worth, if it may be fired. That only falls as fire is aimed, so it is kept as a bound."""
+    """What a shot at a hull is worth, if it may be fired. It only falls as fire is aimed, so it is kept as a bound."""
     is_wanted, worth = not (sweep.spares_finished and targets.marks[index].is_finished), 0.0
     if is_wanted and may_fire_on(battle, firer.hull, firer.place, targets.hulls[index], index, firer.gun.weapon):
         worth = _shot_worth(battle, firer, targets, index, weights)

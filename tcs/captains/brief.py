@@ -144,7 +144,7 @@ def _stretches(rows: Iterable[OrderRow], fleet: Fleet) -> list[Run]:
 
 
 def _by_stretch(layer: Layer, firsts: Sequence[int], fleet: Fleet, scenario: Scenario) -> list[dict[str, int]]:
-    """What some rows set for the stretches that begin at these hulls. One for the fleet leaves tugs in the safe area."""
+    """What rows set for the stretches that begin at these hulls. One for the fleet leaves tugs in the safe area."""
     found: list[dict[str, int]] = [{} for _ in firsts]
     is_tug = [scenario.starts_safe(ship.design.role) for ship in fleet.ships for _ in range(ship.count)]
     for row, setting in layer:

@@ -31,9 +31,9 @@ def volleys_to_silence(outlook: Outlook) -> float:
 
 
 def rank_by_danger(outlooks: list[Outlook], ranking: list[int], keys: list[float], range_: int) -> None:
-    """Put every hull in the ranking, the safest under fire first."""
+    """Rank the hulls, the safest under fire first. Starting from the last ranking leaves little to sort."""
     for index in range(len(outlooks)):
-        ranking[index], keys[index] = index, danger(outlooks[index], range_)
+        keys[index] = danger(outlooks[index], range_)
     rank(keys, ranking, len(outlooks))
 
 

@@ -35,7 +35,7 @@ def survey(battle: Battle, own: View, enemy: View, weights: Weights) -> None:
     for number in range(2 if is_first else 1):
         for view in views:
             if is_first and number == 0:
-                _forget(view.whole[0], view.outlooks)
+                _forget(view.whole[0], view.outlooks, view.ranking)
             view.whole[0].made_for = step
             _share_out_firepower(view.hulls, view.outlooks, view.whole[0].firepower, weights)
             for index in range(len(view.hulls)):
@@ -55,10 +55,11 @@ def survey(battle: Battle, own: View, enemy: View, weights: Weights) -> None:
             )
 
 
-def _forget(whole: FleetOutlook, outlooks: list[Outlook]) -> None:
+def _forget(whole: FleetOutlook, outlooks: list[Outlook], ranking: list[int]) -> None:
     """Clear what one survey carries over to the next."""
     whole.firepower = 0.0
-    for outlook in outlooks:
+    for index in range(len(outlooks)):
+        outlook, ranking[index] = outlooks[index], index
         outlook.potential, outlook.fire_share, outlook.leaking, outlook.silencing = 0.0, 0.0, 0.0, 0.0
 
 

@@ -51,7 +51,7 @@ class _Part(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 def _with_arrays(function: Any) -> Any:
-    """A copy of a function whose module's tables of numbers are arrays. numba makes a branch for each item of a tuple."""
+    """A copy of a function, with its tables of numbers as arrays. numba makes a branch for each item of a tuple."""
     tables = {
         name: np.array(table)
         for name in function.__code__.co_names
