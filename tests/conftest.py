@@ -75,5 +75,6 @@ def no_pdfs(monkeypatch):
 @pytest.fixture
 def hasty_plans(monkeypatch):
     """Captains who plan from one round of trials, for a test that needs a plan but not a good one."""
-    for name, value in {"_MOST_WORK": 0, "_TRIALS_IN_A_ROUND": 8, "_MADE": {}}.items():
-        monkeypatch.setattr(f"tcs.trials.plans.{name}", value)
+    haste = {"plans._MOST_RACES": 1, "replies._MOST_ROUNDS": 1, "rehearsal._MOST_TIMES": 1, "plans._MADE": {}}
+    for name, value in haste.items():
+        monkeypatch.setattr(f"tcs.trials.{name}", value)

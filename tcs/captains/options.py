@@ -1,6 +1,6 @@
 """The orders that a captain considers when it makes its plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tcs.captains.orders import (
@@ -9,6 +9,7 @@ from tcs.captains.orders import (
     POSITION,
     RANGE,
     RANGES,
+    STOCK,
     TARGET,
     TARGET_KINDS,
     NamedHulls,
@@ -22,6 +23,9 @@ from tcs.ships.fleet import Fleet
 from tcs.ships.weapon_tables import Weapon
 
 _MOST_CLASSES_APART = 8
+
+Picks = tuple[int, ...]  # a plan, as each cell's option. The options count from 1, and 0 leaves the cell blank
+Change = Mapping[int, int]  # new picks for some cells, by their places
 
 
 class Cell(NamedTuple):
@@ -70,8 +74,36 @@ def cells_to_plan(fleet: Fleet, enemy: Fleet, scenario: Scenario) -> list[Cell]:
     )
 
 
+def _change(cells: Sequence[Cell], row: Mapping[str, Any]) -> Change:
+    """What a row for the whole fleet comes to. A cell is blank if it is None there, or is not among the options."""
+    return {
+        place: cell.options.index(row[cell.label]) + 1 if row[cell.label] in cell.options else 0
+        for place, cell in enumerate(cells)
+        if cell.label in row
+    }
+
+
+def changes_to_try(cells: Sequence[Cell]) -> list[Change]:
+    """Each pick for each cell, and then the changes to several cells that seldom pay one at a time."""
+    options = {cell.label: cell.options for cell in cells}
+    in_line = {POSITION: "line", IN_LINE: None}
+    rows = [
+        *({POSITION: position, IN_LINE: None} for position in (None, "line", "strafe")),
+        *(in_line | {"Withdraw": when} for when in options.get("Withdraw", ())),
+        *({TARGET: target, "Fire": fire} for target in (None, *options.get(TARGET, ())) for fire in (None, "spread")),
+        dict.fromkeys(options) | dict(STOCK["plain"].rows[0].cells),
+    ]
+    singles = [{place: pick} for place, cell in enumerate(cells) for pick in range(len(cell.options) + 1)]
+    return [*singles, *(_change(cells, row) for row in rows)]
+
+
+def changed(picks: Picks, changes: Iterable[Change]) -> Picks:
+    new = {place: pick for change in changes for place, pick in change.items()}
+    return tuple(new.get(place, pick) for place, pick in enumerate(picks))
+
+
 def plan_from(cells: Sequence[Cell], picks: Sequence[int]) -> list[OrderRow]:
-    """The rows that have each cell's picked option. A pick of 0 leaves it blank, and the options count from 1."""
+    """The rows that have each cell's picked option."""
     rows: dict[NamedHulls | None, dict[str, Any]] = {}
     for cell, pick in zip(cells, picks, strict=True):
         if pick:

@@ -131,8 +131,7 @@ class Batch(NamedTuple):
     tallies: tuple[Array, Array]
 
 
-# What a battle only works in, and what it changes. Each batch has its own of both.
-_ROOM, _CHANGED = ("hits", "survivors", "ranking", "keys"), ("flag", "hulls", "berthing", "tallies")
+_ROOM = ("hits", "survivors", "ranking", "keys")  # what a battle only works in
 _hints: Any = cache(get_type_hints)
 
 
@@ -174,6 +173,12 @@ def _force(muster: Muster, side: int) -> Any:
     return made[key]
 
 
+def _with_its_own_room(force: Any) -> Any:
+    """A force with its own of all that battles change. Each battle fills in the hulls."""
+    blank = {name: np.zeros_like(getattr(force, name)) for name in (*_ROOM, "hulls", "tallies")}
+    return force._replace(flag=force.flag.copy(), berthing=force.berthing.copy(), **blank)
+
+
 class Arena:
     """Two contenders as arrays, which any number of threads can fight batches in."""
 
@@ -200,7 +205,7 @@ class Arena:
 
     def fight(self, battles: int, dice: np.random.Generator) -> Batch:
         """Fight so many battles, one after another, with these dice."""
-        a, b = (each._replace(**{n: getattr(each, n).copy() for n in (*_ROOM, *_CHANGED)}) for each in self._forces)
+        a, b = map(_with_its_own_room, self._forces)
         views = memory.views_of((a, b), _zeros)
         theirs = views if self._think_alike else memory.views_of((a, b), _zeros)
         decided = tuple(

@@ -7,14 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from tcs.captains.command import Contender
-from tcs.captains.options import cells_to_plan, plan_from
-from tcs.captains.orders import POSITION, Orders
+from tcs.captains.options import Picks, cells_to_plan, plan_from
+from tcs.captains.orders import Orders
 from tcs.rules.scenario import Scenario
 from tcs.trials.arena import Arena, Array, Batch
 
-Picks = tuple[int, ...]  # as in `plan_from`
-
 _SEED, _WORK_OF_A_HULLS_TURN = 1982, 20
+_WORK_OF_A_USUAL_BATTLE, _MOST_TIMES = 150_000, 6
 
 
 def margins(batch: Batch) -> Array:
@@ -34,29 +33,30 @@ def identity(contender: Contender) -> object:
 
 class Rehearsal:
     def __init__(self, sides: Sequence[Contender], scenario: Scenario, pool: Executor) -> None:
-        self._sides, self._arena, self._pool = sides, Arena(sides, scenario), pool
+        self._contenders, self._arena, self._pool = sides, Arena(sides, scenario), pool
         self.cells = [cells_to_plan(own.fleet, enemy.fleet, scenario) for own, enemy in (sides, sides[::-1])]
         self.are_twins = identity(sides[0]) == identity(sides[1])
+        self.sides = range(1 if self.are_twins else 2)  # that have plans of their own
         self.dice = np.random.default_rng(_SEED)
         self.battles = 0
         self.work = 0.0  # in shots, which stand for time and are the same on every computer
+
+    @property
+    def times(self) -> int:
+        """How many times the usual battles these fleets are given. Small fleets are quick, and leave more to luck."""
+        return int(np.clip(round(_WORK_OF_A_USUAL_BATTLE * self.battles / self.work), 1, _MOST_TIMES))
 
     def fought(self, trials: Sequence[Sequence[Picks]], battles: int) -> list[Array]:
         """The first side's margins in some battles under each pair of plans."""
 
         def fight(picks: Sequence[Picks], dice: np.random.Generator) -> Batch:
-            plans = zip(self._sides, map(plan_from, self.cells, picks), strict=True)
+            plans = zip(self._contenders, map(plan_from, self.cells, picks), strict=True)
             sides = [replace(each, orders=Orders(plan=plan)) for each, plan in plans]
             return self._arena.under(sides).fight(battles, dice)
 
         batches = list(self._pool.map(fight, trials, self.dice.spawn(len(trials))))
         self.battles += battles * len(trials)
         for batch in batches:
-            hull_turns = sum(each.fleet.hulls for each in self._sides) * batch.outcomes["turns"].sum()
+            hull_turns = sum(each.fleet.hulls for each in self._contenders) * batch.outcomes["turns"].sum()
             self.work += _WORK_OF_A_HULLS_TURN * hull_turns + sum(each["shots"].sum() for each in batch.tallies)
         return list(map(margins, batches))
-
-    def all_at(self, position: int, side: int, picks: Sequence[int]) -> Picks:
-        """The same plan with every class in one position: 0 is a blank, and 1 the line."""
-        pairs = zip(self.cells[side], picks, strict=True)
-        return tuple(position if cell.label == POSITION else pick for cell, pick in pairs)

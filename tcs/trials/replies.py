@@ -1,99 +1,148 @@
-"""Plans that no single change beats, by the double oracle method.
+"""Looking for plans that beat the other side's mix, in as few battles as may be.
 
-Each side's plans so far meet all of the other's, which gives each a best mix. Then every single change to a plan is
-raced against the other side's mix. One that does better joins the table, and the mixes are worked out again.
+Most changes to a good plan are plainly bad, so each is first tried alone and dropped as soon as that shows. The rest
+differ little, and are tried several at a time, on both sides at once. A regression then tells what each is worth.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from tcs.captains.options import Change, Picks, changed, changes_to_try
 from tcs.trials.arena import Array
-from tcs.trials.mixes import best_mix
-from tcs.trials.rehearsal import Picks, Rehearsal
+from tcs.trials.plan_table import SIGNS, PlanTable
+from tcs.trials.rehearsal import Rehearsal
 
-# How many changes go on to each heat of the race, and the pairs of battles that each then fights.
-_HEATS = ((None, 1), (12, 3), (4, 8))
-_BATTLES_FOR_THE_TABLE, _MOST_PLANS = 40, 12
-# Battles of less work than this are fought several times as often, since small fleets leave more to luck.
-_WORK_OF_A_USUAL_BATTLE, _MOST_TIMES = 150_000, 8
-_WORTH_ANSWERING, _LEAST_SHARE = 0.16, 0.08  # a gain of 0.02 is a point of the chance to win
-
-
-def _scores(margins: Array, scale: float) -> Array:
-    """From -1 to 1. A narrow win counts for less than a clear one, so that a few battles tell more."""
-    found: Array = np.tanh(margins / scale)
-    return found
+# After each battle alone, a change is dropped if on average it has beaten less than this share of the usual margins.
+_SIEVES = (0.03, 0.14, 0.24)
+_TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF, _MOST_ROUNDS = 24, 2, 2, 6
+_COMPANIONS = 2  # the other changes that a side makes in a trial
+# In standard deviations of a battle's score, in which 0.02 is about a point of the chance to win.
+_FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS, _WORTH_FINDING = 0.5, 0.15, -0.25, 0.2
+_UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
 
 
-class Replies:
-    def __init__(self, rehearsal: Rehearsal, first: Sequence[Picks]) -> None:
-        self._rehearsal, own = rehearsal, [first[0]]
-        self._plans = [own, own if rehearsal.are_twins else [first[1]]]
-        self._table: dict[tuple[Picks, ...], float] = {}  # the first side's wins less its defeats, as a share
-        self._shares, self._scale = [np.ones(1), np.ones(1)], 1.0
-        self._times = int(np.clip(_WORK_OF_A_USUAL_BATTLE * rehearsal.battles / rehearsal.work, 1, _MOST_TIMES))
+class Option(NamedTuple):
+    side: int
+    change: Change
 
-    def mix(self, side: int) -> list[tuple[float, Picks]]:
-        """A side's plans with their shares, the likeliest first."""
-        pairs = zip(self._shares[side].tolist(), self._plans[side], strict=True)
-        return sorted((pair for pair in pairs if pair[0]), key=lambda pair: -pair[0])
 
-    def _solve(self) -> Array:
-        """Fill in the table, and find each side's best mix in it."""
-        are_twins, pairs = self._rehearsal.are_twins, [(a, b) for a in self._plans[0] for b in self._plans[1]]
-        new = [pair for pair in pairs if pair not in self._table and not (are_twins and pair[0] > pair[1])]
-        fought = self._rehearsal.fought([pair for pair in new for _ in "ab"], self._times * _BATTLES_FOR_THE_TABLE // 2)
-        for place, (a, b) in enumerate(new):
-            its = np.concatenate(fought[2 * place : 2 * place + 2])
-            if not self._table:
-                self._scale = max(1e-3, float(its.std())) / self._times
-            self._table[a, b] = 0.0 if are_twins and a == b else float(_scores(its, self._scale / 3).mean())
-            if are_twins:
-                self._table[b, a] = -self._table[a, b]
-        table = np.array([self._table[pair] for pair in pairs]).reshape(len(self._plans[0]), -1)
-        for side, its in enumerate((table, -table.T)):
-            shares = best_mix(its) if len(its) > 1 else np.ones(1)
-            shares[shares < _LEAST_SHARE] = 0
-            self._shares[side] = shares / shares.sum()
-        return table
+class _Race:
+    """Twin fleets have the first side's options only, and either may take them."""
 
-    def _changes(self, side: int) -> list[Picks]:
-        """Every single change to one plan of a side's mix, and every class moved at once, with each withdrawal."""
-        rehearsal = self._rehearsal
-        plan = self._plans[side][rehearsal.dice.choice(len(self._plans[side]), p=self._shares[side])]
-        changes = [rehearsal.all_at(position, side, plan) for position in (0, 1)]
-        for place, cell in enumerate(rehearsal.cells[side]):
-            for each in (plan, changes[1]) if cell.label == "Withdraw" else (plan,):
-                changes += ((*each[:place], pick, *each[place + 1 :]) for pick in range(len(cell.options) + 1))
-        return [each for each in dict.fromkeys(changes) if each not in self._plans[side]]
+    def __init__(self, rehearsal: Rehearsal, table: PlanTable) -> None:
+        self._rehearsal, self._table, self.options = rehearsal, table, list[Option]()
+        for side in rehearsal.sides:
+            if (SIGNS[side] * table.usual > 0).all():  # it has nothing to gain
+                continue
+            plans = [plan for _, plan in table.mix(side)]
+            changes = changes_to_try(rehearsal.cells[side])
+            by_result = {tuple(changed(plan, [change]) for plan in plans): change for change in changes[::-1]}
+            self.options += (Option(side, change) for result, change in by_result.items() if list(result) != plans)
+        self._rows, self._scores = list[Array](), list[float]()
+        self.live = np.arange(0)
 
-    def _best_reply(self, side: int) -> tuple[Picks, float] | None:
-        """The change that wins the race against the other side's mix, and its score in the last heat."""
-        if not (field := self._changes(side)):
-            return None
-        theirs, edges, step = self._plans[1 - side], np.cumsum(self._shares[1 - side])[:-1], (1, -1)[side]
-        totals = np.zeros(len(field))
-        for kept, count in _HEATS:
-            field, totals = field[:kept], totals[:kept]
-            lots = np.searchsorted(edges, (np.arange(count) + self._rehearsal.dice.random()) / count, side="right")
-            trials = [(own, theirs[lot])[::step] for own in field for lot in lots]
-            found = step * np.array(self._rehearsal.fought(trials, 2 * self._times)).reshape(len(field), -1)
-            totals += (_scores(found, self._scale) + _scores(found, 10 * self._scale)).sum(axis=1)
-            order = np.argsort(-totals, kind="stable")
-            field, totals, found = [field[place] for place in order], totals[order], found[order]
-        return field[0], float(_scores(found[0], self._scale / 3).mean())
+    def _fought(self, trials: Sequence[Sequence[Sequence[int]]], battles: int) -> list[Array]:
+        """The margins when each side makes these changes to a plan from its mix."""
+        bases, pairs = [self._table.drawn() for _ in trials], []
+        for base, trial in zip(bases, trials, strict=True):
+            pairs.append(
+                [changed(plan, (self.options[n].change for n in its)) for plan, its in zip(base, trial, strict=True)]
+            )
+        found = self._rehearsal.fought(pairs, battles)
+        for base, trial, margins in zip(bases, trials, found, strict=True):
+            row = np.eye(1, len(self.options) + 1, len(self.options))[0]
+            for sign, its in zip(SIGNS, trial, strict=True):
+                row[list(its)] += sign
+            self._rows += [row] * battles
+            self._scores += ((self._table.scores(margins) - self._table.score(base)) / self._table.spread).tolist()
+        return found
 
-    def answer(self, must_stop: Callable[[], bool]) -> None:
-        """Add best replies, until two races in a row find none for either side."""
-        sides, misses, turn = (1 if self._rehearsal.are_twins else 2), 0, 0
-        while misses < 2 * sides and not must_stop() and len(self._plans[side := turn % sides]) < _MOST_PLANS:
-            value = (1, -1)[side] * self._shares[0] @ self._solve() @ self._shares[1]
-            if value < _WORTH_ANSWERING - 1 and misses >= sides:  # one race is enough for a side that never wins
-                return
-            misses, turn = misses + 1, turn + 1
-            reply = self._best_reply(side) if value < 1 - _WORTH_ANSWERING else None
-            if reply and reply[1] > value + _WORTH_ANSWERING:
-                self._plans[side].append(reply[0])
-                self._solve()
-                misses = 0 if self._shares[side][-1] else misses
+    def sieve(self, options: Sequence[Option]) -> list[Option]:
+        """Try each alone, and keep in the race those that are not plainly bad. Gives the others."""
+        numbers = [number for number, option in enumerate(self.options) if option in options]
+        left, usual, beaten = np.array(numbers, int), self._table.usual, np.zeros(len(self.options))
+        for battles, least in enumerate(_SIEVES, 1):
+            signs = [SIGNS[self.options[number].side] for number in left]
+            found = self._fought([([number], [])[::sign] for number, sign in zip(left, signs, strict=True)], 1)
+            beaten[left] += [
+                (1 + sign * np.sign(each - usual).mean()) / 2 for sign, each in zip(signs, found, strict=True)
+            ]
+            left = left[beaten[left] >= least * battles]
+        self.live = np.append(self.live, left)
+        self._fit()
+        return [self.options[number] for number in numbers if number not in left]
+
+    def _fit(self) -> None:
+        """The last column is for the table's own error, of which twins have none."""
+        rows = np.reshape(self._rows, (len(self._scores), len(self.options) + 1))
+        doubts = np.array([*[_FIRST_DOUBT] * len(self.options), 1e-3 if self._rehearsal.are_twins else _TABLES_DOUBT])
+        covariance = np.linalg.inv(rows.T @ rows + np.diag(doubts**-2))
+        self.worth, self.doubt = covariance @ (rows.T @ self._scores), np.sqrt(covariance.diagonal())
+
+    def _together(self, numbers: Sequence[int], most: int) -> list[int]:
+        """The first so many of these options that do not touch each other's cells."""
+        kept, cells = list[int](), set[int]()
+        for number in numbers:
+            if len(kept) < most and cells.isdisjoint(self.options[number].change):
+                kept.append(number)
+                cells.update(self.options[number].change)
+        return kept
+
+    def _of(self, side: int, numbers: Array) -> list[int]:
+        return [number for number in numbers if self._rehearsal.are_twins or self.options[number].side == side]
+
+    @property
+    def hopeful(self) -> Array:
+        found: Array = self.live[(self.worth + _UNLIKELY * self.doubt)[self.live] > _WORTH_FINDING]
+        return found
+
+    def run_a_round(self) -> None:
+        """Each side makes the best change by a draw of the worths (Thompson sampling), and some harmless others."""
+        dice, hopeful = self._rehearsal.dice, self.hopeful
+
+        def varied(side: int) -> list[int]:
+            drawn = dice.normal(self.worth[hopeful], 2 * self.doubt[hopeful])
+            ranked = self._of(side, hopeful[np.argsort(-drawn)])
+            others = (n for n in ranked[1:] if self.worth[n] > _HARMLESS and dice.random() < 0.6)
+            return self._together([*ranked[:1], *others], 1 + _COMPANIONS)
+
+        self._fought([(varied(0), varied(1)) for _ in range(_TRIALS_IN_A_ROUND)], _BATTLES_IN_A_TRIAL)
+        self._fit()
+
+    def best(self, side: int, errors: float) -> list[Picks]:
+        """Plans that gain enough by so many standard errors: with every change that helps, and with the best alone."""
+        least = self.worth - _LIKELY * self.doubt
+        helpful = [n for n in self._of(side, self.live[np.argsort(-least[self.live])]) if least[n] > 0]
+        every = self._together(helpful, len(helpful))
+        found = []
+        for its in dict.fromkeys((tuple(every), tuple(every[:1]))):
+            if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > _WORTH_FINDING:
+                changes = [self.options[number].change for number in its]
+                plan = next(plan for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan)
+                found.append(changed(plan, changes))
+        return found
+
+
+def replies(
+    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[], bool]
+) -> Iterator[tuple[int, list[Picks]]]:
+    """A side with some plans that seem to beat the other's mix, whenever the trials so far show any.
+
+    `shelved` is kept up to date with the options that were plainly bad when last tried. They wait until the rest fail.
+    """
+    race = _Race(rehearsal, table)
+    for done in range(rounds := _MOST_ROUNDS * rehearsal.times):
+        if must_stop():
+            return
+        if done == 0:
+            waiting = [option for option in race.options if option in shelved]
+            shelved += race.sieve([option for option in race.options if option not in shelved])
+        elif done == _ROUNDS_BEFORE_THE_SHELF:
+            shelved[:] = [*(option for option in shelved if option not in waiting), *race.sieve(waiting)]
+        if race.hopeful.size:
+            race.run_a_round()
+        for side in rehearsal.sides:
+            if plans := race.best(side, _SURE if done < rounds - 1 else 0):
+                yield side, plans

@@ -1,0 +1,109 @@
+"""Each side's plans so far against each of the other's, and the best mix of them for each side."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from math import ceil, sqrt
+
+import numpy as np
+
+from tcs.captains.options import Picks
+from tcs.trials.arena import Array
+from tcs.trials.mixes import best_mix
+from tcs.trials.rehearsal import Rehearsal
+
+Pair = tuple[Picks, ...]
+SIGNS = (1, -1)  # by side: a margin is the first side's
+
+_FIRST_BATTLES, _BATTLES_IF_CLOSE, _BATTLES_IN_A_TRIAL, _BATTLES_TO_JOIN = 8, 24, 4, (8, 32, 96)
+_USUAL_BATTLES = (48, 20)  # for unlike fleets, and for twins
+_LEAST_SHARE, _CLEAR = 0.08, 1.5  # the second is in standard errors
+_WORTH_HAVING = 0.18  # in standard deviations of a battle's score
+_NARROW, _LEAST_SPREAD = 0.3, 0.4
+
+
+class PlanTable:
+    def __init__(self, rehearsal: Rehearsal) -> None:
+        self._rehearsal, (own, other) = rehearsal, ([(0,) * len(cells)] for cells in rehearsal.cells)
+        self._plans = [own, own if rehearsal.are_twins else other]
+        self._shares, self._margins = [np.ones(1), np.ones(1)], dict[Pair, Array]()
+        self._take_stock()
+
+    def mix(self, side: int) -> list[tuple[float, Picks]]:
+        """A side's plans with their shares, the likeliest first."""
+        pairs = zip(self._shares[side].tolist(), self._plans[side], strict=True)
+        return sorted((pair for pair in pairs if pair[0]), key=lambda pair: -pair[0])
+
+    def drawn(self) -> Pair:
+        """A plan from each side's mix."""
+        dice = self._rehearsal.dice
+        return tuple(
+            its[dice.choice(len(its), p=shares)] for its, shares in zip(self._plans, self._shares, strict=True)
+        )
+
+    def scores(self, margins: Array) -> Array:
+        """From -1 to 1. It is the win that matters, but the margin tells more where one side always wins."""
+        found: Array = 0.8 * np.tanh(margins / self._narrow) + 0.2 * np.tanh(margins / self._wide)
+        return found
+
+    def score(self, pair: Pair) -> float:
+        return float(self.scores(self._margins[pair]).mean())
+
+    def _fight(self, wanted: Mapping[Pair, int]) -> None:
+        """Have each pair fight until it has so many battles. Twins' battles count for both ways round."""
+        are_twins, none = self._rehearsal.are_twins, np.zeros(0)
+        once = {tuple(sorted(pair)) if are_twins else pair: battles for pair, battles in wanted.items()}
+        trials = [
+            pair
+            for pair, battles in once.items()
+            for _ in range(len(self._margins.get(pair, none)), battles, _BATTLES_IN_A_TRIAL)
+        ]
+        for pair, found in zip(trials, self._rehearsal.fought(trials, _BATTLES_IN_A_TRIAL), strict=True):
+            for key, its in ((pair, found), (pair[::-1], -found))[: 1 + are_twins]:
+                self._margins[key] = np.append(self._margins.get(key, none), its)
+
+    def _fill_in(self, pairs: Sequence[Pair]) -> None:
+        """Each pair fights a few battles, and more unless one plan wins them all."""
+        self._fight(dict.fromkeys(pairs, _FIRST_BATTLES))
+        close = (pair for pair in pairs if len(set(np.sign(self._margins[pair]))) > 1)
+        self._fight(dict.fromkeys(close, _BATTLES_IF_CLOSE * self._rehearsal.times))
+
+    def _take_stock(self) -> None:
+        """Work out the margins that are `usual` when both sides follow their mixes, and what counts as narrow."""
+        pairs = {(a, b): one * other for (one, a), (other, b) in product(self.mix(0), self.mix(1))}
+        self._fight({pair: ceil(share * _USUAL_BATTLES[self._rehearsal.are_twins]) for pair, share in pairs.items()})
+        self.usual = np.concatenate(
+            [np.resize(self._margins[pair], ceil(200 * share)) for pair, share in pairs.items()]
+        )
+        self._narrow, self._wide = np.maximum(np.quantile(np.abs(self.usual), (_NARROW, 0.9)) * (1, 2), 1e-5)
+        self.spread = max(_LEAST_SPREAD, float(self.scores(self.usual).std()))
+
+    def _does_better(self, side: int, plan: Picks) -> bool:
+        """Whether a plan gains enough on a side's mix. It fights until that is clear, or for so many battles."""
+        theirs = self.mix(1 - side)
+        pairs = {(plan, other)[:: SIGNS[side]]: share for share, other in theirs}
+        for battles in (each * self._rehearsal.times for each in _BATTLES_TO_JOIN):
+            self._fight({pair: ceil(share * battles) for pair, share in pairs.items()})
+            score = sum(share * self.score(pair) for pair, share in pairs.items())
+            gain = SIGNS[side] * (score - float(self.scores(self.usual).mean())) / self.spread
+            if abs(gain - _WORTH_HAVING) > _CLEAR / sqrt(battles):
+                break
+        return gain > _WORTH_HAVING
+
+    def admits(self, side: int, plans: Iterable[Picks]) -> bool:
+        """Take in the first of these plans that does better than a side's mix, and say whether one did."""
+        new = (plan for plan in plans if plan not in self._plans[side])
+        better = next((plan for plan in new if self._does_better(side, plan)), None)
+        if better is None:
+            return False
+        self._plans[side].append(better)
+        pairs = list(product(*self._plans))
+        unlike = [pair for pair in pairs if not (self._rehearsal.are_twins and pair[0] == pair[1])]
+        self._fill_in(unlike)
+        scores = [self.score(pair) if pair in unlike else 0.0 for pair in pairs]
+        table = np.reshape(scores, (len(self._plans[0]), -1))
+        for each, its in enumerate((table, -table.T)):
+            shares = best_mix(its)
+            shares[shares < min(_LEAST_SHARE, shares.max())] = 0
+            self._shares[each] = shares / shares.sum()
+        self._take_stock()
+        return True
