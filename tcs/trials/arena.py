@@ -225,7 +225,7 @@ class Arena:
         return Batch(outcomes, by_turn, (a.tallies, b.tallies))
 
     def warm_up(self, on_compiling: Callable[[], None]) -> None:
-        """Load the engine. If it has to be compiled first, which takes a minute or so, `on_compiling` is called."""
+        """Load the engine. If it has to be compiled first, which takes up to a minute, `on_compiling` is called."""
         if not _engine().signatures:
             with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compiling)):
                 try:
