@@ -67,9 +67,19 @@ class PlanTable:
         close = (pair for pair in pairs if len(set(np.sign(self._margins[pair]))) > 1)
         self._fight(dict.fromkeys(close, _BATTLES_IF_CLOSE * self._rehearsal.times))
 
+    def _score_after(self, battles: int, shares: Mapping[Pair, float]) -> float:
+        """The score of some pairs, once they have fought so many battles between them."""
+        self._fight({pair: ceil(share * battles) for pair, share in shares.items()})
+        return sum(share * self.score(pair) for pair, share in shares.items())
+
+    @property
+    def _mixed_pairs(self) -> dict[Pair, float]:
+        """How often each pair of plans meets when both sides follow their mixes."""
+        return {(a, b): one * other for (one, a), (other, b) in product(self.mix(0), self.mix(1))}
+
     def _take_stock(self) -> None:
         """Work out the margins that are `usual` when both sides follow their mixes, and what counts as narrow."""
-        pairs = {(a, b): one * other for (one, a), (other, b) in product(self.mix(0), self.mix(1))}
+        pairs = self._mixed_pairs
         self._fight({pair: ceil(share * _USUAL_BATTLES[self._rehearsal.are_twins]) for pair, share in pairs.items()})
         self.usual = np.concatenate(
             [np.resize(self._margins[pair], ceil(200 * share)) for pair, share in pairs.items()]
@@ -79,12 +89,10 @@ class PlanTable:
 
     def _does_better(self, side: int, plan: Picks) -> bool:
         """Whether a plan gains enough on a side's mix. It fights until that is clear, or for so many battles."""
-        theirs = self.mix(1 - side)
-        pairs = {(plan, other)[:: SIGNS[side]]: share for share, other in theirs}
+        pairs = {(plan, other)[:: SIGNS[side]]: share for share, other in self.mix(1 - side)}
         for battles in (each * self._rehearsal.times for each in _BATTLES_TO_JOIN):
-            self._fight({pair: ceil(share * battles) for pair, share in pairs.items()})
-            score = sum(share * self.score(pair) for pair, share in pairs.items())
-            gain = SIGNS[side] * (score - float(self.scores(self.usual).mean())) / self.spread
+            usual = 0.0 if self._rehearsal.are_twins else self._score_after(battles, self._mixed_pairs)
+            gain = SIGNS[side] * (self._score_after(battles, pairs) - usual) / self.spread
             if abs(gain - _WORTH_HAVING) > _CLEAR / sqrt(battles):
                 break
         return gain > _WORTH_HAVING

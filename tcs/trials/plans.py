@@ -32,9 +32,13 @@ def _plans(rehearsal: Rehearsal, wants_to_stop: Callable[[], bool]) -> list[Mix]
         has_had_enough = rehearsal.battles > _ENOUGH_BATTLES and rehearsal.work > _ENOUGH_WORK
         return has_had_enough or rehearsal.work > _MOST_WORK or wants_to_stop()
 
+    def finds_a_reply(shelved: list[Option]) -> bool:
+        return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
+
     table, shelved = PlanTable(rehearsal), list[Option]()
     for _ in range(_MOST_RACES):
-        if not any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop)):
+        # A good change can be unlucky, so a search that finds nothing is made once more, from scratch.
+        if not (finds_a_reply(shelved) or finds_a_reply([])):
             break
     return [[(share, plan_from(rehearsal.cells[side], picks)) for share, picks in table.mix(side)] for side in (0, 1)]
 

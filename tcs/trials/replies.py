@@ -18,6 +18,7 @@ from tcs.trials.rehearsal import Rehearsal
 _SIEVES = (0.03, 0.14, 0.24)
 _TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF, _MOST_ROUNDS = 24, 2, 2, 6
 _COMPANIONS = 2  # the other changes that a side makes in a trial
+_TRIED_ALONE = 3
 # In standard deviations of a battle's score, in which 0.02 is about a point of the chance to win.
 _FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS, _WORTH_FINDING = 0.5, 0.15, -0.25, 0.2
 _UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
@@ -112,12 +113,12 @@ class _Race:
         self._fit()
 
     def best(self, side: int, errors: float) -> list[Picks]:
-        """Plans that gain enough by so many standard errors: with every change that helps, and with the best alone."""
+        """Plans that gain enough by so many standard errors: with every change that helps, and with the best ones alone."""
         least = self.worth - _LIKELY * self.doubt
         helpful = [n for n in self._of(side, self.live[np.argsort(-least[self.live])]) if least[n] > 0]
         every = self._together(helpful, len(helpful))
         found = []
-        for its in dict.fromkeys((tuple(every), tuple(every[:1]))):
+        for its in dict.fromkeys((tuple(every), *((number,) for number in helpful[:_TRIED_ALONE]))):
             if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > _WORTH_FINDING:
                 changes = [self.options[number].change for number in its]
                 plan = next(plan for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan)
