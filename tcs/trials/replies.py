@@ -11,10 +11,10 @@ import numpy as np
 
 from tcs.captains.options import Change, Picks, changed, changes_to_try
 from tcs.trials.arena import Array
-from tcs.trials.plan_table import SIGNS, PlanTable
+from tcs.trials.plan_table import SIGNS, Pair, PlanTable
 from tcs.trials.rehearsal import Rehearsal
 
-# After each battle alone, a change is dropped if on average it has beaten less than this share of the usual margins.
+# After each try alone, a change is dropped if on average it has beaten less than this share of the usual margins.
 _SIEVES = (0.03, 0.14, 0.24)
 _TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF, _MOST_ROUNDS = 24, 2, 2, 6
 _COMPANIONS = 2  # the other changes that a side makes in a trial
@@ -44,9 +44,9 @@ class _Race:
         self._rows, self._scores = list[Array](), list[float]()
         self.live = np.arange(0)
 
-    def _fought(self, trials: Sequence[Sequence[Sequence[int]]], battles: int) -> list[Array]:
-        """The margins when each side makes these changes to a plan from its mix."""
-        bases, pairs = [self._table.drawn() for _ in trials], []
+    def _fought(self, bases: Sequence[Pair], trials: Sequence[Sequence[Sequence[int]]], battles: int) -> list[Array]:
+        """The margins when the sides make these changes to these plans."""
+        pairs = []
         for base, trial in zip(bases, trials, strict=True):
             pairs.append(
                 [changed(plan, (self.options[n].change for n in its)) for plan, its in zip(base, trial, strict=True)]
@@ -60,17 +60,27 @@ class _Race:
             self._scores += ((self._table.scores(margins) - self._table.score(base)) / self._table.spread).tolist()
         return found
 
+    def _alone(self, numbers: Array) -> Array:
+        """The share of the usual margins that each option beats. It may answer only one plan, so it meets them all."""
+        bases, trials, met = [], [], []
+        for number in numbers:
+            sign = SIGNS[side := self.options[number].side]
+            for share, other in self._table.mix(1 - side):
+                bases.append((self._table.drawn()[side], other)[::sign])
+                trials.append(([number], [])[::sign])
+                met.append((number, sign, share))
+        beaten = np.zeros(len(self.options))
+        for (number, sign, share), margin in zip(met, self._fought(bases, trials, 1), strict=True):
+            beaten[number] += share * (1 + sign * np.sign(margin - self._table.usual).mean()) / 2
+        return beaten
+
     def sieve(self, options: Sequence[Option]) -> list[Option]:
         """Try each alone, and keep in the race those that are not plainly bad. Gives the others."""
         numbers = [number for number, option in enumerate(self.options) if option in options]
-        left, usual, beaten = np.array(numbers, int), self._table.usual, np.zeros(len(self.options))
-        for battles, least in enumerate(_SIEVES, 1):
-            signs = [SIGNS[self.options[number].side] for number in left]
-            found = self._fought([([number], [])[::sign] for number, sign in zip(left, signs, strict=True)], 1)
-            beaten[left] += [
-                (1 + sign * np.sign(each - usual).mean()) / 2 for sign, each in zip(signs, found, strict=True)
-            ]
-            left = left[beaten[left] >= least * battles]
+        left, beaten = np.array(numbers, int), np.zeros(len(self.options))
+        for tries, least in enumerate(_SIEVES, 1):
+            beaten += self._alone(left)
+            left = left[beaten[left] >= least * tries]
         self.live = np.append(self.live, left)
         self._fit()
         return [self.options[number] for number in numbers if number not in left]
@@ -109,11 +119,12 @@ class _Race:
             others = (n for n in ranked[1:] if self.worth[n] > _HARMLESS and dice.random() < 0.6)
             return self._together([*ranked[:1], *others], 1 + _COMPANIONS)
 
-        self._fought([(varied(0), varied(1)) for _ in range(_TRIALS_IN_A_ROUND)], _BATTLES_IN_A_TRIAL)
+        trials = [(varied(0), varied(1)) for _ in range(_TRIALS_IN_A_ROUND)]
+        self._fought([self._table.drawn() for _ in trials], trials, _BATTLES_IN_A_TRIAL)
         self._fit()
 
     def best(self, side: int, errors: float) -> list[Picks]:
-        """Plans that gain enough by so many standard errors: with every change that helps, and with the best ones alone."""
+        """Plans that gain enough by so many standard errors: with every helpful change, and with the best alone."""
         least = self.worth - _LIKELY * self.doubt
         helpful = [n for n in self._of(side, self.live[np.argsort(-least[self.live])]) if least[n] > 0]
         every = self._together(helpful, len(helpful))
