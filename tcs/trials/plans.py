@@ -20,8 +20,8 @@ from tcs.trials.replies import Option, replies
 
 Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likeliest first
 
-# Planning stops after both so many battles and so much work for each side that has plans of its own, which is some 12 s
-# of two cores, or else at the most work.
+# Large twin fleets stop planning after both so many battles and so much work, which is some 12 s of two cores. Unlike
+# fleets have twice the options and small ones fight more battles for each, so they may go on to the most work.
 _ENOUGH_BATTLES, _ENOUGH_WORK, _MOST_WORK, _MOST_RACES = 2_400, 450e6, 1_000e6, 24
 _MOST_KEPT = 64
 NO_PLAN: Mix = [(1.0, [])]
@@ -30,8 +30,8 @@ _MADE: dict[object, list[Mix]] = {}
 
 def _plans(rehearsal: Rehearsal, wants_to_stop: Callable[[], bool]) -> list[Mix]:
     def must_stop() -> bool:
-        sides = len(rehearsal.sides)
-        has_had_enough = rehearsal.battles > sides * _ENOUGH_BATTLES and rehearsal.work > sides * _ENOUGH_WORK
+        need = len(rehearsal.sides) * rehearsal.times
+        has_had_enough = rehearsal.battles > need * _ENOUGH_BATTLES and rehearsal.work > need * _ENOUGH_WORK
         return has_had_enough or rehearsal.work > _MOST_WORK or wants_to_stop()
 
     def finds_a_reply(shelved: list[Option]) -> bool:
