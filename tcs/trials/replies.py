@@ -138,15 +138,16 @@ class _Race:
 
 
 def replies(
-    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[], bool]
+    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[bool], bool]
 ) -> Iterator[tuple[int, list[Picks]]]:
     """A side with some plans that seem to beat the other's mix, whenever the trials so far show any.
 
     `shelved` is kept up to date with the options that were plainly bad when last tried. They wait until the rest fail.
+    `must_stop` is told whether every option has been tried.
     """
     race = _Race(rehearsal, table)
     for done in range(rounds := _MOST_ROUNDS * rehearsal.times):
-        if must_stop():
+        if must_stop(done > _ROUNDS_BEFORE_THE_SHELF):
             return
         if done == 0:
             waiting = [option for option in race.options if option in shelved]
