@@ -86,12 +86,13 @@ def _change(cells: Sequence[Cell], row: Mapping[str, Any]) -> Change:
 def changes_to_try(cells: Sequence[Cell]) -> list[Change]:
     """Each pick for each cell, and then the changes to several cells that seldom pay one at a time."""
     options = {cell.label: cell.options for cell in cells}
-    in_line = {POSITION: "line", IN_LINE: None}
+    in_line, plain = {POSITION: "line", IN_LINE: None}, dict.fromkeys(options) | dict(STOCK["plain"].rows[0].cells)
+    targets = (None, *options.get(TARGET, ()))
     rows = [
         *({POSITION: position, IN_LINE: None} for position in (None, "line", "strafe")),
         *(in_line | {"Withdraw": when} for when in options.get("Withdraw", ())),
-        *({TARGET: target, "Fire": fire} for target in (None, *options.get(TARGET, ())) for fire in (None, "spread")),
-        dict.fromkeys(options) | dict(STOCK["plain"].rows[0].cells),
+        *({TARGET: target, "Fire": fire} for target in targets for fire in (None, "spread")),
+        *(plain | {TARGET: target} for target in targets),
     ]
     singles = [{place: pick} for place, cell in enumerate(cells) for pick in range(len(cell.options) + 1)]
     return [*singles, *(_change(cells, row) for row in rows)]
