@@ -90,6 +90,7 @@ def changes_to_try(cells: Sequence[Cell]) -> list[Change]:
     targets = (None, *options.get(TARGET, ()))
     rows = [
         *({POSITION: position, IN_LINE: None} for position in (None, "line", "strafe")),
+        {POSITION: "strafe", IN_LINE: None, "Close in": "yes"},
         *(in_line | {"Withdraw": when} for when in options.get("Withdraw", ())),
         *({TARGET: target, "Fire": fire} for target in targets for fire in (None, "spread")),
         *(plain | {TARGET: target} for target in targets),
