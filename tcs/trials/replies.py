@@ -147,7 +147,7 @@ def replies(
     """
     race = _Race(rehearsal, table)
     for done in range(rounds := _MOST_ROUNDS * rehearsal.times):
-        if must_stop(done > _ROUNDS_BEFORE_THE_SHELF):
+        if must_stop(False):
             return
         if done == 0:
             waiting = [option for option in race.options if option in shelved]
@@ -156,6 +156,9 @@ def replies(
             shelved[:] = [*(option for option in shelved if option not in waiting), *race.sieve(waiting)]
         if race.hopeful.size:
             race.run_a_round()
+        is_last = done == rounds - 1 or must_stop(done >= _ROUNDS_BEFORE_THE_SHELF)
         for side in rehearsal.sides:
-            if plans := race.best(side, _SURE if done < rounds - 1 else 0):
+            if plans := race.best(side, 0 if is_last else _SURE):
                 yield side, plans
+        if is_last:
+            return
