@@ -20,29 +20,27 @@ from tcs.trials.replies import Option, replies
 
 Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likeliest first
 
-# After so many battles and so much work, which is some 12 s of two cores, large twin fleets look only for replies that
-# gain much. Unlike fleets have twice the options and small ones fight more battles for each, so they have longer.
-_ENOUGH_BATTLES, _ENOUGH_WORK, _MOST_WORK, _MOST_RACES = 2_400, 450e6, 1_200e6, 24
+# The most work is some 30 s of two cores. A search that finds nothing is made once more, as a good change can be
+# unlucky, if it is still early: that is less work than this for each side, and more for fleets with quick battles.
+_EARLY_WORK, _MOST_WORK, _MOST_RACES = 450e6, 1_200e6, 24
 _MOST_KEPT = 64
 NO_PLAN: Mix = [(1.0, [])]
 _MADE: dict[object, list[Mix]] = {}
 
 
 def _plans(rehearsal: Rehearsal, wants_to_stop: Callable[[], bool]) -> list[Mix]:
-    def has_had_enough() -> bool:
-        need = len(rehearsal.sides) * rehearsal.times
-        return rehearsal.battles > need * _ENOUGH_BATTLES and rehearsal.work > need * _ENOUGH_WORK
+    def must_stop() -> bool:
+        return rehearsal.work > _MOST_WORK or wants_to_stop()
 
-    def must_stop(has_tried_everything: bool) -> bool:
-        return (has_tried_everything and has_had_enough()) or rehearsal.work > _MOST_WORK or wants_to_stop()
+    def is_early() -> bool:
+        return rehearsal.work < len(rehearsal.sides) * rehearsal.times * _EARLY_WORK
 
     def finds_a_reply(shelved: list[Option]) -> bool:
         return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
 
     table, shelved = PlanTable(rehearsal), list[Option]()
     for _ in range(_MOST_RACES):
-        # A good change can be unlucky, so a search that finds nothing is made once more, from scratch.
-        if not finds_a_reply(shelved) and (has_had_enough() or not finds_a_reply([])):
+        if not (finds_a_reply(shelved) or (is_early() and finds_a_reply([]))):
             break
     return [[(share, plan_from(rehearsal.cells[side], picks)) for share, picks in table.mix(side)] for side in (0, 1)]
 

@@ -138,16 +138,15 @@ class _Race:
 
 
 def replies(
-    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[bool], bool]
+    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[], bool]
 ) -> Iterator[tuple[int, list[Picks]]]:
     """A side with some plans that seem to beat the other's mix, whenever the trials so far show any.
 
     `shelved` is kept up to date with the options that were plainly bad when last tried. They wait until the rest fail.
-    `must_stop` is told whether every option has been tried.
     """
     race = _Race(rehearsal, table)
     for done in range(rounds := _MOST_ROUNDS * rehearsal.times):
-        if must_stop(False):
+        if must_stop():
             return
         if done == 0:
             waiting = [option for option in race.options if option in shelved]
@@ -156,9 +155,6 @@ def replies(
             shelved[:] = [*(option for option in shelved if option not in waiting), *race.sieve(waiting)]
         if race.hopeful.size:
             race.run_a_round()
-        is_last = done == rounds - 1 or must_stop(done >= _ROUNDS_BEFORE_THE_SHELF)
         for side in rehearsal.sides:
-            if plans := race.best(side, 0 if is_last else _SURE):
+            if plans := race.best(side, _SURE if done < rounds - 1 else 0):
                 yield side, plans
-        if is_last:
-            return
