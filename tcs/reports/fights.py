@@ -17,7 +17,7 @@ def _plans(forecast: Forecast) -> Iterator[str]:
         for share, orders in contender.orders.by_plan if contender.orders.plan is not None else ():
             rows = " ".join(rows_in_words(plan_in_force(orders), contender.fleet))
             how_often = f", by lot in {share:.0%} of battles" if contender.orders.mix else ""
-            yield f"{label}{how_often}: {rows or 'No standing order beats deciding turn by turn.'}"
+            yield f"{label}{how_often}: {rows or 'Its captain found no need of standing orders.'}"
 
 
 def _what_ifs(forecast: Forecast, found: Sequence[WhatIf], title: str) -> Iterator[Section]:
