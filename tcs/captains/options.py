@@ -104,6 +104,15 @@ def changed(picks: Picks, changes: Iterable[Change]) -> Picks:
     return tuple(new.get(place, pick) for place, pick in enumerate(picks))
 
 
+def picks_of(cells: Sequence[Cell], plan: Iterable[OrderRow]) -> Picks:
+    """As much of a plan, which may have been made for other fleets, as these cells have options for."""
+    given = {(row.hulls, label): option for row in plan for label, option in row.cells.items()}
+    options = (given.get((cell.hulls, cell.label), given.get((None, cell.label))) for cell in cells)
+    return tuple(
+        cell.options.index(its) + 1 if its in cell.options else 0 for cell, its in zip(cells, options, strict=True)
+    )
+
+
 def plan_from(cells: Sequence[Cell], picks: Sequence[int]) -> list[OrderRow]:
     """The rows that have each cell's picked option."""
     rows: dict[NamedHulls | None, dict[str, Any]] = {}

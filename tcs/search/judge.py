@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from math import inf
 from random import Random
@@ -10,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tcs.captains.command import Contender
+from tcs.captains.orders import OrderRow
 from tcs.rules.scenario import Scenario
 from tcs.search.archive import Candidate, Niche, Record, Weights, niche_of
 from tcs.search.blueprints import Blueprint
 from tcs.search.building import built, without_twins
 from tcs.search.describing import fleet_in_brief
 from tcs.search.emitters import EMITTERS
-from tcs.trials.arena import Arena, Batch
+from tcs.trials.arena import Arena, Array, Batch
 from tcs.trials.rehearsal import margins
 
 # The battles with each opponent in each heat, and by how many standard errors a candidate may then be behind its rival.
@@ -26,17 +28,28 @@ _CONTENDS = 0.5  # a candidate whose merit is further than this from the leader'
 ONE_SIDED = 1.1  # a merit that leaves no doubt who wins
 
 
+def merit_of(margins: Array) -> Array:
+    """It rises most around a win, and shows the way when all are lost."""
+    found: Array = np.tanh(5 * margins) + 0.4 * margins
+    return found
+
+
 def record_of(batch: Batch) -> Record:
-    """A battle's merit is from about -1.6 to 1.6. It rises most around a win, and shows the way when all are lost."""
-    outcomes, margin = batch.outcomes, margins(batch)
-    merits = np.tanh(5 * margin) + 0.4 * margin + 0.3 * (outcomes["armed_a"] - outcomes["armed_b"])
+    """A battle's merit is from about -1.6 to 1.6."""
+    outcomes = batch.outcomes
+    merits = merit_of(margins(batch)) + 0.3 * (outcomes["armed_a"] - outcomes["armed_b"])
     wins = (outcomes["winner"] == 0).sum() + 0.5 * (outcomes["winner"] < 0).sum()
     return Record(len(merits), float(wins), float(merits.sum()), float(merits @ merits))
 
 
+class Opponent(NamedTuple):
+    contender: Contender
+    met_with: Sequence[OrderRow] = ()  # the plan for the captain of any fleet that fights it
+
+
 @lru_cache(maxsize=64)
-def _unpacked(opponent: bytes) -> Contender:
-    found: Contender = pickle.loads(opponent)  # from this same search
+def _unpacked(opponent: bytes) -> Opponent:
+    found: Opponent = pickle.loads(opponent)  # from this same search
     return found
 
 
@@ -64,7 +77,9 @@ class Judge(NamedTuple):
     weights: Weights
 
     def _arena(self, contender: Contender, opponent: int) -> Arena:
-        return Arena([contender, _unpacked(self.opponents[opponent])], self.game)
+        enemy, met_with = _unpacked(self.opponents[opponent])
+        plan = [row for row in met_with if row.hulls is None or row.hulls.name in contender.fleet.by_name]
+        return Arena([replace(contender, orders=replace(contender.orders, plan=plan)), enemy], self.game)
 
     def _fight(self, arena: Arena, opponent: int, battles: int, *dice: int) -> Record:
         return record_of(arena.fight(battles, np.random.default_rng([self.seed, opponent, *dice])))

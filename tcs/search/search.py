@@ -3,7 +3,7 @@
 import pickle
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from itertools import count
@@ -19,15 +19,15 @@ from tcs.search.archive import Archive, Candidate, Record, Weights
 from tcs.search.blueprints import Blueprint
 from tcs.search.building import built
 from tcs.search.emitters import EMITTERS, INVENTOR, Scheduler
-from tcs.search.judge import Judge, Race, Try
+from tcs.search.judge import Judge, Opponent, Race, Try
 from tcs.trials.mixes import best_mix
 
 GENERATION, _TRIES_IN_A_TASK = 24, 4
 # Battles that could run to hundreds of turns are cut short while searching. The winner is then fought in full.
 _MOST_TURNS = 40
-_LEADERS, _BATTLES_AGAIN, _MOST_BATTLES = 4, 12, 300
+_LEADERS, _BATTLES_AGAIN, _BATTLES_FOR_A_LEADER, _MOST_BATTLES = 4, 12, 8, 300
 _IN_THE_TABLE, _SHARE_OF_THE_MIX, _STEP = 8, 0.4, 0.1
-_FINALISTS, _FINAL_BATTLES = 6, 20
+_MEET_AFRESH, _FINALISTS, _FINAL_BATTLES = 30, 6, 20
 NOTHING = Blueprint(())
 
 
@@ -95,7 +95,19 @@ class Search:
     def add_opponents(self, new: Sequence[Contender]) -> None:
         """They count for nothing until they are weighed."""
         self.opponents += new
-        self._packed += map(pickle.dumps, new)
+        self._packed += (pickle.dumps(Opponent(each)) for each in new)
+
+    def replace_opponents(self, new: Mapping[int, Opponent]) -> None:
+        """Put these in the place of the opponents with their numbers. The better elites meet them afresh."""
+        self.settle()
+        ranked = self.ranked
+        for number, opponent in new.items():
+            self.opponents[number], self._packed[number] = opponent.contender, pickle.dumps(opponent)
+            for elite in ranked[:_MEET_AFRESH]:
+                del elite.records[number]
+        leaders = ranked[:_IN_THE_TABLE] if new else []
+        self._bouts.append([self._bout(each, dict.fromkeys(new, _BATTLES_FOR_A_LEADER)) for each in leaders])
+        self.weigh(self.weights)
 
     def weigh(self, weights: Weights | None = None) -> None:
         """Weigh the opponents anew: as given, or else all alike. Every elite meets any that it has not."""

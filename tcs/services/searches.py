@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf
 from statistics import fmean
 
 from tcs.captains.command import Contender
@@ -17,9 +16,9 @@ from tcs.search.describing import fleet_in_brief
 from tcs.search.emitters import EMITTERS, INVENTOR
 from tcs.search.gains import Gain, Gains, single_changes
 from tcs.search.inventing import adapted
-from tcs.search.judge import ONE_SIDED
 from tcs.search.league import League
-from tcs.search.search import Allowance, Search, short_game
+from tcs.search.search import Allowance, Search
+from tcs.search.sparring import Sparring
 from tcs.search.workers import workers
 from tcs.services.contenders import load_engine
 from tcs.services.found_fleets import for_any_enemy, workbook_of
@@ -27,8 +26,7 @@ from tcs.support.figures import counted, listed
 from tcs.support.problems import InputError, did_you_mean, gather, refuse
 from tcs.trials.fights import Watcher
 from tcs.trials.forecast import Forecast
-from tcs.trials.plans import NO_PLAN, Mix, plans_for
-from tcs.trials.timekeeping import Deadline, fights_within
+from tcs.trials.timekeeping import fights_within
 from tcs.workbook import samples
 from tcs.workbook.entry import Entry, entry_from_bytes
 
@@ -38,8 +36,6 @@ _FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 200, 50
 _SECONDS_FOR_A_MATCH, _MOST_FOR_MATCHES = 10, 0.3
 _SHARE_FOR_SINGLE_CHANGES, _SHARE_BEFORE_THE_FINALS = 0.3, 0.95
 _OWN_WINNERS_AT = (0.4, 0.6, 0.8)  # with no opponent given, the best so far joins the opponents at these points
-# A long search stops once for its opponents to plan: at this point, and for at most this share of its time.
-_SECONDS_WORTH_PLANS, _PLANS_AT, _SHARE_FOR_PLANS, _LEADERS, _BATTLES_FOR_A_LEADER = 120, 0.45, 0.1, 6, 8
 _SECONDS_BETWEEN_KEEPS, _CHANGES_TO_TRY, _CHANGES_TO_OFFER = 15, 240, 2
 
 
@@ -89,13 +85,6 @@ def no_legal_fleet(scenario: Scenario) -> InputError:
 
 def start_like(contender: Contender, scenario: Scenario) -> Blueprint:
     return adapted(imitation(contender.fleet, contender.orders, scenario), scenario)
-
-
-def _as_it_may_fight(contender: Contender, plans: Mix = NO_PLAN) -> Contender:
-    """An opponent with these plans. It follows its own orders in only half the battles, in case it changes them."""
-    own = [[], contender.orders.rows] if contender.orders != STOCK["auto"] else [[]]
-    mix = [(share / len(own), [*plan, *rows]) for share, plan in plans for rows in own]
-    return replace(contender, orders=Orders(plan=mix[0][1], mix=mix if mix[1:] else ()))
 
 
 def _locked_names(own: Entry, typed: Sequence[str]) -> frozenset[str]:
@@ -162,20 +151,6 @@ class Quest:
         words += f". The best wins {worst.wins:g} of {worst.battles} at worst: {self._shown.in_brief}"
         watcher.searching(min(1.0, search.allowance.used), words)
 
-    def _let_them_plan(self, search: Search, watcher: Watcher) -> None:
-        """Give each opponent that has a chance the plan that its captain would make against the leader."""
-        search.settle()
-        leader, weights, allowance = search.ranked[0], dict(search.weights), search.allowance
-        close = [place for place in range(len(self._opponents)) if leader.records[place].merit < ONE_SIDED]
-        for place in close:
-            time_up = Deadline(watcher, inf if allowance.tries else _SHARE_FOR_PLANS * allowance.whole / len(close))
-            pair = [search.contender(leader), self._opponents[place]]
-            plans = plans_for(pair, short_game(search.scenario), time_up.wants_to_stop)[1]
-            weights[len(search.opponents)] = weights.pop(place)
-            search.add_opponents([_as_it_may_fight(self._opponents[place], plans)])
-        search.weigh(weights)
-        search.fight_again(search.ranked[:_LEADERS], _BATTLES_FOR_A_LEADER)
-
     def _explore(self, search: Search, watcher: Watcher) -> Gains | None:
         """Search until the allowance is used or the watcher stops it. Gives the single changes to a player's fleet."""
         kept, next_keep = None, time.monotonic()
@@ -195,17 +170,15 @@ class Quest:
             if (league := League(search)).found(self._starts(), go_on):
                 league.play(go_on)
             return None
-        search.add_opponents(list(map(_as_it_may_fight, self._opponents)))
+        sparring = Sparring(search, self._opponents)
         search.weigh()
         search.start_from(dict.fromkeys(self._starts()))
         gains = single_changes(search, self._own, partial(go_on, _SHARE_FOR_SINGLE_CHANGES)) if self._own else None
         winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
-        must_plan = search.allowance.likely_seconds >= _SECONDS_WORTH_PLANS
         while go_on():
             search.step()
-            if search.archive.elites and must_plan and search.allowance.used >= _PLANS_AT:
-                must_plan = False
-                self._let_them_plan(search, watcher)
+            if sparring.is_due:
+                sparring.run_a_round(watcher.wants_to_stop)
             search.lean_on_the_hardest()
             if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
                 winners_due.pop(0)

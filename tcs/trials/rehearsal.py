@@ -51,7 +51,7 @@ class Rehearsal:
 
         def fight(picks: Sequence[Picks], dice: np.random.Generator) -> Batch:
             plans = zip(self._contenders, map(plan_from, self.cells, picks), strict=True)
-            sides = [replace(each, orders=Orders(plan=plan)) for each, plan in plans]
+            sides = [replace(each, orders=Orders(rows=each.orders.rows, plan=plan)) for each, plan in plans]
             return self._arena.under(sides).fight(battles, dice)
 
         batches = list(self._pool.map(fight, trials, self.dice.spawn(len(trials))))
