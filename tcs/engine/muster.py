@@ -138,7 +138,7 @@ class Muster:
         """With `is_for_arrays` there are no forces yet. The caller makes each, and compiled code takes stock of it."""
         for combatant in combatants:
             refuse_if_too_large(combatant.verdict)
-        self.combatants, self.scenario = list(combatants), scenario
+        self.combatants, self.scenario, self._is_for_arrays = list(combatants), scenario, is_for_arrays
         self.models: list[list[Model]] = [[], []]  # by side and kind
         self.battle = Battle(
             scenario.combat, scenario.scoring, turn_limit(scenario), scenario.jump > 0, scenario.design.tugs
@@ -165,7 +165,7 @@ class Muster:
                 hulls.append(Hull(kinds.setdefault(model, len(kinds)), position, state))
         self.models[side] = list(kinds)
         prices: list[float] = []
-        names = combatant.hull_ids
+        names, batteries = combatant.hull_ids, _batteries(fleet)
         return Force(
             flag=[Flag(side)],
             kinds=[_kind(model, fleet, scenario, numbers[model.ship.name], prices) for model in kinds],
@@ -175,7 +175,8 @@ class Muster:
             berthing=classes,
             berths=berths,
             tallies=[Tally() for _ in fleet.ships],
-            hits=[Hits() for _ in range(_batteries(fleet))],
+            # There may be thousands, and an array takes only their number from this list.
+            hits=[Hits()] * batteries if self._is_for_arrays else [Hits() for _ in range(batteries)],
             survivors=[Survivor(0, 0, False) for _ in hulls],
             ranking=[0] * 2 * len(hulls),
             keys=[0.0] * len(hulls),

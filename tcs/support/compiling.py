@@ -135,6 +135,7 @@ def _as_tuple(value: Any, dtype: np.dtype[Any]) -> Any:
     return value
 
 
+@cache
 def item_type(kind: Any) -> np.dtype[Any]:
     """The type of an array of a dataclass, or of numbers."""
     found: np.dtype[Any] = np.dtype(_field_type(kind))

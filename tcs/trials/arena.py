@@ -175,7 +175,8 @@ def _force(muster: Muster, side: int) -> Any:
 
 def _with_its_own_room(force: Any) -> Any:
     """A force with its own of all that battles change. Each battle fills in the hulls."""
-    blank = {name: np.zeros_like(getattr(force, name)) for name in (*_ROOM, "hulls", "tallies")}
+    arrays = {name: getattr(force, name) for name in (*_ROOM, "hulls", "tallies")}
+    blank = {name: np.zeros(len(array), array.dtype) for name, array in arrays.items()}  # zeros_like is far slower
     return force._replace(flag=force.flag.copy(), berthing=force.berthing.copy(), **blank)
 
 
