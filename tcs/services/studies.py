@@ -168,7 +168,7 @@ class _Studying:
             distinct.setdefault(each.fleet.fingerprint, each)
         workbooks: dict[str, bytes] = {}
         named = zip(ascii_uppercase, distinct.values(), strict=False)
-        contenders = [self._read_back(each, f"{letter}. {_kind_of(each.fleet)}", workbooks) for letter, each in named]
+        contenders = [self._read_back(each, f"{_kind_of(each.fleet)} {letter}", workbooks) for letter, each in named]
         study = Study(scenario, inquiry.seed, self._table(contenders, _LEAGUE_ENDS), workbooks, tried=allowance.tried)
         study.kinds = [kind for _, kind in kinds]
         return study

@@ -83,7 +83,7 @@ def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tm
         patch.setattr(Search, "step", interrupted)
         ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first")
     assert (ran.status, "It was stopped early" in " ".join(ran.out.split())) == (0, True)
-    assert list(tmp_path.glob("first/A-*.xlsx")) and not list(tmp_path.glob("first/so-far*"))
+    assert list(tmp_path.glob("first/*-A.xlsx")) and not list(tmp_path.glob("first/so-far*"))
     assert "pilots" in cli("study", "--from", "first", "--tries", 24, "--json").json["limits"]
 
 
