@@ -15,6 +15,8 @@ Weights = Mapping[int, float]  # each opponent's part in a merit, by its number.
 FIGHTERS, RIDERS, DROP_TANKS, OWN_FUEL = "fighters", "riders", "drop tanks", "own fuel"
 _A_SECOND_ARM = 0.15  # of the money in warships
 _COST_OF_A_CLASS = 0.004  # so that one which does nothing goes
+ONE_SIDED = 1.1  # a merit that leaves no doubt who wins
+_PAST_DOUBT = 0.25  # what merit beyond that counts for, so that no close match is given up for a crushing win
 _FIRST_VARIANCE, _LUCK_ALLOWED_FOR = 0.5, 1.5  # the second is in standard errors
 
 
@@ -79,9 +81,14 @@ class Record(NamedTuple):
         return self.merits / self.battles
 
     @property
+    def worth(self) -> float:
+        return min(self.merit, ONE_SIDED + _PAST_DOUBT * (self.merit - ONE_SIDED))
+
+    @property
     def variance(self) -> float:
-        """Of its mean merit. One battle's worth of doubt is added, since a few may agree by chance."""
-        return (self.squares - self.merits * self.merit + _FIRST_VARIANCE) / self.battles**2
+        """Of its worth. Some doubt is added, since a few battles may agree by chance."""
+        added = _FIRST_VARIANCE * (_PAST_DOUBT if self.merit > ONE_SIDED else 1)
+        return (self.squares - self.merits * self.merit + added) / self.battles**2
 
 
 @dataclass
@@ -101,7 +108,7 @@ class Candidate:
 
     def merit(self, weights: Weights) -> float:
         return (
-            sum(weight * self.records[each].merit for each, weight in weights.items()) - _COST_OF_A_CLASS * self.classes
+            sum(weight * self.records[each].worth for each, weight in weights.items()) - _COST_OF_A_CLASS * self.classes
         )
 
     def doubt(self, weights: Weights) -> float:

@@ -13,7 +13,7 @@ import numpy as np
 from tcs.captains.command import Contender
 from tcs.captains.orders import OrderRow
 from tcs.rules.scenario import Scenario
-from tcs.search.archive import Candidate, Niche, Record, Weights, niche_of
+from tcs.search.archive import ONE_SIDED, Candidate, Niche, Record, Weights, niche_of
 from tcs.search.blueprints import Blueprint
 from tcs.search.building import built, without_twins
 from tcs.search.describing import fleet_in_brief
@@ -25,7 +25,6 @@ from tcs.trials.rehearsal import margins
 _HEATS = ((1, 0.7), (2, 0.4), (4, 0.1), (8, 0.0))
 _FAR_BEHIND = 0.3  # in merit, part way through the first heat
 _CONTENDS = 0.5  # a candidate whose merit is further than this from the leader's gets only two heats
-ONE_SIDED = 1.1  # a merit that leaves no doubt who wins
 
 
 def merit_of(margins: Array) -> Array:
@@ -109,11 +108,11 @@ class Judge(NamedTuple):
             for opponent in sorted(
                 weights, key=lambda each: -weights[each] * (2 + rival.records[each].merit if rival else 1)
             ):
-                is_one_sided = heat > 2 and abs(candidate.records[opponent].merit) > ONE_SIDED
+                is_one_sided = heat > 1 and abs(candidate.records[opponent].merit) > ONE_SIDED
                 fought = self._fight(arena(opponent), opponent, 1 if is_one_sided else battles, candidate.number, heat)
                 candidate.add({opponent: fought})
                 if rival and heat == 1:
-                    behind += weights[opponent] * (rival.records[opponent].merit - fought.merit)
+                    behind += weights[opponent] * (rival.records[opponent].worth - fought.worth)
                     if behind > _FAR_BEHIND:
                         return False
             if rival and candidate.merit(weights) + slack * candidate.doubt(weights) < rival.merit(weights):

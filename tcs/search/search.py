@@ -195,7 +195,7 @@ class Search:
     def lean_on_the_hardest(self) -> None:
         """Move the weights towards the opponents' best mix against the leaders. The rest is shared alike."""
         if len(self.weights) > 1 and (leaders := self.ranked[:_IN_THE_TABLE]):
-            table = np.array([[each.records[opponent].merit for opponent in self.weights] for each in leaders])
+            table = np.array([[each.records[opponent].worth for opponent in self.weights] for each in leaders])
             wanted = _SHARE_OF_THE_MIX * best_mix(-table.T) + (1 - _SHARE_OF_THE_MIX) / len(self.weights)
             pairs = zip(self.weights.items(), wanted.tolist(), strict=True)
             self.weights = {opponent: now + _STEP * (goal - now) for (opponent, now), goal in pairs}

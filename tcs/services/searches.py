@@ -170,15 +170,13 @@ class Quest:
             if (league := League(search)).found(self._starts(), go_on):
                 league.play(go_on)
             return None
-        sparring = Sparring(search, self._opponents)
+        sparring = Sparring(search, self._opponents, watcher.wants_to_stop)
         search.weigh()
         search.start_from(dict.fromkeys(self._starts()))
         gains = single_changes(search, self._own, partial(go_on, _SHARE_FOR_SINGLE_CHANGES)) if self._own else None
         winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
         while go_on():
-            search.step()
-            if sparring.is_due:
-                sparring.run_a_round(watcher.wants_to_stop)
+            sparring.step()
             search.lean_on_the_hardest()
             if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
                 winners_due.pop(0)

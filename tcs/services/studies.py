@@ -16,6 +16,7 @@ from tcs.search.building import FOUND
 from tcs.search.features import FEATURES
 from tcs.search.league import League
 from tcs.search.search import Allowance, Search
+from tcs.search.sparring import Sparring
 from tcs.search.workers import workers
 from tcs.services.contenders import load_engine
 from tcs.services.found_fleets import for_any_enemy, workbook_of
@@ -196,15 +197,13 @@ class _Studying:
         scenario, stage, table = self._scenario, _Stage(self._watcher, _TABLE_ENDS, _FRESH_SEARCH_ENDS), study.table
         tries = self._whole.tries and (self._whole.tries if self._inquiry.fleets else max(1, self._whole.tries // 3))
         allowance = Allowance(max(0.1, self._seconds_until(_FRESH_SEARCH_ENDS)), tries)
-        search, mix = (
-            Search(scenario, study.seed + 1, self._pool, allowance),
-            [table.contenders[each] for each in table.mix],
-        )
-        search.add_opponents(mix)
+        mix = [table.contenders[each] for each in table.mix]
+        search = Search(scenario, study.seed + 1, self._pool, allowance)
+        sparring = Sparring(search, mix, stage.wants_to_stop)
         search.weigh(dict(enumerate(table.mix.values())))
         search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
         while self._go_on(search, stage, "Searching afresh, to beat the best mix"):
-            search.step()
+            sparring.step()
         if best := search.winner(0 if stage.wants_to_stop() else 1):
             study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
             self._watcher.searching(_FRESH_SEARCH_ENDS, "Fighting the best reply with fresh dice")

@@ -32,12 +32,14 @@ def identity(contender: Contender) -> object:
 
 
 class Rehearsal:
-    def __init__(self, sides: Sequence[Contender], scenario: Scenario, pool: Executor) -> None:
+    def __init__(
+        self, sides: Sequence[Contender], scenario: Scenario, pool: Executor, seed: int | Sequence[int] = _SEED
+    ) -> None:
         self._contenders, self._arena, self._pool = sides, Arena(sides, scenario), pool
         self.cells = [cells_to_plan(own.fleet, enemy.fleet, scenario) for own, enemy in (sides, sides[::-1])]
         self.are_twins = identity(sides[0]) == identity(sides[1])
         self.sides = range(1 if self.are_twins else 2)  # that have plans of their own
-        self.dice = np.random.default_rng(_SEED)
+        self.dice = np.random.default_rng(seed)
         self.battles = 0
         self.work = 0.0  # in shots, which stand for time and are the same on every computer
 
