@@ -9,12 +9,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from math import inf
 from statistics import fmean
 
 from tcs.captains.command import Contender
 from tcs.captains.options import Picks, changed, changes_to_try, picks_of, plan_from
 from tcs.captains.orders import STOCK, OrderRow, Orders
-from tcs.search.archive import ONE_SIDED
+from tcs.search.archive import ONE_SIDED, Candidate
 from tcs.search.judge import Opponent, merit_of
 from tcs.search.search import Search, short_game
 from tcs.trials.arena import threads
@@ -29,7 +30,9 @@ _WORTH_A_CHANGE, _MOST_CHANGES = 0.06, 3  # the first is in merit
 _SHARES = (4, 2, 1)  # of an opponent's plans, the latest first
 _SHARE_FOR_ITS_OWN_ORDERS = 0.25
 _BATTLES_BETWEEN_ROUNDS = 600  # at the least, for each opponent
-_FIRST_ROUND, _SHARE_BETWEEN_ROUNDS, _LAST_ROUND = 0.05, 0.13, 0.87  # in shares of the allowance
+_FINALISTS, _MOST_FINALISTS, _BATTLES_FOR_A_FINALIST = 5, 8, 24  # the first is how many there should be time for
+# In shares of the allowance:
+_FIRST_ROUND, _SHARE_BETWEEN_ROUNDS, _LEAST_FOR_FINALS, _MOST_FOR_FINALS = 0.05, 0.13, 0.05, 0.22
 
 
 def _as_it_may_fight(contender: Contender, plans: Sequence[Plan] = ((),)) -> Contender:
@@ -83,43 +86,76 @@ class Sparring:
 
     def __init__(self, search: Search, opponents: Sequence[Contender], wants_to_stop: Callable[[], bool]) -> None:
         self._search, self._opponents, self._wants_to_stop = search, opponents, wants_to_stop
-        self._theirs: list[list[Plan]] = [[()] for _ in opponents]
+        self._theirs: list[list[Plan]] = [[()] for _ in opponents]  # every one so far, the latest first
         self._own: list[Plan] = [() for _ in opponents]
         self._battles_then, self._next_round = 0, _FIRST_ROUND
+        self._round_takes = inf  # as a share of the allowance
         search.add_opponents(list(map(_as_it_may_fight, opponents)))
+
+    @property
+    def _has_time_for_finals(self) -> bool:
+        return 2 * self._round_takes <= _MOST_FOR_FINALS
+
+    @property
+    def finals_begin(self) -> float:
+        """The share of the allowance at which the search should end, and `winner` be asked for."""
+        wanted = _FINALISTS * self._round_takes if self._has_time_for_finals else 0
+        return 1 - max(_LEAST_FOR_FINALS, min(_MOST_FOR_FINALS, wanted))
 
     def step(self) -> None:
         """One step of the search, and then a round of sparring if one is due."""
         search = self._search
         search.step()
         has_waited = search.battles - self._battles_then >= _BATTLES_BETWEEN_ROUNDS * len(self._opponents)
-        is_in_time = self._next_round <= search.allowance.used < _LAST_ROUND
+        is_in_time = self._next_round <= search.allowance.used < self.finals_begin - _SHARE_BETWEEN_ROUNDS / 2
         if has_waited and is_in_time and search.archive.elites:
-            self.run_a_round()
+            search.settle()
+            began = search.allowance.used
+            self.run_a_round(search.ranked[0])
+            self._battles_then, self._round_takes = search.battles, search.allowance.used - began
+            self._next_round = search.allowance.used + _SHARE_BETWEEN_ROUNDS
 
     def _must_stop(self) -> bool:
-        return self._wants_to_stop() or self._search.allowance.used >= 1
+        return self._wants_to_stop() or self._search.allowance.seconds_left <= 0
 
-    def _has_new_plans(self, place: int, bout: _Bout, *, is_safe: bool) -> bool:
-        """The leader's captain answers, unless it has no need to, and the opponent has the last word."""
-        own, theirs = self._own[place], self._theirs[place]
-        self._own[place] = own if is_safe else bout.reply(0, [own], theirs)
-        self._theirs[place] = [bout.reply(1, theirs, [self._own[place]]), *theirs[: len(_SHARES) - 1]]
-        return self._own[place] != own or any(plan != self._theirs[place][0] for plan in theirs)
+    def run_a_round(self, leader: Candidate, plans_kept: int = len(_SHARES)) -> None:
+        """Have a fleet spar with each opponent, the hardest first, for as long as there is time.
 
-    def run_a_round(self) -> None:
-        """Have the leader spar with each opponent, the hardest first, for as long as there is time."""
+        Its captain answers the opponent's plans, unless it has no need to, and the opponent has the last word.
+        """
         search, replanned = self._search, dict[int, Opponent]()
-        search.settle()
-        leader, game = search.ranked[0], short_game(search.scenario)
         with ThreadPoolExecutor(threads()) as pool:
             for place in sorted(range(len(self._opponents)), key=lambda place: leader.records[place].merit):
-                opponent, is_safe = self._opponents[place], leader.records[place].merit > ONE_SIDED
+                opponent, own, theirs = self._opponents[place], self._own[place], self._theirs[place]
                 pair = [search.contender(leader), replace(opponent, orders=STOCK["auto"])]
-                rehearsal = Rehearsal(pair, game, pool, (search.seed, search.new_number()))
-                if self._has_new_plans(place, _Bout(rehearsal, self._must_stop), is_safe=is_safe):
-                    replanned[place] = Opponent(_as_it_may_fight(opponent, self._theirs[place]), self._own[place])
+                rehearsal = Rehearsal(pair, short_game(search.scenario), pool, (search.seed, search.new_number()))
+                bout = _Bout(rehearsal, self._must_stop)
+                if leader.records[place].merit <= ONE_SIDED:
+                    self._own[place] = bout.reply(0, [own], theirs[:plans_kept])
+                theirs.insert(0, bout.reply(1, theirs, [self._own[place]]))
+                if self._own[place] != own or any(plan != theirs[0] for plan in theirs[: len(_SHARES) + 1]):
+                    replanned[place] = Opponent(_as_it_may_fight(opponent, theirs[:plans_kept]), self._own[place])
                 search.battles += rehearsal.battles
         if not self._wants_to_stop():
             search.replace_opponents(replanned)
-        self._battles_then, self._next_round = search.battles, search.allowance.used + _SHARE_BETWEEN_ROUNDS
+
+    def winner(self) -> Candidate | None:
+        """The leader that does best against plans that were made for it alone.
+
+        A fleet may lead only because no opponent has planned for it yet. So they spar in turn, until the best that has
+        done so is ahead of all that have not.
+        """
+        search, tested = self._search, dict[int, tuple[float, Candidate]]()
+        search.settle()
+        while self._has_time_for_finals and len(tested) < _MOST_FINALISTS:
+            finalist = next((each for each in search.ranked if each.number not in tested), None)
+            if not finalist or any(merit >= finalist.merit(search.weights) for merit, _ in tested.values()):
+                break
+            self.run_a_round(finalist, plans_kept=1)
+            if self._must_stop():
+                break
+            search.fight_again([finalist], _BATTLES_FOR_A_FINALIST)
+            tested[finalist.number] = finalist.merit(search.weights), finalist
+        if tested:
+            return max(tested.values(), key=lambda each: each[0])[1]
+        return search.winner(0 if self._wants_to_stop() else 2)

@@ -34,8 +34,8 @@ MOST_OPPONENTS, MOST_MINUTES = 20, 24 * 60
 _FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 200, 50
 # What is set aside for the fights with fresh dice: so much for each match, and at most this share of the time.
 _SECONDS_FOR_A_MATCH, _MOST_FOR_MATCHES = 10, 0.3
-_SHARE_FOR_SINGLE_CHANGES, _SHARE_BEFORE_THE_FINALS = 0.3, 0.95
-_OWN_WINNERS_AT = (0.4, 0.6, 0.8)  # with no opponent given, the best so far joins the opponents at these points
+_SHARE_FOR_SINGLE_CHANGES, _SHARE_FOR_A_LEAGUE = 0.3, 0.95
+_OWN_WINNERS_AT = (0.35, 0.5, 0.65)  # with no opponent given, the best so far joins the opponents at these points
 _SECONDS_BETWEEN_KEEPS, _CHANGES_TO_TRY, _CHANGES_TO_OFFER = 15, 240, 2
 
 
@@ -151,11 +151,11 @@ class Quest:
         words += f". The best wins {worst.wins:g} of {worst.battles} at worst: {self._shown.in_brief}"
         watcher.searching(min(1.0, search.allowance.used), words)
 
-    def _explore(self, search: Search, watcher: Watcher) -> Gains | None:
-        """Search until the allowance is used or the watcher stops it. Gives the single changes to a player's fleet."""
+    def _explore(self, search: Search, watcher: Watcher) -> tuple[Candidate | None, Gains | None]:
+        """The winner when the allowance is used or the watcher stops it, and the single changes to a player's fleet."""
         kept, next_keep = None, time.monotonic()
 
-        def go_on(until: float = _SHARE_BEFORE_THE_FINALS) -> bool:
+        def go_on(until: float = _SHARE_FOR_A_LEAGUE) -> bool:
             nonlocal kept, next_keep
             if watcher.wants_to_stop():
                 return False
@@ -169,13 +169,13 @@ class Quest:
         if not self._opponents:
             if (league := League(search)).found(self._starts(), go_on):
                 league.play(go_on)
-            return None
+            return search.winner(0 if watcher.wants_to_stop() else 2), None
         sparring = Sparring(search, self._opponents, watcher.wants_to_stop)
         search.weigh()
         search.start_from(dict.fromkeys(self._starts()))
         gains = single_changes(search, self._own, partial(go_on, _SHARE_FOR_SINGLE_CHANGES)) if self._own else None
         winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
-        while go_on():
+        while go_on(sparring.finals_begin):
             sparring.step()
             search.lean_on_the_hardest()
             if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
@@ -183,7 +183,11 @@ class Quest:
                 counted_now = [*search.weights, len(search.opponents)]
                 search.add_opponents([search.contender(search.ranked[0])])
                 search.weigh(dict.fromkeys(counted_now, 1 / len(counted_now)))
-        return gains
+        if watcher.wants_to_stop():
+            return search.winner(0), gains
+        watcher.searching(min(1.0, search.allowance.used), "Testing the best few against each opponent's best plan")
+        self._shown = None
+        return sparring.winner(), gains
 
     def _matches(self, fleet: Contender) -> list[list[list[Contender]]]:
         """An opponent that was named is met under auto too."""
@@ -220,9 +224,9 @@ class Quest:
             emitters = [INVENTOR] if request.is_random else [e for e in EMITTERS if e != INVENTOR or not self._root]
             search = Search(scenario, request.seed, pool, allowance, emitters)
             search.root = self._root or search.root
-            gains = self._explore(search, watcher)
+            winner, gains = self._explore(search, watcher)
             was_stopped = watcher.wants_to_stop()
-            winner = (self._shown if was_stopped else None) or search.winner(0 if was_stopped else 2)
+            winner = (self._shown if was_stopped else None) or winner
         searched_for = allowance.seconds
         legal_own = self._own if self._own and self._own.verdict.legal else None
         if not (best := search.contender(winner) if winner else legal_own):

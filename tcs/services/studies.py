@@ -202,9 +202,10 @@ class _Studying:
         sparring = Sparring(search, mix, stage.wants_to_stop)
         search.weigh(dict(enumerate(table.mix.values())))
         search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
-        while self._go_on(search, stage, "Searching afresh, to beat the best mix"):
+        doing = "Searching afresh, to beat the best mix"
+        while self._go_on(search, stage, doing) and allowance.used < sparring.finals_begin:
             sparring.step()
-        if best := search.winner(0 if stage.wants_to_stop() else 1):
+        if best := sparring.winner():
             study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
             self._watcher.searching(_FRESH_SEARCH_ENDS, "Fighting the best reply with fresh dice")
             matches, seconds = [[[study.reply, each]] for each in mix], self._whole.seconds_left

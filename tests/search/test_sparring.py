@@ -30,7 +30,7 @@ def wins_before_and_after_a_round(own, enemy, wants_to_stop=lambda: False):
         search.start_from([start_like(threat(own), DEFAULT)])
         (leader,) = search.ranked
         before = search.records_against(leader.blueprint, [0], BATTLES)[0].wins
-        sparring.run_a_round()
+        sparring.run_a_round(leader)
         return before, search.records_against(leader.blueprint, [0], BATTLES)[0].wins
 
 
@@ -43,6 +43,20 @@ def test_a_match_that_is_one_sided_only_without_plans_comes_out_close(own, enemy
 
 def test_a_round_that_is_stopped_changes_no_plan():
     assert min(wins_before_and_after_a_round("bastion", "volley", lambda: True)) > 85
+
+
+def test_a_fleet_that_leads_only_because_nobody_has_planned_for_it_does_not_win():
+    """Both beat a Volley that has no plan, and Bastion is given the lead. Planned for, only Prism still wins."""
+    with ThreadPoolExecutor(2) as pool:
+        search = Search(DEFAULT, 1, pool, Allowance(0, 1_000))
+        sparring = Sparring(search, [threat("volley")], lambda: False)
+        search.weigh()
+        search.start_from([start_like(threat(name), DEFAULT) for name in ("bastion", "prism")])
+        bastion = next(each for each in search.ranked if each.niche.arm == "spinal meson")
+        bastion.add({0: Record(BATTLES, BATTLES, 1.6 * BATTLES, 1.6**2 * BATTLES)})
+        assert search.ranked[0] is bastion
+        sparring._round_takes = 0
+        assert sparring.winner().niche.arm == "spinal particle"
 
 
 def test_a_plan_carries_over_to_another_fleet_as_far_as_it_applies():
