@@ -2,6 +2,8 @@ import itertools
 import json
 import logging
 import os
+import random
+import secrets
 from typing import NamedTuple
 
 import pytest
@@ -16,6 +18,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["TCS_COMPILE_AHEAD"] = "no"  # or each test's desk would start on that
+
+
+def pytest_runtest_setup():
+    """Draw the seeds of games, events and fights from a fixed stream, so that a test has the same dice at every run."""
+    stream = random.Random(1982)
+    secrets.randbits, secrets.randbelow = stream.getrandbits, stream.randrange
 
 
 class Ran(NamedTuple):
