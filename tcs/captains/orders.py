@@ -92,6 +92,11 @@ class NamedHulls(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name} {number_ranges(number for run in self.runs for number in run)}".rstrip()
 
+    def among(self, count: int) -> "NamedHulls | None":
+        """Those of them that a class of so many hulls has, or None if it has none of them."""
+        runs = tuple(range(run.start, min(run.stop, count + 1)) for run in self.runs if run.start <= count)
+        return NamedHulls(self.name, runs) if runs or (count and not self.runs) else None
+
 
 def whole_fleet(classes: Iterable[str]) -> str:
     """What to type for the whole of a fleet with these classes."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from tcs.captains.command import Contender
 from tcs.captains.orders import STOCK
@@ -13,14 +13,11 @@ from tcs.desk.scenarios import CHOSEN_BY
 from tcs.reports.fights import Fight
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
-from tcs.search.gains import Gain, Gains
 from tcs.services.contenders import OrdersChoice, legal_threats, pairs_of
-from tcs.services.searches import best_changes
-from tcs.support.files import Upload
 from tcs.support.problems import gather
 from tcs.trials.explanations import what_ifs
 from tcs.trials.fights import COMPILING, PLANNING, Watcher, fight
-from tcs.trials.forecast import Forecast, chance_in_words
+from tcs.trials.forecast import Forecast
 from tcs.workbook.entry import Entry
 
 
@@ -87,59 +84,6 @@ class JobWatcher(Watcher):
 
     def wants_to_stop(self) -> bool:
         return self._job.is_stopping
-
-
-class Offer(NamedTuple):
-    change: str
-    effect: str
-    workbook: str
-
-
-class Trials(NamedTuple):
-    """What single changes to the first fleet's designs would do."""
-
-    words: str
-    offers: list[Offer]
-    basis: str
-
-
-def hardest(fight_: Fight) -> Forecast | None:
-    """The first fleet's worst match, unless it clearly wins them all."""
-    worst = min(fight_.forecasts, key=lambda each: each.score.mean)
-    return None if worst.favourite == 0 else worst
-
-
-def _effect(gain: Gain, gains: Gains) -> str:
-    if gains.is_by_wins:
-        return f"It then wins {chance_in_words(gain.wins)}, against {chance_in_words(gains.as_it_is.wins)} as it is."
-    leads = ("{:+.1f} ({:+.1f} to {:+.1f})".format(*each.lead) for each in (gains.as_it_is, gain))
-    return "It wins no more often yet, but its lead in percentage lost goes from {} to {}.".format(*leads)
-
-
-def trials_of(desk: Desk, key: str, forecast: Forecast) -> Job:
-    """The job that tries changes to the first fleet of a fight, against one opponent. Its answer is Trials."""
-    asked = load(desk, key)
-
-    def work(job: Job) -> None:
-        watcher, own, choice = JobWatcher(desk, job), asked.entries(desk)[0], desk.scenarios.choice_for(asked.scenario)
-        job.doing = f"Trying changes to the design against {forecast.labels[1]}"
-        gains, changed = best_changes(forecast, own, choice, watcher)
-        offers = [
-            Offer(
-                gain.words,
-                _effect(gain, gains),
-                desk.workbooks.keep(Upload(own.file, data), listed=False, came_with=choice),
-            )
-            for gain, data in changed
-        ]
-        words = "These changes help most" if offers else "No single change to a design clearly helps"
-        basis = (
-            f"{gains.tried:,} of {gains.possible:,} changes were tried, and the best in {gains.battles} fresh battles."
-        )
-        basis += " A button makes the change, fills the budget and fights again." if offers else ""
-        job.answer = Trials(f"{words} against {forecast.labels[1]}.", offers, basis)
-
-    return desk.jobs.started(f"{key}-trials", work)
 
 
 def job_of(desk: Desk, key: str) -> Job:

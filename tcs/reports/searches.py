@@ -9,9 +9,18 @@ from tcs.legality.verdict import JSON_FORMAT
 from tcs.reports.model import DOUBT, FAINT, STRONG, Block, Lines, Paragraph, Report, Section, Table
 from tcs.search import describing
 from tcs.services.contenders import own_orders
-from tcs.services.found_fleets import Difference, differences
+from tcs.services.found_fleets import Difference, differences, names_an_enemy
 from tcs.support.figures import counted, listed, mcr
-from tcs.trials.forecast import SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, share_of
+from tcs.trials.forecast import (
+    SIMULATED,
+    Estimate,
+    Forecast,
+    cautions_of,
+    chance_in_words,
+    differ,
+    is_clearly_above,
+    share_of,
+)
 from tcs.workbook import samples
 from tcs.workbook.formats.sheets import cell_text
 
@@ -29,7 +38,10 @@ def _headline(found: "Found") -> str:
     fleet, legal = found.entry.fleet, f"egal under {found.request.scenario.name}, at {mcr(found.entry.fleet.cost, 0)}"
     if found.is_unchanged:
         return f"Nothing better than your own fleet was found, so this is it unchanged. It is l{legal}"
-    return f"Found: {describing.fleet_in_brief(fleet)}. L{legal}"
+    brief = describing.fleet_in_brief(fleet)
+    if found.before and not is_clearly_above(_overall(found.forecasts), _overall(found.before)):
+        return f"Nothing clearly better than your own fleet was found. The best was {brief}, which is l{legal}"
+    return f"Found: {brief}. L{legal}"
 
 
 def _basis(found: "Found") -> str:
@@ -58,16 +70,16 @@ def _results(found: "Found") -> Iterator[Sequence[str]]:
         "Battles",
     )
     for place, each in enumerate((*found.forecasts, *found.others)):
-        before = [chance_in_words(its.win_chances[0]) for its in found.before[place : place + 1]] or [""]
-        figures = (*(before if is_compared else []), chance_in_words(each.win_chances[0]), f"{each.count:,}")
+        shown = [*(found.before[place : place + 1] if is_compared else []), each]
+        chances = [chance_in_words(its.win_chances[0], was_hurried=its.was_hurried) for its in shown]
+        battles = listed(dict.fromkeys(f"{its.count:,}" for its in shown))
+        figures = (*[""] * (is_compared and len(shown) == 1), *chances, battles)
         yield (each.labels[1], each.contenders[1].orders.name, *figures)
 
 
 def _comparison(found: "Found") -> str:
     if found.is_unchanged or not found.before:
         return ""
-    from tcs.search.gains import differ
-
     before, after = _overall(found.before), _overall(found.forecasts)
     doubt = "" if differ(before, after) else " The difference is too small to tell from luck."
     return f"In all, your fleet won {chance_in_words(before)}, and this one wins {chance_in_words(after)}.{doubt}"
@@ -97,6 +109,12 @@ def _applied_rows(found: "Found") -> Iterator[list[str]]:
             yield [name, field, "a new class" if name in new and field == "Count" else was, now]
 
 
+def _orders_left_out(found: "Found") -> list[str]:
+    if found.is_unchanged or not (found.request.own and names_an_enemy(found.request.own)):
+        return []
+    return ["The search does not follow your orders that name an enemy's class, so only a locked class keeps them."]
+
+
 def summary_of(found: "Found") -> dict[str, Any]:
     """All that its report says, in a form that can be stored."""
     from tcs.search.gains import HEADINGS
@@ -112,7 +130,7 @@ def summary_of(found: "Found") -> dict[str, Any]:
         "what_beats_it": _what_beats_it(found),
         "gains_basis": gains.basis if gains else "",
         "gains": [HEADINGS, *map(gains.cells, gains.ranked)] if gains else [],
-        "cautions": cautions_of(forecasts),
+        "cautions": [*cautions_of(forecasts), *_orders_left_out(found)],
         "disclaimer": SIMULATED,
     }
 

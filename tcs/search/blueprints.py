@@ -41,7 +41,7 @@ class Blueprint:
     members: tuple[Member, ...]
     orders: Cells = ()  # for the whole fleet
     support_hulls: int = 2  # of each kind of tender or tug that it needs
-    # A player's rows that the search never changes: those with a When, and those for some hulls of a locked class.
+    # A player's rows that the search never changes: those with a When, and those for some hulls of a class.
     kept_rows: tuple[tuple[NamedHulls | None, Cells], ...] = ()
     kept_names: frozenset[str] = frozenset()  # of a player's classes, which no new class may take
 
@@ -95,7 +95,7 @@ def _cells_for(orders: Orders, name: str | None) -> Cells:
 
 
 def blueprint_of(fleet: Fleet, orders: Orders, locked: frozenset[str] = frozenset()) -> Blueprint:
-    """A player's fleet as it is. Orders for some hulls of an unlocked class are left out: its Count may change."""
+    """A player's fleet as it is."""
     members = (
         Member(
             replace(ship.design, auto=frozenset()),
@@ -107,9 +107,7 @@ def blueprint_of(fleet: Fleet, orders: Orders, locked: frozenset[str] = frozense
         for ship in fleet.fighting
     )
     kept_rows = tuple(
-        (row.hulls, _frozen(row.cells))
-        for row in orders.rows
-        if (row.hulls.name in locked if row.hulls and row.hulls.runs else WHEN in row.cells)
+        (row.hulls, _frozen(row.cells)) for row in orders.rows if WHEN in row.cells or (row.hulls and row.hulls.runs)
     )
     return Blueprint(tuple(members), _cells_for(orders, None), kept_rows=kept_rows, kept_names=frozenset(fleet.by_name))
 

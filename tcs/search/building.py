@@ -223,8 +223,10 @@ def _contender(blueprint: Blueprint, classes: list[Ship], scenario: Scenario) ->
     fleet = Fleet(FOUND, tuple(classes))
     pairs = zip(blueprint.members, classes, strict=False)
     rows = [_row(NamedHulls(ship.name), member.orders) for member, ship in pairs if ship.count]
-    names = {ship.name for ship in fleet.ships}
-    rows += (_row(hulls, cells) for hulls, cells in blueprint.kept_rows if hulls is None or hulls.name in names)
+    counts = Counter({ship.name: ship.count for ship in fleet.ships})
+    for hulls, cells in blueprint.kept_rows:
+        if (left := hulls and hulls.among(counts[hulls.name])) or hulls is None:
+            rows.append(_row(left, cells))
     orders = Orders("its own", [row for row in (_row(None, blueprint.orders), *rows) if row.cells])
     verdict = Verdict(fleet, scenario)
     if not (verdict.legal and verdict.audit.totals.armed) or any(illegal_orders(orders, fleet, scenario)):

@@ -135,7 +135,8 @@ def _rescaled(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
     for scale in (0.5, 0.8, 1.25, 2, *((edge - fixed) / used for edge in _SIZE_EDGES if used)):
         if 0.2 < scale < 3:
             armament = {w: times(_one_battery(a), max(1, int(a.batteries * scale))) for w, a in design.armament.items()}
-            yield Edit(f"{scale:.0%} of its batteries", {"armament": armament})
+            size = "a smaller ship" if scale < 1 else "a larger ship"
+            yield Edit(f"{size}, with {scale:.0%} of its batteries", {"armament": armament})
 
 
 def _design_changes(member: Member, ship: Ship, is_carried: bool, scenario: Scenario) -> list[Iterator[Variant]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from math import hypot
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from tcs.search.blueprints import Blueprint
 from tcs.search.changes import Change, every_change
 from tcs.search.search import GENERATION, Search, short_game
 from tcs.trials.arena import Arena, Array, threads
-from tcs.trials.forecast import Estimate, chance_in_words, mean_of, most_lost, share_of
+from tcs.trials.forecast import Estimate, chance_in_words, differ, mean_of, most_lost, share_of
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")
@@ -32,10 +31,6 @@ class Gain(NamedTuple):
     blueprint: Blueprint | None = None
 
 
-def differ(one: Estimate, other: Estimate) -> bool:
-    return abs(one.mean - other.mean) > hypot(one.high - one.low, other.high - other.low) / 2
-
-
 class Gains:
     """The best changes in order, with the fleet as it is among them."""
 
@@ -45,12 +40,17 @@ class Gains:
         self.ranked: list[Gain] = []
         head = None
         for place, gain in enumerate(sorted([as_it_is, *others], key=self._order), 1):
-            if head is None or differ(self._measure(head), self._measure(gain)):
+            if head is None or self._are_apart(head, gain):
                 head = gain._replace(rank=place)
             self.ranked.append(gain._replace(rank=head.rank))
 
     def _measure(self, gain: Gain) -> Estimate:
         return gain.wins if self.is_by_wins else gain.lead
+
+    def _are_apart(self, one: Gain, other: Gain) -> bool:
+        """Two that win just as often, as when neither ever does, are told apart by their leads."""
+        first, second = self._measure(one), self._measure(other)
+        return differ(one.lead, other.lead) if first.mean == second.mean else differ(first, second)
 
     def _order(self, gain: Gain) -> tuple[float, float]:
         return -self._measure(gain).mean, -gain.lead.mean
@@ -60,15 +60,10 @@ class Gains:
         measure = "its chance to win" if self.is_by_wins else "its lead, since none moves the chance to win"
         return (
             f"The best of {self.tried:,} single changes tried, out of {self.possible:,}, ranked by {measure}, in "
-            f"{self.battles:,} fresh battles each. = marks a difference too small to tell from luck. The lead is the "
-            "enemy's loss less its own. After each change the class is sized again and the counts fill the budget."
+            f"{self.battles:,} fresh battles each. The captains have no plans in these, so they are only a guide. "
+            "= marks a difference too small to tell from luck. The lead is the enemy's loss less its own. After each "
+            "change the class is sized again and the counts fill the budget."
         )
-
-    @property
-    def helpful(self) -> list[Gain]:
-        """Those that are clearly better than no change, the best first."""
-        before = self._measure(self.as_it_is)
-        return [each for each in self.ranked if (its := self._measure(each)).mean > before.mean and differ(its, before)]
 
     def cells(self, gain: Gain) -> list[str]:
         """One change's figures under HEADINGS."""
@@ -102,17 +97,26 @@ def _measured(words: str, contender: Contender, candidate: Candidate | None, sea
     return Gain(words, wins, mean_of(leads, -own, max(theirs)), blueprint=candidate.blueprint if candidate else None)
 
 
+class SingleChanges(NamedTuple):
+    best: list[tuple[str, Candidate]]  # each with its words, the best first
+    tried: int
+    possible: int
+
+
 def single_changes(
-    search: Search, as_it_is: Contender, go_on: Callable[[], bool], *, with_orders: bool = True, shown: int = _SHOWN
-) -> Gains:
-    """Try changes to the search's own fleet one at a time, while it may go on. The best enter the archive."""
+    search: Search, go_on: Callable[[], bool], *, with_orders: bool = True, most: int = _SHOWN
+) -> SingleChanges:
+    """The best changes to the search's own fleet, tried one at a time while it may go on. They enter the archive."""
     every = every_change(search.root, search.scenario, with_orders=with_orders)
     Random(search.seed).shuffle(every)
     every.insert(0, Change("Only the counts, to fill the budget", search.root))
     best, tried = list[tuple[str, Candidate]](), 0
 
-    def sifted(most: int) -> list[tuple[str, Candidate]]:
-        return sorted(best, key=lambda each: -each[1].merit(search.weights))[:most]
+    def sifted(count: int) -> list[tuple[str, Candidate]]:
+        kept = sorted(best, key=lambda each: -each[1].merit(search.weights))[:count]
+        for _, candidate in kept[:most]:
+            search.archive.admit(candidate, search.weights)
+        return kept
 
     while tried < len(every) and (not tried or go_on()):
         some = every[tried : tried + GENERATION]
@@ -120,13 +124,16 @@ def single_changes(
         best += ((change.words, candidate) for change, candidate in found if candidate)
         best, tried = sifted(_SIFTED), tried + len(some)
     search.fight_again((candidate for _, candidate in best), -(-_SECOND_BATTLES // len(search.opponents)))
-    for _, candidate in (best := sifted(shown)):
-        search.archive.admit(candidate, search.weights)
+    return SingleChanges(sifted(most), tried, len(every))
+
+
+def gains_of(changes: SingleChanges, as_it_is: Contender, search: Search) -> Gains:
+    """The changes beside the fleet as it is, in fresh battles."""
     jobs: list[tuple[str, Contender, Candidate | None]] = [
         (AS_IT_IS, as_it_is, None),
-        *((words, search.contender(each), each) for words, each in best),
+        *((words, search.contender(each), each) for words, each in changes.best),
     ]
     with ThreadPoolExecutor(threads()) as pool:
         first, *others = pool.map(lambda job: _measured(job[0], job[1], job[2], search), jobs)
     battles = -(-_FINAL_BATTLES // len(search.opponents)) * len(search.opponents)
-    return Gains(first, others, tried, len(every), battles)
+    return Gains(first, others, changes.tried, changes.possible, battles)

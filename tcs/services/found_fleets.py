@@ -1,5 +1,6 @@
 """A fleet that a search has found, as a workbook, and how it differs from the one that it began as."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +29,10 @@ def for_any_enemy(entry: Entry, scenario: Scenario) -> Contender:
     return Contender(verdict, aimed_at(own_orders(entry), _NOBODY)[0])
 
 
+def names_an_enemy(entry: Entry) -> bool:
+    return bool(aimed_at(own_orders(entry), _NOBODY)[1])
+
+
 def workbook_of(
     found: Contender,
     name: str,
@@ -50,12 +55,10 @@ def workbook_of(
         designs += (replace(ship.design, count=0) for ship in own.fleet.classes if ship.name not in needed)
         kept = (row for row in own_orders(own).rows if row.cells and (row.hulls and row.hulls.name) in keeps_orders_of)
         rows = [row for row in rows if (row.hulls and row.hulls.name) not in keeps_orders_of]
-        counts = {ship.name: ship.count for ship in fleet.ships}
-        rows += (
-            row
-            for row in kept
-            if not row.hulls or counts.get(row.hulls.name, 0) >= max((run[-1] for run in row.hulls.runs), default=1)
-        )
+        counts = Counter({ship.name: ship.count for ship in fleet.ships})
+        for row in kept:
+            if (left := row.hulls and row.hulls.among(counts[row.hulls.name])) or row.hulls is None:
+                rows.append(row._replace(hulls=left))
     designs = [replace(design, auto=frozenset()) for design in designs]
     book = fleet_workbook(designs, about, scenario, notes, [row.as_words(fleet) for row in rows])
     return writing.to_bytes(book, "Ships")

@@ -4,17 +4,18 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 from statistics import fmean
 
 from tcs.captains.command import Contender
-from tcs.captains.orders import STOCK, Orders, plan_in_force
+from tcs.captains.orders import STOCK
 from tcs.rules.scenario import Scenario
 from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint, blueprint_of, imitation
 from tcs.search.building import FOUND, built, sized_members
 from tcs.search.describing import fleet_in_brief
 from tcs.search.emitters import EMITTERS, INVENTOR
-from tcs.search.gains import Gain, Gains, single_changes
+from tcs.search.gains import Gains, gains_of, single_changes
 from tcs.search.inventing import adapted
 from tcs.search.league import League
 from tcs.search.search import Allowance, Search
@@ -36,7 +37,7 @@ _FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 200, 50
 _SECONDS_FOR_A_MATCH, _MOST_FOR_MATCHES = 10, 0.3
 _SHARE_FOR_SINGLE_CHANGES, _SHARE_FOR_A_LEAGUE = 0.3, 0.95
 _OWN_WINNERS_AT = (0.35, 0.5, 0.65)  # with no opponent given, the best so far joins the opponents at these points
-_SECONDS_BETWEEN_KEEPS, _CHANGES_TO_TRY, _CHANGES_TO_OFFER = 15, 240, 2
+_SECONDS_BETWEEN_KEEPS = 15
 
 
 @dataclass(frozen=True)
@@ -73,14 +74,17 @@ class Found:
     was_stopped: bool = False
 
 
-def refuse_if_too_long(minutes: float) -> None:
+def check_the_allowance(minutes: float, tries: int | None) -> None:
     if not 0 < minutes <= MOST_MINUTES:
-        raise refuse(f"tcs cannot search for {minutes:g} minutes.", f"Give up to {MOST_MINUTES:,}.")
+        raise refuse(f"tcs cannot search for {minutes:g} minutes.", f"Give more than 0, and up to {MOST_MINUTES:,}.")
+    if tries == 0:
+        raise refuse("tcs cannot search by trying 0 fleets.", "Give 1 or more, or leave it to the minutes.")
 
 
-def no_legal_fleet(scenario: Scenario) -> InputError:
+def no_legal_fleet(scenario: Scenario, *, has_locks: bool = False) -> InputError:
     message = f"The search found no fleet that is legal under {scenario.name}."
-    return refuse(message, "Give it longer, lock fewer classes, or see that the scenario leaves room for one.")
+    unlock = " lock fewer classes," if has_locks else ""
+    return refuse(message, f"Give it longer,{unlock} or see that the scenario leaves room for one.")
 
 
 def start_like(contender: Contender, scenario: Scenario) -> Blueprint:
@@ -103,7 +107,7 @@ class Quest:
 
     def __init__(self, request: Request) -> None:
         self.request, scenario = request, request.scenario
-        refuse_if_too_long(request.minutes)
+        check_the_allowance(request.minutes, request.tries)
         if len(request.against) > MOST_OPPONENTS:
             raise refuse(f"A search is limited to {MOST_OPPONENTS} opponents.", "Give fewer.")
         if request.locked and not request.own:
@@ -173,7 +177,10 @@ class Quest:
         sparring = Sparring(search, self._opponents, watcher.wants_to_stop)
         search.weigh()
         search.start_from(dict.fromkeys(self._starts()))
-        gains = single_changes(search, self._own, partial(go_on, _SHARE_FOR_SINGLE_CHANGES)) if self._own else None
+        gains = None
+        if self._own:
+            changes = single_changes(search, partial(go_on, _SHARE_FOR_SINGLE_CHANGES))
+            gains = gains_of(changes, self._own, search) if go_on(inf) else None
         winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
         while go_on(sparring.finals_begin):
             sparring.step()
@@ -211,6 +218,15 @@ class Quest:
         assert entry.verdict(self.request.scenario).legal
         return Found(self.request, data, entry, tried, is_unchanged=best is self._own)
 
+    def _fights(self, fleet: Contender, seconds: float, watcher: Watcher) -> list[Forecast]:
+        request = self.request
+        return fights_within(self._matches(fleet), request.scenario, request.seed, _FRESH_BATTLES, seconds, watcher)
+
+    def _fought(self, best: Contender, tried: int, seconds: float, watcher: Watcher) -> Found:
+        found = self._found(best, tried)
+        found.forecasts = self._fights(for_any_enemy(found.entry, self.request.scenario), seconds, watcher)
+        return found
+
     def run(self, watcher: Watcher) -> Found:
         """The best fleet that the search finds in its time, or before the watcher stops it."""
         request, scenario = self.request, self.request.scenario
@@ -230,22 +246,33 @@ class Quest:
         searched_for = allowance.seconds
         legal_own = self._own if self._own and self._own.verdict.legal else None
         if not (best := search.contender(winner) if winner else legal_own):
-            raise no_legal_fleet(scenario)
+            raise no_legal_fleet(scenario, has_locks=bool(self._locked))
         watcher.searching(1, "Fighting the best with fresh dice")
-        found = self._found(best, allowance.tried)
+        share = 0.5 if self._own else 1
+        found = self._fought(best, allowance.tried, share * whole.seconds_left, watcher)
+        runner_up = None if was_stopped else _runner_up(gains, found, scenario)
+        if runner_up:
+            other = self._fought(runner_up, allowance.tried, share * whole.seconds_left, watcher)
+            found = max(found, other, key=lambda each: _mean_score(each.forecasts))
+        if self._own:
+            found.before = before = self._fights(self._own, whole.seconds_left, watcher)
+            if legal_own and not was_stopped and _mean_score(found.forecasts) <= _mean_score(before):
+                found = replace(self._found(legal_own, allowance.tried), forecasts=before, before=before)
         itself = for_any_enemy(found.entry, scenario)
-        after, before = self._matches(itself), self._matches(self._own) if self._own else []
-        others = [] if was_stopped else [[[itself, each]] for each in self._rivals(search, best)]
-        seconds = whole.seconds_left * (len(after + before) / (len(after + before) + len(others) / 3 or 1) or 1)
-        forecasts = fights_within(after + before, scenario, request.seed, _FRESH_BATTLES, seconds, watcher)
-        found.forecasts, found.before = forecasts[: sum(map(len, after))], forecasts[sum(map(len, after)) :]
-        if legal_own and not was_stopped and _mean_score(found.forecasts) <= _mean_score(found.before):
-            found = replace(self._found(legal_own, allowance.tried), forecasts=found.before, before=found.before)
-            others = [[[legal_own, each]] for each in self._rivals(search, legal_own)]
+        others = [] if was_stopped else [[[itself, each]] for each in self._rivals(search, itself)]
         found.others = fights_within(
             others, scenario, request.seed, _BATTLES_WITH_A_THREAT, whole.seconds_left, watcher
         )
         return replace(found, gains=gains, battles=search.battles, seconds=searched_for, was_stopped=was_stopped)
+
+
+def _runner_up(gains: Gains | None, found: Found, scenario: Scenario) -> Contender | None:
+    """The best single change, if it seems to do better than what the search went on to find."""
+    best = gains.ranked[0] if gains else None
+    if not (best and best.blueprint and best.wins.low > _mean_score(found.forecasts)):
+        return None
+    changed = built(best.blueprint, scenario)
+    return changed if changed and changed.fleet.fingerprint != found.entry.fleet.fingerprint else None
 
 
 def _mean_score(forecasts: Sequence[Forecast]) -> float:
@@ -254,31 +281,3 @@ def _mean_score(forecasts: Sequence[Forecast]) -> float:
 
 def optimise(request: Request, watcher: Watcher) -> Found:
     return Quest(request).run(watcher)
-
-
-def best_changes(
-    forecast: Forecast, own: Entry, named_as: str, watcher: Watcher
-) -> tuple[Gains, list[tuple[Gain, bytes]]]:
-    """The changes to the first side's designs that do most against the second, each with the workbook that it gives.
-
-    Both sides keep the plans that they had in the forecast.
-    """
-    scenario, planned = forecast.scenario, forecast.contenders
-    mine = for_any_enemy(own, scenario)
-    mine = replace(mine, orders=Orders(rows=[*plan_in_force(planned[0].orders), *mine.orders.rows]))
-    rows = [row for row in planned[1].orders.rows if all(isinstance(each, str) for each in row.cells.get("Target", ()))]
-    allowance = Allowance(0, _CHANGES_TO_TRY)
-    with workers(0) as pool:
-        search = Search(scenario, forecast.seed, pool, allowance)
-        search.root = blueprint_of(mine.fleet, mine.orders)
-        search.add_opponents([Contender(planned[1].verdict, replace(planned[1].orders, rows=rows))])
-        search.weigh()
-        gains = single_changes(
-            search, mine, lambda: allowance.used < 1 and not watcher.wants_to_stop(), with_orders=False, shown=5
-        )
-    offers = []
-    for gain in gains.helpful[:_CHANGES_TO_OFFER]:
-        if changed := gain.blueprint and built(gain.blueprint, scenario):
-            notes = [f"Changed from {own.name}. {gain.words}."]
-            offers.append((gain, workbook_of(changed, own.name, named_as, notes, own, [None, *own.fleet.by_name])))
-    return gains, offers

@@ -20,7 +20,7 @@ from tcs.search.sparring import Sparring
 from tcs.search.workers import workers
 from tcs.services.contenders import load_engine
 from tcs.services.found_fleets import for_any_enemy, workbook_of
-from tcs.services.searches import no_legal_fleet, refuse_if_too_long, start_like
+from tcs.services.searches import check_the_allowance, no_legal_fleet, start_like
 from tcs.services.variations import varied
 from tcs.ships.fleet import Fleet
 from tcs.support.files import safe_name
@@ -54,7 +54,7 @@ class Inquiry:
 
     def scenarios(self) -> list[Scenario]:
         """Its scenario, and then the one with its changes. Raises InputError if there can be no such study."""
-        refuse_if_too_long(USUAL_MINUTES if self.minutes is None else self.minutes)
+        check_the_allowance(USUAL_MINUTES if self.minutes is None else self.minutes, self.tries)
         if len(self.fleets) == 1 or len(self.fleets) > MOST_FLEETS:
             fix = f"Give 2 to {MOST_FLEETS}, or none to have tcs search for the best."
             raise refuse(

@@ -59,8 +59,7 @@ def _how_it_falls(figures: ClassFigures, enemy: Ship) -> str:
     if way == OUT_OF_ENERGY:
         return f"{name} has no energy to spare, so it cannot fire once its plant is hit: {_exposure(ship, enemy)}."
     if way == SILENCED:
-        watch = "" if ship.design.frozen_watch else ", and it has no frozen watch"
-        return f"One crew hit silences a {name}{watch}: {_exposure(ship, enemy)}."
+        return f"{name} is too open to crew hits, any one of which silences it: {_exposure(ship, enemy)}."
     return f"{name} is too easy to hurt: {_exposure(ship, enemy)}."
 
 

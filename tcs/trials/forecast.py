@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import sqrt
+from math import hypot, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,10 @@ Z_95 = 1.959964
 _FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
 ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
+HURRIED = (
+    "A chance marked ~ may be far from what a fight of its own gives, since the captains had too little time to finish "
+    "their plans. Allow more minutes, or fight that pair."
+)
 SIMULATED = (
     "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."
 )
@@ -71,15 +75,24 @@ def mean_of(figures: Array, least: float, most: float) -> Estimate:
     return Estimate(mean, max(least, mean - half), min(most, mean + half))
 
 
+def differ(one: Estimate, other: Estimate) -> bool:
+    """Whether two estimates are further apart than luck explains."""
+    return abs(one.mean - other.mean) > hypot(one.high - one.low, other.high - other.low) / 2
+
+
+def is_clearly_above(one: Estimate, other: Estimate) -> bool:
+    return one.mean > other.mean and differ(one, other)
+
+
 def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> float:
     """The most that these classes could lose, as a percentage of what was spent."""
     return float(100 * sum(ship.count * most_a_hull_loses(ship, scenario) for ship in ships) / spent)
 
 
-def chance_in_words(chance: Estimate) -> str:
+def chance_in_words(chance: Estimate, *, was_hurried: bool = False) -> str:
     """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
     percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
-    return f"{percent}% ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
+    return f"{'~' * was_hurried}{percent}% ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
 
 
 class ClassFigures(NamedTuple):
@@ -180,6 +193,10 @@ class Forecast:
         return share_of(self.wins[0] + self.draws / 2, self.count)
 
     @property
+    def was_hurried(self) -> bool:
+        return HURRIED in self.contenders[0].notes
+
+    @property
     def margin_of_error(self) -> float:
         """How far either chance to win may be from its estimate."""
         return max(max(chance.high - chance.mean, chance.mean - chance.low) for chance in self.win_chances)
@@ -213,6 +230,11 @@ class Forecast:
 
     def lost(self, side: int) -> Estimate:
         return mean_of(self.losses(side), 0, self.most_lost(side))
+
+    @property
+    def lead(self) -> Estimate:
+        """The second side's percentage lost, less the first's."""
+        return mean_of(self.losses(1) - self.losses(0), -self.most_lost(0), self.most_lost(1))
 
     def most_lost(self, side: int) -> float:
         fleet = self.contenders[side].fleet
@@ -252,7 +274,7 @@ class Forecast:
                 ship,
                 float(100 * ship.cost / fleet.cost),
                 estimate("lost", place, most_lost([ship], fleet.cost, self.scenario)),
-                estimate("destroyed", place, self.most_lost(1 - side), float(enemy.cost) / 100),
+                estimate("destroyed", place, self.most_lost(1 - side) * bool(ship.armed), float(enemy.cost) / 100),
                 *(mean[name][place] for name in ("ends", "disarmed", "shots", "hits", "through", "results")),
             )
             for place, ship in enumerate(fleet.ships)

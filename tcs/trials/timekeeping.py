@@ -7,19 +7,23 @@ from dataclasses import replace
 from tcs.captains.command import Contender
 from tcs.rules.scenario import Scenario
 from tcs.trials.fights import Watcher, fight
-from tcs.trials.forecast import Forecast
+from tcs.trials.forecast import HURRIED, Forecast
 from tcs.trials.plans import NO_PLAN, plans_for, with_plans
 
-HURRIED = "In some matches the captains had too little time to finish their plans, so a fight of its own may differ."
 _SHARE_FOR_PLANS, _LEAST_SECONDS_FOR_PLANS = 0.7, 1.5
+_LEAST_SECONDS_FOR_BATTLES = 3  # shared by all the pairs, even after a stop: ten battles would say next to nothing
 
 
 class Deadline(Watcher):
-    def __init__(self, watcher: Watcher, seconds: float) -> None:
-        self._watcher, self.end, self.was_reached = watcher, time.monotonic() + seconds, False
+    """Wants to stop when the seconds are up or another watcher does, but not before the least have passed."""
+
+    def __init__(self, watcher: Watcher, seconds: float, least: float = 0) -> None:
+        self._watcher, self.was_reached = watcher, False
+        self._earliest, self.end = time.monotonic() + least, time.monotonic() + seconds
 
     def wants_to_stop(self) -> bool:
-        self.was_reached = self._watcher.wants_to_stop() or time.monotonic() > self.end
+        now = time.monotonic()
+        self.was_reached = now >= self._earliest and (self._watcher.wants_to_stop() or now > self.end)
         return self.was_reached
 
 
@@ -46,7 +50,8 @@ def fights_within(
         notes = () if may_plan and not planning.was_reached else (HURRIED,)
         for place, pair in enumerate(pairs):
             first, second = with_plans(pair, mixes)
-            its_time = Deadline(watcher, (whole.end - time.monotonic()) / (len(pairs) - place))
+            least = _LEAST_SECONDS_FOR_BATTLES / (len(matches) * len(pairs))
+            its_time = Deadline(watcher, (whole.end - time.monotonic()) / (len(pairs) - place), least)
             sides = [replace(first, notes=(*first.notes, *notes)), second]
             forecasts.append(fight(sides, scenario, seed, battles, its_time))
     return forecasts

@@ -72,14 +72,15 @@ def start() -> Any:
 
 
 def _context(key: str) -> dict[str, Any]:
-    from tcs.desk import fights
+    from tcs.desk import fights, offers
 
     job = fights.job_of(desk(), key)
     job.wait(0.3)
     is_running, found = job.is_running, job.answer
     reports = [] if not found else [found.report] if is_running else found.reports
-    hardest = fights.hardest(found) if found and not (is_running or job.is_stopping) else None
-    trials = {"trials": hardest and fights.trials_of(desk(), key, hardest), "trials_key": f"{key}-trials"}
+    hardest = offers.hardest(found) if found and not (is_running or job.is_stopping) else None
+    trying = None if hardest is None else offers.trials_of(desk(), key, found, hardest)
+    trials = {"trials": trying, "trials_key": f"{key}-trials"}
     return {"key": key, "job": job, "is_running": is_running, "asked": _asked(key), "reports": reports, **trials}
 
 
@@ -111,9 +112,13 @@ def weaknesses(key: str) -> Any:
 
 @pages.post("/fight/<key>/change")
 def make_a_change(key: str) -> Any:
-    asked = _asked(key)
-    desk().workbooks.amend(changed := request.form.get("workbook", ""), listed=True)
-    return _to_the_fight(replace(asked, workbooks=[changed, *asked.workbooks[1:]], with_what_ifs=False))
+    from tcs.desk.offers import Offer, taken
+
+    offer = Offer(*(request.form.get(name, "") for name in Offer._fields))
+    desk().workbooks.amend(offer.workbook, listed=True)
+    response = _to_the_fight(taken(_asked(key), offer))
+    forms.tell([f"{offer.change}. {offer.effect}"])
+    return response
 
 
 def _own_orders(asked: "Asked", side: int) -> Orders:

@@ -8,14 +8,18 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.captains.orders import STOCK
-from tcs.rules.scenario import PRESETS
+from tcs.captains.command import Contender
+from tcs.captains.orders import STOCK, NamedHulls
+from tcs.rules.scenario import DEFAULT, PRESETS
 from tcs.search import changes, inventing
 from tcs.search.blueprints import imitation
 from tcs.search.building import built, without_twins
 from tcs.search.gains import AS_IT_IS, Gain, Gains
 from tcs.search.search import Search
-from tcs.trials.forecast import Estimate
+from tcs.services.contenders import load_engine
+from tcs.trials.fights import Watcher
+from tcs.trials.forecast import Estimate, share_of
+from tcs.trials.timekeeping import fights_within
 from tcs.workbook import samples
 from tests.support import SAMPLES, bare
 
@@ -55,7 +59,7 @@ def test_from_keeps_a_locked_class_and_ranks_single_changes(cli, fleet_file, tin
     own = fleet_file([bare(Class="Keeper", Count=1), bare(Count=2), bare(Class="Idea", Count=0)], Colour="sky")
     book, rows = (
         load_workbook(own),
-        [["Ships", "Withdraw", "When"], ["Keeper", "never"], ["Keeper 1", "when hit", "turn 2"]],
+        [["Ships", "Withdraw", "When"], ["Keeper", "never"], ["Keeper 1", "when hit", "turn 2"], ["Skiff 1", "never"]],
     )
     for row in rows:
         (book["Orders"] if "Orders" in book else book.create_sheet("Orders")).append(row)
@@ -67,7 +71,8 @@ def test_from_keeps_a_locked_class_and_ranks_single_changes(cli, fleet_file, tin
     old, new = tcs.read(own), tcs.read("new.xlsx")
     assert (new.livery.colour, new.fleet.by_name["Idea"].design) == ("sky", old.fleet.by_name["Idea"].design)
     kept = [row.as_words(new.fleet) for row in new.orders().rows if row.hulls and row.hulls.name == "Keeper"]
-    assert kept == [row.as_words(old.fleet) for row in old.orders().rows]
+    assert kept == [row.as_words(old.fleet) for row in old.orders().rows[:2]]
+    assert ("Skiff 1" in [str(row.hulls) for row in new.orders().rows]) == bool(new.fleet.by_name["Skiff"].count)
     assert found["applied"] and not {"Keeper", "Idea"} & {each["class"] for each in found["applied"]}
     for each in (each for each in found["applied"] if each["field"] == "Count"):
         assert each["now"] == new.fleet.by_name[each["class"]].count != each["was"]
@@ -100,6 +105,37 @@ def test_changes_too_close_to_tell_apart_share_a_rank():
     assert [gains.cells(each)[:2] for each in gains.ranked] == [["=1", "a"], ["=1", "b"], ["3", "c"], ["4", "none"]]
     by_lead = Gains(gain("none", 0.05, -30), [gain("a", 0.05, -20), gain("b", 0.06, -29.5)], 2, 2, 100)
     assert [by_lead.cells(each)[:2] for each in by_lead.ranked] == [["1", "a"], ["=2", "b"], ["=2", "none"]]
+
+
+def test_changes_that_never_win_are_told_apart_by_their_leads():
+    def gain(words, wins, lead):
+        return Gain(words, share_of(wins, 100), Estimate(lead, lead - 1, lead + 1))
+
+    gains = Gains(gain("none", 0, -42), [gain("wins", 90, 20), gain("loses less", 0, -37)], 2, 2, 100)
+    assert [each.rank for each in gains.ranked] == [1, 2, 3]
+
+
+def test_a_single_change_that_beats_the_search_is_the_result(cli, fleet_file, tiny, monkeypatch):
+    def the_fleet_as_it_was(sparring):
+        return sparring._search.judge.candidate(sparring._search.root, 0)
+
+    monkeypatch.setattr("tcs.search.sparring.Sparring.winner", the_fleet_as_it_was)
+    own, enemy = fleet_file([bare(Count=2)]), fleet_file([bare(Count=4, Laser_count=3)])
+    options = ("--scenario", tiny, "--tries", 400, "--seed", 1, "--json")
+    found = cli("optimise", "-o", "new.xlsx", "--from", own, "--against", enemy, *options).json
+    assert found["results"][0]["fleets"][0]["win_chance"]["low"] > 0.5
+
+
+@pytest.mark.parametrize(("count", "left"), [(9, "A 1-5, 8-9"), (8, "A 1-5, 8"), (3, "A 1-3"), (0, "None")])
+def test_orders_for_some_hulls_are_kept_for_those_that_are_left(count, left):
+    assert str(NamedHulls("A", (range(1, 6), range(8, 10))).among(count)) == left
+
+
+def test_a_match_that_has_no_time_is_marked_and_still_has_its_battles(fleet_file):
+    pair = [Contender(tcs.read(fleet_file([bare(Count=count)])).verdict()) for count in (2, 3)]
+    load_engine(Watcher())
+    (forecast,) = fights_within([[pair]], DEFAULT, 1, 40, 0, Watcher())
+    assert (forecast.was_hurried, forecast.count) == (True, 40)
 
 
 def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):

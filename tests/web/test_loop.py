@@ -36,12 +36,15 @@ def test_a_loss_names_its_cause_and_offers_changes_and_new_orders(page, audit, f
     expect(page.locator("main")).to_contain_text("The cause in the design:")
     audit(page)
     before = page.locator("h1").inner_text()
+    change = page.locator("#changes button").first.inner_text()
+    promised = re.search(r"It then wins (.*?\))", page.locator("#changes").inner_text())[1]
     page.locator("#changes button").first.click()
     expect(page.get_by_role("link", name="Change orders and fight again")).to_be_visible(timeout=120_000)
-    assert page.locator("h1").inner_text() != before
+    assert page.locator("h1").inner_text() != before and promised in page.locator("h1").inner_text()
+    expect(page.locator(".heading")).to_contain_text(change)
     follow(page, "Change orders and fight again")
     expect(page.get_by_label("Withdraw, Skiff")).to_have_value("never")
-    press(page, "Keep them with the fleet, in Design")
+    press(page, "Keep them in a new design")
     page.get_by_label("Class", exact=True).fill("Cutter")
     follow(page, "Orders")
     expect(page.get_by_label("Withdraw, Cutter")).to_have_value("never")
