@@ -31,7 +31,7 @@ def _changes(scenario: Scenario) -> list[str]:
     ticked = (rule for rule in DRAFT_RULES if f"rule {rule.number}" in request.form)
     changes = [f"{rule.key}={not scenario.value(rule.key)}" for rule in ticked]
     if ban := request.form.get("ban"):
-        changes.append(f"design.banned={', '.join((*scenario.design.banned, ban))}")
+        changes.append(f"ban={ban}")
     return changes + [each for each in request.form.get("changes", "").split(";") if each.strip()]
 
 

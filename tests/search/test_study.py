@@ -7,7 +7,9 @@ import pytest
 
 import tcs
 from tcs.reports.studies import verdict
+from tcs.rules.scenario import DEFAULT
 from tcs.search.search import Search
+from tcs.services.variations import varied
 from tcs.trials.mixes import best_mix
 from tests import paper
 from tests.support import SAMPLES, bare
@@ -69,6 +71,19 @@ def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli
     assert [(each["name"], each["share"]) for each in found["varied"]["fleets"]] == [("Few (1)", 0), ("Few (2)", 1)]
     text = " ".join(paper.texts(tmp_path / "study.pdf"))
     assert all(words in text for words in ("One design dominates: =Many", "=Many is left out", "What the change does"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "banned", "words"),
+    [
+        (["ban=lasers", "Ban = drop tanks"], {"missiles", "lasers", "drop tanks"}, "a ban on lasers and drop tanks"),
+        (["design.banned=lasers"], {"lasers"}, "a ban on lasers and the ban on missiles lifted"),
+        (["rule 7=off", "pilots=9"], {"missiles"}, "rule 7 (no repairs) off and pilots = 9"),
+    ],
+)
+def test_a_change_says_all_that_it_does(changes, banned, words):
+    changed = varied(DEFAULT.changed({"design.banned": ("missiles",)}), changes)
+    assert (set(changed.design.banned), changed.name.partition(" with ")[2]) == (banned, words)
 
 
 def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tmp_path):
