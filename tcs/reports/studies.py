@@ -9,15 +9,15 @@ from tcs.legality.verdict import JSON_FORMAT
 from tcs.reports.model import DOUBT, FAINT, STRONG, Block, Cell, Lines, Paragraph, Report, Section, Table
 from tcs.search.describing import class_in_words, fleet_in_brief
 from tcs.search.features import FEATURES, money_in
-from tcs.support.figures import counted, listed
-from tcs.trials.forecast import SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, mean_of, share_of
+from tcs.support.figures import clipped, counted, listed
+from tcs.trials.forecast import HURRIED, SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, mean_of, share_of
 
 if TYPE_CHECKING:
     from tcs.services.studies import Study
 
 Json = Mapping[str, Any]
 _ENDINGS = {"automatic": "Won automatically", "on_losses": "Won on the loss tables", "drawn": "Drawn"}
-_SHOWN_IN_FULL, _MOST_COLUMNS = 10, 16
+_SHOWN_IN_FULL, _MOST_COLUMNS, _LONGEST_NAME = 10, 16, 40
 
 
 def _endings(forecasts: Sequence[Forecast]) -> dict[str, Any] | None:
@@ -48,10 +48,12 @@ def _one(study: "Study") -> dict[str, Any]:
     in_the_mix = [its for pair, its in table.forecasts.items() if all(shares[place] for place in pair)]
     reply = study.reply and {
         "chance": study.reply_chance.as_json(),
+        "was_hurried": any(each.was_hurried for each in study.reply_forecasts),
         "tried": study.tried_afresh,
         "description": list(map(class_in_words, study.reply.fleet.ships)),
     }
-    forecasts = (*table.forecasts.values(), *study.reply_forecasts)
+    forecasts, places = (*table.forecasts.values(), *study.reply_forecasts), range(len(fleets))
+    hurried = [HURRIED] if any(kind.was_hurried for kind in study.kinds) else []
     return {
         "scenario": study.scenario.name,
         "limits": study.scenario.limits,
@@ -60,12 +62,13 @@ def _one(study: "Study") -> dict[str, Any]:
         "fleets": fleets,
         "table": [[round(each.mean, 6) for each in row] for row in table.chances],
         "intervals": [[[round(each.low, 6), round(each.high, 6)] for each in row] for row in table.chances],
+        "was_hurried": [[table.was_hurried(one, other) for other in places] for one in places],
         "reply": reply,
         "best_of_each_kind": [kind._asdict() | {"chance": kind.chance.as_json()} for kind in study.kinds],
         "endings": _endings(list(table.forecasts.values())),
         "endings_in_the_mix": _endings(in_the_mix),
         "stopped": study.was_stopped,
-        "notes": [*study.notes, *cautions_of(forecasts)],
+        "notes": list(dict.fromkeys((*study.notes, *cautions_of(forecasts), *hurried))),
     }
 
 
@@ -77,6 +80,14 @@ def study_json(studies: Sequence["Study"]) -> dict[str, Any]:
 def _mix(study: Json) -> list[int]:
     places = (place for place, fleet in enumerate(study["fleets"]) if fleet["share"])
     return sorted(places, key=lambda place: -study["fleets"][place]["share"])
+
+
+def _marked(name: str, fleet: Json) -> str:
+    return name if fleet["legal"] else f"{name} (illegal)"
+
+
+def _names(study: Json) -> list[str]:
+    return [_marked(clipped(fleet["name"], _LONGEST_NAME), fleet) for fleet in study["fleets"]]
 
 
 def _circle(study: Json, among: Sequence[int]) -> list[int]:
@@ -91,9 +102,9 @@ def _is_beaten(study: Json) -> bool:
 
 
 def verdict(study: Json) -> str:
-    mix, names = _mix(study), [fleet["name"] for fleet in study["fleets"]]
+    mix, names = _mix(study), _names(study)
     if len(names) < 2:
-        return f"Only {names[0]} is left" if names else "No fleet is left"
+        return f"No verdict: {names[0]} is the only fleet" if names else "No verdict: there is no legal fleet"
     if study["tried"] and _is_beaten(study):
         return "Not settled: a fresh search beats the best fleets that were found"
     level = [
@@ -104,7 +115,7 @@ def verdict(study: Json) -> str:
     if _circle(study, mix):
         return f"No design dominates: {len(mix)} fleets beat each other in circles"
     if not mix[1:]:
-        return f"Nothing beats {names[mix[0]]}, but it is level with {listed(level)}"
+        return f"Nothing beats {names[mix[0]]}, but its lead over {listed(level)} may be luck"
     return f"No design clearly dominates: the best mix has {len(mix)} fleets"
 
 
@@ -116,40 +127,51 @@ def _chance(stored: Json) -> str:
     return chance_in_words(Estimate(**stored))
 
 
+def _chance_of(fleet: Json) -> str:
+    """That of a fleet against the best mix."""
+    return chance_in_words(Estimate(**fleet["chance"]), was_hurried=fleet["was_hurried"])
+
+
+def _in_the_table(study: Json, one: int, other: int) -> str | Cell:
+    chance, mark = study["table"][one][other], "~" * study["was_hurried"][one][other]
+    return "" if one == other else Cell(f"{mark}{100 * chance:.0f}", heat=chance)
+
+
 def _heat_maps(study: Json) -> Iterator[Table]:
     fleets = study["fleets"]
     for first in range(0, len(fleets), _MOST_COLUMNS):
         columns = range(first, min(len(fleets), first + _MOST_COLUMNS))
         rows = [
             [
-                f"{place + 1}. {fleet['name']}",
+                f"{place + 1}. {name}",
                 Cell(f"{fleet['share']:.0%}" if fleet["share"] else "", STRONG),
-                *("" if other == place else Cell(f"{100 * row[other]:.0f}", heat=row[other]) for other in columns),
+                *(_in_the_table(study, place, other) for other in columns),
             ]
-            for place, (fleet, row) in enumerate(zip(fleets, study["table"], strict=True))
+            for place, (fleet, name) in enumerate(zip(fleets, _names(study), strict=True))
         ]
         yield Table(
             ("Wins, %, against", "Best mix", *(str(each + 1) for each in columns)), "<>" + ">" * len(columns), rows
         )
 
 
-def _all_against_all(study: Json) -> Section:
-    widest = max((high - low for row in study["intervals"] for low, high in row), default=0)
-    note = (
-        f"A draw is half, and each chance is good to about {counted(round(50 * widest), 'point')} or better. The best "
-        "mix is how often to bring each fleet so that no one fleet of the table beats you on average."
-    )
-    names = [study["fleets"][place]["name"] for place in _circle(study, _mix(study))]
+def _all_against_all(study: Json) -> Iterator[Section]:
+    if len(study["fleets"]) < 2:
+        return
+    widest = max(high - low for row in study["intervals"] for low, high in row)
+    note = f"A draw is half, and the dice leave each chance good to about {counted(round(50 * widest), 'point')}."
+    note += " One marked ~ may be much further out." if any(map(any, study["was_hurried"])) else ""
+    note += " The best mix is how often to bring each fleet so that no one fleet of the table beats you on average."
+    names = [_names(study)[place] for place in _circle(study, _mix(study))]
     circle = (
         [Paragraph(f"{names[0]} beats {names[1]}, which beats {names[2]}, which beats the first.")] if names else []
     )
-    return Section("All against all", [*_heat_maps(study), *circle, Paragraph(note, FAINT)])
+    yield Section("All against all", [*_heat_maps(study), *circle, Paragraph(note, FAINT)])
 
 
 def _reply(study: Json) -> Iterator[Section]:
     if reply := study["reply"]:
         said = f"The best of {counted(reply['tried'], 'fleet')} in a fresh search"
-        said += f" wins {_chance(reply['chance'])} against it."
+        said += f" wins {_chance_of(reply)} against it."
         said += " So better designs are still to be had." if _is_beaten(study) else " A longer one might do better."
         yield Section("How far the best mix can be beaten", [Paragraph(said, STRONG), Lines(reply["description"])])
 
@@ -158,7 +180,8 @@ def _fleets(study: Json) -> Section:
     blocks: list[Block] = []
     for place, fleet in enumerate(study["fleets"]):
         if fleet["share"] or len(study["fleets"]) <= _SHOWN_IN_FULL:
-            blocks += [Paragraph(f"{place + 1}. {fleet['name']}", STRONG), Lines(fleet["description"])]
+            name = _marked(fleet["name"], fleet)
+            blocks += [Paragraph(f"{place + 1}. {name}", STRONG), Lines(fleet["description"])]
     return Section("The fleets", blocks)
 
 
@@ -173,9 +196,9 @@ def _uses(study: Json) -> Section:
     rows = [[feature.capitalize(), _money(study, feature)] for feature in FEATURES]
     headings = ["Warships with, or that are", "Share of the mix's money"]
     if kinds:
-        headings += ["The best fleet found that is built on them", "Against the search's mix"]
+        headings += ["The best fleet found that is built on them", "Against the best mix"]
         for row, kind in zip(rows, map(kinds.get, FEATURES), strict=True):
-            row += [kind["in_brief"], _chance(kind["chance"])] if kind else ["none", ""]
+            row += [kind["fleet"], _chance_of(kind)] if kind else ["none", ""]
     return Section("What they use", [Paragraph(said, STRONG), Table(headings, "<><>"[: len(headings)], rows)])
 
 
@@ -201,7 +224,7 @@ def _report(study: Json) -> Report:
     footing = Section("", [*(Paragraph(note, DOUBT) for note in study["notes"]), Paragraph(SIMULATED, FAINT)])
     if not study["fleets"]:
         return Report(verdict(study), basis, [footing])
-    sections = [_all_against_all(study), *_reply(study), _uses(study), *_how_games_end(study), _fleets(study), footing]
+    sections = [*_all_against_all(study), *_reply(study), _uses(study), *_how_games_end(study), _fleets(study), footing]
     return Report(verdict(study), basis, sections)
 
 
@@ -209,9 +232,9 @@ def _in_short(study: Json) -> list[str]:
     fleets, endings = study["fleets"], study["endings"]
     return [
         verdict(study),
-        listed(f"{fleets[place]['name']} {fleets[place]['share']:.0%}" for place in _mix(study)),
-        _chance(study["reply"]["chance"]) if study["reply"] else "not searched",
-        *(_money(study, feature) for feature in FEATURES),
+        listed(f"{_names(study)[place]} {fleets[place]['share']:.0%}" for place in _mix(study)),
+        _chance_of(study["reply"]) if study["reply"] else "not searched",
+        *(_money(study, feature) if fleets else "" for feature in FEATURES),
         *((_chance(endings["automatic"]), _turns(endings)) if endings else ("", "")),
     ]
 
@@ -224,6 +247,7 @@ def study_reports(study: Json) -> list[Report]:
     rows = list(zip([*labels, "Won automatically", "Turns"], _in_short(study), _in_short(changed), strict=True))
     doubt = "Each side had a search of its own, so some of the difference is the luck of those. Try another seed."
     blocks: list[Block] = [Table(("", "As it is", "With the change"), "<<<", rows)]
+    blocks += (Paragraph(note, DOUBT) for note in dict.fromkeys((*study["notes"], *changed["notes"])))
     blocks += [Paragraph(doubt, FAINT)] if study["tried"] else []
     comparison = Report("What the change does", f"Scenario {changed['scenario']}.", [Section("", blocks)])
     return [comparison, _report(study), _report(changed)]

@@ -11,7 +11,7 @@ from tcs.captains.command import Contender
 from tcs.captains.orders import STOCK, illegal_orders
 from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
-from tcs.search.archive import Candidate
+from tcs.search.archive import Candidate, niche_of
 from tcs.search.building import FOUND
 from tcs.search.features import FEATURES
 from tcs.search.league import League
@@ -66,8 +66,9 @@ class Inquiry:
 
 class BestOfAKind(NamedTuple):
     feature: str
-    in_brief: str
-    chance: Estimate  # against the search's own mix, with no plans
+    fleet: str  # its name if it is in the table, or else its warships
+    chance: Estimate  # against the best mix
+    was_hurried: bool  # as is any fleet that is not in the table, since it fights with no plans
 
 
 @dataclass
@@ -113,6 +114,35 @@ def _kind_of(fleet: Fleet) -> str:
     return f"{' '.join(word for word in main.name.split() if len(word) > 1)}s"
 
 
+def _leaders_by_kind(search: Search) -> dict[str, Candidate]:
+    """For each feature, the search's best fleet that is built on it, if it has one."""
+    return {
+        feature: best
+        for feature, (_, is_built_on) in FEATURES.items()
+        if (best := next((each for each in search.ranked if is_built_on(each.niche)), None))
+    }
+
+
+def _best_of_each_kind(search: Search, table: AllAgainstAll) -> Iterator[BestOfAKind]:
+    """The table's best fleet that is built on each feature, or else the search's."""
+    mix, shares, leaders, first = table.mix, list(table.mix.values()), _leaders_by_kind(search), len(search.opponents)
+    search.add_opponents([table.contenders[place] for place in mix])
+    for feature, (_, is_built_on) in FEATURES.items():
+        chances = {
+            place: against_a_mix([table.chance(place, other) for other in mix], shares)
+            for place, each in enumerate(table.contenders)
+            if is_built_on(niche_of(each.fleet))
+        }
+        if chances:
+            best = max(chances, key=lambda place: (mix.get(place, 0), chances[place].mean))
+            was_hurried = any(table.was_hurried(best, other) for other in mix)
+            yield BestOfAKind(feature, table.contenders[best].fleet.name, chances[best], was_hurried)
+        elif leader := leaders.get(feature):
+            records = search.records_against(leader.blueprint, range(first, first + len(mix)), _BATTLES_FOR_A_KIND)
+            chance = against_a_mix([share_of(each.wins, each.battles) for each in records.values()], shares)
+            yield BestOfAKind(feature, leader.in_brief, chance, was_hurried=True)
+
+
 class _Studying:
     def __init__(
         self, inquiry: Inquiry, scenario: Scenario, allowance: Allowance, pool: Executor, watcher: Watcher
@@ -140,17 +170,7 @@ class _Studying:
         stage.searching(search.allowance.used, f"{doing}: {search.allowance.tried:,} fleets tried")
         return search.allowance.used < 1 and not stage.wants_to_stop()
 
-    def _best_of_each_kind(self, league: League) -> Iterator[tuple[Candidate, BestOfAKind]]:
-        search, mix, measured = league.search, league.mix, dict[int, Estimate]()
-        for feature, (_, is_built_on) in FEATURES.items():
-            if best := next((each for each in search.ranked if is_built_on(each.niche)), None):
-                if best.number not in measured:
-                    records = search.records_against(best.blueprint, mix, _BATTLES_FOR_A_KIND).values()
-                    chances = [share_of(each.wins, each.battles) for each in records]
-                    measured[best.number] = against_a_mix(chances, list(mix.values()))
-                yield best, BestOfAKind(feature, best.in_brief, measured[best.number])
-
-    def of_the_scenario(self) -> Study:
+    def of_the_scenario(self, *, is_the_change: bool) -> Study:
         inquiry, scenario, stage = self._inquiry, self._scenario, _Stage(self._watcher, 0, _LEAGUE_ENDS)
         allowance = Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
         league = League(search := Search(scenario, inquiry.seed, self._pool, allowance))
@@ -158,11 +178,13 @@ class _Studying:
         starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
         go_on = partial(self._go_on, search, stage, "Searching for the best fleets")
         if not league.found(starts, go_on):
-            raise no_legal_fleet(scenario)
+            if not is_the_change:
+                raise no_legal_fleet(scenario)
+            note = "The search found no fleet that is legal with the change."
+            return Study(scenario, inquiry.seed, AllAgainstAll([], {}), tried=allowance.tried, notes=[note])
         league.play(go_on, lambda new: stage.keep(partial(self._workbook, search.contender(new), "Found so far")))
-        kinds = [] if stage.wants_to_stop() else list(self._best_of_each_kind(league))
         # The table has the best mix, and then the best of other kinds, to show how those fare.
-        others = (*(best for best, _ in kinds), *search.ranked, *league.members[::-1])
+        others = (*_leaders_by_kind(search).values(), *search.ranked, *league.members[::-1])
         fleets = (search.contender(each) for each in (*league.best_first, *others))
         distinct, wanted = dict[str, Contender](), min(_MOST_IN_THE_TABLE, max(_IN_THE_TABLE, len(league.best_first)))
         while len(distinct) < wanted and (each := next(fleets, None)):
@@ -171,7 +193,7 @@ class _Studying:
         named = zip(ascii_uppercase, distinct.values(), strict=False)
         contenders = [self._read_back(each, f"{_kind_of(each.fleet)} {letter}", workbooks) for letter, each in named]
         study = Study(scenario, inquiry.seed, self._table(contenders, _LEAGUE_ENDS), workbooks, tried=allowance.tried)
-        study.kinds = [kind for _, kind in kinds]
+        study.kinds = [] if stage.wants_to_stop() else list(_best_of_each_kind(search, study.table))
         return study
 
     def of_the_fleets(self) -> Study:
@@ -212,8 +234,8 @@ class _Studying:
             study.reply_forecasts = fights_within(matches, scenario, study.seed, BATTLES, seconds, self._watcher)
             study.tried_afresh = allowance.tried
 
-    def run(self) -> Study:
-        study = self.of_the_fleets() if self._inquiry.fleets else self.of_the_scenario()
+    def run(self, *, is_the_change: bool) -> Study:
+        study = self.of_the_fleets() if self._inquiry.fleets else self.of_the_scenario(is_the_change=is_the_change)
         if study.table.contenders and not self._watcher.wants_to_stop():
             self.look_for_a_reply(study)
         study.was_stopped = self._watcher.wants_to_stop()
@@ -237,12 +259,15 @@ def study(inquiry: Inquiry, watcher: Watcher) -> list[Study]:
     tries = inquiry.tries or (_TRIES_FOR_A_REPLY if inquiry.fleets and not inquiry.minutes else None)
     with workers(Allowance(seconds, tries).likely_seconds) as pool:
         for place, scenario in enumerate(scenarios):
-            if not (studies and watcher.wants_to_stop()):
+            if studies and watcher.wants_to_stop():
+                studies[0].notes.append("It was stopped before the change was studied, so all this is without it.")
+            else:
                 words = "With the change. " if place else ""
                 stage = _Stage(watcher, place / len(scenarios), (place + 1) / len(scenarios), words)
                 so_far = (entry_from_bytes(data, name) for each in studies for name, data in each.workbooks.items())
                 its = replace(inquiry, so_far=[*inquiry.so_far, *so_far])
-                studies.append(_Studying(its, scenario, Allowance(seconds, tries), pool, stage).run())
+                studying = _Studying(its, scenario, Allowance(seconds, tries), pool, stage)
+                studies.append(studying.run(is_the_change=bool(place)))
     return studies
 
 

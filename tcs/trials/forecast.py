@@ -31,8 +31,8 @@ _FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
 ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
 HURRIED = (
-    "A chance marked ~ may be far from what a fight of its own gives, since the captains had too little time to finish "
-    "their plans. Allow more minutes, or fight that pair."
+    "A chance marked ~ may be far from what a fight of its own gives, since there was too little time for the "
+    "captains' plans."
 )
 SIMULATED = (
     "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."

@@ -30,6 +30,9 @@ class AllAgainstAll:
         mean, low, high = self.forecasts[other, one].score
         return Estimate(1 - mean, 1 - high, 1 - low)
 
+    def was_hurried(self, one: int, other: int) -> bool:
+        return one != other and self.forecasts[min(one, other), max(one, other)].was_hurried
+
     @cached_property
     def chances(self) -> list[list[Estimate]]:
         numbers = range(len(self.contenders))

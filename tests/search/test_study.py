@@ -30,13 +30,15 @@ def test_no_one_fleet_beats_the_best_mix(seed):
 
 def test_a_circle_is_told_from_a_tyrant_and_from_a_tie():
     def said(table, tried=0, reply=0.9):
-        fleets = [{"name": name, "share": share} for name, share in zip("ABC", best_mix(table), strict=True)]
+        fleets = [
+            {"name": name, "share": share, "legal": True} for name, share in zip("ABC", best_mix(table), strict=True)
+        ]
         intervals = [[[each - 0.05, each + 0.05] for each in row] for row in table]
         return verdict({"fleets": fleets, "intervals": intervals, "tried": tried, "reply": {"chance": {"low": reply}}})
 
     assert said([[0.5, 0.9, 0.1], [0.1, 0.5, 0.9], [0.9, 0.1, 0.5]]).endswith("3 fleets beat each other in circles")
     assert said([[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "One design dominates: B beats all the others"
-    assert said([[0.5, 0.52, 0.9], [0.48, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "Nothing beats A, but it is level with B"
+    assert said([[0.5, 0.52, 0.9], [0.48, 0.5, 0.8], [0.1, 0.2, 0.5]]).endswith("lead over B may be luck")
     tyranny = [[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]
     assert said(tyranny, tried=100, reply=0.45).startswith("One design dominates")
     assert said(tyranny, tried=100, reply=0.55).startswith("Not settled")
@@ -49,6 +51,9 @@ def test_it_finds_the_known_answer_of_a_made_up_game(cli, rules):
     game = rules(extends="1981", **limits, **{"design.banned": others})
     found = cli("study", "--scenario", game, "--tries", 300, "--seed", 1, "--save", "best", "--json").json
     assert found["reply"]["chance"]["mean"] <= 0.5
+    rocks = next(kind for kind in found["best_of_each_kind"] if kind["feature"] == "rocks")
+    assert rocks["fleet"] in [each["name"] for each in found["fleets"] if each["share"]]
+    assert rocks["chance"]["mean"] == pytest.approx(0.5, abs=0.001)
     for fleet in (each for each in found["fleets"] if each["share"]):
         entry = tcs.read(f"best/{tcs.support.files.safe_name(fleet['name'])}.xlsx")
         assert tcs.check(entry).legal and entry.fleet.fingerprint == fleet["fingerprint"]
@@ -76,7 +81,7 @@ def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli
 @pytest.mark.parametrize(
     ("changes", "banned", "words"),
     [
-        (["ban=lasers", "Ban = drop tanks"], {"missiles", "lasers", "drop tanks"}, "a ban on lasers and drop tanks"),
+        (["ban=lasers", "Ban = drop tanks"], {"missiles", "lasers", "drop tanks"}, "a ban on drop tanks and lasers"),
         (["design.banned=lasers"], {"lasers"}, "a ban on lasers and the ban on missiles lifted"),
         (["rule 7=off", "pilots=9"], {"missiles"}, "rule 7 (no repairs) off and pilots = 9"),
     ],
@@ -84,6 +89,20 @@ def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli
 def test_a_change_says_all_that_it_does(changes, banned, words):
     changed = varied(DEFAULT.changed({"design.banned": ("missiles",)}), changes)
     assert (set(changed.design.banned), changed.name.partition(" with ")[2]) == (banned, words)
+
+
+def test_a_change_that_leaves_no_legal_fleet_keeps_the_first_study(cli, rules, tmp_path):
+    game = rules(extends="billion", budget_mcr=3_000, pilots=12, turn_limit=6)
+    ran = cli("study", "--scenario", game, "--tries", 24, "--vary", "budget_mcr=1", "--save", "best")
+    assert (ran.status, "no fleet that is legal with the change" in ran.out) == (0, True)
+    assert list(tmp_path.glob("best/*-A.xlsx"))
+
+
+def test_an_illegal_fleet_is_marked_wherever_it_is_named(cli, fleet_file, rules):
+    files = [fleet_file([bare(Count=count)], Name=name) for name, count in (("Few", 1), ("Many", 6))]
+    game = rules(extends="billion", budget_mcr=9_000, pilots=20, turn_limit=6, max_hulls=4)
+    out = cli("study", *files, "--scenario", game, "--tries", 1).out
+    assert "dominates: Many (illegal) beats" in out and out.count("2. Many (illegal)") == 2
 
 
 def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tmp_path):
@@ -96,7 +115,8 @@ def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tm
     monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 10**9)
     with monkeypatch.context() as patch:
         patch.setattr(Search, "step", interrupted)
-        ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first")
+        ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first", "--vary", "pilots=9")
+    assert "stopped before the change was studied" in " ".join(ran.out.split())
     assert (ran.status, "It was stopped early" in " ".join(ran.out.split())) == (0, True)
     assert list(tmp_path.glob("first/*-A.xlsx")) and not list(tmp_path.glob("first/so-far*"))
     assert "pilots" in cli("study", "--from", "first", "--tries", 24, "--json").json["limits"]
