@@ -118,7 +118,8 @@ def _input_error(error: InputError, status: int = 400, *, has_form: bool = True)
         return jsonify(error=forms.worded(error)), status
     back = urlsplit(request.referrer or "")
     if request.method == "POST" and back.netloc == request.host:
-        forms.tell([error], request.form.to_dict() if has_form else None)
+        again = forms.files_to_choose_again(error) if has_form else []
+        forms.tell([error, *again], forms.as_typed() if has_form else None)
         return redirect(request.referrer, 303)
     return render_template("desk/error.html", problems=error.problems), status
 

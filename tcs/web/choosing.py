@@ -18,7 +18,9 @@ def chosen_workbooks(side: str) -> list[str]:
     dropped, picked = forms.uploads(f"file_{side}"), request.form.get(side, "")
     beside = checking.keep_scenario_files(desk(), dropped)
     if workbooks := [upload for upload in dropped if not checking.is_scenario_file(upload)]:
-        return gather(lambda upload: checking.take_in(desk(), upload, beside), workbooks)
+        keys = gather(lambda upload: checking.take_in(desk(), upload, beside), workbooks)
+        forms.keep_too(side, " ".join(keys))
+        return keys
     if picked in (*samples.FLEETS, *samples.THREATS):
         return [desk().workbooks.keep(Upload(f"{picked}.xlsx", samples.data(picked)), listed=False)]
     kind, _, key = picked.partition(":")

@@ -17,6 +17,7 @@ from tcs.desk.remedies import WAYS
 from tcs.printing.counter_sheets import CounterOptions, counter_options
 from tcs.printing.render import File, rendered
 from tcs.printing.style import PAPERS, Style
+from tcs.support.figures import clipped, listed
 from tcs.support.files import MOST_BYTES, Upload
 from tcs.support.problems import InputError, Problem, Told, refuse
 from tcs.support.text import one_line
@@ -61,6 +62,24 @@ def tell(told: Iterable[Told], typed: dict[str, str] | None = None) -> None:
     session["notice"] = key
     while len(_WAITING) > _MOST_WAITING:
         _WAITING.popitem(last=False)
+
+
+def keep_too(name: str, value: str) -> None:
+    """Have a field come back with this value if its form fails, as a list does with the files that were dropped."""
+    g.setdefault("kept_too", {})[name] = value
+
+
+def as_typed() -> dict[str, str]:
+    """What a form that has failed gets back."""
+    return {**request.form.to_dict(), **g.get("kept_too", {})}
+
+
+def files_to_choose_again(error: InputError) -> list[str]:
+    """A browser forgets a form's files, so a second try would go on without them. An error in a file needs no word."""
+    forgotten = (name for name in request.files if name.removeprefix("file_") not in g.get("kept_too", {}))
+    names = [upload.file for name in forgotten for upload in uploads(name, 0)]
+    is_about_a_file = any(problem.file for problem in error.problems)
+    return [f"Choose {clipped(listed(names), 200)} again too."] if names and not is_about_a_file else []
 
 
 def notice() -> Notice:

@@ -32,6 +32,7 @@ def start() -> Any:
     from tcs.trials.fights import new_seed
 
     own, opponents = chosen_workbooks("a")[:1], chosen_workbooks("b")
+    forms.keep_too("lock", "\n".join(request.form.getlist("lock")))
     keys, choice = [*own, *opponents], request.form.get("scenario")
     if "show_locks" in request.form:
         typed_in: dict[str, Any] = {

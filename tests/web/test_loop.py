@@ -134,3 +134,17 @@ def test_a_search_goes_on_after_a_restart_and_a_study_gives_threats(
     assert "What the change does" in words(finished(again, study))
     assert f"study:{study.rpartition('/')[2]}" in again.get("/fight").text
     assert again.get(f"{study}/download?what=fleets").data.startswith(b"PK")
+
+
+@pytest.mark.parametrize(("url", "mistake"), [("/study", {"changes": "turnlimit=4"}), ("/optimise", {"tries": "0"})])
+def test_a_refused_form_still_has_the_fleets_that_were_dropped(client, fleet_file, url, mistake):
+    files = [upload(fleet_file([bare()], Name=name)) for name in ("Ash", "Elm")]
+    form = {"/study": "study", "/optimise": "search"}[url]
+    shown = client.post(url, url, form=form, file_b=files, **mistake)
+    assert 'role="alert"' in shown.text and re.search(r"<option[^>]* selected>Ash, Elm<", shown.text)
+
+
+def test_a_refused_form_asks_again_for_a_file_that_it_cannot_keep(client, fleet_file):
+    orders = upload(path := fleet_file([bare()]))
+    shown = client.post("/fight", "/fight", form="fight", a="rapier", orders_file_a=orders, seed="x")
+    assert f"Choose {path.name} again too." in words(shown)
