@@ -93,8 +93,13 @@ def command(
         write(interim[-1], workbook())
 
     inquiry = Inquiry(rules, new_seed() if seed is None else seed, fleets, changes, minutes, tries, so_far)
-    with stopped_by_ctrl_c(keep) as watcher:
-        studies = study(inquiry, watcher)
+    try:
+        with stopped_by_ctrl_c(keep) as watcher:
+            studies = study(inquiry, watcher)
+    except KeyboardInterrupt:
+        if interim:
+            terminal.say(f"\nThe fleets so far are in {folder}. Give that to --from to go on.", errors=True)
+        raise
     terminal.show_progress("")
     reports = study_reports(found := study_json(studies))
     if as_json:

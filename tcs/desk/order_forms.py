@@ -83,6 +83,6 @@ def by_rows(error: InputError, words: Words) -> InputError:
     def in_row(problem: Problem) -> Problem:
         found = re.search(r"(\d+)$", problem.cell or "")
         row = words[int(found[1]) - 2] if found and int(found[1]) - 2 < len(words) else {}
-        return replace(problem, file=None, cell=row.get(SHIPS) or None)
+        return replace(problem, file=None, class_name=None, cell=row.get(SHIPS) or problem.class_name)
 
     return InputError(*map(in_row, error.problems))

@@ -161,7 +161,7 @@ def agreed_scenario(entries: Sequence[Entry], named: Sequence[Scenario] = ()) ->
             raise refuse(
                 f"Its scenario is {other.name} ({other.chosen_by}), and that of {entries[0].file} is {first.name} "
                 f"({first.chosen_by}); their rules differ.",
-                "Choose the scenario that was played.",
+                "Choose the scenario that holds for them all.",
                 remedy=Remedy.CHOOSE_THE_SCENARIO,
                 cell=entry.about.cell("Scenario"),
                 file=entry.file,

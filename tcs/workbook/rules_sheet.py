@@ -70,7 +70,11 @@ def setting_value(setting: Setting, cell: Value) -> Any:
         return yes_no(cell, Context())
     if setting.is_a_number and cell_text(cell).casefold() not in (NO_LIMIT, ""):
         units = MONEY.units if setting.key == "budget_mcr" else {}
-        return Number(units, most=10**15)(cell, Context())
+        try:
+            return Number(units, most=10**15)(cell, Context())
+        except BadValue as error:
+            or_none = f' Or type "{NO_LIMIT}".' if setting.default is None else ""
+            raise BadValue(error.message, error.fix + or_none) from None
     return cell if isinstance(cell, str) else cell_text(cell)
 
 

@@ -13,9 +13,11 @@ _SEPARATORS = "\t;,|"
 
 
 def open_book(data: bytes, sheet_name: str) -> Book:
+    if data.startswith(b"%PDF"):
+        raise damaged_file()
     text, encoding_note = decode(data)
     start = text[:65_536]
-    if len(re.findall("[\x00-\x08\x0e-\x19]", start)) * 50 > len(start) or start.lstrip().startswith(("%PDF", "<")):
+    if len(re.findall("[\x00-\x08\x0e-\x19]", start)) * 50 > len(start) or start.lstrip().startswith("<"):
         raise damaged_file()
     # Excel does not show a "sep=;" line, so it does not count as a row.
     if declared := re.match(r'"?sep=(.)"?[ \t]*(\r\n?|\n)', text):
