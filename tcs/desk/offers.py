@@ -65,6 +65,13 @@ def _to_try(desk: Desk, asked: Asked, changes: LikelyChanges) -> Iterator[Offer]
         yield Offer("Leave every order to the captain", asked.workbooks[0], "auto")
 
 
+def _trials(words: str, helpful: list[tuple[Forecast, Offer]], changes: LikelyChanges) -> Trials:
+    best_first = sorted(helpful, key=lambda each: (-each[0].score.mean, -each[0].lead.mean))
+    basis = f"{changes.tried:,} of {changes.possible:,} single changes were tried, and the best fought in full."
+    basis += " A button makes the change, fills the budget and fights again." if helpful else ""
+    return Trials(words, [offer for _, offer in best_first[:_MOST_OFFERS]], basis)
+
+
 def trials_of(desk: Desk, key: str, fight_: Fight, place: int) -> Job:
     """The job that tries changes to the first fleet of a fight, in one of its matches. Its answer is Trials."""
     asked, before = load(desk, key), fight_.forecasts[place]
@@ -84,11 +91,8 @@ def trials_of(desk: Desk, key: str, fight_: Fight, place: int) -> Job:
                 break
             if effect := _effect(before, after):
                 helpful.append((after, offer._replace(effect=f"{effect} {offer.effect}".strip())))
-        helpful.sort(key=lambda each: (-each[0].score.mean, -each[0].lead.mean))
-        offers = [offer for _, offer in helpful[:_MOST_OFFERS]]
+                job.answer = _trials(f"These changes help most against {enemy}, so far.", helpful, changes)
         none = "It was stopped before any change helped" if job.is_stopping else "No change that was tried helps"
-        basis = f"{changes.tried:,} of {changes.possible:,} single changes were tried, and the best fought in full."
-        basis += " A button makes the change, fills the budget and fights again." if offers else ""
-        job.answer = Trials(f"{'These changes help most' if offers else none} against {enemy}.", offers, basis)
+        job.answer = _trials(f"{'These changes help most' if helpful else none} against {enemy}.", helpful, changes)
 
     return desk.jobs.started(f"{key}-trials", work)

@@ -114,11 +114,9 @@ def weaknesses(key: str) -> Any:
 def make_a_change(key: str) -> Any:
     from tcs.desk.offers import Offer, taken
 
-    offer = Offer(*(request.form.get(name, "") for name in Offer._fields))
+    offer = Offer(*(request.form.get(name, "") for name in ("change", "workbook", "orders")))
     desk().workbooks.amend(offer.workbook, listed=True)
-    response = _to_the_fight(taken(_asked(key), offer))
-    forms.tell([f"{offer.change}. {offer.effect}"])
-    return response
+    return _to_the_fight(taken(_asked(key), offer))
 
 
 def _own_orders(asked: "Asked", side: int) -> Orders:

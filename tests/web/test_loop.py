@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tcs.desk import berths, drafts
-from tests.support import bare
+from tests.support import bare, write_sheets
 from tests.web.support import Client, follow, forms_on, press, told, upload, words
 
 
@@ -32,7 +32,8 @@ def test_a_loss_names_its_cause_and_offers_changes_and_new_orders(page, audit, f
     audit(page)
     page.get_by_label("Withdraw, Skiff").select_option("never")
     press(page, "Fight with these orders")
-    expect(page.locator("#changes button").first).to_be_visible(timeout=240_000)
+    expect(page.locator("#changes")).to_contain_text(re.compile(r"help most against \w+\."), timeout=240_000)
+    expect(page.locator("[data-running]")).to_have_count(0)
     expect(page.locator("main")).to_contain_text("The cause in the design:")
     audit(page)
     before = page.locator("h1").inner_text()
@@ -138,10 +139,20 @@ def test_a_search_goes_on_after_a_restart_and_a_study_gives_threats(
 
 @pytest.mark.parametrize(("url", "mistake"), [("/study", {"changes": "turnlimit=4"}), ("/optimise", {"tries": "0"})])
 def test_a_refused_form_still_has_the_fleets_that_were_dropped(client, fleet_file, url, mistake):
-    files = [upload(fleet_file([bare()], Name=name)) for name in ("Ash", "Elm")]
+    files = [upload(fleet_file([bare(Count=count)])) for count in (1, 2)]
     form = {"/study": "study", "/optimise": "search"}[url]
     shown = client.post(url, url, form=form, file_b=files, **mistake)
-    assert 'role="alert"' in shown.text and re.search(r"<option[^>]* selected>Ash, Elm<", shown.text)
+    assert 'role="alert"' in shown.text and re.search(r"<option[^>]* selected>fleet1.xlsx, fleet2.xlsx<", shown.text)
+
+
+def test_orders_that_lose_the_battle_can_be_left_to_the_captain(client, fleet_file, rules, hasty_plans):
+    game = rules(name="Tiny", extends="billion", budget_mcr=3_000, pilots=12, turn_limit=10)
+    mine, theirs = (fleet_file([bare(Count=count)], Scenario="Tiny") for count in (5, 2))
+    write_sheets(orders := mine.with_name("orders.xlsx"), {"Orders": [["Ships", "Fire"], ["Fleet", "hold"]]})
+    files = {"file_a": [upload(mine), upload(game)], "file_b": [upload(theirs), upload(game)]}
+    url = client.post("/fight", **files, orders_file_a=upload(orders), seed="1").request.path
+    shown = finished(client, url)
+    assert "Leave every order to the captain It then wins" in words(shown)
 
 
 def test_a_refused_form_asks_again_for_a_file_that_it_cannot_keep(client, fleet_file):
