@@ -82,7 +82,9 @@ def _comparison(found: "Found") -> str:
         return ""
     before, after = _overall(found.before), _overall(found.forecasts)
     doubt = "" if differ(before, after) else " The difference is too small to tell from luck."
-    return f"In all, your fleet won {chance_in_words(before)}, and this one wins {chance_in_words(after)}.{doubt}"
+    won = chance_in_words(before, was_hurried=any(each.was_hurried for each in found.before))
+    wins = chance_in_words(after, was_hurried=any(each.was_hurried for each in found.forecasts))
+    return f"In all, your fleet won {won}, and this one wins {wins}.{doubt}"
 
 
 def _what_beats_it(found: "Found") -> list[str]:
