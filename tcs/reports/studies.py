@@ -133,8 +133,8 @@ def _chance_of(fleet: Json) -> str:
 
 
 def _in_the_table(study: Json, one: int, other: int) -> str | Cell:
-    chance, mark = study["table"][one][other], "~" * study["was_hurried"][one][other]
-    return "" if one == other else Cell(f"{mark}{100 * chance:.0f}", heat=chance)
+    chance, mark = study["table"][one][other], "?" * study["was_hurried"][one][other]
+    return "" if one == other else Cell(f"{100 * chance:.0f}{mark}", heat=chance)
 
 
 def _heat_maps(study: Json) -> Iterator[Table]:
@@ -159,7 +159,7 @@ def _all_against_all(study: Json) -> Iterator[Section]:
         return
     widest = max(high - low for row in study["intervals"] for low, high in row)
     note = f"A draw is half, and the dice leave each chance good to about {counted(round(50 * widest), 'point')}."
-    note += " One marked ~ may be much further out." if any(map(any, study["was_hurried"])) else ""
+    note += " One with a ? may be much further out." if any(map(any, study["was_hurried"])) else ""
     note += " The best mix is how often to bring each fleet so that no one fleet of the table beats you on average."
     names = [_names(study)[place] for place in _circle(study, _mix(study))]
     circle = (

@@ -31,7 +31,7 @@ _FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
 ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
 HURRIED = (
-    "A chance marked ~ may be far from what a fight of its own gives, since there was too little time for the "
+    "A chance with a ? may be far from what a fight of its own gives, since there was too little time for the "
     "captains' plans."
 )
 SIMULATED = (
@@ -92,7 +92,7 @@ def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> flo
 def chance_in_words(chance: Estimate, *, was_hurried: bool = False) -> str:
     """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
     percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
-    return f"{'~' * was_hurried}{percent}% ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
+    return f"{percent}%{'?' * was_hurried} ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
 
 
 class ClassFigures(NamedTuple):
