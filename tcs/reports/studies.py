@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Json = Mapping[str, Any]
 _ENDINGS = {"automatic": "Won automatically", "on_losses": "Won on the loss tables", "drawn": "Drawn"}
-_SHOWN_IN_FULL, _MOST_COLUMNS, _LONGEST_NAME = 10, 16, 40
+_SHOWN_IN_FULL, _MOST_COLUMNS, _LONGEST_IN_A_ROW = 10, 16, 40
 
 
 def _endings(forecasts: Sequence[Forecast]) -> dict[str, Any] | None:
@@ -87,7 +87,7 @@ def _marked(name: str, fleet: Json) -> str:
 
 
 def _names(study: Json) -> list[str]:
-    return [_marked(clipped(fleet["name"], _LONGEST_NAME), fleet) for fleet in study["fleets"]]
+    return [_marked(fleet["name"], fleet) for fleet in study["fleets"]]
 
 
 def _circle(study: Json, among: Sequence[int]) -> list[int]:
@@ -143,11 +143,11 @@ def _heat_maps(study: Json) -> Iterator[Table]:
         columns = range(first, min(len(fleets), first + _MOST_COLUMNS))
         rows = [
             [
-                f"{place + 1}. {name}",
+                f"{place + 1}. {_marked(clipped(fleet['name'], _LONGEST_IN_A_ROW), fleet)}",
                 Cell(f"{fleet['share']:.0%}" if fleet["share"] else "", STRONG),
                 *(_in_the_table(study, place, other) for other in columns),
             ]
-            for place, (fleet, name) in enumerate(zip(fleets, _names(study), strict=True))
+            for place, fleet in enumerate(fleets)
         ]
         yield Table(
             ("Wins, %, against", "Best mix", *(str(each + 1) for each in columns)), "<>" + ">" * len(columns), rows
@@ -180,8 +180,7 @@ def _fleets(study: Json) -> Section:
     blocks: list[Block] = []
     for place, fleet in enumerate(study["fleets"]):
         if fleet["share"] or len(study["fleets"]) <= _SHOWN_IN_FULL:
-            name = _marked(fleet["name"], fleet)
-            blocks += [Paragraph(f"{place + 1}. {name}", STRONG), Lines(fleet["description"])]
+            blocks += [Paragraph(f"{place + 1}. {_names(study)[place]}", STRONG), Lines(fleet["description"])]
     return Section("The fleets", blocks)
 
 
