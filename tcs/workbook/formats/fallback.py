@@ -30,7 +30,7 @@ def open_book(data: bytes) -> Book:
 
 
 def _sheet(book: CalamineWorkbook, about: SheetMetadata) -> Sheet:
-    rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+    rows = book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
     sheet = sheet_of(about.name, [[_value(value) for value in row] for row in rows])
     sheet.hidden = about.visible != SheetVisibleEnum.Visible
     return sheet
