@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import tcs
 from tcs.cli import run
+from tcs.desk.jobs import Jobs
 from tests.support import write_fleet, write_scenario
 
 settings.register_profile(
@@ -71,6 +72,24 @@ def no_logged_warning(caplog):
     """WeasyPrint reports bad CSS, missing glyphs and failed fetches only through its log."""
     yield
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
+
+
+@pytest.fixture(autouse=True)
+def no_job_left_running(monkeypatch):
+    """Stop a desk's jobs with their test, as `tcs serve` does when it ends, or they would run on under the next."""
+    jobs, start = set(), Jobs.started
+
+    def started(*arguments):
+        jobs.add(job := start(*arguments))
+        return job
+
+    monkeypatch.setattr(Jobs, "started", started)
+    yield
+    running = [job for job in list(jobs) if job.is_running]
+    for job in running:
+        job.put_off()
+    for job in running:
+        job.wait()
 
 
 @pytest.fixture
