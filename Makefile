@@ -19,7 +19,7 @@ floors: $(VENV)/.installed-dev
 	$(BIN)/uv pip install --quiet --python $(VENV)/floors --resolution lowest-direct --editable .
 	$(BIN)/uv pip freeze --quiet --python $(VENV)/floors --exclude-editable > $(VENV)/floors/lowest.txt
 	$(BIN)/uv pip install --quiet --python $(VENV)/floors --constraint $(VENV)/floors/lowest.txt \
-		hypothesis ironcalc marionette-driver pdfplumber playwright pytest pytest-xdist
+		hypothesis ironcalc marionette-driver openxml-audit pdfplumber playwright pytest pytest-xdist
 	$(VENV)/floors/bin/python -m pytest -n auto
 
 platforms: $(VENV)/.installed-dev

@@ -1,5 +1,6 @@
 """Typing designs into the blank workbook, and having two spreadsheet engines work it out."""
 
+import re
 import shutil
 import subprocess
 from zipfile import ZipFile
@@ -122,7 +123,7 @@ def by_ironcalc(path, classes):
     """openpyxl marks an empty cell as a number, which IronCalc would take for a 0."""
     with ZipFile(path) as typed, ZipFile(mended := path.with_name("for-ironcalc.xlsx"), "w") as out:
         for name in typed.namelist():
-            out.writestr(name, typed.read(name).replace(b' t="n" />', b"/>"))
+            out.writestr(name, re.sub(rb' t="n"( ?/>|></c>)', b"/>", typed.read(name)))
     model = pytest.importorskip("ironcalc").load_from_xlsx(str(mended), "en", "UTC")
     model.evaluate()
     ships = [each["name"] if isinstance(each, dict) else each.name for each in model.get_worksheets_properties()].index(

@@ -9,8 +9,8 @@ from tcs.workbook.formats.formulas import Place, dependents
 from tests.support import bare, needs, resaved, write_fleet
 
 
-def cure(path):
-    verdict = tcs.check(entry := tcs.read(path))
+def cure(path, scenario=None):
+    verdict = tcs.check(entry := tcs.read(path), scenario=scenario)
     copy = cured(entry, path.read_bytes(), verdict.findings[0].edits, verdict.scenario)
     (out := path.with_name(f"cured{copy.suffix}")).write_bytes(copy.data)
     return out, copy.lacks

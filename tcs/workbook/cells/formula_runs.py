@@ -32,6 +32,19 @@ def stored_values(sheet: Worksheet) -> dict[tuple[int, int], Constant]:
     return {(row, column): value for row, start, _, values in runs for column, value in enumerate(values, start)}
 
 
+def _formula_elements(formula: str, places: Sequence[str], number: int) -> list[str]:
+    """The formula of each cell of a run.
+
+    Excel never shares a formula that names another sheet, so every cell gets that one in full. It must therefore have
+    no relative column.
+    """
+    text = escape(formula, quote=False)
+    if len(places) == 1 or "'!" in formula:
+        return [f"<f>{text}</f>"] * len(places)
+    shared = f't="shared" si="{number}"'
+    return [f'<f {shared} ref="{places[0]}:{places[-1]}">{text}</f>', *[f"<f {shared}/>"] * (len(places) - 1)]
+
+
 def with_runs(sheet: Worksheet, xml: bytes) -> bytes:
     """A sheet's XML, with each stand-in replaced by its run."""
     runs = _RUNS.get(sheet, {})
@@ -42,9 +55,7 @@ def with_runs(sheet: Worksheet, xml: bytes) -> bytes:
             return found[0]
         row, column, formula, values = runs[found[1]]
         places = [f"{column_letters(each)}{row}" for each in range(column, column + len(values))]
-        shared = f't="shared" si="{numbers[found[1]]}"'
-        about = f' {shared} ref="{places[0]}:{places[-1]}"' if len(places) > 1 else ""
-        formulas = [f"<f{about}>{escape(formula or '', quote=False)}</f>", *[f"<f {shared}/>"] * (len(places) - 1)]
+        formulas = _formula_elements(formula or "", places, numbers[found[1]])
         cells = []
         for place, its_formula, value in zip(places, formulas, values, strict=True):
             kind, stored = stored_value(value)

@@ -14,8 +14,10 @@ from openpyxl.comments import Comment
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.cell_style import StyleArray
+from openpyxl.utils.cell import quote_sheetname
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.views import Selection
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
@@ -32,6 +34,8 @@ ERROR, WARNING = "F8C9C4", "FCE9B2"
 _FACE = "Calibri"
 _RULE = Side(style="thin", color="D0D4D9")
 _LONGEST_INLINE_LIST, _LONGEST_SHEET_NAME = 255, 31
+# openpyxl calls an empty cell a number, and ends its element in one way with lxml and in another without.
+_EMPTY_NUMBER = re.compile(rb' t="n"(?: ?/>|></c>)')
 _STYLE_NUMBERS: WeakKeyDictionary[Workbook, dict[int, dict[str, int]]] = WeakKeyDictionary()
 
 
@@ -213,7 +217,12 @@ def list_source(book: Workbook, choices: Sequence[object]) -> str:
     for row, choice in enumerate(choices, 2):
         put(sheet, row, column, str(choice))
     letters = column_letters(column)
-    return f"'{name}'!${letters}$2:${letters}${len(choices) + 1}"
+    return f"{formula_prefix(sheet)}${letters}$2:${letters}${len(choices) + 1}"
+
+
+def formula_prefix(sheet: Worksheet) -> str:
+    """How a formula names a sheet. It is always quoted, since a name such as 1982 or TL12 could be read otherwise."""
+    return f"{quote_sheetname(sheet.title)}!"
 
 
 def to_bytes(book: Workbook, showing: str) -> bytes:
@@ -222,6 +231,10 @@ def to_bytes(book: Workbook, showing: str) -> bytes:
     book.active = book.sheetnames.index(showing)
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet.title == showing
+        # Each setting of freeze_panes adds selections, and Excel allows only one for each pane.
+        frozen_at = sheet.freeze_panes
+        sheet.sheet_view.selection = [Selection()]
+        sheet.freeze_panes = frozen_at
     buffer = io.BytesIO()
     _InMemoryWriter(book, _UndatedZip(buffer, "w")).save()
     return buffer.getvalue()
@@ -243,8 +256,8 @@ class _InMemoryWriter(ExcelWriter):
         writer: Any = WorksheetWriter(ws, io.BytesIO())
         writer.write()
         ws._rels = writer._rels
-        # A number is the default type, and some spreadsheets take an empty cell that says so for a 0.
-        xml = formula_runs.with_runs(ws, writer.out.getvalue()).replace(b' t="n" />', b"/>")
+        # Some spreadsheets take an empty cell that is called a number for a 0.
+        xml = _EMPTY_NUMBER.sub(b"/>", formula_runs.with_runs(ws, writer.out.getvalue()))
         self._archive.writestr(ws.path[1:], xml)  # type: ignore[attr-defined]
         self.manifest.append(ws)
 

@@ -95,6 +95,8 @@ def _patched(
             cell.removeAttribute("t")
     for place, value in changes.items():
         _set(documents[place.sheet], _cell(documents[place.sheet], place), value)
+    for document in documents.values():
+        _drop_repeated_selections(document)
     members |= {parts[sheet]: document.toxml(encoding="utf-8") for sheet, document in documents.items()}
     has_macros = b"macroEnabled.main" in members.get("[Content_Types].xml", b"")
     return Patch(_zipped(members), fixed, ".xlsm" if has_macros else ".xlsx")
@@ -110,6 +112,16 @@ def _refreshed(part: bytes, refresh: Refresh) -> bytes:
         return f'<c r="{found[1]}"{attributes}{kind}>{found[3]}{stored}</c>'
 
     return _FORMULA_CELL.sub(cell, part.decode("utf-8")).encode("utf-8")
+
+
+def _drop_repeated_selections(document: Document) -> None:
+    """Excel allows one selection for each pane. The Ships sheets that release 2.0 wrote have more."""
+    for view in document.getElementsByTagNameNS("*", "sheetView"):
+        selections = _children(view, "selection")
+        last_of_each_pane = {selection.getAttribute("pane"): selection for selection in selections}
+        for selection in selections:
+            if selection not in last_of_each_pane.values():
+                view.removeChild(selection)
 
 
 def _children(node: Element, name: str) -> list[Element]:

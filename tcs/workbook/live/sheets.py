@@ -15,11 +15,11 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.captains.orders import whole_fleet
-from tcs.support.origin import address, column_letters
+from tcs.support.origin import column_letters
 from tcs.workbook import rules_sheet
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.table import Table
-from tcs.workbook.cells.writing import put, put_run
+from tcs.workbook.cells.writing import formula_prefix, put, put_run
 from tcs.workbook.fleet.dressing import class_places
 from tcs.workbook.fleet.fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES, LIVE_LABELS, SHIPS
 from tcs.workbook.fleet.fleet_sheet import SheetCell
@@ -128,10 +128,6 @@ class _Addresses:
         return f"{self.one(first)}:{self.one(last)}"
 
 
-def _prefix(sheet: Worksheet) -> str:
-    return address(sheet.title, 1, 1).removesuffix("A1")
-
-
 def _quoted(text: object) -> str:
     return '"' + str(text).replace('"', '""') + '"'
 
@@ -143,7 +139,7 @@ def _cell_value(sheet: Worksheet, row: int, column: int) -> Constant:
 
 def _from_ships(ships: Ships, width: int) -> dict[str, _Given]:
     """The lines that copy each class's cells. `{row}` in a formula is the line's own row."""
-    sheet, on, letters = ships.sheet, _prefix(ships.sheet), column_letters(ships.label_column)
+    sheet, on, letters = ships.sheet, formula_prefix(ships.sheet), column_letters(ships.label_column)
     key_row, below_the_band = ships.rows["Class"], ships.band < max(ships.rows.values())
     top, bottom = (ships.band + len(LIVE_LABELS), _LAST_ROW) if below_the_band else (key_row + 1, ships.band - 1)
     columns = range(ships.label_column + 1, ships.label_column + 1 + width)
@@ -168,7 +164,7 @@ def _from_ships(ships: Ships, width: int) -> dict[str, _Given]:
 
 def _guards(ships: Ships, given: Mapping[str, _Given]) -> dict[str, _Given]:
     """A class beyond Working's last column, or a row whose label it does not know, would make its sums wrong."""
-    sheet, on, letters = ships.sheet, _prefix(ships.sheet), column_letters(ships.label_column)
+    sheet, on, letters = ships.sheet, formula_prefix(ships.sheet), column_letters(ships.label_column)
     labels = [str(cell.value).lower() for cell in sheet[letters] if cell.value is not None]
     others = sum(not label.startswith(("#", "note")) for label in labels) - (len(ships.rows) - 1)
     column, key_row = f"{on}${letters}:${letters}", ships.rows["Class"]
@@ -185,7 +181,7 @@ def _from_rules(rules: Worksheet | None, scenario_cell: SheetCell | None) -> dic
     def value_of(key: str, as_text: bool = False) -> _Given:
         if rules is None:
             return _Given('""', [""])
-        on, rows = _prefix(rules), {row[0].value: row[1].value for row in rules.iter_rows(max_col=2)}
+        on, rows = formula_prefix(rules), {row[0].value: row[1].value for row in rules.iter_rows(max_col=2)}
         cell = f"INDEX({on}$B$1:$B$200,MATCH({_quoted(key)},{on}$A$1:$A$200,0))"
         value: Any = rows.get(key)
         found = "" if value is None else language.as_text(value) if as_text else value
@@ -196,7 +192,7 @@ def _from_rules(rules: Worksheet | None, scenario_cell: SheetCell | None) -> dic
     if scenario_cell is None:
         return given | {"scenario_cell": _Given('""', [""])}
     sheet, row, column = scenario_cell
-    formula = f'IFERROR(TRIM({_prefix(sheet)}${column_letters(column)}${row}&""),"")'
+    formula = f'IFERROR(TRIM({formula_prefix(sheet)}${column_letters(column)}${row}&""),"")'
     return given | {"scenario_cell": _Given(formula, [language.as_text(_cell_value(*scenario_cell))])}
 
 
@@ -234,7 +230,7 @@ def _write_working(sheet: Worksheet, given: Mapping[str, _Given], at: _Addresses
 
 
 def _write_band(ships: Ships, working: Worksheet, at: _Addresses, values: _Values, width: int) -> None:
-    sheet, on, shift = ships.sheet, _prefix(working), _FIRST - ships.label_column - 1
+    sheet, on, shift = ships.sheet, formula_prefix(working), _FIRST - ships.label_column - 1
     for row, label in enumerate(LIVE_LABELS, ships.band):
         put(sheet, row, ships.label_column, label, writing.LIVE_LABEL)
         sheet.row_dimensions[row].height = 34 if label == FAULTS else 13.5
@@ -331,4 +327,4 @@ def make_live(
         working.column_dimensions[column_letters(column)].hidden = True
     row = at.rows["classes"]
     put(working, row, _FIRST - 1, whole_fleet(map(str, values.of["name"])))
-    return f"{_prefix(working)}$B${row}:${column_letters(_FIRST + width - 1)}${row}"
+    return f"{formula_prefix(working)}$B${row}:${column_letters(_FIRST + width - 1)}${row}"
