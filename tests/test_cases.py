@@ -52,3 +52,12 @@ def test_scoring(cli, fleet_file, worked):
             tables[line["table"]] = tables.get(line["table"], 0) + line["lost_mcr"]
         found.append({key: hull[key] for key in ("ship", "fate", "lost_mcr")} | ({"tables": tables} if tables else {}))
     assert found == expected["ships"]
+
+
+def test_the_designs_of_the_errata_are_legal_and_come_to_their_prices(cli, fleet_file, rules):
+    worked = case("errata-ships")["ships"]
+    file = fleet_file([ship["design"] | {"Count": 1} for ship in worked])
+    scenario = rules(extends="1981", tech_level=15, jump=0, refuelling="none")
+    (fleet,) = cli("check", file, "--json", "--scenario", scenario).json["fleets"]
+    assert errors(fleet) == []
+    assert [each["price_mcr"] for each in fleet["classes"]] == pytest.approx([s["price_mcr"] for s in worked], rel=1e-3)

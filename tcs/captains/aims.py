@@ -133,7 +133,8 @@ def _defence_worth(battle: Battle, firer: Firer, outlook: Outlook, share: float)
     if firer.order.beams != CAPTAIN or gun.weapon not in (slots.LASER, slots.ENERGY):
         return 0.0
     missile = Gun(slots.MISSILE, outlook.missile_factor, False, False, False, outlook.missile_computer, False)
-    stops = 1 - chance(shot.bare_dice(shot.through_battery(missile, ready, gun.weapon, gun.factor)), battle.rules)
+    need = shot.through_battery(missile, ready, gun.weapon, gun.factor, battle.rules)
+    stops = 1 - chance(shot.bare_dice(need), battle.rules)
     return (
         min(1.0, share * outlook.missile_hits / (ready.batteries[firer.group] + 1)) * stops * outlook.missile_hit_worth
     )

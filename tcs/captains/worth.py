@@ -146,6 +146,6 @@ def hits_stopped(gun: Gun, build: Build, target: Readiness, rules: CombatRules) 
     for group in range(build.group_count):
         slot = build.groups[group].slot
         if target.batteries[group] and not slots.is_offensive(slot) and tables.opposes(slot, gun.weapon):
-            needed = shot.bare_dice(shot.through_battery(gun, target, slot, target.factors[group]))
+            needed = shot.bare_dice(shot.through_battery(gun, target, slot, target.factors[group], rules))
             stopped += target.batteries[group] * (1 - chance(needed, rules))
     return stopped

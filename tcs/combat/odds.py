@@ -80,7 +80,7 @@ class Exchange:
         for slot in (slots.SAND, slots.REPULSOR, slots.LASER, slots.ENERGY):
             places = [place for place, group in enumerate(groups) if group.slot == slot and ready.batteries[place]]
             if places and tables.opposes(slot, gun.weapon):
-                need = shot.through_battery(gun, ready, slot, ready.factors[places[0]])
+                need = shot.through_battery(gun, ready, slot, ready.factors[places[0]], self.scenario.combat)
                 throw = chances.throw_through(slots.NAMES[slot].lower(), need, self.scenario.combat)
                 yield ActiveDefence(throw, target.count * sum(ready.batteries[place] for place in places))
 

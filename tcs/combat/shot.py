@@ -99,9 +99,9 @@ def _to_penetrate(number: int, gun: Gun, target: Readiness, energy: int) -> Need
     return Need(number, gun.computer - target.computer, 0, 0, 0, 0, 0, 0, energy)
 
 
-def through_battery(gun: Gun, target: Readiness, defence: int, factor: int) -> Need:
-    """The throw to get through one defending battery. An energy weapon on either side makes it 2 easier."""
-    energy = 2 if ENERGY in (gun.weapon, defence) else 0
+def through_battery(gun: Gun, target: Readiness, defence: int, factor: int, rules: CombatRules) -> Need:
+    """The throw to get through one defending battery. It is 2 easier for an energy weapon that attacks."""
+    energy = 2 if gun.weapon == ENERGY or (defence == ENERGY and rules.energy_defence_plus_2) else 0
     return _to_penetrate(tables.against_battery(gun.weapon, gun.factor, defence, factor), gun, target, energy)
 
 

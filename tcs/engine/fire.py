@@ -175,7 +175,7 @@ def _gets_past_batteries(
                 to_set -= 1
                 target.unused[group] -= 1
                 if is_through:
-                    need = shot.through_battery(gun, target.ready, slot, target.ready.factors[group])
+                    need = shot.through_battery(gun, target.ready, slot, target.ready.factors[group], rules)
                     is_through = _reaches(shot.bare_dice(need), rules, dice, log)
                     if log is not None:
                         log.threw(slots.NAMES[slot].lower(), need, shot.bare_dice(need), is_through)

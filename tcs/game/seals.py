@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from tcs.game.model import Game, Play
 from tcs.rules.scenario import SETTINGS
+from tcs.rules.scenario_file import BEFORE_THE_ERRATA, BEFORE_THE_ERRATA_MARK
 
 _LENGTH = 16
 
@@ -12,11 +13,12 @@ _LENGTH = 16
 def opening_seal(game: Game) -> str:
     """It covers all that is fixed at the start: both workbooks, both names, the rules and whether hulls are hidden."""
     players = [(player.label, player.file, hashlib.sha256(player.workbook).hexdigest()) for player in game.players]
-    # Only what differs from its default, so that a switch which a later tcs adds will change no seal.
-    values = ((key, game.scenario.value(key), setting.default) for key, setting in SETTINGS.items())
-    rules = {key: str(value) for key, value, default in values if value != default}
+    # Only what differs from how games were played before each switch was added, so that no published seal changes.
+    before = {key: setting.default for key, setting in SETTINGS.items()} | BEFORE_THE_ERRATA
+    rules = {key: str(game.scenario.value(key)) for key in SETTINGS if game.scenario.value(key) != before[key]}
+    name = game.scenario.name.removesuffix(BEFORE_THE_ERRATA_MARK)
     table = game.table and game.table[1:]
-    return game.digest("opening", players, game.scenario.name, rules, game.hides, table).hex()[:_LENGTH]
+    return game.digest("opening", players, name, rules, game.hides, table).hex()[:_LENGTH]
 
 
 def turn_seal(game: Game, play: Play, opening: str | None = None) -> str:

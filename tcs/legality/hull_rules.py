@@ -96,12 +96,14 @@ def crew(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 def quarters(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
     crew = ship.crew
     people = crew.aboard + ship.design.troops
-    for label, has, needs, who in (
-        ("Staterooms", crew.staterooms, crew.staterooms_needed, f"the {people:,} aboard need"),
-        ("Low berths", crew.low_berths, crew.low_berths_needed, f"a frozen watch for {people:,} needs"),
+    rooms_needed = crew.staterooms_usual if scenario.design.single_stateroom else crew.staterooms_needed
+    for label, noun, has, needs, who in (
+        ("Staterooms", "stateroom", crew.staterooms, rooms_needed, f"the {people:,} aboard need"),
+        ("Couches", "couch", crew.couches, crew.couches_needed, f"the {people:,} aboard need"),
+        ("Low berths", "low berth", crew.low_berths, crew.low_berths_needed, f"a frozen watch for {people:,} needs"),
     ):
         if has < needs:
-            fault = f"It has {counted(has, label.lower().removesuffix('s'))}, and {who} {number(needs)}"
+            fault = f"It has {counted(has, noun, label.lower())}, and {who} {number(needs)}"
             yield finding("quarters", ship, label, fault, f"Raise {label} to {number(needs)}", sets={label: needs})
 
 

@@ -86,6 +86,8 @@ def _design(scenario: Scenario) -> Iterator[Rule]:
         )
     else:
         yield Rule(RULING, "Drop tanks", "A ship must make the jump with its tanks on.")
+    if rules.single_stateroom:
+        yield Rule(RULING, "Staterooms", "On a ship of up to 1,000 t, one person must have a stateroom alone.")
     allowed = ["allowed" if each else "not allowed" for each in (rules.lettered_drives, rules.planetoid_small_craft)]
     yield Rule(RULING, "Oddities", "Lettered drives are {}. Planetoids under 100 t are {}.".format(*allowed))
 
@@ -129,12 +131,13 @@ def _turn(scenario: Scenario) -> Iterator[Rule]:
         if rules.cripples_slow_the_fleet
         else "Hulls that cannot maneuver are left out"
     )
+    counted_hulls = "hulls" if rules.small_craft_initiative else "hulls of 100 t or more"
     yield Rule(
         RULING,
         "2. Initiative",
         f"Each side throws {'two dice' if rules.initiative_dice == 2 else 'one die'}, with +1 for the higher fleet "
-        "agility and +1 for more hulls in the line that can both fire and maneuver. Throw ties again. A fleet's "
-        f"agility is that of its least agile hull in the battle. {slowest}.",
+        f"agility and +1 for more {counted_hulls} in the line that can both fire and maneuver. Throw ties again. A "
+        f"fleet's agility is that of its least agile hull in the battle. {slowest}.",
     )
     yield Rule(BOOK, "3. Range", "The winner picks long or short, for this turn. Turn 1 is always long.")
     screens = "" if rules.emergency_agility_screens else " Its screens do not work."

@@ -43,6 +43,7 @@ class DesignRules:
     )
     lettered_drives: bool = _setting(False, "Allow Book 2's lettered drives")
     planetoid_small_craft: bool = _setting(False, "Allow planetoid hulls under 100 t")
+    single_stateroom: bool = _setting(False, "Against the errata: a ship of up to 1,000 t needs one unshared stateroom")
     banned: tuple[str, ...] = _setting((), "What no class may have or be", choices=BANS)
     min_tons: int | None = _setting(None, "The smallest hull, in tons")
     max_tons: int | None = _setting(None, "The largest hull, in tons", within=(1, None))
@@ -79,6 +80,8 @@ class CombatRules:
     initiative_dice: int = _setting(2, "The dice that each side throws for initiative", within=(1, 2))
     cripples_slow_the_fleet: bool = _setting(False, "A hull that cannot maneuver makes its fleet's agility 0")
     nuclear_radiation_plus_6: bool = _setting(True, "A nuclear missile's radiation throw takes +6 as well as armor")
+    energy_defence_plus_2: bool = _setting(False, "Against the errata: a missile has +2 to get through energy weapons")
+    small_craft_initiative: bool = _setting(False, "Against the errata: small craft count towards the longer line")
 
 
 @dataclass(frozen=True)

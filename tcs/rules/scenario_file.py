@@ -19,6 +19,13 @@ from tcs.support.text import decode, one_line, plain_characters, tidy
 MOST_BYTES, MOST_LETTERS = 100_000, 5_000
 _MOST_DIGITS = 30
 _ALTERED = " (with other rules)"
+# How releases before 3.0 read the book, which whatever they stored goes on following, and how its name is then marked.
+BEFORE_THE_ERRATA = {
+    "design.single_stateroom": True,
+    "combat.energy_defence_plus_2": True,
+    "combat.small_craft_initiative": True,
+}
+BEFORE_THE_ERRATA_MARK = " (before the errata)"
 
 
 def preset(name: str) -> Scenario | None:
@@ -266,12 +273,16 @@ def to_json(scenario: Scenario) -> dict[str, Any]:
 
 
 def upgraded(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """A stored scenario with every key. One that release 1.0 stored keeps that release's reading of rule 2."""
+    """A stored scenario with every key. It keeps the readings of the release that stored it."""
     key, values = "combat.spinal_takes_spare_hits", dict(stored)
     if key not in values and values["combat.spinal_hit_schedule"]:
         values[key] = True
         if preset(values["name"]):
             values["name"] += " (earlier reading of rule 2)"
+    if values.keys().isdisjoint(BEFORE_THE_ERRATA):
+        values |= BEFORE_THE_ERRATA
+        if preset(values["name"]):
+            values["name"] += BEFORE_THE_ERRATA_MARK
     return values
 
 

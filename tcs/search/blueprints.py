@@ -60,7 +60,7 @@ def lifted(member: Member, lift: str, scenario: Scenario) -> Member:
         loaded = Fraction(10 + jump, 10) if drops else Fraction(10, 10 - jump)
         percent = ceil(tables.jump_percent(1 if drops else jump) * loaded)
     choices: dict[str, Any] = dict.fromkeys(("drop_tanks", "magazine", "maneuver_drive_percent"), Fraction(0))
-    choices |= dict.fromkeys(("fuel", "crew", "staterooms", "low_berths", "origin"))
+    choices |= dict.fromkeys(("fuel", "crew", "staterooms", "couches", "low_berths", "origin"))
     choices |= dict.fromkeys(("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"))
     design = replace(
         design,
@@ -118,7 +118,8 @@ def imitation(fleet: Fleet, orders: Orders, scenario: Scenario) -> Blueprint:
     for ship in fleet.ships:
         if ship.armed and ship.design.role != "tug":
             level = min(ship.design.tech_level, scenario.tech_level)
-            plain: dict[str, Any] = {"carries": (), "launch_tubes": 0, "fighter_squadrons": 0, "troops": 0}
+            plain: dict[str, Any] = dict.fromkeys(("launch_tubes", "launch_tube_size", "fighter_squadrons"), 0)
+            plain |= {"carries": (), "troops": 0}
             design = replace(ship.design, name="", type="XX", squadron="", tech_level=level, **plain)
             member = Member(design, frozenset(), ship.count, _cells_for(orders, ship.name))
             members.append(loosened(member, ship, scenario))

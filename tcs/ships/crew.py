@@ -42,7 +42,10 @@ class Complement:
     needed: int
     aboard: int  # as stated, or as needed
     staterooms_needed: Fraction
+    staterooms_usual: Fraction  # what a blank cell gives
     staterooms: Fraction
+    couches_needed: int
+    couches: int
     low_berths_needed: int
     low_berths: int
 
@@ -69,21 +72,26 @@ def complement(
     aboard = needed if design.crew is None else design.crew
     people = aboard + design.troops
     rooms = Fraction(0) if design.small_craft else Fraction(people + min(people, _singles(design, posts)), 2)
+    may_all_share = not design.small_craft and design.tons <= SECTIONS_OVER_TONS
+    couches = max(0, people - BRIDGE_SEATS * design.bridge) if design.small_craft else 0
     berths = (people + 1) // 2 if design.frozen_watch else 0
     return Complement(
         posts,
         pilots(design),
         needed,
         aboard,
-        rooms,
-        rooms if design.staterooms is None else design.staterooms,
-        berths,
-        berths if design.low_berths is None else design.low_berths,
+        staterooms_needed=Fraction(people, 2) if may_all_share else rooms,
+        staterooms_usual=rooms,
+        staterooms=rooms if design.staterooms is None else design.staterooms,
+        couches_needed=couches,
+        couches=couches if design.couches is None else design.couches,
+        low_berths_needed=berths,
+        low_berths=berths if design.low_berths is None else design.low_berths,
     )
 
 
 def _singles(design: Design, posts: Sequence[Post]) -> int:
-    """How many people have a stateroom to themselves. The rest share in twos."""
+    """How many people usually have a stateroom to themselves. The rest share in twos."""
     if design.tons <= SECTIONS_OVER_TONS:
         return 1
     return OFFICERS_ALONE + sum(post.name in ("Gunnery", "Flight") for post in posts) + bool(design.troops)
@@ -155,11 +163,11 @@ def _large_ship_posts(
 
 def quarters_parts(design: Design, crew: Complement) -> Iterator[Part]:
     people = crew.aboard + design.troops
-    if design.small_craft:
-        if (couches := people - (BRIDGE_SEATS if design.bridge else 0)) > 0:
-            yield _fitting(couches, "couch", "Crew", tables.COUCH, plural="couches")
-        if crew.staterooms:
-            yield _fitting(crew.staterooms, "cabin", "Staterooms", tables.CABIN)
+    if crew.couches:
+        label = "Crew" if design.couches is None else "Couches"
+        yield _fitting(crew.couches, "couch", label, tables.COUCH, plural="couches")
+    if crew.staterooms and design.small_craft:
+        yield _fitting(crew.staterooms, "cabin", "Staterooms", tables.CABIN)
     elif crew.staterooms:
         singles = min(people, _singles(design, crew.posts))
         why = f"; {singles} alone and {people - singles:,} sharing" if design.staterooms is None else ""

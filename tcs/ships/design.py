@@ -143,9 +143,11 @@ class Design:
     spares: tuple[Spare, ...] = ()
     carries: tuple[Carried, ...] = ()
     launch_tubes: int = 0
+    launch_tube_size: Fraction = ZERO  # the tons of the largest craft that a tube launches; 0 for the largest carried
     fighter_squadrons: int = 0
     crew: int | None = None
     staterooms: Fraction | None = None
+    couches: int | None = None
     low_berths: int | None = None
     emergency_low_berths: int = 0
     troops: int = 0

@@ -19,7 +19,7 @@ from tcs.support.figures import Amount
 
 LARGEST_HULL = 10_000_000
 TON_STEP = Fraction(1, 10)  # of tanks and magazines; a hull is whole tons
-_QUARTERS = ("Crew", "Staterooms", "Low berths", "Frozen watch")
+_QUARTERS = ("Crew", "Staterooms", "Couches", "Low berths", "Frozen watch")
 _MOST_TRIES = 300
 
 

@@ -40,7 +40,7 @@ def hangar_parts(design: Design, craft: Sequence[Craft]) -> Iterator[Part]:
             f"Room for {each.number:,} {each.name}", "Carries", working, size, 0 if dispersed else size * MCR_PER_TON
         )
     if design.launch_tubes:
-        largest = max(each.tons for each in craft)
+        largest = design.launch_tube_size or max(each.tons for each in craft)
         size = design.launch_tubes * TUBE_TONS_PER_CRAFT_TON * largest
         working = f"each {TUBE_TONS_PER_CRAFT_TON} x {tons(largest)}, at MCr0.002 a ton"
         yield Part(counted(design.launch_tubes, "launch tube"), "Launch tubes", working, size, size * MCR_PER_TON)

@@ -39,9 +39,8 @@ def _own_price(profile: Profile) -> Fraction | None:
 
 
 def _quarters(design: Design, profile: Profile) -> Iterator[Extra]:
-    """Rooms of the kind that this size of hull does not usually have, and couches beyond the crew's."""
-    stated, people = profile.stated, (design.crew or 1) + design.troops
-    needed = max(people, BRIDGE_SEATS if design.bridge else 0) if design.small_craft else 0
+    """Rooms of the kind that this size of hull does not usually have."""
+    stated = profile.stated
     for number, name, each in (
         (
             stated.get("Staterooms", 0) if design.small_craft and "Cabins" in stated else 0,
@@ -49,10 +48,18 @@ def _quarters(design: Design, profile: Profile) -> Iterator[Extra]:
             tables.STATEROOM,
         ),
         (0 if design.small_craft else stated.get("Cabins", 0), "small craft stateroom", tables.CABIN),
-        (max(0, stated.get("Couches", 0) - needed), "extra couch", tables.COUCH),
     ):
         if number:
-            yield Extra(counted(number, name, name + ("es" if "couch" in name else "s")), *(number * f for f in each))
+            yield Extra(counted(number, name), *(number * figure for figure in each))
+
+
+def _couches(design: Design, profile: Profile) -> int | None:
+    """The Couches cell, if the text has more than the crew needs. The text counts a bridge's seats among them."""
+    stated = int(profile.stated.get("Couches", 0))
+    if not design.small_craft:
+        return stated or None
+    seats = BRIDGE_SEATS * design.bridge
+    return stated - seats if stated > max((design.crew or 1) + design.troops, seats) else None
 
 
 def with_cargo(
@@ -76,8 +83,13 @@ def with_cargo(
         room_cost = size * MCR_PER_TON if profile.is_from_shipyard else Fraction(sum(part.mcr for part in room))
         extras.append(Extra(what, size, room_cost + craft_cost))
     cells: dict[str, Any] = {"Carries": tuple(Carried(each.name, each.number) for each in carried.values())}
+    cells["Couches"] = _couches(design, profile)
+    # A class has one size of tube, so any smaller tubes go among the other tons.
+    tube_size = max((size for _, size in profile.tubes), default=None)
+    if tube_size != max((each.tons for each in carried.values()), default=None):
+        cells["Launch tube size"] = tube_size
     for number, size in profile.tubes:
-        if size == max((each.tons for each in carried.values()), default=None):
+        if size == tube_size:
             cells["Launch tubes"] = cells.get("Launch tubes", 0) + number
         else:
             tube_tons = number * size * TUBE_TONS_PER_CRAFT_TON

@@ -211,7 +211,7 @@ def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int)
         guesses["Crew"] = f"The nearest to {crew.aboard:,} that has the USP's crew code, {wanted}."
     if "Crew" not in cells and crew.aboard == crew.needed:
         cells["Crew"] = None
-    if "Crew" not in guesses and crew.staterooms == crew.staterooms_needed:
+    if "Crew" not in guesses and crew.staterooms == crew.staterooms_usual:
         cells["Staterooms"] = None
     if not design.low_berths or design.low_berths == crew.low_berths_needed:
         cells["Low berths"] = None

@@ -17,7 +17,7 @@ Choices = Callable[[str], Any]
 _AMOUNTS = (
     *("Count", "Armor added", "Jump drive %", "Maneuver drive %", "Fuel", "Drop tanks", "Purifier", "Magazine"),
     *("Mixed turret count", "Capacitors", "Launch tubes", "Fighter squadrons", "Crew", "Staterooms", "Low berths"),
-    *("Emergency low berths", "Troops", "Robots", "Cargo", "Other tons", "Other cost"),
+    *("Launch tube size", "Couches", "Emergency low berths", "Troops", "Robots", "Cargo", "Other tons", "Other cost"),
 )
 
 
@@ -108,6 +108,6 @@ def _unpaired(choice: Choices) -> Iterator[Flaw]:
         if choice(f"{drive} drive %") and (not choice(drive) or isinstance(choice(drive), str)):
             message = f"An oversize drive is priced at its rating, and {drive} has no number."
             yield Flaw(f"{drive} drive %", message, f"Type the number under {drive}, or clear this cell.")
-    if choice("Launch tubes") and not choice("Carries"):
+    if choice("Launch tubes") and not (choice("Carries") or choice("Launch tube size")):
         message = "A launch tube is sized for the largest craft carried, and it carries none."
-        yield Flaw("Launch tubes", message, "Fill in Carries, or clear this cell.")
+        yield Flaw("Launch tubes", message, "Fill in Carries or Launch tube size, or clear this cell.")

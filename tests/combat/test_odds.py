@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction as F
 from math import prod, sqrt
 
@@ -36,7 +37,7 @@ def meson(letter):
 def throws(gun, target, range_="long", rules=BOOK, defences=()):
     """The throw to hit, and those through each (slot, factor) of `defences` and each passive defence."""
     active = [
-        chances.throw_through(slots.NAMES[slot].lower(), shot.through_battery(gun, target, slot, factor), rules)
+        chances.throw_through(slots.NAMES[slot].lower(), shot.through_battery(gun, target, slot, factor, rules), rules)
         for slot, factor in defences
         if tables.opposes(slot, gun.weapon)
     ]
@@ -195,7 +196,7 @@ def test_active_defences_and_the_floor_at_0():
         ("sand", 4),
         ("repulsor", 12),
         ("laser", 4),
-        ("energy", 2),
+        ("energy", 4),
     ]
     assert [t.needed for t in throws(battery("fusion", 4), Target(K), "short", defences=every)] == [6, 2]
     assert not tables.reaches(slots.ENERGY, tables.LONG)
@@ -414,3 +415,12 @@ def test_a_defended_volley_also_counts_the_batteries_that_there_are(duel):
 def test_batteries_gang_up_only_when_every_hit_has_one():
     strong, weak = (ActiveDefence(chances.Throw("", 0, chance, ""), 3) for chance in (F(0), F(1, 2)))
     assert [share_through(F(hits), [weak, strong]) for hits in (12, 6, 4, 2)] == [F(5, 8), F(1, 4), F(1, 8), 0]
+
+
+def test_an_energy_battery_stops_a_missile_as_well_as_a_laser_does():
+    def needed(gun, slot, rules=BOOK):
+        return throws(gun, Target(5), "short", rules, defences=[(slot, 4)])[1].needed
+
+    assert needed(NUKE, slots.ENERGY) == needed(NUKE, slots.LASER)
+    assert needed(NUKE, slots.ENERGY, replace(BOOK, energy_defence_plus_2=True)) == needed(NUKE, slots.LASER) - 2
+    assert needed(battery("fusion", 5), slots.SAND) == needed(battery("beam", 5), slots.SAND) - 2

@@ -135,3 +135,20 @@ def test_every_code_has_a_case():
     tested |= {code for worked in case("legality")["cases"] for code in worked["errors"]}
     tested_elsewhere = {"input", "file-format", "damage-sheet", "hit-log", "orders", "banned"}
     assert tested == set(RULES) - tested_elsewhere
+
+
+@pytest.mark.parametrize(
+    ("cells", "design", "lacks"),
+    [
+        ({"Crew": 10, "Staterooms": 5}, {}, None),
+        ({"Crew": 10, "Staterooms": 4.5}, {}, "It has 4.5 staterooms, and the 10 aboard need 5"),
+        ({"Crew": 10, "Staterooms": 5}, {"single_stateroom": True}, "It has 5 staterooms, and the 10 aboard need 5.5"),
+        ({"Tons": 1_001, "Crew": 20, "Staterooms": 10}, {}, "It has 10 staterooms, and the 20 aboard need 12"),
+        ({"Tons": 50, "Troops": 2, "Couches": 1}, {}, "It has 1 couch, and the 3 aboard need 3"),
+        ({"Tons": 50, "Troops": 2, "Couches": 1, "Bridge": "yes"}, {}, None),
+    ],
+)
+def test_the_quarters_that_the_errata_ask_for(fleet_file, rules, cells, design, lacks):
+    verdict = tcs.check(fleet_file([bare() | cells]), scenario=rules(design=design))
+    said = [finding.message.partition(" (")[0] for finding in verdict.findings if finding.code == "quarters"]
+    assert said == ([lacks] if lacks else [])

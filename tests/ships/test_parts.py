@@ -201,3 +201,19 @@ def test_each_count_stands_under_its_factor(built):
     laser, missile = title.index("-40003-") + 1, title.index("-40003-") + 5
     assert (bear[laser], count[laser], bear[missile], count[missile]) == ("B", "C", "Y", "Z")
     assert "Substitutions: Z = 40 Y = 36" in notes
+
+
+def test_a_launch_tube_is_sized_for_what_it_launches(built):
+    craft = {"Class": "Boat", "Tech level": 13, "Tons": 20, "Configuration": 1}
+
+    def tubes(**cells):
+        ship = built(bare(Launch_tubes=2, **cells), craft)
+        return next(part.tons for part in ship.parts if part.label == "Launch tubes")
+
+    assert tubes(Carries="1 Boat") == 1_000
+    assert tubes(Carries="1 Boat", Launch_tube_size=15) == tubes(Launch_tube_size=15) == 750
+
+
+def test_any_vessel_may_have_more_couches(built):
+    plain, seated = built(bare()), built(bare(Couches=10))
+    assert (plain.cargo - seated.cargo, seated.price - plain.price) == (5, F("0.25"))

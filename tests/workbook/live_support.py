@@ -53,6 +53,7 @@ def random_class(dice, name, craft):
         "Crew": maybe(0.2, dice.choice([0, 9, 10, 999, 1_000])),
         "Staterooms": maybe(0.2, dice.randint(0, 99) / 2),
         "Low berths": maybe(0.2, dice.randint(0, 40)),
+        "Couches": maybe(0.2, dice.randint(0, 12)),
         "Emergency low berths": maybe(0.1, 3),
         "Troops": maybe(0.3, dice.randint(1, 300)),
         "Frozen watch": maybe(0.3, "yes"),
@@ -74,6 +75,7 @@ def random_class(dice, name, craft):
             f"{dice.randint(1, 30)} {each}" for each in dice.choices(craft, k=dice.randint(1, 6))
         )
         cells["Launch tubes"] = maybe(0.3, dice.randint(1, 3))
+        cells["Launch tube size"] = maybe(0.5, dice.randint(10, 200) / 2)
     return cells
 
 

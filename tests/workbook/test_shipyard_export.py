@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -170,7 +169,7 @@ def test_a_small_craft_with_no_bridge_and_a_mixed_turret():
         "1 Small Craft Stateroom, 3 Acceleration Couches, 0 Ton Cargo"
     )
     assert (str(gnat.computer), gnat.bridge, gnat.mixed_turret) == ("1", False, ("pulse", "sand"))
-    assert (gnat.staterooms, gnat.other_tons, gnat.other_cost) == (1, 1, Fraction("0.05"))
+    assert (gnat.staterooms, gnat.couches, gnat.other_tons) == (1, 3, 0)
 
 
 def test_a_folder_of_exports_is_one_fleet_whose_tender_carries_its_riders(cli, tmp_path):

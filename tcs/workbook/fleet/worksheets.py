@@ -17,7 +17,7 @@ from tcs.workbook.formats.sheets import Book, Cell, Sheet, Value, cell_text
 
 _SUMS = {"tons": r"d?tons?|tonnage|t|space", "mcr": r"mcr|(cost|price)( ?\(?mcr\)?)?", "ep": r"eps?|energy( points)?"}
 _IN_TONS = ("Tons", "Fuel", "Drop tanks", "Magazine", "Cargo", "Capacitors", "Other tons")  # the tons are the choice
-_FOLLOW_FROM_THE_RULES = ("Bridge", "Staterooms", "Low berths", "Crew", "Claimed cost")
+_FOLLOW_FROM_THE_RULES = ("Bridge", "Staterooms", "Couches", "Low berths", "Crew", "Claimed cost")
 
 
 class Worksheet(NamedTuple):

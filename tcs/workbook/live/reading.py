@@ -133,7 +133,8 @@ def _list_checks() -> Iterator[Check]:
 
 def _pairing_checks() -> Iterator[Check]:
     """The cells that cannot be worked out without another, as in `tcs.ships.validity`."""
-    tests = [("Tons", "N(tons) > 0"), ("Launch tubes", "OR(N(launch_tubes) == 0, craft_1 > 0)")]
+    tests = [("Tons", "N(tons) > 0")]
+    tests.append(("Launch tubes", "OR(N(launch_tubes) == 0, craft_1 > 0, N(launch_tube_size) > 0)"))
     tests += [
         (f"{drive} drive %", f"OR(N({drive.lower()}_drive_percent) == 0, N({drive.lower()}) > 0)")
         for drive in ("Jump", "Maneuver")

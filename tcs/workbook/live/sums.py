@@ -120,7 +120,8 @@ def _craft() -> Iterator[Line]:
         percent = f"IF(craft_{n}_tons < {tables.SMALL_CRAFT_UNDER}, {for_small}, {hangars.BIG_CRAFT_PERCENT})"
         rooms.append(f"craft_{n}_number * craft_{n}_tons * IF(shape == {tables.DISPERSED}, 100, {percent}) / 100")
     yield _known("hangar_tons", _added(rooms))
-    largest = f"MAX(DOWN(craft_{CRAFT[0]}_tons, craft_{CRAFT[-1]}_tons))"
+    largest_carried = f"MAX(DOWN(craft_{CRAFT[0]}_tons, craft_{CRAFT[-1]}_tons))"
+    largest = f"IF(launch_tube_size > 0, launch_tube_size, {largest_carried})"
     yield _known("tube_tons", f"launch_tubes * {hangars.TUBE_TONS_PER_CRAFT_TON} * {largest}")
     yield _known("carried", _added(f"craft_{n}_number" for n in CRAFT))
     yield _known("craft_crews", _added(f"craft_{n}_number * {looked_up('carried_crew', f'craft_{n}')}" for n in CRAFT))
@@ -156,7 +157,8 @@ def _people() -> Iterator[Line]:
     yield _known(
         "rooms", f'IF(typed_staterooms != "", staterooms, IF(is_small, 0, (people + MIN(people, {alone})) / 2))'
     )
-    yield _known("couches", f"IF(is_small, MAX(0, people - bridge * {crew.BRIDGE_SEATS}), 0)")
+    couches_needed = f"IF(is_small, MAX(0, people - bridge * {crew.BRIDGE_SEATS}), 0)"
+    yield _known("seats", f'IF(typed_couches == "", {couches_needed}, couches)')
     yield _known("berths", 'IF(typed_low_berths == "", frozen_watch * INT((people + 1) / 2), low_berths)')
 
 
@@ -215,7 +217,7 @@ def _parts() -> Iterator[Part]:
     price = figure(hangars.MCR_PER_TON)
     yield Part("Room for craft", "hangar_tons", f"IF(shape == {tables.DISPERSED}, 0, hangar_tons * {price})")
     yield Part("Launch tubes", "tube_tons", f"tube_tons * {price}")
-    yield Part("Couches", *_fittings("couches", tables.COUCH))
+    yield Part("Couches", *_fittings("seats", tables.COUCH))
     yield Part("Cabins", *_fittings("N(is_small) * rooms", tables.CABIN))
     yield Part("Staterooms", *_fittings("N(NOT(is_small)) * rooms", tables.STATEROOM))
     yield Part("Low berths", *_fittings("berths", tables.LOW_BERTH))
