@@ -51,7 +51,7 @@ class Asked(NamedTuple):
     """A heading that only its writer can explain."""
 
     heading: str
-    guess: str = ""
+    guess: str = ""  # only a meaning that is all but certain
     meanings: tuple[str, ...] = ()  # none, if it could be any field
 
 

@@ -4,23 +4,34 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tcs.support.figures import clipped
 from tcs.support.problems import nearest
 from tcs.workbook.cells.numbers import BadValue, Context, folded, turned_into_date
+from tcs.workbook.cells.values import amount_read_by
 from tcs.workbook.formats.sheets import Unusable, Value, cell_text
 
 # The labels of what tcs itself writes beside the data, which no report need mention.
 UNIT, HELP, BUILT = "# Unit", "# Help", "# built"
+# What a player may answer when asked about a heading.
+A_NOTE = "a note of my own"
 
-_NOTE = re.compile(r"#|note|(comments?|remarks?|descriptions?)\b")
+_NOTE = re.compile(r"note|(comments?|remarks?|descriptions?)\b")
 _DASH = re.compile(r"-+")
 _NOTHING = {"none", "nil", "n/a", "no", "false", "0"}
-# A unit in brackets may follow a label, unless it would change the scale of the figures.
-_HARMLESS_UNIT = re.compile(
-    r"\s*[(\[](t|d?tons?|dt|mcr|%|g|n|no\.?|number|factor|rating|code|y/n|yes/no|\d+ ?- ?\d+)[)\]]:?$"
-)
+TONS, MCR, PER_CENT = MEASURES = ("tons", "MCr", "a percentage")
+# The units that may follow a label, and how each is written. A field takes only its own.
+_UNITS = {
+    TONS: r"t|d?tons?|dt",
+    MCR: "mcr",
+    PER_CENT: "%",
+    "a factor": r"g|factor|rating|code|\d+ ?- ?\d+",
+    "a number": r"n|no\.?|number",
+    "yes or no": "y/n|yes/no",
+}
+_UNIT_IN_BRACKETS = re.compile(rf"\s*[(\[]({'|'.join(_UNITS.values())})[)\]]:?$")
+_UNIT_AT_THE_END = re.compile(r"(%|(?<=[a-z] )tons?):?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +60,33 @@ class Field:
             return None
         return self.read(cell, context)
 
+    @cached_property
+    def measure(self) -> str:
+        """Which of MEASURES its figures are in. A count, a factor or a choice has none."""
+        amount = amount_read_by(self.read)
+        if amount and amount.money:
+            return MCR
+        units = (unit_in(self.label), *map(unit_named, amount.units if amount else ()))
+        return next((unit for unit in units if unit in MEASURES), "")
+
+    @property
+    def counts_things(self) -> bool:
+        return self.unit.endswith(("s", "people")) and not (self.measure or self.free_text)
+
+    @property
+    def unit_in_words(self) -> str:
+        if self.counts_things:
+            return f"a number of {self.unit}"
+        return self.measure or ("a factor" if self.unit == "factor" else "a plain value")
+
+    def takes(self, unit: str) -> bool:
+        """Whether figures in this unit are what the field holds."""
+        if unit == "yes or no" and "yes" in self.choices:
+            return True
+        if unit in MEASURES or self.measure:
+            return unit == self.measure
+        return unit == "a number" or not self.counts_things
+
     def fault(self, cell: Value, error: BadValue) -> str:
         return f'{self.label} "{clipped(cell_text(cell))}" {error.message}'
 
@@ -67,9 +105,45 @@ def _unusable(cell: Unusable) -> BadValue:
     )
 
 
+def unit_named(text: str) -> str:
+    """The unit that this text is, or nothing."""
+    return next((unit for unit, spellings in _UNITS.items() if re.fullmatch(spellings, text)), "")
+
+
+def unit_in(label: Value) -> str:
+    """The unit that a label ends in, or nothing."""
+    found = _UNIT_IN_BRACKETS.search(folded(label)) or _UNIT_AT_THE_END.search(folded(label))
+    return unit_named(found[1]) if found else ""
+
+
+def says_note(label: Value) -> bool:
+    """Whether a label calls its row or column a note, in so many words."""
+    return isinstance(label, str) and bool(_NOTE.match(folded(label).lstrip("# ")))
+
+
 def is_note(label: Value) -> bool:
-    """Whether a label marks the player's own row or column."""
-    return isinstance(label, str) and bool(_NOTE.match(folded(label)))
+    """Whether a label is marked as the player's own. Some players write # for "number of", so see `could_matter`."""
+    return isinstance(label, str) and (folded(label).startswith("#") or says_note(label))
+
+
+def as_note(label: Value) -> str:
+    """A label for the same row or column that every sheet passes over."""
+    return cell_text(label) if says_note(label) else f"Note: {cell_text(label).lstrip('# ')}".rstrip(": ")
+
+
+class OtherLine(NamedTuple):
+    """A row or column that has cells for some of a table's records, under a label that is no field's."""
+
+    label: str  # empty if it has none
+    cells: list[Value]
+    is_a_column: bool
+    fields_read: Collection[str]  # the labels of the table's other lines
+    is_laid_out_by_tcs: bool
+
+    @property
+    def words(self) -> str:
+        """The label without any # before it."""
+        return self.label.lstrip("# ")
 
 
 def is_help(cells: Collection[Value]) -> bool:
@@ -80,7 +154,7 @@ def is_help(cells: Collection[Value]) -> bool:
 @lru_cache(maxsize=4096)
 def _keys(label: str) -> tuple[str, str]:
     text = folded(label)
-    whole, bare = (re.sub(r"[\W_]", "", t.replace("%", "percent")) for t in (text, _HARMLESS_UNIT.sub("", text)))
+    whole, bare = (re.sub(r"[\W_]", "", t.replace("%", "percent")) for t in (text, _UNIT_IN_BRACKETS.sub("", text)))
     return whole, bare
 
 
@@ -125,6 +199,16 @@ class Fields:
         text = folded(label).replace("price", "cost")
         labels = (each for each in self.by_label if each not in self._unsaid)
         return nearest(claimed if self.find(claimed := f"claimed {text}") else text, labels)
+
+    def meaning_of(self, line: OtherLine) -> str:
+        """The label to suggest for a line, or nothing."""
+        return self.guess(line.words)
+
+    def could_matter(self, line: OtherLine) -> bool:
+        """Whether a line that looks like a note or a title could hold entries, which must then not be dropped."""
+        if is_note(line.label):
+            return self.find(line.words) is not None
+        return line.is_a_column and any(re.fullmatch(r"[\d.,%]+", cell_text(cell)) for cell in line.cells)
 
     def is_own_sum(self, label: Value) -> bool:
         """Whether a label that is no field is plainly that of a figure which the player has worked out."""

@@ -9,9 +9,13 @@ from typing import Any, NamedTuple
 
 from tcs.support.figures import clipped, listed
 from tcs.support.origin import Layout, Origin, column_letters
-from tcs.support.problems import Asked, Problem
-from tcs.workbook.cells.labels import BUILT, Fields, is_help, is_note
+from tcs.support.problems import Problem
+from tcs.workbook.cells.labels import (
+    Fields,
+    is_help,
+)
 from tcs.workbook.cells.numbers import BadValue, Context, decimal_marks
+from tcs.workbook.cells.other_lines import account_for_other_lines, is_numbering, quoted, refuse_other_units
 from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, cell_text
 
 # The labels of any table come within its sheet's first cells, unless it is over the limits.
@@ -90,6 +94,7 @@ class Table:
     fields: Fields
     layout: Layout
     context: Context
+    was_accepted: bool = False  # see Book
     records: list[Record] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -139,10 +144,6 @@ class Table:
             self.notes.append(f"{self.sheet.name}: {what} {listed(found[:12] + more)}.")
 
 
-def _quoted(value: Value) -> str:
-    return f'"{clipped(cell_text(value), 40)}"'
-
-
 def read_table(
     book: Book, sheet: Sheet, fields: Fields, label_run: LabelRun, is_record: Callable[[Record, Table], bool]
 ) -> Table:
@@ -163,7 +164,8 @@ def read_table(
             if place > label_run.label_place or (place < label_run.label_place and not label_run.across):
                 places.setdefault(place, {})[label] = value
     figures = (v for cells in places.values() for label, v in cells.items() if not fields[label].free_text)
-    table = Table(sheet, fields, layout, Context(decimal_marks(figures), book.separator == ";", book.blind))
+    context = Context(decimal_marks(figures), book.separator == ";", book.blind)
+    table = Table(sheet, fields, layout, context, book.was_accepted)
     # What stands left of the labels is mostly headings or row numbers, so it comes last and must be complete.
     required = [known.label for known in fields if known.required]
     for place in sorted(places, key=lambda place: (place < label_run.label_place, place)):
@@ -173,8 +175,10 @@ def read_table(
             table.records.append(record)
     table.records.sort(key=lambda record: record.origin.place)
 
-    _account_for_other_lines(table, lines, repeats)
+    account_for_other_lines(table, lines, repeats)
     _account_for_other_places(table, lines, places)
+    if not table.was_accepted:
+        refuse_other_units(table, lines)
     _share_merged_cells(table)
     table.remark("ignored what lies under a merged cell at", (cell_and_value(sheet, at) for at in sorted(buried)))
     _point_out_hidden(table)
@@ -194,7 +198,7 @@ def _buried_cells(sheet: Sheet) -> set[tuple[int, int]]:
 
 
 def cell_and_value(sheet: Sheet, at: tuple[int, int]) -> str:
-    return f"{column_letters(at[1])}{at[0]} ({_quoted(sheet.cells[at])})"
+    return f"{column_letters(at[1])}{at[0]} ({quoted(sheet.cells[at])})"
 
 
 def _labelled_lines(
@@ -203,7 +207,7 @@ def _labelled_lines(
     """Each label's line, and the lines that repeat a label. A bare heading may share a label's name."""
     labelled, repeats = {label_run.key: label_run.key_line}, {}
     for line, cells in lines.items():
-        if line < label_run.key_line and _is_numbering(cells, label_run.label_place):
+        if line < label_run.key_line and is_numbering(cells, label_run.label_place):
             continue
         if line != label_run.key_line and (known := fields.find(cells.get(label_run.label_place))):
             first = labelled.setdefault(known.label, line)
@@ -212,56 +216,6 @@ def _labelled_lines(
             elif first != line:
                 repeats[line] = known.label
     return labelled, repeats
-
-
-def _is_numbering(cells: Mapping[int, Value], label_place: int) -> bool:
-    """Whether a line is `No.` over 1, 2, 3..., which numbers the records and is not their Count."""
-    label, *figures = (
-        (cell_text(cells[place]) for place in sorted(cells) if place >= label_place) if label_place in cells else ("",)
-    )
-    return label.casefold().rstrip(".:") in ("no", "number") and figures == [str(n) for n in range(1, len(figures) + 1)]
-
-
-def _account_for_other_lines(
-    table: Table, lines: Mapping[int, Mapping[int, Value]], repeats: Mapping[int, str]
-) -> None:
-    layout = table.layout
-    used, first = set(layout.lines.values()), min(layout.lines.values())
-    places = {record.origin.place for record in table.records}
-    word, ignored = layout.line_word, []
-    for line, cells in lines.items():
-        if line in used:
-            continue
-        label = cells.get(layout.label_place)
-        filled = sorted(places.intersection(cells))
-        cell = layout.cell(line, layout.label_place)
-        guess = "" if label is None or not filled else table.fields.guess(label)
-        if label in table.fields.computed:
-            table.computed_lines[line] = str(label)
-            continue
-        if label == BUILT or (isinstance(label, str) and label.startswith("#") and not filled):
-            continue
-        if filled and line in repeats:
-            message = f"{repeats[line]} is here and in {table.line_name(layout.lines[repeats[line]])}."
-            table.problems.append(Problem(message, f"Keep one {word} for it.", cell))
-        elif (
-            not filled
-            or (label is not None and (is_note(label) or table.fields.is_own_sum(label)))
-            or (line < first and not guess)
-        ):
-            ignored.append(
-                f"{table.line_name(line)} ({_quoted(next(iter(cells.values())) if label is None else label)})"
-            )
-        elif label is None:
-            message = f"{_quoted(cells[filled[0]])} is in a {word} that has no label."
-            fix = f"Put its label in {cell}, or # if the {word} is a note of your own."
-            table.problems.append(Problem(message, fix, layout.cell(line, filled[0])))
-        else:
-            fix = f"If the {word} is a note of your own, begin its label with #."
-            fix = f'Did you mean "{guess}"? {fix}' if guess else fix
-            asked = Asked(cell_text(label), guess) if table.fields.key == "Class" else None
-            table.problems.append(Problem(f"{_quoted(label)} is not a label that tcs knows.", fix, cell, asked=asked))
-    table.remark("ignored", ignored)
 
 
 def _account_for_other_places(
@@ -274,7 +228,7 @@ def _account_for_other_places(
     for line in sorted(layout.lines.values()):
         for place in lines[line].keys() - accounted:
             first_cells.setdefault(place, lines[line][place])
-    table.remark("ignored", (f"{table.place_name(p)} ({_quoted(value)})" for p, value in sorted(first_cells.items())))
+    table.remark("ignored", (f"{table.place_name(p)} ({quoted(value)})" for p, value in sorted(first_cells.items())))
 
 
 def _share_merged_cells(table: Table) -> None:
@@ -295,7 +249,7 @@ def _share_merged_cells(table: Table) -> None:
             continue
         cell = table.sheet.address(top, left)
         if counts := [label for label in labels if table.fields[label].never_shared]:
-            message = f"{counts[0]} {_quoted(value)} is in a merged cell, so it could be for each or for all."
+            message = f"{counts[0]} {quoted(value)} is in a merged cell, so it could be for each or for all."
             table.problems.append(Problem(message, "Unmerge it and give each its own.", cell))
         else:
             for record, label in covered:
@@ -331,7 +285,7 @@ def _point_out_disguises(table: Table) -> None:
         layout.position(layout.lines[label], record.origin.place) for record in table.records for label in record.cells
     )
     found = (
-        f"{cell_and_value(sheet, at)} shown as {_quoted(sheet.disguises[at]) if sheet.disguises[at] else 'blank'}"
+        f"{cell_and_value(sheet, at)} shown as {quoted(sheet.disguises[at]) if sheet.disguises[at] else 'blank'}"
         for at in (read if sheet.disguises else ())
         if at in sheet.disguises and at in sheet.cells
     )

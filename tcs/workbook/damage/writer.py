@@ -17,7 +17,7 @@ from tcs.workbook.aftermath import battle_sheets
 from tcs.workbook.cells import writing
 from tcs.workbook.cells.hull_table import hull_table
 from tcs.workbook.cells.hulls import HullNames
-from tcs.workbook.cells.labels import BUILT, is_note
+from tcs.workbook.cells.labels import BUILT, as_note
 from tcs.workbook.cells.table import Table
 from tcs.workbook.cells.writing import put
 from tcs.workbook.damage.columns import Column, columns, header, labels_in_order
@@ -74,7 +74,7 @@ def _copy_notes(earlier: Table, sheet: Worksheet, fleet: Fleet) -> None:
             continue
         if line not in columns:
             columns[line] = sheet.max_column + 1
-            put(sheet, 1, columns[line], heading if is_note(heading) else f"# {cell_text(heading)}", writing.HEADER)
+            put(sheet, 1, columns[line], as_note(heading), writing.HEADER)
             writing.set_widths(sheet, [30], columns[line])
         ship, runs = hulls(records[place].name or "")
         for hull in chain(*runs):

@@ -3,16 +3,16 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from tcs.ships import tables
 from tcs.ships.design import Mount
 from tcs.ships.weapon_tables import KINDS, WEAPON_ORDER, Weapon
 from tcs.support.origin import Origin
-from tcs.support.problems import Asked, Problem
+from tcs.support.problems import Asked, Problem, nearest
 from tcs.workbook.cells import values
-from tcs.workbook.cells.labels import Field, Fields
+from tcs.workbook.cells.labels import Field, Fields, OtherLine, is_note
 from tcs.workbook.cells.numbers import BadValue, Context, Whole, folded
 from tcs.workbook.cells.table import Record, Table
 from tcs.workbook.fleet.fields import SHIPS
@@ -37,6 +37,47 @@ _OWN_SUM = re.compile(
     r"|(class|fleet) (cost|price)|pilots|(eps?|energy points|hardpoints|tons)( (used|made|left|spare|available))"
     r"|eps?|energy points|hardpoints|architect'?s? fees?|(class |volume )?discount"
 )
+# What a line above the table may say of the whole sheet.
+_TITLE = re.compile(r"(budget|date|year|version|revision|round|table|scenario|rules|fleet|player|phone|points):?")
+# Headings that mean the Count when a sheet has no other, and those that may.
+_COUNT = re.compile(r"(of |total |number |no\.? )*(ships?|hulls?|vessels|units|built|bought|in class|in fleet|):?")
+_TOTAL = re.compile(r"((grand|sub|class|fleet|line) ?)?totals?:?|sum:?")
+_YES_OR_NO = {"yes", "y", "no", "true", "false", "\u2713", "\u2714"}
+_SURE_SLIP = 0.85
+
+
+@cache
+def _design_words() -> frozenset[str]:
+    """The words that the labels of a design are made of, and those of the choices under them."""
+    spellings = (each for field in SHIPS if not field.free_text for each in (field.label, *field.also, *field.choices))
+    words = {values.singular(word) for each in (*spellings, *MOUNTS) for word in values.words(str(each))}
+    words |= {*values.KIND_WORDS, "auto", "fib", "bis", "x", "gun", "weapon", "armament", "thrust"}
+    return frozenset(word for word in words if not word.isdecimal()) - {"of", "or", "no", "other", "claimed", "cost"}
+
+
+def _design_words_in(text: Value) -> list[bool]:
+    """Whether each word of a text is one of those."""
+    return [values.singular(word) in _design_words() for word in values.words(text)]
+
+
+def _is_a_figure(cell: Value) -> bool:
+    return not isinstance(cell, bool) and bool(re.fullmatch(r"[-+]?[\d.,' ]*\d[\d.,' ]*%?", folded(cell)))
+
+
+def _is_a_choice(cell: Value) -> bool:
+    """Whether a cell reads like part of a design, as "meson J" and "20 x 50-ton bays" do, and a sentence does not."""
+    words = values.words(cell)
+    fitting = sum(word.isdecimal() or len(word) == 1 or _design_words_in(word) == [True] for word in words)
+    return folded(cell) in _YES_OR_NO or (any(_design_words_in(cell)) and 2 * fitting > len(words))
+
+
+def _reads_all(field: Field, cells: list[Value]) -> bool:
+    try:
+        for cell in cells:
+            field.value(cell, Context())
+    except BadValue:
+        return False
+    return True
 
 
 @lru_cache(maxsize=1_024)
@@ -62,6 +103,38 @@ class _AsPlayersWrite(Fields):
     @property
     def _by_mount(self) -> dict[Mount | None, Field]:
         return {mount: self[label] for label, mount in MOUNTS.items()}
+
+    def meaning_of(self, line: OtherLine) -> str:
+        """Only a meaning that is all but certain: every cell suits it, and it is a slip or the sheet lacks it."""
+        likely = [self.find(line.words)]
+        likely += [self["Count"]] if _COUNT.fullmatch(folded(line.words)) else []
+        likely += [self["Spinal mount"]] if any(map(_is_a_choice, line.cells)) else []
+        lacking = [field for field in likely if field and field.label not in line.fields_read]
+        fields = (field for field in (*lacking, self._misspelt(line.words)) if field and field.label != self.key)
+        return next((field.label for field in fields if _reads_all(field, line.cells)), "")
+
+    def _misspelt(self, label: str) -> Field | None:
+        """The field whose label this is, but for a slip. "Missile bays" is no slip for "Missile bats"."""
+        if all(_design_words_in(label)):
+            return None
+        spellings = (spelling for field in self for spelling in (field.label, *field.also))
+        return self.find(nearest(folded(label), spellings, cutoff=_SURE_SLIP))
+
+    def could_matter(self, line: OtherLine) -> bool:
+        words = folded(line.words)
+        lacks_a_count = "Count" not in line.fields_read and any(map(_is_a_figure, line.cells))
+        if self.is_own_sum(line.words):
+            return lacks_a_count and bool(_TOTAL.fullmatch(words))
+        if field := self.find(line.words):
+            return not field.label.startswith("Claimed") and field.label not in ("Type", "Squadron")
+        if _TITLE.fullmatch(words) and not line.is_a_column:
+            return False
+        if any(map(_is_a_choice, line.cells)):
+            return True
+        # Bare figures are a note only where the # is plainly meant as one. tcs's own sheet has a row for everything.
+        is_own = is_note(line.label) and (line.is_laid_out_by_tcs or words.startswith("my "))
+        names_a_part = any(_design_words_in(words)) or bool(words and _COUNT.fullmatch(words))
+        return any(map(_is_a_figure, line.cells)) and (names_a_part or not is_own)
 
     def is_own_sum(self, label: Value) -> bool:
         return bool(_OWN_SUM.fullmatch(re.sub(r" ?\((mcr|t|tons)\)|:", "", folded(label))))

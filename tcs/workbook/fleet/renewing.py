@@ -6,7 +6,7 @@ from tcs.rules import scenario_file
 from tcs.rules.scenario import Scenario
 from tcs.support.problems import InputError
 from tcs.workbook.cells import writing
-from tcs.workbook.cells.labels import is_note
+from tcs.workbook.cells.labels import as_note, is_note
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.compose import Row, fleet_workbook
 from tcs.workbook.fleet.copying import copy_sheet
@@ -25,7 +25,9 @@ def _own_rows(entry: Entry) -> Iterator[Row]:
     for _, cells in sorted(lines.items()):
         label = " ".join(cell_text(cells[place]) for place in sorted(cells) if place not in places)
         if label.removeprefix("# ") not in GROUPS:
-            yield [label if is_note(label) else f"# {label}", *map(cells.get, places)]
+            figures = list(map(cells.get, places))
+            is_plain_note = is_note(label) and figures.count(None) == len(figures)
+            yield [label if is_plain_note else as_note(label), *figures]
 
 
 def _remarks(entry: Entry) -> Iterator[str]:

@@ -88,7 +88,7 @@ def _unchosen(page: Worksheet, choices: Sheet) -> Iterator[Problem]:
         )
         if column == place and is_paid and (row, place + 1) not in choices.cells and not needs_no_choice:
             message = f'"{clipped(cell_text(label))}" has tons or a cost, and no choice beside it.'
-            fix = "Type its rating or how many, or begin its label with # if it is a note of your own."
+            fix = "Type its rating or how many, or begin its label with Note if it is a note of your own."
             yield Problem(message, fix, page.sheet.address(row, place + 1))
 
 

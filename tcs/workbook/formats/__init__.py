@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 
 from tcs.support.files import MEGABYTE, check_size
@@ -20,8 +21,12 @@ def password_protected() -> InputError:
 def open_book(data: bytes, text_is: str = "Ships", *, was_accepted: bool = False) -> Book:
     """The file's sheets. A text file has one, which takes the name `text_is`.
 
-    `was_accepted` is for a file that is already stored, which release 1.0 may have read by its values alone.
+    `was_accepted` is for a file that is already stored, which must be read as the release that stored it did.
     """
+    return replace(_open(data, text_is, was_accepted), was_accepted=was_accepted)
+
+
+def _open(data: bytes, text_is: str, was_accepted: bool) -> Book:
     check_size(data, None)
     if not data.strip(b"\x00\t\n\r \xef\xbb\xbf\xfe\xff"):
         raise refuse("The file is empty.", "Save or copy it again, or start a new one.", remedy=Remedy.START_A_FLEET)
