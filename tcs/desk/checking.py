@@ -6,6 +6,7 @@ from pathlib import PurePath
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, refuse_if_changed
 from tcs.desk.scenarios import rules_key
+from tcs.desk.workbooks import workbook_key
 from tcs.legality.findings import Offer
 from tcs.legality.verdict import Verdict
 from tcs.rules.scenario import DEFAULT, PRESETS
@@ -33,8 +34,9 @@ def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str 
     """Store a workbook, or one made from USP text, and give its key. `beside` are the scenarios dropped with it."""
     if is_usp_text(upload):
         return take_in_text(desk, [upload], choice)
-    upload, answers = desk.headings.applied(upload)
-    key = desk.workbooks.keep(upload, answers=answers)
+    copy, answers = desk.headings.applied(upload)
+    known = {"answers": answers, "original": workbook_key(upload)} if answers else {}
+    key = desk.workbooks.keep(copy, listed=True, **known)
     try:
         named = desk.workbooks.entry(key).about.values.get("Scenario", "")
     except InputError:
@@ -42,6 +44,25 @@ def take_in(desk: Desk, upload: Upload, beside: Sequence[str] = (), choice: str 
     if came_with := [file for file in desk.scenarios.called(named) if file in beside]:
         desk.workbooks.amend(key, came_with=came_with[0])
     return key
+
+
+def explain(desk: Desk, key: str, answers: dict[str, str]) -> str:
+    """Say what a workbook's own headings mean. Gives the key of the copy, which takes the place of any earlier one."""
+    original, card = desk.headings.as_dropped(key), desk.workbooks.card(key)
+    desk.workbooks.amend(original, meanings=answers)
+    copy = take_in(desk, desk.workbooks.upload(original))
+    desk.workbooks.amend(copy, title=card.title, choice=card.choice, came_with=card.came_with)
+    for earlier in (original, *desk.workbooks.copies_of(original)):
+        if earlier != copy:
+            desk.workbooks.withdraw(earlier, is_needed=True, successor=copy)
+    return copy
+
+
+def hand_on_answers(desk: Desk, key: str, upload: Upload) -> None:
+    """Let a corrected workbook keep the answers about the one on whose page it is dropped, if it has the same name."""
+    answers = desk.headings.answers(key)
+    if answers and upload.file == desk.workbooks.card(desk.headings.as_dropped(key)).file:
+        desk.workbooks.keep(upload, listed=False, meanings=answers)
 
 
 def is_usp_text(upload: Upload) -> bool:

@@ -27,7 +27,7 @@ class Desk:
         self._preferences = Records(folder / "preferences")
         self.fights, self.jobs = Records(folder / "fights"), Jobs()
         self.drafts, self.searches = Records(folder / "drafts"), Records(folder / "searches")
-        self.side_games, self.headings = Records(folder / "side-games"), Headings(folder / "headings")
+        self.side_games, self.headings = Records(folder / "side-games"), Headings(self.workbooks)
         self.studies, self.compiler = Records(folder / "studies"), Compiler()
         # Held while a match, or a draft, is read, changed and written back.
         self.match_lock, self.draft_lock = threading.RLock(), threading.RLock()
@@ -59,7 +59,11 @@ class Desk:
             needed |= {
                 workbook for job in jobs for workbook in (*job.fields["workbooks"], *job.fields.get("so_far", ()))
             }
+            original = self.headings.as_dropped(key)
             self.workbooks.withdraw(key, is_needed=key in needed, successor=successor)
+            has_other_copies = any(self.workbooks.card(each).listed for each in self.workbooks.copies_of(original))
+            if original != key and not has_other_copies:
+                self.workbooks.withdraw(original, is_needed=False)
 
     def events(self) -> dict[str, Path]:
         """The event that the desk was started with and those in its folder, by their keys."""

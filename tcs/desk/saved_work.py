@@ -25,7 +25,7 @@ MOST_WORK_BYTES = 9 * MOST_BYTES
 _MARK = "tcs-work.txt"
 _MARK_WORDS = 'Load this zip, as it is, under "Earlier" in tcs.html or at the tcs desk.\n'
 _MEMBER = re.compile(
-    r"(workbooks|batches|matches|drafts|headings|scenarios/aliases)/[0-9a-f]{16}\.(json|data)"
+    r"(workbooks|batches|matches|drafts|scenarios/aliases)/[0-9a-f]{16}\.(json|data)"
     r"|scenarios/[\w -]+\.toml"
 )
 _LOADED = " (loaded)"
@@ -44,9 +44,10 @@ def _files(desk: Desk) -> Iterator[Path]:
     workbooks = {each.key for each in desk.workbooks.listed()}
     workbooks |= {side["workbook"] for fields in own.values() for side in fields["sides"]}
     workbooks |= {key for batch in desk.workbooks.batches() for key in batch.workbooks}
+    workbooks |= {desk.headings.as_dropped(key) for key in workbooks if key in desk.workbooks}
     yield from (path for path in desk.folder.glob("workbooks/*") if path.stem in workbooks)
     yield from map(desk.matches.path, own)
-    for pattern in ("batches/*.json", "drafts/*.json", "headings/*.json", "scenarios/*.toml", "scenarios/aliases/*"):
+    for pattern in ("batches/*.json", "drafts/*.json", "scenarios/*.toml", "scenarios/aliases/*"):
         yield from desk.folder.glob(pattern)
 
 
@@ -96,7 +97,6 @@ def _read_all(desk: Desk) -> None:
         drafts.load(desk, key).name  # noqa: B018
     for batch in desk.workbooks.batches():
         list(map(desk.workbooks.card, batch.workbooks))
-    desk.headings.remembered()
 
 
 def _with_choices(value: Any, choices: Mapping[str, str]) -> Any:
@@ -133,7 +133,7 @@ def _add_records(kind: str, ours: Desk, theirs: Desk, choices: Mapping[str, str]
                 continue
             write_atomically(records.path(key, ".data"), theirs.workbooks.upload(key).data)
         elif key in records:
-            if kind == "headings" or records.read(key) == fields:
+            if records.read(key) == fields:
                 continue
             key, fields = key_of(key, json.dumps(fields, sort_keys=True)), _second_version(kind, fields)
             if key in records:
@@ -148,8 +148,8 @@ def load(desk: Desk, upload: Upload) -> str:
     with tempfile.TemporaryDirectory() as folder, desk.match_lock, desk.draft_lock:
         other, scenarios_before = _unpacked(upload, Path(folder)), len(desk.scenarios.own())
         choices = desk.scenarios.take_from(other.scenarios)
-        kinds = ("workbooks", "batches", "matches", "drafts", "headings")
-        workbooks, batches, new_matches, designs, _ = (_add_records(kind, desk, other, choices) for kind in kinds)
+        kinds = ("workbooks", "batches", "matches", "drafts")
+        workbooks, batches, new_matches, designs = (_add_records(kind, desk, other, choices) for kind in kinds)
     counts = (
         (workbooks, "workbook", "workbooks"),
         (batches, "table", "tables"),

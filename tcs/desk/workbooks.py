@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from tcs.desk.records import Records, key_of
 from tcs.support.files import Upload, check_size, read_bytes, write_atomically
-from tcs.support.problems import InputError
+from tcs.support.problems import InputError, Problem
+from tcs.workbook.cells.labels import A_NOTE
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 _ENTRIES_CACHED = 40
@@ -32,8 +33,9 @@ class Card:
     is_cured_copy: bool = False
     lacks: list[str] = field(default_factory=list)  # what a cured copy has lost of the player's own
     guesses: list[str] = field(default_factory=list)  # if it was imported from USP text
-
-    answers: list[str] = field(default_factory=list)  # what its own headings were taken to mean
+    meanings: dict[str, str] = field(default_factory=dict)  # the answer about each of its own headings
+    original: str = ""  # for a copy with those headings changed, the key of the workbook as it was dropped
+    answers: list[str] = field(default_factory=list)  # and a sentence on each change
 
     @property
     def name(self) -> str:
@@ -62,6 +64,16 @@ class Batch(NamedTuple):
         return key_of(self.workbooks)
 
 
+def workbook_key(upload: Upload) -> str:
+    return key_of(upload.file, hashlib.sha256(upload.data).hexdigest())
+
+
+def _was_called_a_note(problem: Problem, card: Card) -> bool:
+    """Whether a problem is about a heading that release 2.0 marked with a #, on being told that it was a note."""
+    heading = problem.asked.heading.removeprefix("# ") if problem.asked else None
+    return any(f'"{heading}" was read as {A_NOTE}' in sentence for sentence in card.answers)
+
+
 def _card(stored: dict[str, Any]) -> Card:
     return Card(**{each.name: stored[each.name] for each in fields(Card) if each.name in stored})
 
@@ -75,7 +87,7 @@ class Workbooks:
     def keep(self, upload: Upload, *, listed: bool = True, **known: Any) -> str:
         """Store a workbook, with what is known for its Card, and give its key. An unreadable one is not listed."""
         check_size(upload.data, upload.file)
-        key = key_of(upload.file, hashlib.sha256(upload.data).hexdigest())
+        key = workbook_key(upload)
         with self._lock:
             old = self.card(key) if key in self._cards else Card(upload.file, listed=False)
             write_atomically(self._cards.path(key, ".data"), upload.data)
@@ -104,7 +116,12 @@ class Workbooks:
 
     def _entry(self, key: str, *, was_accepted: bool = False) -> Entry:
         file, data = self.upload(key)
-        return entry_from_bytes(data, file, was_accepted=was_accepted)
+        try:
+            return entry_from_bytes(data, file, was_accepted=was_accepted)
+        except InputError as error:
+            if not all(_was_called_a_note(problem, self.card(key)) for problem in error.problems):
+                raise
+        return entry_from_bytes(data, file, was_accepted=True)
 
     def can_be_read(self, key: str) -> bool:
         try:
@@ -117,6 +134,10 @@ class Workbooks:
         """Those that the pages list, the latest first."""
         every = (Listed(key, changed, _card(stored)) for key, changed, stored in self._cards.every())
         return [each for each in every if each.card.listed]
+
+    def copies_of(self, original: str) -> list[str]:
+        """The copies that were made from answers about a workbook's headings."""
+        return [key for key, _, stored in self._cards.every() if _card(stored).original == original]
 
     def withdraw(self, key: str, *, is_needed: bool, successor: str | None = None) -> None:
         """Take a workbook out of the lists and batches, and off the disk unless a match needs it."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 
-from tcs.desk import checking, headings
+from tcs.desk import checking
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.remedies import WAYS
 from tcs.legality.verdict import Verdict
@@ -85,23 +85,23 @@ def upload() -> Any:
     else:
         found = forms.required_uploads("files")
     choice, beside = _choice(), checking.keep_scenario_files(desk(), found)
+    batch_key, on_page = request.form.get("batch"), request.form.get("replacing")
     keys, errors = [], []
     # Shipyard exports one ship to a file, so the texts of one drop are one fleet.
     texts = list(filter(checking.is_usp_text, found))
     for each in (each for each in found if not checking.is_scenario_file(each) and each not in texts[1:]):
         try:
-            is_text = each in texts
-            keys.append(
-                checking.take_in_text(desk(), texts, choice)
-                if is_text
-                else checking.take_in(desk(), each, beside, choice)
-            )
+            if each in texts:
+                keys.append(checking.take_in_text(desk(), texts, choice))
+                continue
+            if on_page and on_page in desk().workbooks:
+                checking.hand_on_answers(desk(), on_page, each)
+            keys.append(checking.take_in(desk(), each, beside, choice))
         except InputError as error:
             errors.append(error)
     forms.tell(errors, request.form.to_dict())
     if len(beside) == 1 and not (choice and keys) and not any(desk().workbooks.card(k).came_with for k in keys):
         choice = beside[0]
-    batch_key, on_page = request.form.get("batch"), request.form.get("replacing")
     if on_page and not keys:
         keys = [on_page]
     elif on_page and len(keys) == 1 and keys != [on_page] and "replace" in request.form:
@@ -123,11 +123,11 @@ def blank() -> Any:
 def fleet(key: str) -> str:
     outcome = checking.judge(desk(), key, choice := _choice(key))
     batches = [each for each in desk().workbooks.batches() if key in each.workbooks]
-    context = {"key": key, "choice": choice, "card": desk().workbooks.card(key), "batches": batches[:1]}
+    card = desk().workbooks.card(key)
+    questions = desk().headings.questions(key) if card.original or isinstance(outcome, InputError) else []
+    context = {"key": key, "choice": choice, "card": card, "batches": batches[:1], "questions": questions}
     if isinstance(outcome, InputError):
-        questions = [(asked, headings.meanings(asked)) for asked in headings.questions(outcome).values()]
-        context |= {"problems": outcome.problems, "markable": outcome.names_a_cell, "questions": questions}
-        return render_template("desk/unread.html", note=headings.NOTE, **context)
+        return render_template("desk/unread.html", problems=outcome.problems, markable=outcome.names_a_cell, **context)
     return render_template(
         "desk/fleet.html",
         verdict=outcome,
@@ -144,18 +144,9 @@ def fleet(key: str) -> str:
 
 @pages.post("/fleet/<key>/headings")
 def explain(key: str) -> Any:
-    upload = desk().workbooks.upload(key)
     answers = dict(zip(request.form.getlist("heading"), request.form.getlist("meaning"), strict=False))
-    desk().headings.remember(upload, answers)
-    return redirect(url_for(".fleet", key=checking.take_in(desk(), upload), scenario=_choice(key)), 303)
-
-
-@pages.post("/headings/<key>/forget")
-def forget(key: str) -> Any:
-    refuse_if_changed(request.form.get("seen"), desk().headings.remembered().get(key, ""))
-    desk().headings.forget(key)
-    forms.tell(["Forgotten. Drop the workbook again, and the desk will ask."])
-    return redirect(url_for(".home"), 303)
+    copy = checking.explain(desk(), key, answers)
+    return redirect(url_for(".fleet", key=copy, scenario=_choice(key)), 303)
 
 
 def _preview(key: str, verdict: Verdict) -> dict[str, Any]:

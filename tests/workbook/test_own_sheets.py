@@ -4,7 +4,6 @@ import pytest
 
 import tcs
 from tests.support import bare, problems, write_sheets
-from tests.web.support import Client, upload, words
 
 HEAD = ["Ship", "Qty", "TL", "Tons", "Config", "Armour", "Jump", "M-Drive", "PP", "Computer"]
 HEAD += ["Missile bays (50t)", "Triple missile turrets", "Triple sand turrets", "Cost (MCr)", "Total"]
@@ -64,15 +63,3 @@ def test_a_sheet_for_each_class(tmp_path, fleet_file, cli):
 def test_a_worksheet_drops_nothing_that_was_paid_for(tmp_path, line):
     ((_, said),) = problems(tcs.read, write_sheets(tmp_path / "pages.xlsx", {"Skiff": worksheet(line)}))
     assert line[0] in said
-
-
-def test_the_desk_asks_and_remembers(own, tmp_path):
-    client = Client(tmp_path / "desk")
-    page = client.post("/check", files=upload(own(Computer="Computr")))
-    assert "<option selected>Computer</option>" in page.text
-    page = client.post(
-        f"{page.request.path}/headings", heading=["Computr", "Armour"], meaning=["Computer", "Total armor"]
-    )
-    assert "6 hulls" in words(page) and '"Armour" was read as Total armor' in words(page)
-    page = client.post("/check", files=upload(own("another player.xlsx", Computer="Computr")))
-    assert 'value="Armour"' in page.text and 'value="Computr"' not in page.text
