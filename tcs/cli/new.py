@@ -54,5 +54,5 @@ def command(file: Path, sample: str | None, choice: str | None) -> None:
     else:
         data = blank_workbook(scenario, named_as)
     write(file, data)
-    say(f"Wrote {file}, for scenario {scenario.name}.")
+    say(f"Wrote {file}, for scenario {scenario.title}.")
     say(f'Fill in its Ships sheet, which adds up as you type. Then run: tcs check "{file}"')

@@ -219,6 +219,6 @@ def command(file: Path, scenario: Scenario | None, output: Path, scale: str | No
     reports.print_notes(side.reading_notes)
     if not verdict.legal:
         paragraph(
-            f'{entry.name} is ILLEGAL under {verdict.scenario.name}, and its papers say so. "tcs check" tells why.',
+            f'{entry.name} is ILLEGAL under {verdict.scenario.title}, and its papers say so. "tcs check" tells why.',
             style=DOUBT,
         )

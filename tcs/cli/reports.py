@@ -22,7 +22,7 @@ def verdict_word(verdict: Verdict) -> Piece:
 
 
 def print_scenario(scenario: Scenario) -> None:
-    paragraph(f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}.")
+    paragraph(f"Scenario {scenario.title} ({scenario.chosen_by}): {scenario.limits}.")
 
 
 def _bar(gauge: Gauge) -> Piece:
@@ -103,7 +103,7 @@ def print_summary(outcomes: Sequence[Outcome], *, advice: bool = True) -> None:
         fleet = outcome.fleet
         codes = dict.fromkeys(finding.code for finding in outcome.audit.findings if finding.severity == "error")
         asides = [counted(n, word) for n, word in ((outcome.warnings, "warning"), (len(outcome.notes), "note")) if n]
-        figures = (outcome.scenario.name, fixed(fleet.cost, 3), number(outcome.pilots))
+        figures = (outcome.scenario.title, fixed(fleet.cost, 3), number(outcome.pilots))
         rows.append(
             (verdict_word(outcome), path.name, fleet.name, fleet.player, *figures, ", ".join([*codes, *asides]))
         )
@@ -127,7 +127,8 @@ def print_summary(outcomes: Sequence[Outcome], *, advice: bool = True) -> None:
     for scenario in scenarios:
         print_scenario(scenario)
     if len(scenarios) > 1:
-        names = listed(scenario.name for scenario in scenarios)
+        are_namesakes = len({scenario.name for scenario in scenarios}) < len(scenarios)
+        names = listed(scenario.title if are_namesakes else scenario.name for scenario in scenarios)
         paragraph(
             f"Warning: the entries name different scenarios ({names}). Judge them all by one with --scenario.",
             style=DOUBT,

@@ -222,7 +222,7 @@ class Odds(Exchange):
             {"name": fleet.name, "position": position, "match_ups": [_match_json(match) for match in side]}
             for fleet, position, side in zip(self.fleets, self.situation.positions, self.sides, strict=True)
         ]
-        return {"format": JSON_FORMAT, "scenario": self.scenario.name, "fleets": fleets}
+        return {"format": JSON_FORMAT, **self.scenario.json_keys, "fleets": fleets}
 
 
 def _throw_json(throw: Throw) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def judge(desk: Desk, key: str, choice: str) -> Verdict | InputError:
         verdict = verdict_of(desk, key, choice)
     except InputError as error:
         return error
-    said = f"{verdict.word} under {verdict.scenario.name}"
+    said = f"{verdict.word} under {verdict.scenario.title}"
     desk.workbooks.amend(key, choice=choice, verdict=said, rules=rules_key(verdict.scenario))
     return verdict
 

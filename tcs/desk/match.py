@@ -228,6 +228,6 @@ def listed_matches(desk: Desk) -> list[ListedMatch]:
             sides, about = stored["sides"], stored["event"]
             name = about["occasion"] if about else " against ".join(side["name"] for side in sides)
             typed = sum(len(side["cells"]) for side in sides)
-            scenario = stored["scenario"]["name"]
+            scenario = scenario_file.from_json(stored["scenario"], "").title
             found.append(ListedMatch(key, changed, stored.get("title") or name, scenario, typed, stored_state(stored)))
     return found

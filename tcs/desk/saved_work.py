@@ -25,7 +25,7 @@ MOST_WORK_BYTES = 9 * MOST_BYTES
 _MARK = "tcs-work.txt"
 _MARK_WORDS = 'Load this zip, as it is, under "Earlier" in tcs.html or at the tcs desk.\n'
 _MEMBER = re.compile(
-    r"(workbooks|batches|matches|drafts|scenarios/aliases)/[0-9a-f]{16}\.(json|data)"
+    r"(workbooks|batches|matches|drafts|scenarios/aliases|scenarios/borrowed)/[0-9a-f]{16}\.(json|data)"
     r"|scenarios/[\w -]+\.toml"
 )
 _LOADED = " (loaded)"
@@ -47,7 +47,7 @@ def _files(desk: Desk) -> Iterator[Path]:
     workbooks |= {desk.headings.as_dropped(key) for key in workbooks if key in desk.workbooks}
     yield from (path for path in desk.folder.glob("workbooks/*") if path.stem in workbooks)
     yield from map(desk.matches.path, own)
-    for pattern in ("batches/*.json", "drafts/*.json", "scenarios/*.toml", "scenarios/aliases/*"):
+    for pattern in ("batches/*.json", "drafts/*.json", "scenarios/*.toml", "scenarios/*/*.json"):
         yield from desk.folder.glob(pattern)
 
 

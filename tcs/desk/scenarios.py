@@ -1,4 +1,8 @@
-"""The desk's own scenarios. A page chooses one by its file's name, which never changes."""
+"""The desk's own scenarios. A page chooses one by its file's name, which never changes.
+
+Rules that came inside a workbook are only borrowed, for a design or a search to go on under. A page chooses those by
+their name and fingerprint. They are in no list, and never judge another workbook.
+"""
 
 import threading
 from contextlib import suppress
@@ -9,6 +13,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 from tcs.desk.records import Records, key_of
 from tcs.rules import scenario_file
 from tcs.rules.scenario import PRESETS, Scenario
+from tcs.rules.scenario_file import bare_name
 from tcs.support.figures import clipped, listed
 from tcs.support.files import Upload, read_bytes, write_atomically
 from tcs.support.problems import InputError, Remedy, refuse
@@ -29,14 +34,10 @@ def from_upload(upload: Upload) -> Scenario:
         raise error.in_file(upload.file) from None
 
 
-def _bare(name: str) -> str:
-    """A name or a file's name, in the form that two are compared in."""
-    return one_line(name).casefold().removesuffix(".toml")
-
-
 class Scenarios:
     def __init__(self, folder: Path) -> None:
         self._folder, self._aliases, self._lock = folder, Records(folder / "aliases"), threading.RLock()
+        self._borrowed = Records(folder / "borrowed")
 
     def get(self, choice: str | None) -> Scenario | None:
         """The preset or the desk's scenario that a page chose; None if it chose none."""
@@ -44,6 +45,9 @@ class Scenarios:
             return None
         if choice in PRESETS:
             return scenario_file.load(choice, CHOSEN_BY)
+        if key_of(choice) in self._borrowed:
+            borrowed = scenario_file.from_json(self._borrowed.read(key_of(choice)), "from a workbook")
+            return self.get(self._namesake(scenario_file.unmarked(borrowed.name))) or borrowed
         if choice not in self._files():
             raise refuse(f'The desk has no scenario "{clipped(choice)}".', "Choose one under Scenario.")
         path = self._folder / choice
@@ -63,16 +67,20 @@ class Scenarios:
                 found[file] = self.get(file)
         return {file: scenario for file, scenario in found.items() if scenario}
 
-    def options(self) -> list[tuple[str, str]]:
-        """Each choice, and what a list calls it."""
+    def options(self, chosen: str = "") -> list[tuple[str, str]]:
+        """Each choice, and what a list calls it. Borrowed rules are there only while they are `chosen`."""
         own = self.own()
         yours = [(file, f"{own[file].name if file in own else file} (yours)") for file in self._files()]
-        return [*((name, name) for name in PRESETS), *yours]
+        borrowed = [(chosen, f"{chosen} (from a workbook)")] if key_of(chosen) in self._borrowed else []
+        return [*((name, name) for name in PRESETS), *yours, *borrowed]
 
     def choice_for(self, scenario: Scenario) -> str:
-        """What a page would choose to get this scenario. One that came inside a workbook is stored."""
+        """What a page would choose to get this scenario. If the desk has no such rules, it borrows them."""
         own = (file for file, each in self.own().items() if each == scenario and each.name == scenario.name)
-        return next(own, "") or scenario_file.preset_name(scenario) or self._keep_apart(scenario)
+        if choice := next(own, "") or scenario_file.preset_name(scenario):
+            return choice
+        self._borrowed.write(key_of(scenario.title), scenario_file.to_json(scenario))
+        return scenario.title
 
     def _known_as(self, file: str) -> list[str]:
         """The files that a scenario came from, and its former names."""
@@ -86,10 +94,10 @@ class Scenarios:
         """The scenario that a workbook names. `came_with` is the one that was dropped together with it."""
 
         def find(named: str) -> Scenario | None:
-            own = self.own()
-            found = [came_with] if came_with in own else self.called(named)
+            own, namesakes = self.own(), self.called(named)
+            found = [came_with] if came_with in namesakes else namesakes
             if any(own[file] != own[found[0]] for file in found):
-                message = f'Scenario "{clipped(named)}" could be {listed((own[file].name for file in found), "or")}.'
+                message = f'Scenario "{clipped(named)}" could be {listed((own[file].title for file in found), "or")}.'
                 raise refuse(message, "", cell=entry.about.cell("Scenario"), remedy=Remedy.GIVE_THE_SCENARIO_FILE)
             return own[found[0]] if found else None
 
@@ -97,12 +105,12 @@ class Scenarios:
 
     def called(self, name: str) -> list[str]:
         """The files of the scenarios that go by this name, now or before."""
-        wanted = {_bare(name), _bare(PureWindowsPath(name).name)}
-        return [
-            file
-            for file, scenario in self.own().items()
-            if wanted & set(map(_bare, (file, scenario.name, scenario_file.file_name(scenario), *self._known_as(file))))
-        ]
+        wanted, found = {bare_name(name), bare_name(PureWindowsPath(name).name)}, []
+        for file, scenario in self.own().items():
+            names = (file, scenario.name, scenario_file.file_name(scenario), *self._known_as(file))
+            if wanted.intersection(map(bare_name, names)):
+                found.append(file)
+        return found
 
     def _namesake(self, name: str) -> str | None:
         return next((file for file, known in self.own().items() if known.name.casefold() == name.casefold()), None)
@@ -149,11 +157,13 @@ class Scenarios:
             for theirs, ours in files.items():
                 for name in other._known_as(theirs):
                     self._add_alias(ours, name)
+            for key, _, borrowed in other._borrowed.every():
+                self._borrowed.write(key, borrowed)
             return files
 
     def _own(self, file: str) -> Scenario:
-        if file in PRESETS or (scenario := self.get(file)) is None:
-            raise refuse("A preset cannot be renamed or deleted.", "Choose one of your own.")
+        if file not in self._files() or (scenario := self.get(file)) is None:
+            raise refuse("Only a scenario of your own can be renamed or deleted.", "Choose one of those.")
         return scenario
 
     def rename(self, file: str, name: str) -> str:

@@ -122,7 +122,7 @@ class Verdict:
             "file": self.file,
             "name": fleet.name,
             "player": fleet.player or None,
-            "scenario": self.scenario.name,
+            **self.scenario.json_keys,
             "scenario_from": self.scenario.chosen_by,
             "fingerprint": fleet.fingerprint,
             "legal": self.legal,

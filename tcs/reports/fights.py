@@ -29,7 +29,7 @@ def _what_ifs(forecast: Forecast, found: Sequence[WhatIf], title: str) -> Iterat
 
 def _footing(forecasts: Sequence[Forecast]) -> Section:
     scenario = forecasts[0].scenario
-    rules = f"Scenario {scenario.name} ({scenario.chosen_by}): {scenario.limits}."
+    rules = f"Scenario {scenario.title} ({scenario.chosen_by}): {scenario.limits}."
     small_print = (Paragraph(text, FAINT) for text in (rules, SIMULATED))
     return Section("", [*(Paragraph(caution, DOUBT) for caution in cautions_of(forecasts)), *small_print])
 

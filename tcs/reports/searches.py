@@ -35,7 +35,7 @@ def _overall(forecasts: Sequence[Forecast]) -> Estimate:
 
 
 def _headline(found: "Found") -> str:
-    fleet, legal = found.entry.fleet, f"egal under {found.request.scenario.name}, at {mcr(found.entry.fleet.cost, 0)}"
+    fleet, legal = found.entry.fleet, f"egal under {found.request.scenario.title}, at {mcr(found.entry.fleet.cost, 0)}"
     if found.is_unchanged:
         return f"Nothing better than your own fleet was found, so this is it unchanged. It is l{legal}"
     brief = describing.fleet_in_brief(fleet)
@@ -48,7 +48,7 @@ def _basis(found: "Found") -> str:
     request = found.request
     basis = f"{counted(found.tried, 'fleet')} tried in {counted(found.battles, 'battle')}, from seed {request.seed}."
     if not (request.against or samples.threats(request.scenario)):
-        basis += f" No stock threat is legal under {request.scenario.name}, so it has met none of them."
+        basis += f" No stock threat is legal under {request.scenario.title}, so it has met none of them."
     return basis + (" It was stopped early." if found.was_stopped else "")
 
 
@@ -142,7 +142,7 @@ def search_json(found: "Found") -> dict[str, Any]:
     applied = [dict(zip(("class", "field", "was", "now"), each, strict=True)) for each in _applied(found)]
     return {
         "format": JSON_FORMAT,
-        "scenario": found.request.scenario.name,
+        **found.request.scenario.json_keys,
         "seed": found.request.seed,
         "tried": found.tried,
         "battles": found.battles,

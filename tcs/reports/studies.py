@@ -55,7 +55,7 @@ def _one(study: "Study") -> dict[str, Any]:
     forecasts, places = (*table.forecasts.values(), *study.reply_forecasts), range(len(fleets))
     hurried = [HURRIED] if any(kind.was_hurried for kind in study.kinds) else []
     return {
-        "scenario": study.scenario.name,
+        **study.scenario.json_keys,
         "limits": study.scenario.limits,
         "seed": study.seed,
         "tried": study.tried,
@@ -217,7 +217,7 @@ def _how_games_end(study: Json) -> Iterator[Section]:
 
 
 def _report(study: Json) -> Report:
-    basis = f"Scenario {study['scenario']}: {study['limits']}. Seed {study['seed']}."
+    basis = f"Scenario {_scenario_title(study)}: {study['limits']}. Seed {study['seed']}."
     basis += f" {counted(study['tried'], 'fleet')} tried." if study["tried"] else ""
     basis += " It was stopped early, so this is what there was." if study["stopped"] else ""
     footing = Section("", [*(Paragraph(note, DOUBT) for note in study["notes"]), Paragraph(SIMULATED, FAINT)])
@@ -248,5 +248,11 @@ def study_reports(study: Json) -> list[Report]:
     blocks: list[Block] = [Table(("", "As it is", "With the change"), "<<<", rows)]
     blocks += (Paragraph(note, DOUBT) for note in dict.fromkeys((*study["notes"], *changed["notes"])))
     blocks += [Paragraph(doubt, FAINT)] if study["tried"] else []
-    comparison = Report("What the change does", f"Scenario {changed['scenario']}.", [Section("", blocks)])
+    comparison = Report("What the change does", f"Scenario {_scenario_title(changed)}.", [Section("", blocks)])
     return [comparison, _report(study), _report(changed)]
+
+
+def _scenario_title(study: Mapping[str, Any]) -> str:
+    """A study that release 2.0 stored has no fingerprint."""
+    fingerprint = study.get("scenario_fingerprint")
+    return f"{study['scenario']} [{fingerprint}]" if fingerprint else str(study["scenario"])

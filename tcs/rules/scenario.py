@@ -1,5 +1,7 @@
 """A scenario: the limits and rule switches of one tournament, and the four presets."""
 
+import hashlib
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
@@ -122,6 +124,26 @@ class Scenario:
             change = {table: replace(scenario.value(table), **{name: value})} if table else {name: value}
             scenario = replace(scenario, **change)
         return scenario
+
+    @property
+    def fingerprint(self) -> str:
+        """A short code for the rules, whatever they are called.
+
+        It covers only what differs from a default, so that a key which a later tcs adds will change no code.
+        """
+        values = {key: str(self.value(key)) for key, setting in SETTINGS.items() if self.value(key) != setting.default}
+        code = hashlib.sha256(json.dumps(values, sort_keys=True).encode("ascii")).hexdigest().upper()
+        return f"{code[:4]}-{code[4:8]}"
+
+    @property
+    def title(self) -> str:
+        """The name as it is printed. Anyone can give any rules a name, so the fingerprint goes with it."""
+        return f"{self.name} [{self.fingerprint}]"
+
+    @property
+    def json_keys(self) -> dict[str, str]:
+        """How a command's JSON says which scenario it was under."""
+        return {"scenario": self.name, "scenario_fingerprint": self.fingerprint}
 
     def starts_safe(self, role: str) -> bool:
         """Whether a class with this Role starts in the safe area."""

@@ -129,15 +129,35 @@ def from_values(
     return named(base.changed(checked), one_line(str(values.get("name", ""))) or one_line(name))
 
 
+def bare_name(name: str) -> str:
+    """A name or a file's name in the form that two are compared in: its letters and digits, without tcs's own mark."""
+    text = plain_characters(unmarked(name)).casefold().removesuffix(".toml")
+    return "".join(filter(str.isalnum, text)) or text
+
+
+def differences(scenario: Scenario, original: Scenario) -> str:
+    """Each key that differs, with its value and the original's."""
+
+    def shown(rules: Scenario, key: str) -> str:
+        return clipped(one_line(value_words(rules.value(key))), 30) or "nothing"
+
+    keys = (key for key in SETTINGS if scenario.value(key) != original.value(key))
+    return listed(f"{key} ({shown(scenario, key)} in place of {shown(original, key)})" for key in keys)
+
+
 def named(scenario: Scenario, name: str) -> Scenario:
     """The scenario under this name. A preset's name is marked if the rules are not that preset's."""
-    namesake = preset("".join(filter(str.isalnum, plain_characters(name))))
+    namesake = preset(bare_name(name))
     return replace(scenario, name=name) if namesake in (None, scenario) else with_other_rules(scenario, name)
 
 
 def with_other_rules(scenario: Scenario, name: str) -> Scenario:
     """The scenario under a name that belongs to other rules, and so is marked."""
-    return replace(scenario, name=name.removesuffix(_ALTERED) + _ALTERED)
+    return replace(scenario, name=unmarked(name) + _ALTERED)
+
+
+def unmarked(name: str) -> str:
+    return name.removesuffix(_ALTERED)
 
 
 def _is_enormous(value: Any) -> bool:

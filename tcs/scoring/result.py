@@ -229,7 +229,7 @@ class Result:
         """What `tcs score --json` prints."""
         return {
             "format": JSON_FORMAT,
-            "scenario": self.scenario.name,
+            **self.scenario.json_keys,
             "outcome": self.outcome,
             "winner": self.winner,
             "winner_index": self.winner_index,

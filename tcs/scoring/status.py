@@ -192,7 +192,7 @@ class Status:
         return {
             "format": JSON_FORMAT,
             "name": self.fleet.name,
-            "scenario": self.side.verdict.scenario.name,
+            **self.side.verdict.scenario.json_keys,
             "lost_percent": plain(self.side.ledger.percent),
             "agility": self.agility,
             "can_fire": bool(self.able_to_fire),

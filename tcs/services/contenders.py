@@ -117,9 +117,9 @@ def contenders_of(
 def legal_threats(scenario: Scenario) -> tuple[list[Entry], tuple[str, ...]]:
     """The stock threats that a scenario allows, and a note of any that it does not. Raises InputError for none."""
     if not (legal := samples.threats(scenario)):
-        raise refuse(f"None of the stock threats is legal under {scenario.name}.", "Give an opponent of your own.")
+        raise refuse(f"None of the stock threats is legal under {scenario.title}.", "Give an opponent of your own.")
     illegal = [name.capitalize() for name in samples.THREATS if f"{name}.xlsx" not in (each.file for each in legal)]
-    return legal, (f"Left out, as illegal under {scenario.name}: {listed(illegal)}.",) if illegal else ()
+    return legal, (f"Left out, as illegal under {scenario.title}: {listed(illegal)}.",) if illegal else ()
 
 
 def load_engine(watcher: "Watcher", contenders: Sequence[Contender] = ()) -> None:

@@ -82,7 +82,7 @@ def check_the_allowance(minutes: float, tries: int | None) -> None:
 
 
 def no_legal_fleet(scenario: Scenario, *, has_locks: bool = False) -> InputError:
-    message = f"The search found no fleet that is legal under {scenario.name}."
+    message = f"The search found no fleet that is legal under {scenario.title}."
     unlock = " lock fewer classes," if has_locks else ""
     return refuse(message, f"Give it longer,{unlock} or see that the scenario leaves room for one.")
 
@@ -116,7 +116,7 @@ class Quest:
         self._locked = _locked_names(request.own, request.locked) if request.own else frozenset()
         self._root = blueprint_of(self._own.fleet, self._own.orders, self._locked) if self._own else None
         if request.own and self._root and not sized_members(self._root, scenario):
-            message = f"A class of this fleet is illegal under {scenario.name}, so the search cannot start from it."
+            message = f"A class of this fleet is illegal under {scenario.title}, so the search cannot start from it."
             raise refuse(message, "Check the fleet, and cure that class first.", file=request.own.file)
         self._threats = [for_any_enemy(entry, scenario) for entry in samples.threats(scenario)]
         named = gather(lambda entry: for_any_enemy(entry, scenario), request.against)

@@ -159,7 +159,7 @@ class _Studying:
         return self._whole.seconds_left - (1 - share) * self._whole.whole
 
     def _workbook(self, found: Contender, name: str) -> bytes:
-        note = f"{FOUND}, in a study of scenario {self._scenario.name} from seed {self._inquiry.seed}."
+        note = f"{FOUND}, in a study of scenario {self._scenario.title} from seed {self._inquiry.seed}."
         return workbook_of(found, name, scenario_file.cell_name(self._scenario), [note])
 
     def _read_back(self, found: Contender, name: str, workbooks: dict[str, bytes]) -> Contender:

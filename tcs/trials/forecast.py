@@ -308,7 +308,7 @@ class Forecast:
         """What `tcs fight --json` prints for these two fleets."""
         return {
             "format": JSON_FORMAT,
-            "scenario": self.scenario.name,
+            **self.scenario.json_keys,
             "seed": self.seed,
             "results": [self.result_json()],
         }
@@ -321,7 +321,7 @@ def cautions_of(forecasts: Sequence[Forecast]) -> list[str]:
         scenario, outcomes = forecast.scenario, forecast.outcomes
         for label, contender in zip(forecast.labels, forecast.contenders, strict=True):
             if not contender.verdict.legal:
-                said.append(f"{label} is illegal under {scenario.name}.")
+                said.append(f"{label} is illegal under {scenario.title}.")
             if any(ship.rating(System.GLOBE) for ship in contender.fleet.ships):
                 said.append(f"{label} fights with its black globes off.")
             if contender.damage:

@@ -10,7 +10,7 @@ from tcs.desk.scenarios import from_upload, rules_key
 from tcs.printing.documents import table_aids
 from tcs.printing.render import File, as_files
 from tcs.rules import scenario_file
-from tcs.rules.scenario import BANS, DEFAULT, PRESETS, SETTINGS, Scenario, Setting
+from tcs.rules.scenario import BANS, DEFAULT, SETTINGS, Scenario, Setting
 from tcs.rules.scenario_file import value_words
 from tcs.support.figures import listed
 from tcs.support.problems import gather, refuse
@@ -62,7 +62,7 @@ def form() -> str:
     groups = {
         title: [s for s in SETTINGS.values() if s.key.rpartition(".")[0] == table] for table, title in _HEADINGS.items()
     }
-    shown = _as_fields(_chosen(choice))
+    shown, is_own = _as_fields(_chosen(choice)), choice in desk().scenarios.own()
     if kept := _changes_in_hand():
         forms.notice().said.append(
             f"Your changes to {listed(kept)} are kept, over the rules of {_chosen(choice).name}."
@@ -70,10 +70,10 @@ def form() -> str:
     return render_template(
         "desk/scenario.html",
         values=shown | kept,
-        name=_name_in_hand() or (_chosen(choice).name if choice not in PRESETS else ""),
+        name=_name_in_hand() or (_chosen(choice).name if is_own else ""),
         groups=groups,
         choice=choice,
-        is_own=choice not in PRESETS,
+        is_own=is_own,
         scenario=_chosen(choice),
         seen=rules_key(_chosen(choice)),
     )
@@ -89,7 +89,7 @@ def _typed(setting: Setting) -> Any:
 
 
 def _saved(choice: str) -> Any:
-    forms.tell([f"Saved the scenario {_chosen(choice).name}. It is now in every list of scenarios."])
+    forms.tell([f"Saved the scenario {_chosen(choice).title}. It is now in every list of scenarios."])
     return redirect(url_for("check.home", scenario=choice), 303)
 
 
@@ -137,5 +137,5 @@ def download() -> Any:
         aids = table_aids(scenario, forms.chosen_style(), with_skill_checks="skill_checks" in request.args)
         wanted = [each for each in aids if request.args.get("sheet", each.name) == each.name]
         return forms.send(as_files(wanted), "table-aids")
-    name = scenario_file.file_name(scenario) if choice in PRESETS else choice
+    name = choice if choice in desk().scenarios.own() else scenario_file.file_name(scenario)
     return forms.send([File(PurePath(name), scenario_file.to_toml(scenario).encode("utf-8"))])

@@ -26,7 +26,7 @@ from tcs.workbook.formats import open_book
 from tcs.workbook.formats.sheets import Book, Sheet
 from tcs.workbook.orders.finding import find_orders, orders_sheets
 from tcs.workbook.orders.reader import read_orders, slips
-from tcs.workbook.own_rules import Finder, file_beside, overruled_sheet, own_scenario
+from tcs.workbook.own_rules import Finder, file_beside, notes_on_the_rules, own_scenario
 from tcs.workbook.rules_sheet import find_rules
 
 _BLIND = Finding(
@@ -147,7 +147,7 @@ class Entry:
                 Finding("orders", "warning", problem.message, problem.fix, RULES["orders"], cell=problem.cell)
                 for problem in self.under(rules).order_problems(rules)
             )
-            notes = (*solved_figures(fleet), *self.notes(), *overruled_sheet(self.book, rules))
+            notes = (*solved_figures(fleet), *self.notes(), *notes_on_the_rules(self.book, rules))
             return Verdict(fleet, rules, self.file, notes, self.warnings, about_orders, unmet_wishes)
         except InputError as error:
             raise error.in_file(self.file) from None
@@ -159,7 +159,7 @@ def agreed_scenario(entries: Sequence[Entry], named: Sequence[Scenario] = ()) ->
     for entry, other in zip(entries[1:], others, strict=True):
         if other != first:
             raise refuse(
-                f"Its scenario is {other.name} ({other.chosen_by}), and that of {entries[0].file} is {first.name} "
+                f"Its scenario is {other.title} ({other.chosen_by}), and that of {entries[0].file} is {first.title} "
                 f"({first.chosen_by}); their rules differ.",
                 "Choose the scenario that holds for them all.",
                 remedy=Remedy.CHOOSE_THE_SCENARIO,

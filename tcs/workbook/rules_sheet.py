@@ -1,7 +1,5 @@
 """The Rules sheet: a scenario's keys and values, so that a workbook needs no file beside it."""
 
-import hashlib
-import json
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -21,7 +19,7 @@ from tcs.workbook.cells.writing import put
 from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, cell_text
 
 NAME = "Rules"
-WRITTEN_FOR, _UNSOURCED, _CHECK = "# Written for", "# Unsourced", "# Check"
+WRITTEN_FOR, _NAMED, _UNSOURCED, _CHECK = "# Written for", "# Named", "# Unsourced", "# Check"
 _OWN_KEYS = ("name", "extends")
 _MOST_CELLS = 1_000
 
@@ -29,16 +27,15 @@ _MOST_CELLS = 1_000
 class RulesSheet(NamedTuple):
     scenario: Scenario
     names: tuple[str, ...]  # what the Scenario cell may say to mean it; with none, anything
-    is_as_written: bool
+    is_as_written: bool  # by its own check code, which shows an honest change but can be forged
 
     def stands_for(self, named: str) -> bool:
         return not (named and self.names) or named.casefold() in map(str.casefold, self.names)
 
 
 def _check_code(scenario: Scenario) -> str:
-    """It covers only what differs from a default, so that a key which a later tcs adds will change no code."""
-    values = {key: str(scenario.value(key)) for key, its in SETTINGS.items() if scenario.value(key) != its.default}
-    return "x" + hashlib.sha256(json.dumps(values, sort_keys=True).encode("ascii")).hexdigest()[:8]
+    """The fingerprint, in a form that no spreadsheet takes for a number or a date."""
+    return "x" + scenario.fingerprint.replace("-", "").lower()
 
 
 def _rows(sheet: Sheet) -> dict[int, tuple[str, Value | None]]:
@@ -97,7 +94,7 @@ def read_rules(sheet: Sheet, unnamed: str) -> RulesSheet:
     is_as_written = about.get(_CHECK) == _check_code(scenario)
     if is_as_written:
         scenario = replace(scenario, unsourced=tuple(filter(None, about.get(_UNSOURCED, "").split(", "))))
-    elif _CHECK in about and values.get("name") == about.get("# Named"):
+    elif _CHECK in about and about.get(_NAMED, values.get("name")) == values.get("name"):
         scenario = scenario_file.with_other_rules(scenario, scenario.name)
     names = filter(None, (values.get("name"), about.get(WRITTEN_FOR)))
     return RulesSheet(replace(scenario, chosen_by=f"from the {sheet.name} sheet"), tuple(names), is_as_written)
@@ -127,7 +124,7 @@ def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksh
     rows += [(key, _cell(scenario.value(key)), setting.meaning) for key, setting in SETTINGS.items()]
     rows += [
         (WRITTEN_FOR, named_as, "The Fleet sheet's Scenario. If you choose another there, this sheet is not used"),
-        ("# Named", scenario.name, "If you change a rule and not the name, reports add: with other rules"),
+        (_NAMED, scenario.name, "If you change a rule and not the name, reports add: with other rules"),
         (_UNSOURCED, ", ".join(scenario.unsourced) or None, "No source gives the 1982 values of these"),
         (_CHECK, _check_code(scenario), "By this tcs knows whether a rule has been changed"),
     ]

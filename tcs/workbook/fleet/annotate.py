@@ -30,7 +30,7 @@ def annotated(entry: Entry, verdict: Verdict) -> bytes:
         # A finding about the whole fleet is marked where its cure would go.
         if cell := finding.cell or next((edit.cell for edit in reversed(finding.edits)), None):
             mark(sheets, cell, finding.severity == "error", f"{finding.message} {finding.fix}")
-    sheet = _report(book, f"{verdict.word} under {verdict.scenario.name}: {verdict.tally}")
+    sheet = _report(book, f"{verdict.word} under {verdict.scenario.title}: {verdict.tally}")
     for row, gauge in enumerate(verdict.gauges, 3):
         put(sheet, row, 1, gauge.name, writing.LABEL)
         put(sheet, row, 2, gauge.text)

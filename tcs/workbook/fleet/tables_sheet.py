@@ -126,7 +126,7 @@ def add_tables(book: Workbook, scenario: Scenario) -> None:
     sheet = writing.own_sheet(
         book, "Tables", f"High Guard's design tables at tech level {level}. Changing them changes nothing."
     )
-    writing.put(sheet, 2, 1, f"Scenario {scenario.name}: {scenario.limits}.")
+    writing.put(sheet, 2, 1, f"Scenario {scenario.title}: {scenario.limits}.")
     top = 4
     for title, header, rows in (*_hull_tables(level), *_drive_tables(level), *_weapon_tables(level)):
         if rows:
