@@ -97,7 +97,7 @@ def batteries_fitted(ship: Ship, weapon: Weapon) -> int:
 def rating_text(rated: str, value: Amount) -> str:
     if value < 0:
         return "destroyed"
-    return digit(int(value)) if rated == SPINAL else number(value)
+    return digit(int(value)) if rated == SPINAL else number(value, 8)
 
 
 def impossibilities(ship: Ship, damage: Damage) -> Iterator[tuple[str, str, str]]:

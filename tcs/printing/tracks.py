@@ -27,16 +27,17 @@ from tcs.ships.ship import Ship
 from tcs.ships.weapon_tables import Weapon
 from tcs.support.figures import Amount, number
 from tcs.workbook.damage.columns import Column, header, loss_columns
+from tcs.workbook.damage.fields import BOX_FOR_YES, FIRE_CONTROL_OUT, SILENCED, STATUS_LETTERS
 
 _TYPE_SIZE = 8.75 * 25.4 / 96  # 6.5 pt, and exact in CSS pixels
 GAP = 0.6 * _TYPE_SIZE  # between two tracks: one monospaced character
-BOX = 3 * GAP
+BOX = 3 * GAP  # the height of a box, and the width of one for two characters
 HULL_GAP = 1.8
 _LINES_IN_A_BLOCK, _MOST_LINES = 16, 8
 _THIN, _THICK, _RULE = 0.12, 0.3, "#777777"
 NAME_WIDTH, HEADER_HEIGHT = 14.0, 27.0
 MOST_BOXES, _MOST_SINGLE_BOXES = 60, 19
-_WRITTEN_ACROSS = 2
+_WRITTEN_ACROSS, _MOST_CHARACTERS = 2, 5
 STATE, DRIVES, SYSTEMS, LOSSES, WEAPONS, IN_PLAY = (
     "Hull",
     "Drives",
@@ -55,14 +56,18 @@ class Track(NamedTuple):
     shaded: Sequence[int] = ()
     group: str = ""
 
+    @property
+    def characters(self) -> int:
+        """How many its boxes have room for."""
+        return max([2, *map(len, self.boxes)])
+
 
 def _rating(heading: str, rated: str, top: Amount, now: Amount) -> Track:
     """Crossed off from the top, so the first number left is the rating now. A drive can lose its 0 too."""
     values = [top - step for step in range(ceil(top))] + ([0] if rated in (System.JUMP, System.MANEUVER) else [])
-    if len(values) > MOST_BOXES:
-        return Track(f"{heading} ({number(top)})", (), written=number(now) if now != top else "")
-    boxes = [rating_text(rated, int(value)) for value in values]
-    heading += f", + {number(top % 1)}" if top % 1 else ""
+    boxes = [rating_text(rated, value) for value in values]
+    if len(boxes) > MOST_BOXES or len(boxes[0]) > _MOST_CHARACTERS:
+        return Track(f"{heading} ({boxes[0]})", (), written=rating_text(rated, now) if now != top else "")
     return Track(heading, boxes, [place for place, value in enumerate(values) if value > now])
 
 
@@ -73,14 +78,14 @@ def _tally(heading: str, most: int, count: int) -> Track:
     if most <= _MOST_SINGLE_BOXES:
         return Track(heading, [str(n) for n in range(1, most + 1)], range(count))
     tens, units = divmod(count, 10)
-    boxes = [str(n)[-2:] for n in (*range(1, 10), *range(10, most + 1, 10))]
+    boxes = [str(n) for n in (*range(1, 10), *range(10, most + 1, 10))]
     return Track(heading if most == 100 else f"{heading}, of {most}", boxes, [*range(units), *range(9, 9 + tens)])
 
 
 def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track]:
     label = column.label
     if label == "Status":
-        yield Track(label, "AVL", [STATUSES.index(damage.status)] if damage.status else ())
+        yield Track(label, STATUS_LETTERS, [STATUSES.index(damage.status)] if damage.status else ())
     elif label in RATED:
         yield _rating(header(label), label, column.most, rating_now(ship, damage, label))
     elif label == "Spares":
@@ -96,7 +101,7 @@ def _column_tracks(ship: Ship, column: Column, damage: Damage) -> Iterator[Track
     elif label.endswith(" batteries lost"):
         yield _tally(label, int(column.most), damage.batteries_lost.get(Weapon(label.split()[0]), 0))
     elif column.choices:
-        yield Track(label, "Y", range(getattr(damage, attribute(label))))
+        yield Track(label, [BOX_FOR_YES[label]], range(getattr(damage, attribute(label))))
     else:
         yield _tally(label, int(column.most), getattr(damage, attribute(label)))
 
@@ -116,13 +121,14 @@ def _tracks_for_play(ship: Ship, scenario: Scenario, damage: Damage) -> Iterator
     model = model_of(ship, scenario, damage)
     state = state_of(model, damage)
     if ship.agility:
-        yield _rating("Agility now", "Agility", ship.agility, model.readiness(state).agility)
+        yield _rating("Agility", "Agility", ship.agility, model.readiness(state).agility)
     if any(group.housing != "spinal" for group in ship.batteries):
         worn = ", ".join(f"{weapon[:2]} {factor}" for weapon, factor in damage.factors.items())
         yield Track("Worn battery's factor", (), written=worn)
     if ship.batteries:
         stopped = (state.fire_control_out, is_silenced(model.build, state))
-        yield Track("Fire control out; silenced", ("FC", "Si"), [place for place in (0, 1) if stopped[place]])
+        boxes = (BOX_FOR_YES[FIRE_CONTROL_OUT], BOX_FOR_YES[SILENCED])
+        yield Track("Fire control out; silenced", boxes, [place for place in (0, 1) if stopped[place]])
     if ship.design.spinal_mount and scenario.combat.spinal_hit_schedule:
         hits = range(1, 32)
         marked = [n - 1 for n in hits if falls_on_spinal(n)]
@@ -152,10 +158,11 @@ class Placed(NamedTuple):
     track: int  # its place among the hull's tracks
     left: float
     across: int  # boxes
+    box: float  # the width of each
 
     @property
     def right(self) -> float:
-        return self.left + self.across * BOX
+        return self.left + self.across * self.box
 
 
 class Band(NamedTuple):
@@ -176,11 +183,12 @@ def arrange(found: Sequence[Track], width: float) -> list[Band]:
         bands, x = [Band(lines, [])], NAME_WIDTH
         for index, track in enumerate(found):
             across = ceil(len(track.boxes) / lines) or _WRITTEN_ACROSS
-            if x + across * BOX > width:
+            box = (track.characters + 1) * GAP
+            if x + across * box > width:
                 bands.append(Band(lines, []))
                 x = NAME_WIDTH
-            bands[-1].places.append(Placed(index, x, across))
-            x += across * BOX + GAP
+            bands[-1].places.append(Placed(index, x, across, box))
+            x += across * box + GAP
         if len(bands) == 1:
             break
     return bands
@@ -198,7 +206,7 @@ def headings(found: Sequence[Track], band: Band) -> Iterator[Mark]:
     for placed in band.places:
         heading, middle = found[placed.track].heading, (placed.left + placed.right) / 2
         lines = wrap(heading, (base - top - 0.6) / size) or [heading]
-        if ems(heading) * size <= placed.across * BOX:
+        if ems(heading) * size <= placed.right - placed.left:
             yield Text(placed.left, base, size, heading, anchor="start", face="regular")
             continue
         x = middle + size * (0.35 - (len(lines) - 1) / 2)
@@ -228,16 +236,16 @@ def _lattice(found: Sequence[Track], band: Band, rows: int) -> Iterator[Mark]:
         return Strokes(tuple(((x, tops[0]), (x, tops[-1] + height)) for x in xs), pen, colour, (height, HULL_GAP))
 
     yield _lines_across(boxed, (top + line * BOX for top in tops for line in range(1, band.lines)), _THIN, _RULE)
-    yield upright((placed.left + n * BOX for placed in boxed for n in range(1, placed.across)), _THIN, _RULE)
-    by_boxes: dict[int, list[float]] = {}  # the middle of each column of boxes, by how many it has
+    yield upright((placed.left + n * placed.box for placed in boxed for n in range(1, placed.across)), _THIN, _RULE)
+    by_boxes: dict[tuple[int, float], list[float]] = {}  # the middle of each column, by its boxes and their width
     for placed in boxed:
         for column in range(placed.across):
             boxes = len(found[placed.track].boxes[column :: placed.across])
-            by_boxes.setdefault(boxes, []).append(placed.left + (column + 0.5) * BOX)
-    for boxes, xs in by_boxes.items():
+            by_boxes.setdefault((boxes, placed.box), []).append(placed.left + (column + 0.5) * placed.box)
+    for (boxes, width), xs in by_boxes.items():
         if unused := (band.lines - boxes) * BOX:
             lines = tuple(((x, tops[0] + boxes * BOX), (x, tops[-1] + height)) for x in xs)
-            yield Strokes(lines, BOX, "#E6E6E6", (unused, band.pitch - unused))
+            yield Strokes(lines, width, "#E6E6E6", (unused, band.pitch - unused))
     yield _lines_across(band.places, (y for top in tops for y in (top, top + height)), _THICK, BLACK)
     yield upright((edge for placed in band.places for edge in (placed.left, placed.right)), _THICK, BLACK)
 
@@ -251,14 +259,17 @@ def block(hulls: Sequence[tuple[int, Sequence[Track]]], band: Band, name: str) -
         for placed in band.places
     ]
 
-    def centre(placed: Placed, top: float, box: int) -> tuple[float, float]:
-        return placed.left + (box % placed.across + 0.5) * BOX, top + (box // placed.across + 0.5) * BOX
+    def middle_line(placed: Placed, top: float, box: int) -> tuple[float, float, float]:
+        """A box's left, its right and the height of its middle."""
+        left = placed.left + box % placed.across * placed.box
+        return left, left + placed.box, top + (box // placed.across + 0.5) * BOX
 
-    shaded = [centre(placed, top, box) for placed, top, track in cells for box in track.shaded]
-    crossed = [centre(placed, top, box) for placed, top, track in cells for box in track.crossed]
-    yield Strokes(tuple(((x - half, y), (x + half, y)) for x, y in shaded), BOX, "#B0B0B0")
+    shaded = [middle_line(placed, top, box) for placed, top, track in cells for box in track.shaded]
+    crossed = [middle_line(placed, top, box) for placed, top, track in cells for box in track.crossed]
+    yield Strokes(tuple(((left, y), (right, y)) for left, right, y in shaded), BOX, "#B0B0B0")
     yield from _lattice(hulls[0][1], band, len(hulls))
-    yield Strokes(tuple(((x - half, y - d), (x + half, y + d)) for x, y in crossed for d in (half, -half)), _THICK)
+    crosses = (((left, y - rise), (right, y + rise)) for left, right, y in crossed for rise in (half, -half))
+    yield Strokes(tuple(crosses), _THICK)
     for placed, top, track in cells:
         if track.written:
             size = size_to_fit(track.written, placed.across * BOX - 1, 3)
@@ -275,8 +286,10 @@ def block(hulls: Sequence[tuple[int, Sequence[Track]]], band: Band, name: str) -
 
 
 def _numbers(found: Sequence[Track], band: Band, line: int) -> str:
-    runs = (
-        "".join(f"{box:>2} " for box in found[index].boxes[line * across : (line + 1) * across]).ljust(3 * across + 1)
-        for index, _, across in band.places
-    )
-    return "".join(runs).rstrip()
+    text = ""
+    for placed in band.places:
+        track = found[placed.track]
+        boxes = track.boxes[line * placed.across : (line + 1) * placed.across]
+        run = "".join(f"{box:>{track.characters}} " for box in boxes)
+        text += run.ljust((track.characters + 1) * placed.across + 1)
+    return text.rstrip()

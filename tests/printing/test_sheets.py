@@ -63,7 +63,7 @@ def test_a_track_follows_the_damage_sheet_and_shows_its_damage(fleet_file):
         "Spinal mount now": ["F", "E"],
         "Fuel lost %": ["1", "2", "10"],
         "Laser batteries lost": ["1"],
-        "Agility now": [str(agility) for agility in range(ship.agility, 2, -1)],
+        "Agility": [str(agility) for agility in range(ship.agility, 2, -1)],
         "Weapon hits": ["1", "2", "3"],
         "Fire control out; silenced": ["FC"],
     }

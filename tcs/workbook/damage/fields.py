@@ -19,14 +19,18 @@ from tcs.workbook.fleet.fields import SHIPS, weapon_spellings, yes_no_field
 from tcs.workbook.formats.sheets import Value
 
 NOT_LOST = "ok"  # a Status that overrules the hit log's
-SILENCED, IN_SAFE_AREA = "Silenced", "In safe area"
+FIRE_CONTROL_OUT, SILENCED, IN_SAFE_AREA = "Fire control out", "Silenced", "In safe area"
+# What the boxes of the paper records say. Each can be typed as it is printed.
+STATUS_LETTERS = "AVL"
+BOX_FOR_YES = {"Tanks lost": "Y", "Hangars lost": "Y", FIRE_CONTROL_OUT: "FC", SILENCED: "Si"}
 _STATUS = OneOf(
     STATUSES,
     {
         "vaporised": "vaporized",
         "destroyed": "vaporized",
         "abandon": "abandoned",
-        **dict(zip("avln", (*STATUSES, STATUSES[-1]), strict=True)),  # as on the paper records
+        **dict(zip(STATUS_LETTERS.lower(), STATUSES, strict=True)),
+        "n": STATUSES[-1],
         **dict.fromkeys((NOT_LOST, "functional", "undamaged", "none"), NOT_LOST),
     },
 )
@@ -81,6 +85,23 @@ def _ratings() -> Iterator[Field]:
         yield Field(str(rated), RatingNow(rated), help, also=(*names, *(f"{name} now" for name in names)))
 
 
+@dataclass(frozen=True)
+class _Percent(Number):
+    """Refuses 00, which earlier records printed for 100, and which a spreadsheet would take for 0."""
+
+    def __call__(self, value: Value, context: Context) -> Fraction:
+        if folded(value).rstrip(" %") == "00":
+            raise BadValue("could mean 0 or 100.", "Type the one that is meant.")
+        return super().__call__(value, context)
+
+
+def _yes_or_its_box(label: str, help: str) -> Field:
+    def read(value: Value, context: Context) -> bool:
+        return folded(value) == BOX_FOR_YES[label].casefold() or values.yes_no(value, context)
+
+    return replace(yes_no_field(label, help), read=read)
+
+
 def _lost(label: str, help: str, *also: str) -> Field:
     return Field(label, Whole(), help, also=also, never_shared=True)
 
@@ -114,7 +135,12 @@ DAMAGE = _fields(
         also=("Spares now",),
         free_text=True,
     ),
-    Field("Fuel lost %", PERCENT, "Of internal fuel; 100 makes a hulk", also=("Fuel % lost", "Fuel hits")),
+    Field(
+        "Fuel lost %",
+        _Percent(PERCENT.units, most=100),
+        "Of internal fuel; 100 makes a hulk",
+        also=("Fuel % lost", "Fuel hits"),
+    ),
     _lost("Crew lost", "Heads; troops are not crew", "Crew losses"),
     _lost("Bridges lost", "Spare bridges too", "Bridge lost"),
     *(
@@ -136,8 +162,8 @@ DAMAGE = _fields(
         )
         for w in WEAPON_ORDER
     ),
-    yes_no_field("Fire control out", "Only the spinal mount can fire. It costs nothing"),
-    yes_no_field(SILENCED, "A crew hit stands, so it cannot fire. Blank: as Crew lost shows"),
+    _yes_or_its_box(FIRE_CONTROL_OUT, "Only the spinal mount can fire. It costs nothing"),
+    _yes_or_its_box(SILENCED, "A crew hit stands, so it cannot fire. Blank: as Crew lost shows"),
     Field("Crew hits", Whole(), "Crew factors lost and not made good; any silences the ship. They cost nothing"),
     Field("Weapon hits", Whole(), "Weapon results taken so far. They cost nothing"),
     Field("Missile turns used", Whole(), "Turns of fire spent. They cost nothing"),

@@ -21,7 +21,7 @@ from tcs.workbook.cells.labels import BUILT, as_note
 from tcs.workbook.cells.table import Table
 from tcs.workbook.cells.writing import put
 from tcs.workbook.damage.columns import Column, columns, header, labels_in_order
-from tcs.workbook.damage.fields import DAMAGE
+from tcs.workbook.damage.fields import BOX_FOR_YES, DAMAGE, STATUS_LETTERS
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet.copying import copy_entry
 from tcs.workbook.formats.sheets import Value, cell_text
@@ -143,10 +143,12 @@ def _guide(book: Workbook, sheet: Worksheet, label: str, column: Column | None) 
     if column is None:
         rule, error = {"type": "textLength", "operator": "equal", "formula1": "0"}, "This class has none."
     elif column.choices:
-        rule, error = {"type": "list", "formula1": writing.list_source(book, column.choices)}, "Choose from the list."
+        as_printed = STATUS_LETTERS if label == "Status" else BOX_FOR_YES.get(label, "").split()
+        choices = writing.list_source(book, [*column.choices, *as_printed])
+        rule, error = {"type": "list", "formula1": choices}, "Choose from the list."
     elif column.most:
         kind = "decimal" if label in (System.POWER, "Fuel lost %") else "whole"
-        rule = {"type": kind, "operator": "between", "formula1": "0", "formula2": str(plain(column.most))}
+        rule = {"type": kind, "operator": "between", "formula1": "0", "formula2": str(plain(column.most, 8))}
         error = f"Enter 0 to {number(column.most)}."
     prompt = f"{DAMAGE[label].help}. Blank is undamaged." if column else ""
     return writing.validation(sheet, header(label), prompt, error, **rule)
