@@ -31,6 +31,7 @@ from tcs.ships.usp import usp_block
 from tcs.support.figures import counted, listed
 from tcs.support.files import safe_name
 from tcs.support.problems import InputError, refuse
+from tcs.support.text import alphabetical
 from tcs.workbook.damage.writer import damage_workbook
 from tcs.workbook.fleet.compose import blank_workbook
 
@@ -76,7 +77,7 @@ class Papers:
 
     def pairings(self, round_: Round) -> Iterator[File]:
         seats = [(entrant, game) for game in round_.games for entrant in game.entrants]
-        seats.sort(key=lambda seat: seat[0].name.casefold())
+        seats.sort(key=lambda seat: alphabetical(seat[0].name))
         yield File(
             PurePath(f"round-{round_.number}", "pairings.pdf"), self._document("pairings", round=round_, seats=seats)
         )

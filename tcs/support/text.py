@@ -12,6 +12,11 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _DASHES = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-") | {"\u00d7": "x", "\u2019": "'"}
 )
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"\u00f8": "o", "\u0142": "l", "\u0111": "d", "\u00f0": "d", "\u0127": "h", "\u0131": "i"}
+    | {"\u00e6": "ae", "\u0153": "oe", "\u00fe": "th"}
+)
 
 
 class Decoded(NamedTuple):
@@ -49,6 +54,13 @@ def tidy(text: str) -> str:
 def one_line(text: str) -> str:
     """The text tidied, with its line breaks as spaces."""
     return tidy(text).replace("\n", " ")
+
+
+def alphabetical(name: str) -> tuple[str, str, str]:
+    """A sort key for a list that people read. An accent or a capital only breaks a tie."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return plain.translate(_PLAIN_LETTERS), letters, name
 
 
 def plain_characters(text: str) -> str:

@@ -23,6 +23,7 @@ from tcs.game.reports import state_in_words
 from tcs.printing.render import File, bound, rendered
 from tcs.support.files import safe_name
 from tcs.support.problems import InputError, refuse
+from tcs.support.text import alphabetical
 from tcs.web import forms
 from tcs.web.forms import desk
 
@@ -39,6 +40,11 @@ _TAB_OF = {
     "reveal": "paper",
 }
 _CHOICES = {"formats": FORMATS, "criteria": CRITERIA}
+
+
+@pages.app_template_filter()
+def by_name(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=alphabetical)
 
 
 def _load(key: str) -> Event:

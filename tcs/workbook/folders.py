@@ -9,6 +9,7 @@ from tcs.support.figures import listed
 from tcs.support.files import is_folder
 from tcs.support.own_files import SQLITE, is_event_or_game
 from tcs.support.problems import InputError, Remedy, refuse
+from tcs.support.text import alphabetical
 from tcs.workbook.formats import SUFFIXES
 
 TEXT = (".txt", ".text", ".usp")
@@ -77,7 +78,7 @@ def _listed_in(folder: Path, *, deep: bool) -> list[Path]:
         message = f"The folder cannot be opened ({error.strerror})."
         raise refuse(message, "Check that you may read it.", file=folder) from None
     shown = (path for path in every if not any(part.startswith(("~$", ".")) for part in path.relative_to(folder).parts))
-    return sorted(shown, key=lambda path: (path.name.casefold(), path.name))
+    return sorted(shown, key=lambda path: (alphabetical(path.name), path))
 
 
 def _is_an_entry(path: Path, *, deep: bool = False) -> bool:
