@@ -30,6 +30,7 @@ from tcs.rules import scenario_file
 from tcs.ships.usp import usp_block
 from tcs.support.figures import counted, listed
 from tcs.support.files import safe_name
+from tcs.support.own_files import signed, signed_page
 from tcs.support.problems import InputError, refuse
 from tcs.support.text import alphabetical
 from tcs.workbook.damage.writer import damage_workbook
@@ -142,7 +143,7 @@ class Papers:
             result = rescored(self.event, game)
         except InputError as error:
             why = f"The result stands as filed, but its workbooks are now refused.\n{error}\n"
-            yield File(_secret_folder(round_) / f"no-ledger-{game.table}.txt", why.encode("utf-8"))
+            yield File(_secret_folder(round_) / f"no-ledger-{game.table}.txt", signed(why))
             return
         for side in sides if result else ():
             assert result is not None and game.outcome is not None
@@ -184,7 +185,7 @@ class Papers:
         rounds_ = [(round_, list(public_games(self.event, round_))) for round_ in reversed(self.event.published)]
         context = self._document("site", **standings_context(self.event), rounds=rounds_).context
         page = render.environment(self.style.templates).get_template("event/site.html").render(context)
-        yield File(PurePath("site.html"), page.lstrip().encode("utf-8"))
+        yield File(PurePath("site.html"), signed_page(page.lstrip()))
 
     def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
         """One of SHEETS, for the latest round unless another is named."""

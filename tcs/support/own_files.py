@@ -5,8 +5,9 @@ import io
 import logging
 from pathlib import Path
 
-MAKER = "tcs"  # as a PDF's Creator, and as a page's generator
+MAKER = "tcs"  # as a PDF's Creator
 _CHECK = b"\nWritten by tcs, check "
+_END_OF_COMMENT = b"-->\n"
 SQLITE = b"SQLite format 3\0"
 
 
@@ -20,14 +21,21 @@ def signed(text: str) -> bytes:
     return data + _check_line(data)
 
 
+def signed_page(page: str) -> bytes:
+    """A web page as a file, with the same last line in a comment."""
+    return signed(f"{page}\n<!--") + _END_OF_COMMENT
+
+
 def _is_own_pdf(data: bytes) -> bool:
-    """A viewer saves its user's notes by adding to the end of a file, so one that ends twice is somebody's work."""
+    """A viewer saves its user's work by adding to the end of a file, or else leaves notes on its pages."""
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
-        about = PdfReader(io.BytesIO(data)).metadata
-        return about is not None and about.creator == MAKER and data.count(b"\n%%EOF") == 1
+        pdf = PdfReader(io.BytesIO(data))
+        if pdf.metadata is None or pdf.metadata.creator != MAKER or data.count(b"\n%%EOF") != 1:
+            return False
+        return all(note.get_object()["/Subtype"] == "/Link" for page in pdf.pages for note in page.annotations or ())
     except Exception:  # pypdf fails on a damaged file in ways of its own
         return False
 
@@ -40,8 +48,7 @@ def is_own_paper(path: Path) -> bool:
         return False
     if data.startswith(b"%PDF"):
         return _is_own_pdf(data)
-    if path.suffix.lower() == ".html":
-        return f'<meta name="generator" content="{MAKER}">'.encode("ascii") in data[:200]
+    data = data.removesuffix(_END_OF_COMMENT)
     text = data.rpartition(_CHECK)[0]
     return data == text + _check_line(text)
 
