@@ -1,10 +1,11 @@
 """The folder beside an event, which holds its papers."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from tcs.support.own_files import is_own_paper
-from tcs.support.problems import refuse
+from tcs.support.files import patiently
+from tcs.support.problems import Problem, raise_any
 
 SUFFIX, GAMES_FOLDER = ".tcs", "secret-games"
 
@@ -15,24 +16,19 @@ def folder_of(path: Path) -> Path:
 
 def papers_of_a_result(path: Path, round_number: int, table: int) -> Iterator[Path]:
     """The papers that may state one table's result, or rest on it."""
-    patterns = (f"result-{table}.*", f"secret/table-{table}[ab]-*/ledger.*")
-    for pattern in (
-        *(f"round-{round_number}/{each}" for each in patterns),
-        "standings.*",
-        "bracket.*",
-        "report.*",
-        "site.html",
-    ):
-        yield from folder_of(path).glob(pattern)
+    of_the_round = (f"round-{round_number}/result-{table}", f"round-{round_number}/secret/table-{table}[ab]-*/ledger")
+    for stem in (*of_the_round, "standings", "bracket", "report", "site"):
+        for suffix in (".pdf", ".html"):
+            yield from folder_of(path).glob(stem + suffix)
 
 
-def withdraw(papers: Iterable[Path]) -> list[Path]:
-    """Delete those of these papers that are as tcs printed them, and give them."""
-    own = list(filter(is_own_paper, sorted(set(papers))))
-    for paper in own:
+def delete(papers: Iterable[Path]) -> None:
+    """Delete the papers that a change has outdated. Call this only once the change is saved."""
+    problems = []
+    for paper in papers:
         try:
-            paper.unlink()
+            patiently(partial(paper.unlink, missing_ok=True))
         except OSError:
-            message = "This paper would no longer be true, and it cannot be deleted. The event was not changed."
-            raise refuse(message, "Close it or move it away, and try again.", file=paper) from None
-    return own
+            message = "The change was saved, but this paper is now out of date, and it cannot be deleted."
+            problems.append(Problem(message, "Close it, and delete it yourself.", file=str(paper)))
+    raise_any(problems)

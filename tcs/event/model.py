@@ -138,6 +138,7 @@ class Pairing:
     outcome: Outcome | None = None
     held: dict[int, Held] = field(default_factory=dict)  # by side
     refereed: str = ""  # a key of Event.refereed, if it has been opened as a game that tcs referees
+    answers: dict[str, str] = field(default_factory=dict)  # what became of each orders workbook, by its key
 
     @property
     def is_bye(self) -> bool:
@@ -197,6 +198,7 @@ class Round:
     results_seen: int  # how many results had been filed when it was paired
     started: datetime | None = None  # None until it is published
     contenders: Sequence[Entrant] = ()  # for the first round of a top cut, those whom it was made from
+    posted_turns: Sequence[int] = ()  # in the order that they were sent out
 
     @property
     def knockout_name(self) -> str | None:
@@ -302,6 +304,10 @@ class Event:
     workbooks: Workbooks = field(default_factory=Workbooks)
     refereed: Shelf = field(default_factory=Shelf)  # each is a game's file, with those of rounds that were taken back
     last_number: int = 0  # that an entrant has had. None is given twice
+    # The numbers of forfeits that rank as they did before release 3.0: with no margin, and level with a knock-out loss.
+    lenient_forfeits: list[int] = field(default_factory=list)
+    disputed_entries: list[str] = field(default_factory=list)  # keys of workbooks refused as a player's second
+    revealed_in: list[str] = field(default_factory=list)  # the paths of files that were written with the fleet lists
 
     def note(self, text: str, result: int | None = None) -> str:
         self.log.append(LogLine(now(), text, result))

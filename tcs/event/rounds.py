@@ -38,6 +38,13 @@ def is_over(event: Event) -> bool:
     return next_stage(event) is None and not event.missing and not event.round().undecided
 
 
+def end_leniency(event: Event) -> None:
+    """Rank every forfeit by today's rule, once no final standings or top cut rest on the earlier one."""
+    if event.lenient_forfeits and not event.stage(ELIMINATION) and next_stage(event):
+        event.lenient_forfeits = []
+        event.note("The event goes on, so the forfeits that an earlier tcs filed now have a margin, as any other has.")
+
+
 def _history(rounds: Sequence[Round], players: Sequence[Entrant]) -> set[Edge]:
     """The games that these players have had with each other, by their places. The place after the last is the bye."""
     places = {entrant: place for place, entrant in enumerate(players)}

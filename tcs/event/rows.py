@@ -1,6 +1,7 @@
 """The event file's tables, and an event as their rows. Exact figures are stored as text, such as 21/2."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
 from dataclasses import astuple, fields
 from datetime import datetime
@@ -12,7 +13,7 @@ from tcs.rules import scenario_file
 from tcs.scoring.ending import ENDINGS
 from tcs.ships.livery import Livery
 
-VERSION = 2
+VERSION = 3
 SCHEMA = """
 CREATE TABLE workbook (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE refereed (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
@@ -30,16 +31,19 @@ CREATE TABLE result (
 );
 CREATE TABLE round (
     number INTEGER PRIMARY KEY, stage TEXT NOT NULL, field TEXT NOT NULL, minutes INTEGER NOT NULL,
-    results_seen INTEGER NOT NULL, started TEXT, contenders TEXT NOT NULL
+    results_seen INTEGER NOT NULL, started TEXT, contenders TEXT NOT NULL, posted_turns TEXT NOT NULL
 );
 CREATE TABLE game (
     key TEXT PRIMARY KEY, round INTEGER NOT NULL, slot INTEGER NOT NULL, table_number INTEGER,
-    a INTEGER NOT NULL, b INTEGER, result INTEGER, held TEXT NOT NULL, refereed TEXT NOT NULL
+    a INTEGER NOT NULL, b INTEGER, result INTEGER, held TEXT NOT NULL, refereed TEXT NOT NULL,
+    answers TEXT NOT NULL
 );
 CREATE TABLE log (number INTEGER PRIMARY KEY, at TEXT NOT NULL, text TEXT NOT NULL, result INTEGER);
 """
 # Each table but the two of files, and its first column, which is its key.
 KEYS = {"setting": "key", "entrant": "number", "result": "number", "round": "number", "game": "key", "log": "number"}
+# What an event keeps in the table of settings, besides its settings.
+_KEPT_WITH_SETTINGS = ("last_number", "lenient_forfeits", "disputed_entries", "revealed_in")
 Row = tuple[Any, ...]
 
 
@@ -57,18 +61,20 @@ def _result_row(o: Outcome) -> Row:
 
 def _round_row(r: Round) -> Row:
     field, contenders = (json.dumps([entrant.number for entrant in each]) for each in (r.field, r.contenders))
-    return (r.number, r.stage, field, r.minutes, r.results_seen, r.started and r.started.isoformat(), contenders)
+    started = r.started and r.started.isoformat()
+    return (r.number, r.stage, field, r.minutes, r.results_seen, started, contenders, json.dumps(r.posted_turns))
 
 
 def _game_row(round_: Round, game: Pairing) -> Row:
     a, b, *_ = *(entrant.number for entrant in game.entrants), None
     play = (game.outcome.number if game.outcome else None, json.dumps(game.held), game.refereed)
-    return (f"{round_.number}.{game.slot}", round_.number, game.slot, game.table, a, b, *play)
+    return (f"{round_.number}.{game.slot}", round_.number, game.slot, game.table, a, b, *play, json.dumps(game.answers))
 
 
 def to_rows(event: Event) -> dict[str, set[Row]]:
     settings = {field.name: getattr(event.settings, field.name) for field in fields(Settings)}
-    settings |= {"scenario": scenario_file.to_json(event.settings.scenario), "last_number": event.last_number}
+    settings["scenario"] = scenario_file.to_json(event.settings.scenario)
+    settings |= {name: getattr(event, name) for name in _KEPT_WITH_SETTINGS}
     return {
         "setting": {(key, json.dumps(value)) for key, value in settings.items()},
         "entrant": set(map(_entrant_row, event.entrants)),
@@ -99,24 +105,29 @@ def _entrant(row: Row) -> Entrant:
 
 
 def _round(row: Row, entrants: Mapping[int, Entrant]) -> Round:
-    number, stage, field, minutes, results_seen, started, contenders = row
+    number, stage, field, minutes, results_seen, started, contenders, posted_turns = row
     field, contenders = ([entrants[each] for each in json.loads(numbers)] for numbers in (field, contenders))
     started = started and datetime.fromisoformat(started)
-    return Round(number, stage, field, [], minutes, results_seen, started, contenders)
+    return Round(number, stage, field, [], minutes, results_seen, started, contenders, json.loads(posted_turns))
+
+
+def read_rows(database: sqlite3.Connection) -> dict[str, list[Row]]:
+    return {table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall() for table, key in KEYS.items()}
 
 
 def from_rows(rows: Mapping[str, list[Row]]) -> Event:
     """The event that these rows store. Each table's rows are in the order of its key."""
     stored = {key: json.loads(text) for key, text in rows["setting"]}
     stored.update(scenario=scenario_file.from_json(stored["scenario"], CHOSEN_BY), order=tuple(stored["order"]))
-    last_number = stored.pop("last_number")
+    kept = {name: stored.pop(name) for name in _KEPT_WITH_SETTINGS}
     entrants = {row[0]: _entrant(row) for row in rows["entrant"]}
     outcomes = {row[0]: _outcome(row) for row in rows["result"]}
     rounds = {row[0]: _round(row, entrants) for row in rows["round"]}
-    for _, number, slot, table, a, b, result, held, refereed in sorted(rows["game"], key=lambda row: row[1:3]):
+    for _, number, slot, table, a, b, result, held, refereed, answers in sorted(rows["game"], key=lambda row: row[1:3]):
         seated = tuple(entrants[seat] for seat in (a, b) if seat is not None)
         by_side = {int(side): Held(*each) for side, each in json.loads(held).items()}
-        rounds[number].games.append(Pairing(slot, table, seated, result and outcomes[result], by_side, refereed))
+        game = Pairing(slot, table, seated, result and outcomes[result], by_side, refereed, json.loads(answers))
+        rounds[number].games.append(game)
     log = [LogLine(datetime.fromisoformat(at), text, result) for _, at, text, result in rows["log"]]
     lists = list(entrants.values()), list(rounds.values()), list(outcomes.values()), log
-    return Event(Settings(**stored), *lists, last_number=last_number)
+    return Event(Settings(**stored), *lists, **kept)

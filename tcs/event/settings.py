@@ -43,7 +43,8 @@ def plan(event: Event) -> str:
 def order_in_words(event: Event) -> str:
     criteria = ", then ".join(CRITERIA[name] for name in event.settings.order)
     knockout = event.settings.format == ELIMINATION or event.settings.cut
-    return f"Ranked by {'the elimination round reached, then ' if knockout else ''}{criteria}."
+    lenient = " A forfeit that was filed before tcs 3.0 has no margin here." if event.lenient_forfeits else ""
+    return f"Ranked by {'the elimination round reached, then ' if knockout else ''}{criteria}.{lenient}"
 
 
 def change(event: Event, **choices: Any) -> str:

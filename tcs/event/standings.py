@@ -6,12 +6,15 @@ from fractions import Fraction
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
-from tcs.event.model import ELIMINATION, SWISS, Entrant, Event, Pairing
+from tcs.event.model import ELIMINATION, SWISS, Entrant, Event, Pairing, Round
+from tcs.scoring.ending import FORFEIT
 from tcs.support.figures import fixed, places_to_tell_apart, plain
 
 WIN, DRAW, BYE = 2, 1, 2
 NO_FIGURES_MARGIN = Fraction(-100)
 CHAMPION = "champion"
+# How an entrant did in an elimination round, from worst to best.
+_FORFEITED, _LOST, _DROPPED, _STILL_IN = range(4)
 
 
 class Played(NamedTuple):
@@ -28,7 +31,7 @@ class Standing:
     opponents: int = 0
     knockouts: list[Played] = field(default_factory=list)  # those of a top cut, which do not
     reached: str | None = None  # the last elimination round that it was in, or "champion"
-    depth: int = 0  # in elimination: three times the last round; 1 more if it was not lost, or 2 if still in
+    depth: tuple[int, int] = (0, 0)  # the last elimination round that it was in, and how it did there
     place: int = 0
     shared: bool = False
 
@@ -73,7 +76,22 @@ def _points(game: Played) -> int:
     return {"W": WIN, "D": DRAW, "B": BYE, "L": 0}[game.letter]
 
 
-def played(number: int, game: Pairing, side: int) -> Played | None:
+def _forfeited(event: Event, game: Pairing, side: int) -> bool:
+    """Whether this side has a forfeit that counts against it."""
+    outcome = game.outcome
+    if outcome is None or outcome.number in event.lenient_forfeits:
+        return False
+    return outcome.kind == FORFEIT and outcome.winner != side
+
+
+def _how_it_did(event: Event, round_: Round, game: Pairing, side: int) -> int:
+    entrant = game.entrants[side]
+    if game.goes_on is entrant or game.is_open or game in round_.undecided:
+        return _STILL_IN if entrant.plays else _DROPPED
+    return _FORFEITED if _forfeited(event, game, side) else _LOST
+
+
+def played(event: Event, number: int, game: Pairing, side: int) -> Played | None:
     """A game as one entrant had it; None while it has no result."""
     if game.is_bye:
         return Played(number, None, "B", None)
@@ -85,7 +103,9 @@ def played(number: int, game: Pairing, side: int) -> Played | None:
         # Whoever concedes while ahead on the figures gains nothing by it, and costs the winner nothing.
         margin = outcome.counted[1 - side] - outcome.counted[side]
         margin = max(margin, Fraction(0)) if letter == "W" else min(margin, Fraction(0))
-    elif letter == "L" and outcome.kind != "forfeit":
+    elif _forfeited(event, game, side):
+        margin = NO_FIGURES_MARGIN - outcome.penalties[side]  # as if the whole fleet were lost for nothing
+    elif letter == "L" and outcome.kind != FORFEIT:
         margin = NO_FIGURES_MARGIN
     return Played(number, game.entrants[1 - side], letter, margin)
 
@@ -108,10 +128,9 @@ def standings(event: Event, *, before_the_cut: bool = False) -> list[Standing]:
         for game in round_.games:
             for side, entrant in enumerate(game.entrants):
                 seated.add(entrant)
-                result = played(round_.number, game, side)
+                result = played(event, round_.number, game, side)
                 if round_.stage == ELIMINATION:
-                    still_in = game.goes_on is entrant or game.is_open or game in round_.undecided
-                    found[entrant].depth = 3 * round_.number + (0 if not still_in else 2 if entrant.plays else 1)
+                    found[entrant].depth = (round_.number, _how_it_did(event, round_, game, side))
                     found[entrant].reached = round_.knockout_name
                 if result and round_.stage == event.settings.format:
                     found[entrant].games.append(result)

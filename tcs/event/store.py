@@ -6,17 +6,19 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from tcs.event import folder, migration
+from tcs.event import folder, migration, old_games, rounds
 from tcs.event.folder import SUFFIX
 from tcs.event.model import Event, Shelf, Workbooks
-from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, to_rows
+from tcs.event.rows import KEYS, SCHEMA, VERSION, Row, from_rows, read_rows, to_rows
 from tcs.support.database import SPOILT, FileKind
 from tcs.support.figures import listed
 from tcs.support.files import is_file
+from tcs.support.own_files import is_own_paper
 from tcs.support.problems import InputError
 
 _OTHER_FILE_CURE = "Give an event's own file, which ends in .tcs, or start a new event."
-_FILE = FileKind("event", "an event", b"TCSE", VERSION, SCHEMA, _OTHER_FILE_CURE, {1: migration.from_format_1})
+_MIGRATIONS = {1: migration.from_format_1, 2: migration.from_format_2}
+_FILE = FileKind("event", "an event", b"TCSE", VERSION, SCHEMA, _OTHER_FILE_CURE, _MIGRATIONS)
 
 
 def with_suffix(path: Path) -> Path:
@@ -48,7 +50,7 @@ def _fetch(database: sqlite3.Connection, path: Path, table: str, key: str) -> by
 
 
 def _fetch_later(path: Path, table: str, key: str) -> bytes:
-    with _FILE.transaction(path, migrates=table != "workbook") as database:
+    with _FILE.transaction(path, migrates=False) as database:
         return _fetch(database, path, table, key)
 
 
@@ -57,7 +59,7 @@ def _fetch_by(event: Event, fetch: Callable[[str, str], bytes]) -> None:
 
 
 def _load(database: sqlite3.Connection, path: Path) -> Event:
-    rows = {table: database.execute(f"SELECT * FROM {table} ORDER BY {key}").fetchall() for table, key in KEYS.items()}
+    rows = read_rows(database)
     try:
         event = from_rows(rows)
     except (InputError, *SPOILT):
@@ -66,7 +68,8 @@ def _load(database: sqlite3.Connection, path: Path) -> Event:
         frozenset(key for (key,) in database.execute(f"SELECT hash FROM {table}")) for table in ("workbook", "refereed")
     )
     event.workbooks, event.refereed = Workbooks(stored=workbooks), Shelf(stored=games)
-    _fetch_by(event, partial(_fetch_later, path))
+    # A second connection would not see a migration, and might have to wait for this one.
+    _fetch_by(event, partial(_fetch, database, path))
     return event
 
 
@@ -81,12 +84,20 @@ def _save(database: sqlite3.Connection, before: Mapping[str, set[Row]], event: E
 
 def load(path: Path) -> Event:
     with _FILE.transaction(path) as database:
-        return _load(database, path)
+        event = _load(database, path)
+        old_games.take_in(event, path)
+    _fetch_by(event, partial(_fetch_later, path))
+    return event
 
 
 def snapshot(path: Path) -> bytes:
-    """The whole file, as it is between two changes."""
-    return _FILE.snapshot(path)
+    """The whole file, as it is between two changes, with any games that are still beside it."""
+    with _FILE.opened(_FILE.snapshot(path), path) as copy:
+        event = _load(copy, path)
+        before = to_rows(event)
+        old_games.take_in(event, path)
+        _save(copy, before, event)
+        return copy.serialize()
 
 
 def _results(event: Event) -> set[tuple[int, int, int]]:
@@ -98,19 +109,18 @@ def _results(event: Event) -> set[tuple[int, int, int]]:
 def changing(path: Path) -> Iterator[Event]:
     """The event, with other writers kept waiting. All of the block's changes are on the disk when it ends, or none.
 
-    Papers in the event's folder go too, if they state a result that no longer stands or lists that are secret again.
+    Once they are, the papers in the event's folder that state an overturned result are deleted.
     """
     with _FILE.transaction(path, writes=True) as database:
         event = _load(database, path)
-        before, results, was_revealed = to_rows(event), _results(event), event.settings.revealed
-        # A second connection would not see a migration, and might have to wait for this one.
-        _fetch_by(event, partial(_fetch, database, path))
+        before, results = to_rows(event), _results(event)
+        old_games.take_in(event, path)
         yield event
+        rounds.end_leniency(event)
         overturned = results - _results(event)
-        untrue = [paper for number, table, _ in overturned for paper in folder.papers_of_a_result(path, number, table)]
-        if was_revealed and not event.settings.revealed:
-            untrue += folder.folder_of(path).glob("report.*")
-        if gone := folder.withdraw(untrue):
-            event.note(f"Deleted {listed(paper.name for paper in gone)}, which must be printed again.")
+        untrue = {paper for number, table, _ in overturned for paper in folder.papers_of_a_result(path, number, table)}
+        if untrue:
+            event.note(f"No longer true, and to be printed again: {listed(paper.name for paper in sorted(untrue))}.")
         _save(database, before, event)
     _fetch_by(event, partial(_fetch_later, path))
+    folder.delete(paper for paper in sorted(untrue) if is_own_paper(paper))

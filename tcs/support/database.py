@@ -114,7 +114,7 @@ class FileKind:
         for version in range(_marks(database)[1], self.version):
             try:
                 self.migrations[version](database, path)
-            except SPOILT:
+            except (InputError, *SPOILT):
                 raise self.damaged(path) from None
             database.execute(f"PRAGMA user_version = {version + 1}")
 

@@ -1,5 +1,6 @@
 """Events played in memory, with entrants that need no workbook."""
 
+import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +13,15 @@ from tcs.ships.livery import Livery
 from tests.support import bare, write_fleet
 
 VERSION_1 = Path(__file__).parent / "version-1.tcs"
+
+
+def unpack_release_2():
+    """Put here the events that release 2.0 wrote.
+
+    In three, Ann won and then forfeited. In two more a turn has been posted, and Ann's workbook is here too.
+    """
+    with zipfile.ZipFile(Path(__file__).parent / "release-2.zip") as archive:
+        archive.extractall()
 
 
 def join(event, name, errors=0):

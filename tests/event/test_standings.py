@@ -17,8 +17,8 @@ from tests.support import problems
         (None, ("automatic", 1), (0, -100), (2, None)),
         ((10, 40), ("concession", 0), (2, 30), (0, -30)),
         ((40, 10), ("concession", 0), (2, 0), (0, 0)),
-        (None, ("forfeit", 0), (2, None), (0, None)),
-        (None, ("forfeit", None), (0, None), (0, None)),
+        (None, ("forfeit", 0), (2, None), (0, -100)),
+        (None, ("forfeit", None), (0, -100), (0, -100)),
     ],
 )
 def test_points_and_margins_of_one_game(lost, ended, a, b):
