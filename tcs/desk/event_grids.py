@@ -8,7 +8,7 @@ from tcs.desk import match as matches
 from tcs.desk.folder import Desk
 from tcs.desk.match import EventTable, Match
 from tcs.desk.records import key_of
-from tcs.event import returns, store
+from tcs.event import filing, returns, store
 from tcs.event.model import Event, Pairing, Round
 from tcs.event.papers import Papers
 from tcs.printing.render import File
@@ -131,7 +131,8 @@ def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
         if not (found := _game_in(event, match.key, desk.matches.read(match.key))):
             raise _gone()
         round_, game = found
-        told = returns.record_workbooks(event, round_, game, uploads, match.ending, consent)
+        as_shown = consent._replace(drop_ruling=True)  # the grid shows any ruling, so a blank there withdraws it
+        told = filing.file_result(event, round_, game, uploads=uploads, ruling=match.ending, consent=as_shown)
     assert game.outcome is not None and match.table is not None
     match.table.workbooks, match.table.result = list(game.outcome.workbooks or ()), game.outcome.number
     matches.save(desk, match)

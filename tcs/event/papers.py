@@ -16,7 +16,8 @@ from tcs.event import bracket, rounds
 from tcs.event.caveats import caveats
 from tcs.event.entries import registered
 from tcs.event.model import ELIMINATION, Entrant, Event, Pairing, Round
-from tcs.event.returns import rescored, stamp
+from tcs.event.owners import stamp
+from tcs.event.returns import rescored
 from tcs.event.settings import order_in_words, plan
 from tcs.event.site import public_games
 from tcs.event.standings import champion, shown_margins, standings

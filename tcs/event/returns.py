@@ -1,17 +1,16 @@
-"""Damage workbooks that come back from the tables: their stamps, their designs and their scores."""
+"""Damage workbooks that come back from the tables: their designs and their scores."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
 from typing import NamedTuple
 
 from tcs.event.entries import as_entrant, registered
 from tcs.event.model import Entrant, Event, Pairing, Round
 from tcs.event.results import record
 from tcs.legality.findings import DOUBTFUL_SHEET, in_words
-from tcs.scoring.ending import FORFEIT, Ending
+from tcs.scoring.ending import CONCESSION, FORFEIT, Ending
 from tcs.scoring.result import Result, Side
 from tcs.scoring.victory import decided
 from tcs.services.sides import read_side
@@ -19,19 +18,12 @@ from tcs.ships.design import cell_value
 from tcs.ships.fingerprint import choices
 from tcs.ships.fleet import Fleet
 from tcs.support.files import Upload
-from tcs.support.problems import InputError, Problem, Remedy, gather, raise_any, refuse
+from tcs.support.problems import InputError, Problem, Remedy, raise_any
+from tcs.support.text import alphabetical
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.fleet.fields import SHIPS
 
 _MOST_DIFFERENCES = 10
-_STAMPED = ("Event", "Round", "Table", "Entrant", "Opponent")
-
-
-def stamp(event: Event, round_: Round, game: Pairing, entrant: Entrant) -> dict[str, str | int]:
-    """What a damage workbook's Fleet sheet says of its game."""
-    assert game.table is not None
-    title, opponent = f"{event.settings.name} [{event.settings.code}]", game.entrants[entrant is game.entrants[0]]
-    return dict(zip(_STAMPED, (title, round_.number, game.table, entrant.name, opponent.name), strict=True))
 
 
 def returned_entry(event: Event, upload: Upload) -> Entry:
@@ -39,47 +31,10 @@ def returned_entry(event: Event, upload: Upload) -> Entry:
     return entry_from_bytes(upload.data, upload.file).under(event.settings.scenario)
 
 
-def stamped_for(event: Event, round_: Round, entry: Entry) -> Entrant | None:
-    """Whose workbook this is. Raises InputError if it is for another game."""
-    about = entry.about.values
-
-    def wrong(label: str, message: str, fix: str, remedy: Remedy | None = None) -> InputError:
-        return refuse(message, fix, cell=entry.about.cell(label), file=entry.file, remedy=remedy)
-
-    if len(blank := [label for label in _STAMPED if label not in about]) == len(_STAMPED):
-        return None
-    if blank:
-        raise wrong(
-            blank[0], f"The workbook's stamp has lost its {blank[0]}.", "Type it back, or clear the whole stamp."
-        )
-    if event.settings.code not in about["Event"]:
-        raise wrong("Event", f'The workbook is from another event, "{about["Event"]}".', "Use the table's own.")
-    if about["Round"] != round_.number:
-        message = f"The workbook is from round {about['Round']}, and this is round {round_.number}."
-        raise wrong("Round", message, "If it is a late result or a correction, name its round.", Remedy.NAME_THE_ROUND)
-    for game in round_.tables:
-        for entrant, opponent in permutations(game.entrants):
-            if (
-                game.table == about["Table"]
-                and _went_by(entrant, about["Entrant"])
-                and _went_by(opponent, about["Opponent"])
-            ):
-                return entrant
-    message = (
-        f"Round {round_.number} has no game of {about['Entrant']} against {about['Opponent']} at table "
-        f"{about['Table']}."
-    )
-    raise wrong("Table", message, "If the round was paired again, use the workbook from the new pack.")
-
-
-def _went_by(entrant: Entrant, name: str) -> bool:
-    return name.casefold() in (known.casefold() for known in (entrant.name, *entrant.former_names))
-
-
 def differences(accepted: Fleet, returned: Fleet) -> Iterator[Problem]:
     fix = "Put back the registered design, or enter the damage in a fresh workbook from the table's pack."
     old, new = ({ship.name.casefold(): ship.design for ship in f.fighting} for f in (accepted, returned))
-    for name in sorted(old.keys() | new.keys()):
+    for name in sorted(old.keys() | new.keys(), key=alphabetical):
         if name not in new:
             yield Problem(f"The registered class {old[name].name} is missing.", fix)
         elif name not in old:
@@ -124,6 +79,7 @@ class Consent(NamedTuple):
 
     correct: bool = False  # replace a result
     despite_sheets: bool = False  # file a workbook that holds damage which would not be counted
+    drop_ruling: bool = False  # withdraw the ending that the referee gave, and go by the damage
 
 
 NO_CONSENT = Consent()
@@ -140,10 +96,14 @@ def result_of(game: Pairing, sides: Sequence[Side], ruling: Ending | None) -> Re
         raise InputError(replace(problem, message=message, remedy=remedy)) from None
 
 
-def standing_ruling(game: Pairing, sides: Sequence[Side]) -> Ending | None:
-    """The referee's ruling on a table, which stands when its workbooks are corrected unless one admits to an ending."""
-    ruling = game.outcome.ruling if game.outcome else None
-    return ruling if ruling and ruling.kind != FORFEIT and not any(side.admits for side in sides) else None
+def _standing_ruling(game: Pairing, sides: Sequence[Side]) -> Ending | None:
+    """The ending that stands when a table's workbooks are corrected: one that did not come from the workbooks."""
+    old = game.outcome
+    if old is None or old.kind == FORFEIT or any(side.admits for side in sides):
+        return None
+    if old.kind == CONCESSION and (old.is_from_a_game or not old.workbooks):
+        return old.ending
+    return old.ruling
 
 
 def record_sides(
@@ -151,6 +111,8 @@ def record_sides(
 ) -> str:
     """File two scored workbooks. Whatever was not counted in them goes in the log, and in what is returned."""
     a, b = both
+    if ruling is None and not consent.drop_ruling:
+        ruling = _standing_ruling(game, [a.side, b.side])
     is_refiled = game.outcome and game.outcome.workbooks == tuple(event.workbooks.key(r.upload.data) for r in both)
     if not consent.despite_sheets and not is_refiled:
         raise_any(
@@ -181,39 +143,6 @@ def record_sides(
         for remark in remarks:
             event.note(remark)
     return "\n".join([told, *remarks])
-
-
-def scored_pair(event: Event, round_: Round, game: Pairing, uploads: Sequence[Upload]) -> list[Returned]:
-    """Two workbooks for one table, given in either order, in the order of its seats. They need no stamp."""
-    entries = gather(lambda upload: returned_entry(event, upload), uploads)
-    owners = gather(lambda entry: stamped_for(event, round_, entry), entries)
-    for entry, owner in zip(entries, owners, strict=True):
-        if owner and (owner not in game.entrants or owners.count(owner) > 1):
-            message = f"The workbook is that of {owner.name}, and table {game.table} is {game.title}."
-            raise refuse(message, "Give one workbook for each of those two.", file=entry.file)
-
-    fingerprints = {entrant: registered(event, entrant).fleet.fingerprint for entrant in game.entrants}
-
-    def fit(order: tuple[int, int]) -> tuple[int, int]:
-        seated = list(zip(game.entrants, order, strict=True))
-        return sum(owners[n] is e for e, n in seated), sum(
-            entries[n].fleet.fingerprint == fingerprints[e] for e, n in seated
-        )
-
-    seats = zip(game.entrants, max((0, 1), (1, 0), key=fit), strict=True)
-    return gather(lambda seat: Returned(uploads[seat[1]], side_of(event, seat[0], entries[seat[1]])), seats)
-
-
-def record_workbooks(
-    event: Event,
-    round_: Round,
-    game: Pairing,
-    uploads: Sequence[Upload],
-    ruling: Ending | None = None,
-    consent: Consent = NO_CONSENT,
-) -> str:
-    """File two workbooks for one table."""
-    return record_sides(event, round_, game, scored_pair(event, round_, game, uploads), ruling, consent)
 
 
 def rescored(event: Event, game: Pairing) -> Result | None:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tcs.event import entries, results, returns, rounds
+from tcs.event import entries, filing, rounds
 from tcs.event.model import Event
 from tcs.event.settings import new_event
 from tcs.support.files import Upload
@@ -27,8 +27,8 @@ def play_sample_event() -> Event:
         for game in round_.tables:
             a, b = (sample[entrant] for entrant in game.entrants)
             if {f"{a}-damage", f"{b}-damage"} == set(samples.BATTLE):
-                returns.record_workbooks(event, round_, game, [Upload(n, samples.data(n)) for n in samples.BATTLE])
+                filing.file_result(event, round_, game, uploads=[Upload(n, samples.data(n)) for n in samples.BATTLE])
             else:
                 later = Fraction(round_.number - 1)
-                results.record(event, round_, game, (_LOSSES[a] + later, _LOSSES[b] + later))
+                filing.file_result(event, round_, game, lost=(_LOSSES[a] + later, _LOSSES[b] + later))
     return event

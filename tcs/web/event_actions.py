@@ -95,19 +95,15 @@ def _result(event: Event) -> str:
     round_, game = _posted_game(event)
     if _field("ending") not in ("", *ENDINGS):
         abort(400)
-    ended = ENDINGS.get(_field("ending"))
-    typed, uploads = [_field("lost_a"), _field("lost_b")], forms.uploads("files")
-    old = game.outcome if game.outcome and game.outcome.figures == typed else None  # the figures were left as filed
-    if len(uploads) > 2 or (uploads and any(typed) and not old):
-        raise refuse("The figures come from two workbooks or from paper.", "Give the workbooks, or the percentages.")
-    if len(uploads) == 2:
-        return returns.record_workbooks(event, round_, game, uploads, ended, _consent())
-    if uploads:
-        return collecting.file_one_of_two(event, round_, game, uploads[0], ended, _consent())
-    if old or (ended and not any(typed) and not game.outcome):
-        return filing.file_ending(event, round_, game, ended, _consent())
-    lost = results.paper_figures(event, typed) if any(typed) else None
-    return results.record(event, round_, game, lost, ended, correct="correct" in request.form, ruling=ended)
+    ruling, typed = ENDINGS.get(_field("ending")), [_field("lost_a"), _field("lost_b")]
+    # The form starts as filed. Figures that were left alone are not given, and an ending that was blanked is dropped.
+    is_as_filed = game.outcome is not None and game.outcome.figures == typed
+    lost = results.paper_figures(event, typed) if any(typed) and not is_as_filed else None
+    consent = _consent()._replace(drop_ruling=bool(_field("filed_ending")) and ruling is None)
+    uploads = forms.uploads("files")
+    return filing.file_result(
+        event, round_, game, lost=lost, uploads=uploads, ruling=ruling, consent=consent, in_order=False
+    )
 
 
 def _enter(event: Event) -> list[Told]:

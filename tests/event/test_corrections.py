@@ -9,6 +9,7 @@ from tcs.event import entries, rounds, store
 from tests.battles import MISSILES
 from tests.event.support import event_of, report, write_entries
 from tests.support import bare, write_fleet
+from tests.web.support import Client, forms_on, upload, words
 
 SHIPS = [bare(Count=2) | MISSILES]
 
@@ -41,6 +42,74 @@ def test_a_silenced_fleet_is_filed_as_the_loser_until_its_damage_is_corrected(ev
     assert "Ann has no hull left" in event("result", 1, *returned({"Silenced": "yes"})).out
     assert filed() == ("automatic", 1, (0, 50))
     event("result", 1, *returned({"Fuel lost %": 1}), "--correct")
+    assert filed() == ("losses", 0, (0, 50))
+
+
+@pytest.fixture
+def at_the_desk(event, tmp_path):
+    """Sends table 1's form, with these fields changed, and gives the page's words."""
+    client = Client(tmp_path / "desk", tmp_path / "e.tcs")
+    page = f"{client.event_url()}/rounds"
+
+    def send(*files, **typed):
+        form = next(each for each in forms_on(client.get(page)) if each.action.endswith("do/result"))
+        return words(client.post(form.action, page, **form.fields | typed, files=list(map(upload, files))))
+
+    return send
+
+
+def twins(first, second):
+    """Two workbooks with these cells on their Fleet sheets. Only the first has lost a hull."""
+    lost, hurt = {"Ship": "Skiff 1", "Status": "vaporized"}, {"Ship": "Skiff 1", "Fuel lost %": 1}
+    return write_fleet(Path("x.xlsx"), SHIPS, [lost], **first), write_fleet(Path("y.xlsx"), SHIPS, [hurt], **second)
+
+
+@pytest.mark.parametrize("way", ["a command", "the desk", "one at a time"])
+@pytest.mark.parametrize(
+    "names", [({"Player": "bo"}, {"Player": "Ann"}), ({"Name": "Bo"}, {"Name": "Ann"}), ({}, {"Player": "Ann"})]
+)
+def test_like_fleets_are_seated_by_the_names_in_their_workbooks(event, at_the_desk, way, names):
+    bos, anns = twins(*names)
+    if way == "a command":
+        event("result", 1, "--workbooks", bos, anns)
+    elif way == "the desk":
+        at_the_desk(bos, anns)
+    else:
+        at_the_desk(bos), at_the_desk(anns)
+    is_a_guess = way == "one at a time" and not names[0]
+    assert filed() == (None if is_a_guess else ("losses", 0, (0, 50)))
+
+
+def test_like_fleets_are_not_seated_by_a_guess(event, at_the_desk):
+    assert "Nothing says whose" in at_the_desk(*twins({}, {}))
+    assert "both from Ann" in event("result", 1, "--workbooks", *twins({"Player": "Ann"}, {"Player": "Ann"})).err
+    event("set", "--rounds", 2), event("enter", write_fleet(Path("Cy.xlsx"), SHIPS, Name="Third", Player="Cy"))
+    assert "is that of Cy" in event("result", 1, "--workbooks", *twins({"Player": "Cy"}, {"Player": "Ann"})).err
+    assert filed() is None
+
+
+@pytest.mark.parametrize("way", ["a command", "the desk"])
+def test_new_figures_never_drop_an_automatic_victory_that_the_workbooks_showed(event, at_the_desk, way):
+    def correct(a, b, on_losses=False):
+        if way == "a command":
+            event("result", 1, "--lost", a, b, "--correct", *["--on-losses"] * on_losses)
+        else:
+            at_the_desk(lost_a=str(a), lost_b=str(b), ending="losses" * on_losses)
+        return filed()
+
+    event("result", 1, *returned({"Silenced": "yes"}))
+    assert correct(1, 50) == ("automatic", 1, (0, 50))
+    assert correct(60, 50) == correct(1, 50) == ("automatic", 1, (60, 50))
+    assert correct(1, 50, on_losses=True) == ("losses", 0, (1, 50))
+
+
+def test_the_desk_keeps_a_ruling_until_it_is_blanked_and_keeps_the_figures_with_it(event, at_the_desk):
+    event("result", 1, "--lost", 1, 50, "--conceded", "Ann")
+    at_the_desk(lost_a="", lost_b="", ending="automatic-1")
+    assert filed() == ("automatic", 1, (1, 50))
+    at_the_desk(*twins({"Player": "Bo"}, {"Player": "Ann"}))
+    assert filed() == ("automatic", 1, (0, 50))
+    at_the_desk(ending="")
     assert filed() == ("losses", 0, (0, 50))
 
 

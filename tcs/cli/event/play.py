@@ -154,15 +154,9 @@ def result(
     with store.changing(file) as event:
         game = (round_ := event.round(number)).at_table(table)
         ruling = results.named_ending(event, game, automatic, conceded, forfeited, on_losses=on_losses)
+        figures = results.paper_figures(event, lost) if lost else None
         consent = Consent(correct, despite_sheets)
-        if uploads:
-            told = filing.file_pair(event, round_, game, uploads, ruling, consent)
-        elif lost:
-            told = filing.file_figures(event, round_, game, results.paper_figures(event, lost), ruling, consent)
-        elif ruling:
-            told = filing.file_ending(event, round_, game, ruling, consent)
-        else:
-            raise results.not_given()
+        told = filing.file_result(event, round_, game, lost=figures, uploads=uploads, ruling=ruling, consent=consent)
     tell([told])
     advise(event, file)
 
