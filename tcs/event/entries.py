@@ -65,18 +65,22 @@ class LookAlike(NamedTuple):
         return refuse(self.why, fix, file=self.upload.file, remedy=Remedy.NAME_THE_ENTRANT)
 
 
-def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: bool = False) -> list[Told | LookAlike]:
+def enter(
+    event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: bool = False, is_a_folder: bool = False
+) -> list[Told | LookAlike]:
     """What became of each file. One that is refused does not stop the others.
 
     `name` says whose the workbook is, and so settles any doubt. `cautious` is for a front end that can ask with one
-    click: it then doubts every replacement.
+    click: it then doubts every replacement. Only a workbook that is given alone can undo its own replacement.
     """
     if name and len(uploads) > 1:
         raise refuse("A name is for one entrant.", "Give one workbook with it.")
     told: list[Told | LookAlike] = []
     seen: dict[str, str] = {}
+    is_alone = len(uploads) == 1 and (bool(name) or not is_a_folder)
     for upload in uploads:
         try:
+            given = event.workbooks.key(upload.data)
             entry = entry_from_bytes(upload.data, upload.file).under(event.settings.scenario)
             solved, upload = list(solved_figures(entry.fleet)), with_fixed_figures(upload, entry)
             if solved:
@@ -84,11 +88,16 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: 
             raise_any(entry.order_problems(event.settings.scenario))
             who = one_line(name) or entry.fleet.player or entry.name
             old, key = event.named(who), event.workbooks.key(upload.data)
-            was_seen = len(uploads) > 1 and key in event.workbooks and not (old and old.workbook == key)
+            is_registered = old is not None and old.workbook == key
+            was_seen = not is_alone and key in event.workbooks and not is_registered
+            rival = seen.get(who.casefold())
+            if old and not rival and len(uploads) > 1 and given in event.disputed_entries and not is_registered:
+                rival = next((each.file for each in uploads if _file_name(each) == old.file), None)
             if was_seen and (skipped := _already_dealt_with(event, old, key, upload.file)):
                 told.append(skipped)
-            elif old and who.casefold() in seen:
-                told.append(LookAlike(upload, who, old, f"This and {seen[who.casefold()]} are both from {who}."))
+            elif old and rival:
+                told.append(LookAlike(upload, who, old, f"This and {rival} are both from {who}."))
+                event.disputed_entries = sorted({*event.disputed_entries, given})
             elif (cautious or not name) and (doubt := _look_alike(event, who, entry, upload, cautious=cautious)):
                 told.append(doubt)
             else:
@@ -97,6 +106,10 @@ def enter(event: Event, uploads: Sequence[Upload], name: str = "", *, cautious: 
         except InputError as error:
             told.append(error.in_file(upload.file))
     return told
+
+
+def _file_name(upload: Upload) -> str:
+    return one_line(PurePath(upload.file).name)
 
 
 def _already_dealt_with(event: Event, old: Entrant | None, key: str, file: str) -> str | None:
@@ -178,6 +191,7 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
             old.first_workbook, old.workbook = old.first_workbook or old.workbook, event.workbooks.add(upload.data)
             return event.note(f"{old.name} has new standing orders, which apply from the next turn that is played.")
         if event.has_played(old) or event.workbooks[old.workbook] == upload.data:
+            event.workbooks.add(upload.data)  # so that it is known, should its folder be entered after newer orders
             return f"{old.name} is already entered with this fleet{', and has dropped' if old.dropped else ''}."
     if old and accepted and event.has_played(old):
         raise refuse(f"Play has started for {old.name}, so the fleet cannot change.", "The registered one stands.")
@@ -186,7 +200,7 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     verdict = entry.verdict(event.settings.scenario)
     others = [entrant for entrant in event.entrants if entrant is not old]
     livery = _own_livery(entry, old, [entrant.livery for entrant in others])
-    about = (entry.name, one_line(PurePath(upload.file).name), event.workbooks.add(upload.data), fleet.fingerprint)
+    about = (entry.name, _file_name(upload), event.workbooks.add(upload.data), fleet.fingerprint)
     now = f"{entry.name}, {fleet.fingerprint}: {verdict.word}, {verdict.tally}."
     if old is None:
         event.last_number += 1

@@ -15,6 +15,7 @@ from tcs.event import entries, settings, store
 from tcs.event.entries import LookAlike
 from tcs.event.model import CRITERIA, FORMATS
 from tcs.printing.style import PAPERS, read_logo
+from tcs.support.files import is_folder
 
 
 def _settings_options(command: Command) -> Command:
@@ -78,7 +79,7 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
     """
     uploads, errors = read_uploads(paths)
     with store.changing(file) as event:
-        told = entries.enter(event, uploads, name)
+        told = entries.enter(event, uploads, name, is_a_folder=any(map(is_folder, paths)))
     status = tell([*(item.refusal if isinstance(item, LookAlike) else item for item in told), *errors])
     say()
     print_entries(event)
