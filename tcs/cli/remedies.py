@@ -19,6 +19,7 @@ WAYS = {
     Remedy.DECIDE_THE_DRAW: 'Use "tcs event decide".',
     Remedy.DISCARD_THE_RESULTS: "For that, add --discard-results.",
     Remedy.NAME_THE_ROUND: "Give it with --round.",
+    Remedy.NAME_THE_TURN: 'Use "tcs event post", or add --turn N.',
     Remedy.FILE_ONE_TABLE: 'Use "tcs event result" with --workbooks.',
     Remedy.FILE_A_CORRECTION: "For that, add --correct.",
     Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",

@@ -91,11 +91,11 @@ class TableGame:
     def changing(self) -> Iterator[Game]:
         with store.changing(self.path) as event:
             if not (seat := _seat_of(event, self.key)):
-                message = "This game's round has been taken back, so it can be read but not played on."
+                message = "This game's round has been taken back, or its table has a newer game. It can only be read."
                 raise refuse(message, "Open the table's new game.", file=self.path, remedy=Remedy.OPEN_THE_TABLE)
             yield (game := self._game(event))
             told = _follow_the_game(event, *seat, game)
-            event.refereed.added[self.key] = game_store.to_bytes(game)
+            put_back(event, game)
         self.told += told
 
 
@@ -106,6 +106,11 @@ def games_of(event: Event, round_: Round, path: Path) -> Iterator[tuple[Pairing,
         yield pairing, game
 
 
+def put_back(event: Event, game: Game) -> None:
+    """Store a game that has been changed."""
+    event.refereed.added[game.key] = game_store.to_bytes(game)
+
+
 def open_table(event: Event, round_: Round, pairing: Pairing) -> str:
     """The key of a table's game, which is started if it has not been. Designs are hidden until they fire."""
     if not pairing.refereed:
@@ -113,7 +118,8 @@ def open_table(event: Event, round_: Round, pairing: Pairing) -> str:
         players = [Player(each.file, event.workbooks[each.workbook], each.name) for each in pairing.entrants]
         table = Table("", event.settings.code, round_.number, pairing.table, [each.number for each in pairing.entrants])
         game = referee.new_game(players, event.settings.scenario, hides=True, table=table)
-        pairing.refereed, event.refereed.added[game.key] = game.key, game_store.to_bytes(game)
+        pairing.refereed = game.key
+        put_back(event, game)
         event.note(f"Round {round_.number}, table {pairing.table}: opened as a refereed game.")
     return pairing.refereed
 
@@ -125,7 +131,7 @@ def clear_table(event: Event, round_: Round, pairing: Pairing, path: Path) -> st
         game = game_store.from_bytes(event.refereed[pairing.refereed], path)
         if game.is_over:
             told += f" Its game goes on. {referee.undo(game)}"
-            event.refereed.added[game.key] = game_store.to_bytes(game)
+            put_back(event, game)
     return told
 
 

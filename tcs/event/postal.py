@@ -1,27 +1,35 @@
-"""A round by post: sending out every table's files, filing what comes back, and playing the turn at every table."""
+"""A round by post: sending out every table's files, and playing the turn that they were for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from tcs.event import store
 from tcs.event.games import TableGame, games_of, open_table
 from tcs.event.model import Event, Pairing, Round
 from tcs.game import post, referee, reports
-from tcs.game.board import entry_of, labels_of
-from tcs.game.model import Game, OrderWords
+from tcs.game.board import labels_of
+from tcs.game.model import Game
 from tcs.game.plans import ready_to_play
-from tcs.support.figures import counted, listed
-from tcs.support.files import Upload, safe_name
-from tcs.support.problems import InputError, Told, refuse
+from tcs.support.figures import listed
+from tcs.support.files import safe_name
+from tcs.support.problems import InputError, Remedy, Told, refuse
 
 
-def _with_games_opened(path: Path, number: int | None) -> tuple[Event, Round]:
-    """The event, with a game at every table of the round that has no result."""
-    with store.changing(path) as event:
-        round_ = event.round(number)
-        for pairing in (each for each in round_.tables if each.is_open):
+class Mail(NamedTuple):
+    round: int
+    turn: int | None  # that its workbooks are for: the earliest, if the tables are not level
+    files: dict[PurePath, bytes]
+
+
+class _NotDue(Exception):
+    """A table has no need of the turn. This ends its transaction with nothing saved."""
+
+
+def _open_games(event: Event, round_: Round) -> None:
+    for pairing in round_.tables:
+        if pairing.is_open:
             open_table(event, round_, pairing)
-    return (event := store.load(path)), event.round(round_.number)
 
 
 def _files_of(round_: Round, pairing: Pairing, game: Game) -> Iterator[tuple[PurePath, bytes]]:
@@ -36,89 +44,80 @@ def _files_of(round_: Round, pairing: Pairing, game: Game) -> Iterator[tuple[Pur
             yield own / f"{name}-turn-{game.turn + 1}-orders.xlsx", post.orders_workbook(game, side)
 
 
-def mail(path: Path, number: int | None = None) -> dict[PurePath, bytes]:
+def mail(path: Path, number: int | None = None) -> Mail:
     """Every table's public report, and each player's report and orders workbook, by their paths."""
-    event, round_ = _with_games_opened(path, number)
-    playing = ((pairing, game) for pairing, game in games_of(event, round_, path) if pairing.is_open or game.is_over)
-    if not (files := {name: data for each in playing for name, data in _files_of(round_, *each)}):
+    with store.changing(path) as event:
+        round_ = event.round(number)
+        _open_games(event, round_)
+    playing = [(pairing, game) for pairing, game in games_of(event, round_, path) if pairing.is_open or game.is_over]
+    if not playing:
         raise refuse(
             f"Every table of round {round_.number} has a result, and none had a game.", "There is nothing to post."
         )
-    return files
+    files = {name: data for each in playing for name, data in _files_of(round_, *each)}
+    return Mail(round_.number, min((game.turn + 1 for _, game in playing if not game.is_over), default=None), files)
 
 
-def who_is_awaited(event: Event, round_: Round, path: Path) -> str:
-    playing = [(pairing, game) for pairing, game in games_of(event, round_, path) if pairing.is_open]
-    silent = [f"{name} (table {pairing.table})" for pairing, game in playing for name in reports.yet_to_answer(game)]
-    return f"Not yet answered: {listed(silent)}." if silent else "Everyone has answered." if playing else ""
+def note_as_posted(path: Path, sent: Mail) -> None:
+    """Call this once the mail is written. Its turn is then the one to play."""
+    with store.changing(path) as event:
+        round_ = event.round(sent.round)
+        if sent.turn and [sent.turn] != round_.posted_turns[-1:]:
+            round_.posted_turns = [*round_.posted_turns, sent.turn]
+            event.note(f"Round {round_.number}: posted turn {sent.turn}.")
 
 
-def _one_answer(game: Game, side: int, uploads: Sequence[Upload]) -> Upload:
-    """Of the workbooks for one seat, the one that was filled in. A copy that is as it was posted gives way to it."""
-    fleet, by_orders = entry_of(game.players[side]).fleet, dict[str, Upload]()
-
-    def text(words: OrderWords) -> str:
-        return repr([sorted(row.items()) for row in words])
-
-    for upload in uploads:
-        by_orders.setdefault(text(referee.words_of(post.received_orders(game, side, upload), fleet)), upload)
-    unfiled = game.turns[-1].decisions.orders[side] if game.turns else game.standing[side]
-    for as_it_was in (unfiled, game.coming_orders(side)):
-        if len(by_orders) > 1:
-            by_orders.pop(text(as_it_was), None)
-    if len(by_orders) > 1:
-        message = (
-            f"{listed(each.file for each in by_orders.values())} give different orders for {labels_of(game)[side]}."
-        )
-        raise refuse(message, "Neither was filed. Give the right one alone.")
-    return next(iter(by_orders.values()))
+def _last_posted(event: Event, round_: Round, path: Path) -> int:
+    """Where the event has no record of a posting, it is the earliest turn that anyone has answered."""
+    if not round_.posted_turns:
+        playing = (game for pairing, game in games_of(event, round_, path) if pairing.is_open)
+        answered = [game.turn + 1 for game in playing if game.filed != [None, None]]
+        if not answered:
+            message = f"The event has no record that a turn of round {round_.number} was posted."
+            raise refuse(message, "Post it first, or name the turn to play.", remedy=Remedy.NAME_THE_TURN)
+        round_.posted_turns = [min(answered)]
+    return round_.posted_turns[-1]
 
 
-def file_orders(path: Path, uploads: Sequence[Upload], number: int | None = None) -> list[Told]:
-    """File each returned workbook at its own table, and say who has not answered."""
-    round_ = (event := store.load(path)).round(number)
-    seats = {post.code_of(game): (pairing, game) for pairing, game in games_of(event, round_, path)}
-    answers, told, old = dict[tuple[str, int], list[Upload]](), list[Told](), 0
-    for upload in uploads:
-        try:
-            if not (stamp := post.stamp_in(upload)):
-                fix = "Have the player fill in the workbook that was posted, or file it at that table's game."
-                raise refuse("This is no orders workbook that tcs posted, so it names no table.", fix, file=upload.file)
-            if stamp.code not in seats:
-                message = f"These orders are for no game of round {round_.number}."
-                raise refuse(message, "Check the round and the event.", file=upload.file)
-            if (seat := seats[stamp.code])[0].is_open and stamp.turn > seat[1].turn:
-                answers.setdefault((stamp.code, stamp.side), []).append(upload)
-            elif len(uploads) == 1:
-                message = f"These orders are for turn {stamp.turn}, which table {seat[0].table} has finished with."
-                raise refuse(message, "Ask for the latest workbook.", file=upload.file)
-            else:
-                old += 1
-        except InputError as error:
-            told.append(error)
-    for (code, side), its in sorted(answers.items(), key=lambda item: (seats[item[0][0]][0].slot, item[0][1])):
-        try:
-            with TableGame(path, seats[code][0].refereed).changing() as game:
-                orders = post.received_orders(game, side, _one_answer(game, side, its))
-                said = referee.file_orders(game, side, orders)
-            told.append(f"Table {seats[code][0].table}: {said}")
-        except InputError as error:
-            told.append(error)
-    told += [f"Passed over {counted(old, 'workbook')} for turns that have been played."] if old else []
-    return [*told, who_is_awaited(event := store.load(path), event.round(round_.number), path)]
+def play_turn(path: Path, number: int | None = None, turn: int | None = None) -> list[Told]:
+    """Play one turn at the tables that lack it: the last that was posted, unless one is named.
 
-
-def play_turn(path: Path, number: int | None = None) -> list[Told]:
-    """Play the coming turn at every table that has no result. Each is saved, and files its result, by itself."""
-    _, round_ = _with_games_opened(path, number)
+    Each table is saved, and files its result, by itself. So this can be run again after a crash.
+    """
+    if turn is not None and turn < 1:
+        raise refuse(f"There is no turn {turn}.", "The first is turn 1.")
+    with store.changing(path) as event:
+        round_ = event.round(number)
+        pairings = [each for each in round_.tables if each.is_open]
+        if not pairings:
+            return [f"Every table of round {round_.number} has a result."]
+        turn = turn or _last_posted(event, round_, path)
+        _open_games(event, round_)
     told: list[Told] = []
-    for pairing in (each for each in round_.tables if each.is_open):
+    not_due = 0
+    for pairing in pairings:
         try:
-            with ready_to_play(home := TableGame(path, pairing.refereed)) as game:
-                silent = reports.yet_to_answer(game)
-                referee.play_turn(game)
-            standing = f" Standing orders applied for {listed(silent)}." if silent else ""
-            told += [f"Table {pairing.table}: played turn {game.turn}.{standing}", *home.told]
+            told += _play_at(TableGame(path, pairing.refereed), pairing, turn)
+        except _NotDue as why:
+            told.append(str(why))
+            not_due += 1
         except InputError as error:
             told.append(error)
-    return told or [f"Every table of round {round_.number} has a result."]
+    if not_due == len(pairings):
+        told.append("Nothing was played. To go on, post the next turn.")
+    return told
+
+
+def _play_at(home: TableGame, pairing: Pairing, turn: int) -> list[Told]:
+    with ready_to_play(home) as game:
+        if game.turn >= turn:
+            raise _NotDue(f"Table {pairing.table} has already played turn {turn}.")
+        if game.is_over or (game.terms and game.terms.overruled_by):
+            raise _NotDue(f"Table {pairing.table} has a result.")
+        if game.turn + 1 < turn:
+            message = f"Table {pairing.table} has yet to play turn {game.turn + 1}, so it cannot play turn {turn}."
+            raise refuse(message, f"Post it again, or name turn {game.turn + 1}.", remedy=Remedy.NAME_THE_TURN)
+        silent = reports.yet_to_answer(game)
+        referee.play_turn(game)
+    standing = f" Standing orders applied for {listed(silent)}." if silent else ""
+    return [f"Table {pairing.table}: played turn {turn}.{standing}", *home.told]

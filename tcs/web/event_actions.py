@@ -12,7 +12,7 @@ from tcs.desk import match as matches
 from tcs.desk.games import table_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
-from tcs.event import collecting, entries, filing, games, postal, results, returns, rounds, settings, store
+from tcs.event import collecting, entries, filing, games, inbox, postal, results, returns, rounds, settings, store
 from tcs.event.lengths import minutes_of
 from tcs.event.model import SWISS, Entrant, Event, Pairing, Round
 from tcs.printing.render import File
@@ -199,13 +199,16 @@ def by_post(key: str, step: str) -> Any:
     event, number = store.load(path := desk().event_path(key)), forms.whole("round")
     refuse_if_changed(request.form.get("seen"), seen_key(event, step, request.form))
     if step == "mail":
-        files = (File(name, data) for name, data in postal.mail(path, number).items())
-        return forms.send(files, f"{safe_name(event.settings.name)}-round-{number}-post")
-    forms.tell(
-        postal.play_turn(path, number)
-        if step == "turn"
-        else postal.file_orders(path, forms.required_uploads("files"), number)
-    )
+        mail = postal.mail(path, number)
+        files = (File(name, data) for name, data in mail.files.items())
+        download = forms.send(files, f"{safe_name(event.settings.name)}-round-{number}-post")
+        postal.note_as_posted(path, mail)
+        return download
+    if step == "turn":
+        forms.tell(postal.play_turn(path, number, forms.whole("turn")))
+    else:
+        uploads = forms.required_uploads("files")
+        forms.tell(inbox.file_orders(path, uploads, number, is_alone=len(uploads) == 1))
     return redirect(url_for("event.show", key=key, tab="rounds", round=number), 303)
 
 
