@@ -12,7 +12,20 @@ from tcs.desk import match as matches
 from tcs.desk.games import table_key
 from tcs.desk.records import refuse_if_changed
 from tcs.desk.seen import seen_key
-from tcs.event import collecting, entries, filing, games, inbox, postal, results, returns, rounds, settings, store
+from tcs.event import (
+    collecting,
+    entries,
+    filing,
+    fleet_lists,
+    games,
+    inbox,
+    postal,
+    results,
+    returns,
+    rounds,
+    settings,
+    store,
+)
 from tcs.event.lengths import minutes_of
 from tcs.event.model import SWISS, Entrant, Event, Pairing, Round
 from tcs.printing.render import File
@@ -106,12 +119,9 @@ def _result(event: Event) -> str:
     )
 
 
-def _enter(event: Event) -> list[Told]:
-    assert request.view_args is not None
+def _enter(event: Event) -> list[Told | entries.LookAlike]:
     uploads, answers = zip(*map(desk().headings.applied, forms.required_uploads("files")), strict=True)
-    told = [*(each for said in answers for each in said), *entries.enter(event, uploads, _field("name"), cautious=True)]
-    key = request.view_args["key"]
-    return [questions.ask(desk(), key, each) if isinstance(each, entries.LookAlike) else each for each in told]
+    return [*(each for said in answers for each in said), *entries.enter(event, uploads, _field("name"), cautious=True)]
 
 
 def _clear(event: Event) -> str:
@@ -126,7 +136,7 @@ def _waive(event: Event) -> str:
     return entries.waive(event, _posted_entrant(event), _field("reason"), penalty)
 
 
-_ACTIONS: dict[str, Callable[[Event], str | Sequence[Told]]] = {
+_ACTIONS: dict[str, Callable[[Event], str | Sequence[Told | entries.LookAlike]]] = {
     "set": lambda event: settings.change(event, **_choices()),
     "enter": _enter,
     "answer": lambda event: questions.answer(desk(), event, _field("question"), _field("reply"), _field("new_name")),
@@ -157,12 +167,18 @@ _TAB_AFTER |= dict.fromkeys(("enter", "answer", "waive", "drop", "rename", "remo
 def act(key: str, action: str) -> Any:
     if action not in _ACTIONS:
         abort(404)
-    with store.changing(desk().event_path(key)) as event:
+    path = desk().event_path(key)
+    with store.changing(path) as event:
         refuse_if_changed(request.form.get("seen"), seen_key(event, action, request.form))
-        told = _ACTIONS[action](event)
+        done = _ACTIONS[action](event)
+    # Other files change only now that the event is saved.
+    said = [done] if isinstance(done, str) else done
+    told = [questions.ask(desk(), key, each) if isinstance(each, entries.LookAlike) else each for each in said]
     if action == "answer":
         desk().questions.delete(_field("question"))
-    forms.tell([told] if isinstance(told, str) else told, request.form.to_dict())
+    if action == "reveal" and not event.settings.revealed:
+        told += fleet_lists.withdraw(event, path)
+    forms.tell(told, request.form.to_dict())
     number = forms.whole("round") if action in ("file", "result", "clear", "decide") else None
     return redirect(url_for("event.show", key=key, tab=_TAB_AFTER.get(action, "rounds"), round=number), 303)
 

@@ -9,7 +9,7 @@ import click
 from tcs.cli.event.common import event_argument, folder_of, output_option, round_option, tell
 from tcs.cli.outputs import guard, write_together
 from tcs.cli.paper import counter_flags, make_all, print_all, templates_option
-from tcs.event import settings, store
+from tcs.event import fleet_lists, settings, store
 from tcs.event.model import SHEETS
 from tcs.support.files import exists
 
@@ -44,7 +44,10 @@ def print_(file: Path, sheet: str, number: int | None, output: Path | None, temp
     """Print one of the event's sheets or packs."""
     from tcs.event.papers import Papers
 
-    print_all(Papers(store.load(file), templates).named(sheet, number), folder_of(file, output))
+    event, folder = store.load(file), folder_of(file, output)
+    if sheet == "report":
+        fleet_lists.note_files(event, file, [folder / "report.pdf", folder / "report.html"])
+    print_all(Papers(event, templates).named(sheet, number), folder)
 
 
 @click.command("export")
@@ -54,11 +57,13 @@ def export(file: Path, output: Path | None) -> None:
     """Write the standings and results as .xlsx and CSV."""
     from tcs.event.exports import exports
 
-    folder, files = folder_of(file, output), dict(exports(store.load(file)))
+    event, folder = store.load(file), folder_of(file, output)
+    files = dict(exports(event))
     # These would leak lists that are secret again, or keep a caveat that no longer holds.
     outdated = [folder / name for name in ("fleets.csv", "caveats.csv") if name not in files and exists(folder / name)]
     for path in (folder / "standings.xlsx", *outdated):
         guard(path)
+    fleet_lists.note_files(event, file, [folder / name for name in files])
     write_together(folder, files)
     for path in outdated:
         path.unlink()
@@ -67,12 +72,12 @@ def export(file: Path, output: Path | None) -> None:
 
 @click.command("reveal")
 @event_argument
-@click.option("--undo", is_flag=True, help="Make them secret again.")
-def reveal(file: Path, undo: bool) -> None:
+@click.option("--undo", is_flag=True, help="Make them secret again, and withdraw the files that have them.")
+def reveal(file: Path, undo: bool) -> int:
     """Put the fleet lists in the report and the exports."""
     with store.changing(file) as event:
         told = settings.change(event, revealed=not undo)
-    tell([told])
+    return tell([told, *(fleet_lists.withdraw(event, file) if undo else ())])
 
 
 COMMANDS = (kits, print_, export, reveal)
