@@ -42,7 +42,10 @@ def workbooks_in(paths: Sequence[Path]) -> list[Path]:
     """The files, with each folder's workbooks in its place."""
     from tcs.workbook.folders import entries_in
 
-    found = [file for path in without_lock_files(paths) for file in (entries_in(path) if is_folder(path) else [path])]
+    def in_folder(folder: Path) -> list[Path]:  # a seed's battles follow this order, so it is not the reader's alphabet
+        return sorted(entries_in(folder), key=lambda file: (file.name.casefold(), file.name))
+
+    found = [file for path in without_lock_files(paths) for file in (in_folder(path) if is_folder(path) else [path])]
     for file in found:
         note_input(file)
     return found

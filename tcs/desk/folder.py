@@ -15,6 +15,7 @@ from tcs.event.folder import SUFFIX
 from tcs.rules.scenario import Scenario
 from tcs.support.files import read_bytes, safe_name, write_atomically
 from tcs.support.problems import refuse
+from tcs.support.text import alphabetical
 
 _PREFERENCES = key_of("preferences")
 
@@ -67,7 +68,10 @@ class Desk:
 
     def events(self) -> dict[str, Path]:
         """The event that the desk was started with and those in its folder, by their keys."""
-        paths = (*filter(None, [self.event]), *sorted(self.folder.glob(f"*{SUFFIX}")))
+        paths = (
+            *filter(None, [self.event]),
+            *sorted(self.folder.glob(f"*{SUFFIX}"), key=lambda path: alphabetical(path.name)),
+        )
         return {self.event_key(path): path for path in paths}
 
     def event_key(self, path: Path) -> str:

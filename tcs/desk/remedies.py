@@ -19,6 +19,7 @@ WAYS = {
     Remedy.DECIDE_THE_DRAW: 'Press "goes on" at that table.',
     Remedy.DISCARD_THE_RESULTS: 'For that, tick "Discard its results".',
     Remedy.NAME_THE_ROUND: 'Choose it beside "Show round", and drop the workbook there.',
+    Remedy.NAME_THE_TURN: 'Under "By post", press the first button, or fill in "Turn".',
     Remedy.FILE_ONE_TABLE: 'Open that table, and drop them under "Or its two damage workbooks".',
     Remedy.FILE_A_CORRECTION: 'For that, tick "As corrections", or press "Correct the result" at that table.',
     Remedy.FILE_DESPITE_SHEETS: 'For that, tick "Even if some damage would not count".',

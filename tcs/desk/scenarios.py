@@ -17,7 +17,7 @@ from tcs.rules.scenario_file import bare_name
 from tcs.support.figures import clipped, listed
 from tcs.support.files import Upload, read_bytes, write_atomically
 from tcs.support.problems import InputError, Remedy, refuse
-from tcs.support.text import one_line
+from tcs.support.text import alphabetical, one_line
 from tcs.workbook.entry import Entry
 
 CHOSEN_BY = "chosen at the desk"
@@ -57,7 +57,7 @@ class Scenarios:
             raise error.in_file(path) from None
 
     def _files(self) -> list[str]:
-        return sorted(path.name for path in self._folder.glob("*.toml"))
+        return sorted((path.name for path in self._folder.glob("*.toml")), key=alphabetical)
 
     def own(self) -> dict[str, Scenario]:
         """Those that can be read, by their files."""

@@ -24,7 +24,7 @@ from tcs.printing.style import Style, data_url
 from tcs.ships.usp import tank_profile, usp
 from tcs.support import figures
 from tcs.support.files import read_bytes, shipped
-from tcs.support.own_files import MAKER
+from tcs.support.own_files import MAKER, signed_page
 from tcs.support.problems import refuse
 
 PIXELS_PER_MM = 96 / 25.4
@@ -281,7 +281,7 @@ def rendered(file: File) -> File:
     page = html(document)
     if wants_pdf and (printed := browser.print_to_pdf(page, duplex=document.duplex)):
         return File(file.path, *printed)
-    return File(file.path.with_suffix(".html"), page.encode("utf-8"), warning=pdf_cure())
+    return File(file.path.with_suffix(".html"), signed_page(page), warning=pdf_cure())
 
 
 def bound(path: PurePath, files: Sequence[File], title: str) -> File:
@@ -289,7 +289,7 @@ def bound(path: PurePath, files: Sequence[File], title: str) -> File:
     if all(file.pages for file in files):
         return File(path, *joined([file.data for file in files], title))
     pages = [file.data.decode("utf-8") for file in files if not file.pages]
-    return File(path.with_suffix(".html"), '<div style="break-before: page"></div>'.join(pages).encode("utf-8"))
+    return File(path.with_suffix(".html"), signed_page('<div style="break-before: page"></div>'.join(pages)))
 
 
 def as_files(documents: Iterable[Document], folder: str = "") -> Iterator[File]:

@@ -34,6 +34,7 @@ class Remedy(Enum):
     DECIDE_THE_DRAW = auto()
     DISCARD_THE_RESULTS = auto()
     NAME_THE_ROUND = auto()
+    NAME_THE_TURN = auto()
     FILE_ONE_TABLE = auto()
     FILE_A_CORRECTION = auto()
     FILE_DESPITE_SHEETS = auto()
