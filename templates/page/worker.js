@@ -1,12 +1,13 @@
 // The worker, where Python runs so that the tab never freezes. Each message is a call, and gets one answer.
 let pyodide, tab;
 
+// WebKit lets this worker read no Blob, so there is none here.
 async function unpacked(text) {
   const packed = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
-const asModule = (bytes) => import(new FileReaderSync().readAsDataURL(new Blob([bytes], { type: "text/javascript" })));
+const asModule = (bytes) => import(`data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(bytes))}`);
 
 const calls = {
   async start(packed) {
