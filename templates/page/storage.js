@@ -11,6 +11,7 @@ const storage = {
   database: null, // stays null where the browser refuses
   known: 0, // the number of the last save that this tab has
   hasUnkeptWork: false,
+  hasAskedToPersist: false,
 
   async open() {
     try {
@@ -32,12 +33,20 @@ const storage = {
     document.getElementById("not-kept").hidden = false;
   },
 
+  // Ask the browser never to clear the storage by itself. Some put that to the user, so it waits until there is work.
+  askToPersist() {
+    if (this.hasAskedToPersist) return;
+    this.hasAskedToPersist = true;
+    navigator.storage?.persist?.().catch(() => {});
+  },
+
   // What other tabs have saved, as [name, data, when]. A deleted file has no data.
   async news() {
     try {
       const files = this.database?.transaction("files").objectStore("files");
       const found = files ? await finished(files.index("save").getAll(IDBKeyRange.lowerBound(this.known, true))) : [];
       this.known = found.at(-1)?.save ?? this.known;
+      if (this.known) this.askToPersist();
       return found.map(({ name, data, when }) => [name, data, when]);
     } catch {
       this.giveUp();
@@ -55,6 +64,7 @@ const storage = {
       changes.forEach(([name, data, when]) => files.put({ name, data, when, save: this.known + 1 }));
       await finished(transaction);
       this.known++;
+      this.askToPersist();
     } catch {
       this.giveUp();
       this.hasUnkeptWork = true;
