@@ -1,5 +1,7 @@
 """PDFs by an installed Edge, Chrome or Chromium, for a computer that has no Pango."""
 
+import base64
+import hashlib
 import io
 import os
 import shutil
@@ -12,7 +14,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tcs.support.files import is_file
+from tcs.support.files import is_file, shipped
 from tcs.support.own_files import MAKER
 
 _COMMANDS = (
@@ -36,14 +38,30 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
 )
-# As under WeasyPrint, an organiser's template can neither run a script nor fetch anything.
+_START = """
+addEventListener("load", () => cutWhenFontsAreReady(document.body));
+addEventListener("beforeprint", () => cutIntoPages(document.body));
+"""
+# As under WeasyPrint, an organiser's template can neither run a script of its own nor fetch anything.
 _POLICY = (
     '<!DOCTYPE html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" '
-    "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:\">"
+    "content=\"default-src 'none'; script-src {script}; style-src 'unsafe-inline'; img-src data:; font-src data:\">"
 )
 _PATIENCE_SECONDS = 300
 _SECONDS_AFTER_EXIT = 30  # Edge on Windows may hand the work to another process, and exit at once
 _FAILED: set[str] = set()
+
+
+@cache
+def script() -> str:
+    """What a paper runs in a browser."""
+    return shipped("templates").joinpath("pages.js").read_text(encoding="utf-8") + _START
+
+
+def script_permit() -> str:
+    """What a Content-Security-Policy must list for that script to run."""
+    digest = hashlib.sha256(script().encode("utf-8")).digest()
+    return f"'sha256-{base64.b64encode(digest).decode('ascii')}'"
 
 
 @cache
@@ -69,7 +87,7 @@ def print_to_pdf(html: str, *, duplex: bool) -> tuple[bytes, int] | None:
 def _printed_by(program: str, html: str) -> bytes | None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         page, pdf = Path(folder, "page.html"), Path(folder, "page.pdf")
-        page.write_text(_POLICY + html, encoding="utf-8")
+        page.write_text(_POLICY.format(script=script_permit()) + html, encoding="utf-8")
         command = [program, *_FLAGS, f"--user-data-dir={Path(folder, 'profile')}", f"--print-to-pdf={pdf}"]
         if hasattr(os, "geteuid") and os.geteuid() == 0:  # it will not start as root with its sandbox on
             command.append("--no-sandbox")

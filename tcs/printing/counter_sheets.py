@@ -26,6 +26,7 @@ MOST_OFFSET, MOST_DECOYS, MOST_GROUPS = 5.0, 1_000, 20
 BLEED, MARK_GAP, MARK_LENGTH = 1.5, 0.5, 3.0
 GUTTER = 2 * (BLEED + MARK_GAP) + MARK_LENGTH
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 14.0, 29.0, 32.0
+RULER_GAP, RULER_DEPTH = 12.0, 5.0  # from the last counter to its line, and from that to the foot of its figures
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Page(NamedTuple):
     sheet: int
     counters: list[Placed]
     marks: list[Mark]  # everything, but for the counters that are upside down
+    bottom: float  # of the lowest mark
 
 
 def _grid(options: CounterOptions, style: Style) -> tuple[int, int]:
@@ -160,16 +162,12 @@ def pages(pieces: Sequence[Piece], paint: Paint, options: CounterOptions, style:
             elif options.backs == "duplex":
                 dx, dy = options.offset
                 backs.setdefault(strip, []).append(placed(style.width - x - width + dx, y + dy, piece.back, piece))
-        yield _page(
-            "fold-over" if options.backs == "fold" else "fronts", sheet, list(fronts.values()), paint, options, style
-        )
+        yield _page("fold-over" if options.backs == "fold" else "fronts", sheet, list(fronts.values()), paint, options)
         if backs:
-            yield _page("backs", sheet, list(backs.values()), paint, options, style)
+            yield _page("backs", sheet, list(backs.values()), paint, options)
 
 
-def _page(
-    side: str, sheet: int, strips: list[list[Placed]], paint: Paint, options: CounterOptions, style: Style
-) -> Page:
+def _page(side: str, sheet: int, strips: list[list[Placed]], paint: Paint, options: CounterOptions) -> Page:
     width, height = options.shape
     counters = [counter for strip in strips for counter in strip]
     grounds: list[Mark] = []
@@ -184,8 +182,10 @@ def _page(
     guides = [mark for strip in strips for mark in _cutting_marks(strip, width, height, fold=side == "fold-over")]
     grounds += (Box(c.x, c.y, width, height, paint.ground) for c in counters if not paint.ink_saving)
     upright = (moved(mark, c.x, c.y) for c in counters if not c.upside_down for mark in c.marks)
-    marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, style.height - 15)), 2 * height + GUTTER)
-    return Page(side, sheet, counters, marks)
+    # The ruler follows the counters, since some browsers cannot print near the foot of the paper.
+    ruler_y = max(counter.y for counter in counters) + height + RULER_GAP
+    marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, ruler_y)), 2 * height + GUTTER)
+    return Page(side, sheet, counters, marks, ruler_y + RULER_DEPTH)
 
 
 def _cutting_marks(strip: Sequence[Placed], width: float, height: float, *, fold: bool) -> Iterator[Mark]:

@@ -192,12 +192,14 @@ def _inline_asset(name: str, templates: Path | None) -> str:
 
 
 def html(document: Document, *, standalone: bool = True) -> str:
-    """A standalone page carries its fonts inside it."""
+    """A standalone page is for a browser. It carries its fonts, and the script that cuts it into pages."""
     style = document.style
     asset = partial(_inline_asset, templates=style.templates) if standalone else lambda name: _SCHEME + name
     try:
         template = environment(style.templates).get_template(document.template)
         page = template.render(document.context, style=style, asset=asset, standalone=standalone)
+        if standalone:
+            page += environment(style.templates).get_template("pages.html").render(style=style, script=browser.script())
     except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         if style.templates is None:
             raise
@@ -289,7 +291,8 @@ def bound(path: PurePath, files: Sequence[File], title: str) -> File:
     if all(file.pages for file in files):
         return File(path, *joined([file.data for file in files], title))
     pages = [file.data.decode("utf-8") for file in files if not file.pages]
-    return File(path.with_suffix(".html"), signed_page('<div style="break-before: page"></div>'.join(pages)))
+    between = '<div class="next-paper" style="break-before: page"></div>'
+    return File(path.with_suffix(".html"), signed_page(between.join(pages)))
 
 
 def as_files(documents: Iterable[Document], folder: str = "") -> Iterator[File]:

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from tcs.captains.orders import TARGET_KINDS
 from tcs.desk.folder import Desk
 from tcs.desk.records import key_of, nothing_there
-from tcs.printing import render
+from tcs.printing import browser, render
 from tcs.printing.style import Style
 from tcs.support.files import MEGABYTE, MOST_BYTES, system_refusal
 from tcs.support.problems import InputError, refuse
@@ -25,7 +25,7 @@ _LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"script-src 'self' {browser.script_permit()}; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
