@@ -81,18 +81,28 @@ def _payload() -> dict[str, bytes]:
     return found
 
 
-def built_page() -> bytes:
-    packed = {name: base64.b64encode(gzip.compress(data, mtime=0)).decode() for name, data in _payload().items()}
+def _shell() -> bytes:
     page = (
         render.environment()
         .get_template("page/shell.html")
         .render(
-            packed=packed,
             licences=licences(),
             style=Style(),
             standalone=False,
             asset=lambda name: data_url(render.asset_bytes(name), render.media_type(name)),
-            script=lambda name: render.asset_bytes(f"page/{name}.js").decode("utf-8"),
+            script=lambda name: render.asset_bytes(f"{name}.js").decode("utf-8"),
         )
     )
     return page.encode("utf-8")
+
+
+def _packed(name: str, data: bytes) -> bytes:
+    text = base64.b64encode(gzip.compress(data, mtime=0)).decode()
+    return f'<script type="text/plain" data-packed="{name}" data-length="{len(text)}">{text}</script>\n'.encode()
+
+
+def built_page() -> bytes:
+    """The last part is the shell again, from which templates/page/copy.js makes the same file."""
+    shell = _shell()
+    parts = _payload() | {"shell.html": shell}
+    return shell + b"".join(_packed(name, data) for name, data in parts.items())

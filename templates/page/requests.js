@@ -18,9 +18,8 @@ const call = (name, argument) =>
   });
 
 async function startTheDesk() {
-  const parts = [...document.querySelectorAll("[data-packed]")];
-  const packed = Object.fromEntries(parts.map((part) => [part.dataset.packed, part.textContent]));
-  parts.forEach((part) => part.remove());
+  // The parts stay in the page, so that a copy made by the browser's Save As has them too.
+  const packed = Object.fromEntries(packedParts().map((part) => [part.dataset.packed, part.textContent]));
   // A page from a disk may not start a module from a blob: address, but may from a data: one.
   worker = new Worker(`data:text/javascript,${encodeURIComponent(document.getElementById("worker").textContent)}`, { type: "module" });
   await call("start", packed);

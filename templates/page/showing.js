@@ -1,6 +1,6 @@
 // Showing the desk's pages inside this one. A page's address follows the #, so Back, reload and new tabs all work.
 
-const [view, paper, paperBar, waiting] = ["view", "paper", "paper-bar", "waiting"].map((id) => document.getElementById(id));
+const [view, paper, paperBar, waiting] = ["#view", "body > #paper", "#paper-bar", "#waiting"].map((selector) => document.querySelector(selector));
 const stores = { localStorage: smallStorage("localStorage"), sessionStorage: smallStorage("sessionStorage") };
 const scriptsByUrl = new Map();
 const textOf = (answer) => new TextDecoder().decode(answer.body);
@@ -73,13 +73,19 @@ function showPaper(page) {
   if (isShown) paper.dataset.was = JSON.stringify([document.title, scrollY]);
   else if (paperBar.hidden) return;
   const [title, top] = isShown ? [page.title, 0] : JSON.parse(paper.dataset.was);
-  document.getElementById("desk-style").media = isShown ? "not all" : "all";
-  document.getElementById("desk").hidden = isShown;
   document.getElementById("busy").hidden = true;
-  paperBar.hidden = !isShown;
-  paper.replaceChildren(...(isShown ? [...page.querySelectorAll("head style"), ...page.body.childNodes] : []));
+  layPaper(isShown ? [...page.querySelectorAll("head style"), ...page.body.childNodes] : []);
   document.title = title;
   scrollTo(0, top);
+  if (isShown) return cutWhenFontsAreReady(paper);
+}
+
+function layPaper(nodes) {
+  const isShown = nodes.length > 0;
+  document.getElementById("desk-style").media = isShown ? "not all" : "all";
+  document.getElementById("desk").hidden = isShown;
+  paperBar.hidden = !isShown;
+  paper.replaceChildren(...nodes);
 }
 
 function download({ body, type, file, url }) {
@@ -119,7 +125,7 @@ async function go(address, options = {}, top = undefined) {
     if (top === undefined) history.replaceState({ top: scrollY }, "");
     if (answer.disposition) {
       history.pushState({ isPaper: true }, "");
-      return showPaper(page);
+      return await showPaper(page);
     }
     showPaper(null);
     history[top === undefined && answer.url !== here ? "pushState" : "replaceState"](null, "", `#${answer.url}`);
@@ -158,12 +164,24 @@ addEventListener("popstate", ({ state }) => {
   else go(inTheBar(), {}, state?.top ?? 0);
 });
 document.getElementById("print").addEventListener("click", () => document.fonts.ready.then(() => print()));
+addEventListener("beforeprint", () => cutIntoPages(paper));
+document.getElementById("save-the-page").addEventListener("click", async () => download({ body: await ownFile(), type: "text/html", file: "tcs.html" }));
 document.getElementById("close-paper").addEventListener("click", () => history.back());
 // Until a page is shown, a file that is dropped must not take this one's place.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 
+// A copy made by the browser's Save As comes with whatever was on the screen.
+layPaper([]);
+view.replaceChildren(document.getElementById("starting").content.cloneNode(true));
+for (const id of ["not-kept", "page-fault", "not-whole", "waiting"]) document.getElementById(id).hidden = true;
+
 const storageIsOpen = storage.open();
 inTurn(async () => {
   if (document.readyState === "loading") await new Promise((resume) => addEventListener("DOMContentLoaded", resume));
+  if (!isWhole()) {
+    document.getElementById("desk").replaceChildren(Object.assign(document.getElementById("not-whole"), { hidden: false }));
+    return false;
+  }
   await Promise.all([storageIsOpen, startTheDesk()]);
-}).then(() => go(inTheBar(), {}, 0), showFault);
+  return true;
+}).then((hasStarted) => hasStarted && go(inTheBar(), {}, 0), showFault);
