@@ -1,13 +1,28 @@
-"""Chromium and Firefox behind one small interface. Each is offline, and is driven by scripts in the page."""
+"""Chromium, Firefox and WebKit behind one small interface. Each is driven by scripts in the page."""
 
 import base64
 import json
+import os
+import select
 import shutil
+import signal
+import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tcs.printing.style import PAPERS
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 CHROMIUM = shutil.which("chromium")
+WEBKIT = shutil.which("xvfb-run") and any(Path("/usr/lib").glob("*/girepository-1.0/WebKit2-4.1.typelib"))
+
+# marionette_driver uses old modules, and leaves its sockets and logs for the garbage collector.
+OLD_DRIVER = pytest.mark.filterwarnings(
+    "ignore::DeprecationWarning", "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
 
 _HELPERS = """
 const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
@@ -24,11 +39,12 @@ HTMLAnchorElement.prototype.click = function () {
   reader.onload = () => downloads.push([this.download, reader.result.split(",")[1]]);
   reader.readAsDataURL(lastBlob);
 };
-window.confirm = () => true;
 """
 
 
 class Tab:
+    on_start = _CATCH_DOWNLOADS
+
     def run(self, body):
         """The result of a function's body, which may use `shown` and `named`."""
         raise NotImplementedError
@@ -46,7 +62,7 @@ class Tab:
     def start(self, url):
         self.visit(url)
         self.settled()
-        self.run(_CATCH_DOWNLOADS)
+        self.run("window.confirm = () => true;" + self.on_start)
 
     def reload(self):
         self.start(None)
@@ -98,7 +114,7 @@ class ChromiumTab(Tab):
     def run(self, body):
         return self.page.evaluate(f"() => {{ {_HELPERS} {body} }}")
 
-    def pdf(self):
+    def pdf(self, paper="a4"):
         return self.page.pdf(prefer_css_page_size=True)
 
 
@@ -118,12 +134,49 @@ class FirefoxTab(Tab):
     def run(self, body):
         return self.driver.execute_script(_HELPERS + body, sandbox=None)
 
-    def pdf(self):
-        options = {
-            "page": {"width": 21.0, "height": 29.7},
-            "margin": dict.fromkeys(("top", "bottom", "left", "right"), 0),
-        }
+    def pdf(self, paper="a4"):
+        width, height = PAPERS[paper]
+        options = {"page": {"width": width / 10, "height": height / 10}}
         return base64.b64decode(self.driver._send_message("WebDriver:Print", options, key="value"))
+
+
+class WebKitTab(Tab):
+    on_start = ""
+
+    def __init__(self, call, folder, size, user_agent):
+        self._call, self._folder, self._number = call, folder, call("open", *size, user_agent)
+
+    def visit(self, url):
+        self._call("visit", self._number, url)
+
+    def run(self, body):
+        return self._call("run", self._number, _HELPERS + body)
+
+    def drop(self, path, selector="input[type=file]"):
+        """By the real file chooser, since WebKit reads such a file in another way than one that a script has made."""
+        self._call("choose", [str(path)])
+        self.run(f"""
+            const box = document.querySelector({json.dumps(selector)});
+            await new Promise((resume) => {{ box.addEventListener("change", resume); box.click(); }});""")
+        self.settled()
+
+    def download(self, name, folder):
+        """A real download."""
+        downloads = self._folder / "downloads"
+        self.press(name)
+        deadline = time.monotonic() + 90
+        while not (files := list(downloads.iterdir())):
+            assert time.monotonic() < deadline, f"{name} downloaded nothing"
+            time.sleep(0.02)
+        return files[0].replace(folder / files[0].name)
+
+    def pdf(self, paper="a4"):
+        self._call("print", self._number, paper, str(self._folder / "printed.pdf"))
+        return (self._folder / "printed.pdf").read_bytes()
+
+
+def _is_inside(request):
+    return request.url.startswith("data:") or (request.url.startswith("file:") and request.is_navigation_request())
 
 
 @contextmanager
@@ -136,8 +189,7 @@ def chromium(**options):
         context, trouble = browser.new_context(offline=True, **options), []
         context.on("weberror", lambda error: trouble.append(error.error))
         context.on("console", lambda said: said.type == "error" and trouble.append(said.text[:500]))
-        is_inside = lambda url: url.startswith("data:") or url.partition("#")[0].endswith("/tcs.html")  # noqa: E731
-        context.on("request", lambda sent: is_inside(sent.url) or trouble.append(sent.url))
+        context.on("request", lambda sent: _is_inside(sent) or trouble.append(sent.url))
         yield lambda: ChromiumTab(context)
         browser.close()
     assert trouble == []
@@ -155,3 +207,31 @@ def firefox(folder):
     finally:
         driver.quit(in_app=False, clean=True)
         driver.cleanup()
+
+
+@contextmanager
+def webkit(folder):
+    """Safari's engine, on a screen that nobody sees."""
+    profile = folder / "webkit"
+    (profile / "downloads").mkdir(parents=True, exist_ok=True)
+    command = ["xvfb-run", "-a", "/usr/bin/python3", Path(__file__).with_name("webkit_windows.py"), profile]
+    settings = {"GTK_PRINT_BACKENDS": "file", "LC_ALL": "C.UTF-8", "NO_AT_BRIDGE": "1", "GSETTINGS_BACKEND": "memory"}
+    settings["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # there is no graphics card
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, env=os.environ | settings, start_new_session=True, **pipes) as process:
+
+        def call(*words):
+            print(json.dumps(words), file=process.stdin, flush=True)
+            assert select.select([process.stdout], [], [], 180)[0], f"WebKit did not answer {words[0]}"
+            answer = json.loads(process.stdout.readline())
+            assert not answer["fault"], answer["fault"]
+            return answer["value"]
+
+        try:
+            yield lambda size=(1280, 900), user_agent=None: WebKitTab(call, profile, size, user_agent)
+        finally:
+            process.stdin.close()
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)

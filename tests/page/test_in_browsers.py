@@ -1,5 +1,8 @@
 """tcs.html, offline and from the disk."""
 
+import json
+from pathlib import Path
+
 import pytest
 from openpyxl import load_workbook
 
@@ -12,11 +15,9 @@ from tests.support import SAMPLES
 from tests.web.conftest import AUDIT
 from tests.web.support import Client, upload, words
 
-# marionette_driver uses old modules, and leaves its sockets and logs for the garbage collector.
-pytestmark = pytest.mark.filterwarnings(
-    "ignore::DeprecationWarning", "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-)
+pytestmark = browsers.OLD_DRIVER
 needs_chromium = pytest.mark.skipif(not browsers.CHROMIUM, reason="chromium is not installed")
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 Version/18.5 Mobile Safari/604.1"
 
 
 def field(name):
@@ -36,6 +37,11 @@ def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cure
         assert [text for text in (*figures, *said) if text not in shown] == []
     tab.press("Check")
     tab.press("Mistakes")
+    tab.press("Records")
+    pages = ["".join(text.split()) for text in paper.texts(tab.pdf())]
+    assert len(pages) == 7
+    assert [n for n, text in enumerate(pages, 1) if f"ILLEGALFLEETPage{n}of7" not in text] == []
+    tab.press("Back to the desk")
     for _ in range(25):
         if tab.text(".stamp") == "ILLEGAL":
             tab.run("shown('.finding.error button')[0].click();")
@@ -52,8 +58,10 @@ def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cure
     tab.shows(".stamp", "LEGAL")
 
 
-def test_a_fleet_is_designed_and_a_match_scored_in_two_tabs_and_both_outlast_a_reload(new_tab, tmp_path):
+def test_a_fleet_is_designed_and_a_match_scored_in_two_tabs_and_both_outlast_a_reload(new_tab, page_file, tmp_path):
     one, other = new_tab("#/design"), new_tab("#/score")
+    one.run("""window.timesAsked = 0;
+        Object.defineProperty(navigator, "storage", { value: { persist: async () => ++window.timesAsked } });""")
     one.press("Start from blank")
     other.press("Try the sample battle")
     result = tcs.score(*(SAMPLES / f"{name}.xlsx" for name in samples.BATTLE))
@@ -62,6 +70,9 @@ def test_a_fleet_is_designed_and_a_match_scored_in_two_tabs_and_both_outlast_a_r
         one.fill(field(name), text)
     other.fill(field("Menhir 9, Status"), "vaporized")
     one.shows("#figures", "120 of 120")
+    assert one.run("return window.timesAsked;") == 1
+    is_the_same_file = one.download("Save a copy of tcs.html", tmp_path).read_bytes() == page_file.read_bytes()
+    assert is_the_same_file
     for tab in (one, other):
         tab.until("document.getElementById('saved').textContent === 'Saved'")
         tab.reload()
@@ -149,3 +160,85 @@ def test_it_fits_a_phone_has_no_dead_link_and_reads_other_kinds_of_file(address,
             tab.page.get_by_role("link", name="Download a blank workbook").click()
         coming.value.save_as(blank := tmp_path / "blank.xlsx")
         assert load_workbook(blank)["Fleet"]["B3"].value == "billion" and "#/blank" not in tab.page.url
+
+
+@pytest.mark.skipif(not browsers.WEBKIT, reason="webkit is not installed")
+def test_it_starts_and_fits_in_an_iphones_webkit(address, tmp_path):
+    with browsers.webkit(tmp_path) as blank_tab:
+        (tab := blank_tab((390, 740), IPHONE)).start(address)
+        assert tab.run("return [innerWidth, navigator.userAgent];") == [390, IPHONE]
+        for step in ("Mistakes", "Open it in the designer", "Score", "Try the sample battle", "Scenario", "Earlier"):
+            tab.press(step)
+            assert tab.run(f"return ({AUDIT})();") == [], step
+
+
+@needs_chromium
+def test_a_copy_saved_by_the_browser_works_or_says_what_it_lacks(address, page_file, tmp_path):
+    def saved(name, text):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "tcs.html").write_text(text, encoding="utf-8")
+        return (tmp_path / name / "tcs.html").as_uri()
+
+    with browsers.chromium() as blank_tab:
+        (tab := blank_tab()).start(address)
+        assert "not running" not in tab.text()
+        tab.press("Mistakes")
+        tab.press("Roster")
+        complete = tab.page.content()
+        tab.run("document.querySelectorAll('script').forEach((script) => script.remove());")
+        without_scripts = tab.page.content()
+
+        tab.visit(saved("complete", complete))
+        tab.shows("h1", "Check a fleet")
+        assert tab.text("#paper, #print").strip() == ""
+        tab.run(tab.on_start)
+        is_the_same_file = tab.download("Save a copy of tcs.html", tmp_path).read_bytes() == page_file.read_bytes()
+        assert is_the_same_file
+
+        tab.visit(saved("picture", without_scripts))
+        assert "tcs is not running here" in tab.text()
+        tab.visit(saved("cut-short", page_file.read_text(encoding="utf-8")[:5_000_000]))
+        tab.shows("[role=alert]", "is not whole")
+        assert "Starting" not in tab.text() and "more recent" not in tab.text()
+
+
+@needs_chromium
+def test_what_release_2_stored_in_the_browser_opens_whole(address, tmp_path):
+    """In storage-2.0.json, the unknown heading "Squadron strength" of pikes.csv was answered with Count."""
+    stored = json.loads(Path(__file__).with_name("storage-2.0.json").read_bytes())
+    (empty := tmp_path / "tcs.html").write_text("<title>Empty</title>", encoding="utf-8")
+    with browsers.chromium() as blank_tab:
+        (tab := blank_tab()).visit(empty.as_uri())
+        tab.page.evaluate(
+            """(stored) => new Promise((resolve) => {
+              Object.assign(localStorage, stored.localStorage);
+              const bytes = (text) => text && Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+              const request = indexedDB.open("tcs", 1);
+              request.onupgradeneeded = () => {
+                const files = request.result.createObjectStore("files", { keyPath: "name" });
+                files.createIndex("save", "save");
+                stored.files.forEach((file) => files.put({ ...file, data: bytes(file.data) }));
+              };
+              request.onsuccess = () => resolve(request.result.close());
+            })""",
+            stored,
+        )
+        tab.start(address)
+
+        def follow(page, words):
+            tab.press(page)
+            tab.page.locator("main a", has_text=words).first.click()
+            tab.settled()
+
+        for _ in ("as it was stored", "after whatever opening it has changed"):
+            follow("Earlier", "pikes")
+            assert tab.text(".stamp") == "LEGAL" and "7 hulls" in tab.text()
+            follow("Score", "darts")
+            assert tab.page.locator(field("Dart 2, Status")).input_value() == "vaporized"
+            assert tab.text(".percent").split() == ["33.33%", "0.00%"]
+            follow("Design", "Old Guard")
+            assert tab.page.locator(field("Missile count")).input_value() == "12"
+            tab.press("Scenario")
+            tab.fill("#start-from", "Club-night-rules.toml")
+            tab.shows("textarea", "No tugs after midnight.")
+            tab.reload()
