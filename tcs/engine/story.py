@@ -1,20 +1,24 @@
-"""A recorded turn in words: a few lines, each volley, and every die."""
+"""A recorded turn in words: a few lines, the causes of its losses, each volley, and every die."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
-from tcs.combat import slots
+from tcs.combat import slots, typed
 from tcs.combat.match_ups import gun_text
 from tcs.combat.positions import POSITIONS
 from tcs.combat.results import Harm
 from tcs.combat.tables import RANGES
+from tcs.engine.loss_story import Disclosure, share_lines, shares_of
 from tcs.engine.muster import Muster
-from tcs.engine.outcome import call_of
+from tcs.engine.outcome import call_of, exact_result
 from tcs.engine.record import ABANDONED, WOKEN, Luck, Roll, TurnRecord, Volley
+from tcs.scoring.causes import causes_between
+from tcs.scoring.ledger import Ledger
 from tcs.scoring.result import told_apart
-from tcs.support.figures import counted, listed, number_ranges
+from tcs.support.figures import counted, fixed, listed, number_ranges
 
 # It gives what a reader may call a side's hull: a name, and a number to follow it.
 Namer = Callable[[int, int], tuple[str, int]]
@@ -49,6 +53,18 @@ def luck_of(turns: Sequence[TurnRecord], side: int) -> list[LuckReading]:
     return readings
 
 
+def ledgers_by_turn(muster: Muster, turns: Sequence[TurnRecord]) -> list[list[Ledger]]:
+    """Both sides' ledgers as a battle began, and then after the results of each of its turns."""
+    again = Muster(muster.combatants, muster.scenario)
+    ledgers = [[side.ledger for side in exact_result(again).sides]]
+    for played in turns:
+        for entry in played.entries:
+            build, state = again.model(entry.side, entry.hull).build, again.forces[entry.side].hulls[entry.hull].state
+            typed.carry_out(build, state, call_of(entry)._replace(table=entry.table), entry.slot, again.battle.rules)
+        ledgers.append([side.ledger for side in exact_result(again).sides])
+    return ledgers
+
+
 class Teller:
     """Tells the turns of one battle."""
 
@@ -66,7 +82,7 @@ class Teller:
         return listed(f"{name} {number_ranges(numbers)}" for name, numbers in by_name.items())
 
     def summary(self, played: TurnRecord) -> list[str]:
-        """A turn in a few lines, which name no class."""
+        """A turn's range and fire in a few lines, which name no class."""
         lines = [f"The range is {RANGES[played.range]}."]
         if played.initiative is not None:
             totals = [
@@ -88,12 +104,32 @@ class Teller:
                 lines.append(f"{label} scores {counted(results, 'result')}." if results else f"{label} does no harm.")
         if played.breakthrough is not None:
             lines.append(f"{self.labels[played.breakthrough]} breaks through, and fires again on the reserve.")
-        for side, label in enumerate(self.labels):
-            lines.append(
-                f"{label} has lost {played.lost[side]:.2f}%, with {counted(played.written_off[side], 'hull')} wrecked "
-                f"and {played.armed[side]:,} able to fire."
-            )
         return lines
+
+    def losses(self, played: TurnRecord, side: int, before: Ledger, after: Ledger, disclosure: Disclosure) -> list[str]:
+        """What one side has lost, and then a line for each cause of the change. The turn need not have ended."""
+        lost = f"{self.labels[side]} has lost {fixed(after.percent, 2)}%"
+        if self._muster.combatants[side].penalty:
+            lost += " before its penalty"
+        if after.percent != before.percent:
+            lost += f", {'up' if after.percent > before.percent else 'down'} from {fixed(before.percent, 2)}%"
+        if played.written_off:
+            lost += (
+                f", with {counted(played.written_off[side], 'hull')} wrecked and {played.armed[side]:,} able to fire"
+            )
+        incidents = [entry for entry in played.entries if entry.side == side]
+        shares = shares_of(causes_between(before, after), incidents, disclosure, partial(self.hulls, side))
+        return [f"{lost}.", *share_lines(before.percent, shares)]
+
+    def in_brief(self, turns: Sequence[TurnRecord]) -> Iterator[list[str]]:
+        """For each turn from the first, its few lines and its losses, with nothing held back."""
+        ledgers = ledgers_by_turn(self._muster, turns)
+        for played, before, after in zip(turns, ledgers, ledgers[1:], strict=False):
+            lines = self.summary(played)
+            for side in (0, 1):
+                lost, *causes = self.losses(played, side, before[side], after[side], Disclosure())
+                lines += [lost, *(f"  {cause}" for cause in causes)]
+            yield lines
 
     def formation(self, played: TurnRecord) -> Iterator[str]:
         """How many hulls each side had in each position."""
@@ -147,11 +183,13 @@ class Teller:
             yield f"{self.labels[side]}, {self.hulls(side, [hull])}, {slots.NAMES[slot].lower()}: {_throw_text(throw)}"
 
     def story(self, turns: Sequence[TurnRecord]) -> Iterator[str]:
-        """Every turn's few lines and its volleys."""
-        for number, played in enumerate(turns, 1):
+        """Every turn's few lines, its losses and its volleys."""
+        for number, (played, lines) in enumerate(zip(turns, self.in_brief(turns), strict=True), 1):
             yield f"Turn {number}"
-            yield from (f"  {line}" for line in self.summary(played))
-            yield from (f"    {line}" for line in self.volleys(played))
+            yield from (f"  {line}" for line in lines)
+            if volleys := list(self.volleys(played)):
+                yield "  In detail:"
+                yield from (f"    {line}" for line in volleys)
             yield ""
 
 

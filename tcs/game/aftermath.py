@@ -1,10 +1,11 @@
-"""What a turn's fire came to, for a reader who may know the classes: what was put out, by what, and what was wasted."""
+"""What a turn came to: the causes of each side's loss, what was put out and by what, and what was wasted."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tcs.combat import ability
 from tcs.combat.results import Harm, is_critical
+from tcs.engine.loss_story import Disclosure
 from tcs.engine.record import ABANDONED, TurnRecord, Volley
 from tcs.engine.state import Hull
 from tcs.game.board import IN_FULL, Board
@@ -100,11 +101,24 @@ def _wasted(sight: Sight, before: Board, volleys: Sequence[Volley]) -> Iterator[
 
 
 def aftermath(sight: Sight, record: TurnRecord) -> Iterator[str]:
-    """`sight` is of the board after the turn that `record` tells of."""
-    game = sight.board.game
-    before = Board(game, game.play_of(sight.board.turn - 1))
+    """The fire, for a reader who may know the classes. `sight` is of the board after the turn."""
+    before = sight.board.before
     for side in (0, 1):
         yield from _put_out(sight, before, record, side)
     for side in (0, 1):
         volleys = [volley for volley in record.volleys if volley.side == side]
         yield from (*_stopped(sight, volleys), *_wasted(sight, before, volleys))
+
+
+def losses(sight: Sight, record: TurnRecord, *, is_public: bool = False) -> list[list[str]]:
+    """For each side, its loss and then the causes of the turn's change in it.
+
+    The public is told no class, and in a hidden game nothing of any design.
+    """
+    board, told = sight.board, []
+    for side, force in enumerate(board.muster.forces):
+        unseen = {hull for hull in range(len(force.hulls)) if sight.level(side, hull) != IN_FULL}
+        disclosure = Disclosure(not is_public, not (is_public and board.game.hides), unseen)
+        before, after = board.before.result.sides[side].ledger, board.result.sides[side].ledger
+        told.append(sight.teller.losses(record, side, before, after, disclosure))
+    return told

@@ -63,6 +63,11 @@ class Board:
     def turn(self) -> int:
         return self.muster.battle.turn
 
+    @cached_property
+    def before(self) -> "Board":
+        """The board as this one's turn began."""
+        return Board(self.game, self.game.play_of(self.turn - 1))
+
     @property
     def concession(self) -> Ending | None:
         conceded = self.game.conceded

@@ -6,7 +6,7 @@ from typing import Any
 from tcs.captains.orders import SHIPS
 from tcs.engine.story import luck_of
 from tcs.game import seals
-from tcs.game.aftermath import aftermath
+from tcs.game.aftermath import aftermath, losses
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
@@ -102,10 +102,10 @@ def _proof(board: Board) -> Iterator[str]:
         yield f"The {seeds}. Anyone with the game's file can verify it."
 
 
-def _passed_over(game: Game, play: Play, reader: int) -> list[str]:
+def _passed_over(board: Board, play: Play, reader: int) -> list[str]:
     """A line for each target in a turn's orders that the reader could not see when it began."""
-    sight = Sight(Board(game, game.play_of(play.turn - 1)), reader)
-    orders = orders_from_words(play.decisions.orders[reader], entry_of(game.players[reader]).fleet, "")
+    sight = Sight(board.before, reader)
+    orders = orders_from_words(play.decisions.orders[reader], entry_of(board.game.players[reader]).fleet, "")
     return [f"{stray.message} It was passed over." for stray in sight.aimed(orders)[1]]
 
 
@@ -118,14 +118,14 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
         silent = [label for label, filed in zip(board.labels, play.decisions.were_filed, strict=True) if not filed]
         told = aftermath(sight, record) if reader is not None else ()
         lines = [*sight.teller.summary(record), *told, *sight.teller.formation(record)]
-        sections = [
-            _section("The turn", lines + ([f"Standing orders applied for {listed(silent)}."] if silent else []))
-        ]
+        lines += [f"Standing orders applied for {listed(silent)}."] if silent else []
+        by_side = losses(sight, record, is_public=reader is None)
+        sections = [_section("The turn", lines), Section("The losses", [Lines(each) for each in by_side])]
     sections.append(_section("Where it stands", standing_lines(board)))
     if reader is not None:
         sections.append(_section("Luck so far", list(luck_lines(board))))
         if play and record:
-            orders = orders_lines(play.decisions.orders[reader]) + _passed_over(game, play, reader)
+            orders = orders_lines(play.decisions.orders[reader]) + _passed_over(board, play, reader)
             sections.append(_section("Your orders were", orders))
             sections.append(_section("The fire", list(sight.teller.volleys(record))))
             sections.append(_section("Every die", list(sight.teller.dice(record)) if with_dice else []))
@@ -138,6 +138,13 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
     title = f"{' against '.join(board.labels)}: {turn_title(game, turn).lower() if turn else 'the start'}"
     readers = "Public report" if reader is None else f"Private report for {board.labels[reader]}"
     return Report(title, readers, [section for section in sections if section.lines])
+
+
+def turn_in_brief(game: Game, play: Play) -> list[str]:
+    """The fire and the losses of a turn, as its public report gives them."""
+    sight, record = Sight(Board(game, play), None), play.whole()
+    first, second = losses(sight, record, is_public=True)
+    return [*sight.teller.summary(record), *first, *second]
 
 
 def status_json(game: Game) -> dict[str, Any]:

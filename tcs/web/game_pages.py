@@ -17,7 +17,7 @@ from tcs.desk.game_orders import game_rows
 from tcs.engine.story import luck_of
 from tcs.game import corrections, post, referee, reports, store, verifying
 from tcs.game.advice import Advice
-from tcs.game.aftermath import aftermath
+from tcs.game.aftermath import aftermath, losses
 from tcs.game.board import Board, labels_of
 from tcs.game.model import Game, OrderWords
 from tcs.game.places import places
@@ -73,6 +73,7 @@ def board(key: str) -> str:
         game.turns[-1].whole() if game.turns and not open_turn else None,
         bool(open_turn and open_turn.as_formed),
     )
+    record = open_turn.record if open_turn else last
     return render_template(
         "desk/game/board.html",
         **_about(key, game),
@@ -82,6 +83,7 @@ def board(key: str) -> str:
         open_turn=open_turn,
         last=last,
         aftermath=list(aftermath(sight, last)) if last else [],
+        losses=losses(sight, record) if record else [],
         typed_turns=[play.turn for play in game.turns if play.decisions.calls is not None],
         pickable=is_typed,
         picks=[sight.picks(side) for side in (0, 1) if is_typed],
@@ -163,7 +165,11 @@ def turn(key: str, turn: int) -> str:
     if play is None:
         abort(404)
     context = {"board": sight.board, "teller": sight.teller, "record": (record := play.whole()), "calls": every_call()}
-    context |= {"seal": turn_seal(game, play), "aftermath": list(aftermath(sight, record))}
+    context |= {
+        "seal": turn_seal(game, play),
+        "aftermath": list(aftermath(sight, record)),
+        "losses": losses(sight, record),
+    }
     context["typed"] = play.decisions.calls is not None and corrections.opened(game, turn, play.decisions)
     return render_template("desk/game/turn.html", **_about(key, game), **context, with_dice="dice" in request.args)
 

@@ -1,8 +1,8 @@
 """Small games, held in memory."""
 
-from tcs.game import referee
+from tcs.game import corrections, referee
 from tcs.game.board import entry_of
-from tcs.game.model import Player
+from tcs.game.model import CalledLine, Player
 from tcs.rules.scenario import PRESETS
 from tcs.workbook import samples
 from tcs.workbook.orders.reader import orders_from_words
@@ -19,5 +19,21 @@ def order(game, side, *rows, **options):
 
 def played(game, turns):
     for _ in range(turns):
+        referee.play_turn(game)
+    return game
+
+
+def unplanned(game):
+    """A game whose captains judge turn by turn, so that no trials are fought."""
+    game.plans = [[], []]
+    return game
+
+
+def typed(game, *lines, ends=True):
+    """A turn with the players' own dice. Each line is a side, a text, and perhaps its choices."""
+    referee.begin_turn(game, with_own_dice=True)
+    for line in lines:
+        corrections.change_line(game, game.turn + 1, None, CalledLine(*line), is_sure=True)
+    if ends:
         referee.play_turn(game)
     return game
