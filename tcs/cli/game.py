@@ -20,6 +20,7 @@ from tcs.printing.style import Style
 from tcs.reports.model import Report
 from tcs.rules.scenario import Scenario
 from tcs.services.api import orders_choice
+from tcs.support.figures import counted
 from tcs.support.files import read_bytes, set_aside
 from tcs.support.problems import gather, refuse
 from tcs.workbook.entry import agreed_scenario, read_entry
@@ -93,14 +94,16 @@ def turn(file: Path, to_end: bool) -> int:
     """
     home = home_of(file)
     if to_end:
-        referee.refuse_if_over(home.load())
+        referee.refuse_if_over(game := home.load())
+        first = game.turn + 1
         play_to_the_end(home, lambda number: terminal.show_progress(f"Turn {number}"))
         terminal.show_progress("")
     else:
         with ready_to_play(home) as game:
             referee.play_turn(game)
-    _print_public_report(home.load())
-    return tell(home.told)
+        first = game.turn
+    _print_public_report(game := home.load())
+    return tell([*referee.kept_lines_passed_over(game, first), *home.told])
 
 
 @command.command("status")
@@ -119,6 +122,8 @@ def status(file: Path, as_json: bool) -> None:
         paragraph(line)
     for label, filed in zip(board.labels, game.filed, strict=True) if not game.is_over else ():
         say(f"{label} has {'not ' if filed is None else ''}filed orders for turn {game.turn + 1}.")
+    if kept := game.kept_lines(game.turn + 1):
+        say(f"Kept for turn {game.turn + 1}, and not in its log: {counted(len(kept), 'typed line')}.")
 
 
 @command.command("undo")

@@ -101,6 +101,8 @@ def seen_key(game: Game, action: str, side: int | None = None) -> str:
         discarded = game.filed[side], game.standing[side]
     elif action == "undo":
         discarded = game.open_turn
+    elif action == "discard":
+        discarded = game.kept
     return key_of(len(game.plays), game.turn, game.open_turn is None, game.conceded, len(game.seeds), discarded)
 
 

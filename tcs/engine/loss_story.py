@@ -105,7 +105,8 @@ def share_lines(percent_before: Fraction, shares: Sequence[Share]) -> list[str]:
     for share in shares:
         parts, within = [], so_far
         for system, points in share.parts:
-            parts.append(f"{system} {_step(within, points)}")
+            if Fraction(step := _step(within, points)):
+                parts.append(f"{system} {step}")
             within += points
         by_system = f" ({', '.join(parts)})" if parts else ""
         lines.append(f"{_step(so_far, share.points)}: {share.words}{by_system}.")

@@ -110,15 +110,17 @@ def aftermath(sight: Sight, record: TurnRecord) -> Iterator[str]:
         yield from (*_stopped(sight, volleys), *_wasted(sight, before, volleys))
 
 
-def losses(sight: Sight, record: TurnRecord, *, is_public: bool = False) -> list[list[str]]:
-    """For each side, its loss and then the causes of the turn's change in it.
+def disclosure_of(sight: Sight, side: int, *, is_public: bool) -> Disclosure:
+    """The public is told no class, and in a hidden game nothing of any design."""
+    hulls = range(len(sight.board.muster.forces[side].hulls))
+    unseen = {hull for hull in hulls if sight.level(side, hull) != IN_FULL}
+    return Disclosure(not is_public, not (is_public and sight.board.game.hides), unseen)
 
-    The public is told no class, and in a hidden game nothing of any design.
-    """
-    board, told = sight.board, []
-    for side, force in enumerate(board.muster.forces):
-        unseen = {hull for hull in range(len(force.hulls)) if sight.level(side, hull) != IN_FULL}
-        disclosure = Disclosure(not is_public, not (is_public and board.game.hides), unseen)
-        before, after = board.before.result.sides[side].ledger, board.result.sides[side].ledger
-        told.append(sight.teller.losses(record, side, before, after, disclosure))
-    return told
+
+def losses(sight: Sight, record: TurnRecord, *, is_public: bool = False) -> list[list[str]]:
+    """For each side, its loss and then the causes of the turn's change in it."""
+    sides = enumerate(zip(sight.board.before.result.sides, sight.board.result.sides, strict=True))
+    return [
+        sight.teller.losses(record, side, before.ledger, after.ledger, disclosure_of(sight, side, is_public=is_public))
+        for side, (before, after) in sides
+    ]

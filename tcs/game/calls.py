@@ -1,7 +1,6 @@
 """Results that the players throw themselves, typed as they are called: "Menhir 3, Weapon-1 x2, Fuel-1"."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from tcs.combat import harm, slots, tables, typed
@@ -15,7 +14,7 @@ from tcs.engine.record import Incident, TurnRecord
 from tcs.game.model import CalledLine
 from tcs.game.sight import Sight
 from tcs.support.figures import clipped, listed
-from tcs.support.problems import refuse
+from tcs.support.problems import InputError, refuse
 from tcs.workbook.cells.numbers import BadValue, Context
 from tcs.workbook.hits.fields import CRITICAL_CURE, HITS
 
@@ -23,14 +22,39 @@ MOST_RESULTS_IN_A_LINE, LONGEST_LINE = 2_000, 300
 _EXAMPLE = 'Type a hull and its results, as in "Menhir 3, Weapon-1 x2, Fuel-1".'
 
 
+class Result(NamedTuple):
+    """One call on one hull."""
+
+    number: int  # among its line's results
+    side: int
+    hull: int
+    call: Call
+
+    @property
+    def needs_a_choice(self) -> bool:
+        return isinstance(self.call.kind, Harm) and harm.needs_a_choice(self.call.kind)
+
+
 class Choice(NamedTuple):
     """A weapon or screen result, and where the rules let it fall."""
 
-    number: int  # among its line's results
+    result: Result
     hull: str
-    result: str
     allowed: list[str]
     taken: str  # blank if nothing was left to hit
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the line itself names the system."""
+        return self.result.call.system is not None
+
+
+class ImpossibleLine(InputError):
+    """A line of a turn's log that cannot be."""
+
+    def __init__(self, error: InputError, turn: int, line: CalledLine) -> None:
+        super().__init__(*error.problems)
+        self.turn, self.line = turn, line
 
 
 def hulls_and_calls(sight: Sight, line: CalledLine) -> tuple[list[int], list[Call]]:
@@ -63,18 +87,35 @@ class Caller:
     def __init__(self, sight: Sight, played: TurnRecord) -> None:
         self._sight, self._record, self._muster = sight, played, sight.board.muster
 
-    def take(self, line: CalledLine) -> list[Choice]:
-        """Apply one line, and give its choices. Raises InputError for a result that cannot be."""
+    def results_of(self, line: CalledLine) -> list[Result]:
         hulls, calls = hulls_and_calls(self._sight, line)
         if len(hulls) * sum(call.times for call in calls) > MOST_RESULTS_IN_A_LINE:
             raise refuse(f"A line is limited to {MOST_RESULTS_IN_A_LINE:,} results.", "Check its numbers.")
         each = ((hull, call) for hull in hulls for call in calls for _ in range(call.times))
-        return [
-            choice for number, (hull, call) in enumerate(each) for choice in self._take_one(line, number, hull, call)
-        ]
+        return [Result(number, line.side, hull, call) for number, (hull, call) in enumerate(each)]
 
-    def _take_one(self, line: CalledLine, number: int, index: int, call: Call) -> Iterator[Choice]:
-        side, rules = line.side, self._muster.battle.rules
+    def take(self, line: CalledLine) -> list[Choice]:
+        """Apply one line, and give its choices. Raises ImpossibleLine for a result that cannot be."""
+        try:
+            taken = [self.take_one(result, line.choices.get(str(result.number))) for result in self.results_of(line)]
+        except InputError as error:
+            raise ImpossibleLine(error, self._sight.board.turn, line) from None
+        return [choice for choice in taken if choice]
+
+    def _allowed_slots(self, result: Result) -> list[int]:
+        if not result.needs_a_choice:
+            return []
+        build = self._muster.model(result.side, result.hull).build
+        state = self._muster.forces[result.side].hulls[result.hull].state
+        return members(harm.least_hit(build, state, Harm(result.call.kind.value), self._muster.battle.rules))
+
+    def allowed(self, result: Result) -> list[str]:
+        """The systems on which the level spread would let a result fall now."""
+        return _names(self._allowed_slots(result))
+
+    def take_one(self, result: Result, picked: str | None) -> Choice | None:
+        _, side, index, call = result
+        rules, choice = self._muster.battle.rules, None
         hull, model = self._muster.forces[side].hulls[index], self._muster.model(side, index)
         name = self._sight.teller.hulls(side, [index])
         if self._record.positions[side][index] == record.GONE:
@@ -92,15 +133,16 @@ class Caller:
             raise refuse(f"{call} is not on the {tables.TABLE_NAMES[table]} table.", "Check the result and its table.")
         for each in typed.objections(model.build, hull.state, call, slot, rules):
             raise refuse(f"{name} {each.message}.", each.fix if each.is_impossible else "Leave it out.")
-        if isinstance(call.kind, Harm) and harm.needs_a_choice(call.kind):
-            allowed = members(harm.least_hit(model.build, hull.state, call.kind, rules))
-            slot = self._chosen(allowed, slot_named(model, call.system), line.choices.get(str(number)), name)
-            yield Choice(number, name, str(call), _names(allowed), _names([slot])[0] if allowed else "")
+        if result.needs_a_choice:
+            allowed = self._allowed_slots(result)
+            slot = self._chosen(allowed, slot_named(model, call.system), picked, name)
+            choice = Choice(result, name, _names(allowed), _names([slot])[0] if allowed else "")
         if call.kind != Harm.NOTHING:
             typed.carry_out(model.build, hull.state, call, slot, rules)
             hull.is_stale, hull.is_hit = True, hull.is_hit or isinstance(call.kind, Harm)
             what = call.kind.value if isinstance(call.kind, Harm) else INCIDENTS[call.kind]
             self._record.entries.append(Incident(side, index, what, call.size, table, slot))
+        return choice
 
     @staticmethod
     def _chosen(allowed: list[int], named: int, picked: str | None, name: str) -> int:

@@ -1,18 +1,17 @@
 """Adding, correcting and removing the lines that players type, in the turn in hand or in any earlier one."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 from tcs.combat.positions import POSITIONS
 from tcs.combat.results import Harm
-from tcs.engine.decisions import IllegalDecision
-from tcs.game import referee
-from tcs.game.board import Board
-from tcs.game.calls import hulls_and_calls
-from tcs.game.model import CalledLine, Game, Play, TurnOrders
+from tcs.game import choices, referee
+from tcs.game.calls import Choice, ImpossibleLine, hulls_and_calls
+from tcs.game.model import CalledLine, Game, TurnOrders
+from tcs.game.replays import Shown, opened, rework
 from tcs.game.sight import Sight
 from tcs.game.throws import is_exposed
 from tcs.game.turns import OpenTurn
+from tcs.support.figures import clipped
 from tcs.support.problems import InputError, Problem, refuse
 
 MOST_CALLED_LINES = 2_000
@@ -26,23 +25,22 @@ class Query(InputError):
         self.fits_the_other_side = fits_the_other_side
 
 
+def _given(game: Game, number: int) -> TurnOrders | None:
+    if 0 < number <= game.turn:
+        return game.turns[number - 1].decisions
+    return game.open_turn if number == game.turn + 1 else None
+
+
 def typed_turn(game: Game, number: int) -> TurnOrders:
     """What the players gave for a turn in which they threw their own dice."""
-    play = game.play_of(number) if 0 < number <= game.turn else None
-    given = play.decisions if play else game.open_turn if number == game.turn + 1 else None
+    given = _given(game, number)
     if given is None or given.calls is None:
         raise refuse(f"Turn {number} has no typed results.", "Look again at the board.")
     return given
 
 
-def opened(game: Game, number: int, given: TurnOrders) -> OpenTurn:
-    """A turn with these typed results, and with the moves that it had if it has been played."""
-    play = game.turns[number - 1] if number <= game.turn else None
-    return OpenTurn(Board(game, game.play_of(number - 1)), given, play if play and play.decided else None)
-
-
-def _query(game: Game, number: int, before: TurnOrders, line: CalledLine, *, is_sure: bool) -> None:
-    turn = opened(game, number, before)
+def _query(turn: OpenTurn, line: CalledLine, *, is_sure: bool) -> None:
+    """`turn` has the lines before this one."""
     sight, labels = Sight(turn.board, None), turn.board.labels
     try:
         hulls, calls = hulls_and_calls(sight, line)
@@ -58,72 +56,65 @@ def _query(game: Game, number: int, before: TurnOrders, line: CalledLine, *, is_
     ]
     if hulls and not is_sure and any(isinstance(call.kind, Harm) for call in calls):
         place = POSITIONS[turn.as_formed[line.side][hulls[0]].position].lower()
-        message = (
-            f"Nothing could fire on {sight.teller.hulls(line.side, hulls)} in turn {number}: its place was {place}."
-        )
+        named = sight.teller.hulls(line.side, hulls)
+        message = f"Nothing could fire on {named} in turn {turn.board.turn}: its place was {place}."
         raise Query(Problem(message, "Check the hull, or add the line anyway."))
 
 
-def _played_again(game: Game, old: Play, given: TurnOrders) -> Play:
-    """A turn from the board as it now is. It keeps its moves and its aims, unless they are no longer legal."""
+def _with_its_choices(
+    turn: OpenTurn, line: CalledLine, old: CalledLine | None, old_choices: list[Choice]
+) -> CalledLine:
+    """A line that takes the place of another, with its own picks, or if it has none with those of the other."""
+    if old is None:
+        return line
+    picks = line.choices or choices.as_taken(old_choices)
+    as_picked = [each._replace(taken=picks.get(str(each.result.number), "")) for each in old_choices]
+    return replace(line, choices=choices.carried_over(as_picked, turn.caller.results_of(line)))
+
+
+def _change(game: Game, number: int, place: int, line: CalledLine | None, *, is_sure: bool) -> list[str]:
+    every_turn = range(number, game.turn + 2)
+    shown = {each: Shown(game, each, given) for each in every_turn if (given := _given(game, each))}
+    this = shown[number]
+    calls, taken = list(this.given.calls or ()), this.taken
+    old, old_choices = (calls[place], this.choices[place]) if place < len(calls) else (None, [])
+    if line is None:
+        del calls[place], taken[place]
+    else:
+        before = opened(game, number, replace(this.given, calls=calls[:place]))
+        is_retyped = old is None or (old.side, old.text) != (line.side, line.text)
+        if is_retyped:
+            _query(before, line, is_sure=is_sure)
+        elif line.choices.items() <= taken[place].items():
+            return []
+        line = _with_its_choices(before, line, old, old_choices)
+        later_lines = [*this.choices[place + 1 :], *(its for n in shown if n > number for its in shown[n].choices)]
+        calls[place : place + 1] = [choices.settled(before.caller, line, [c for its in later_lines for c in its])]
+        taken[place : place + 1] = [line.choices]
+    this.given = replace(this.given, calls=calls)
     try:
-        try:
-            turn = OpenTurn(Board.latest(game), given, old if old.decided else None, old.seed).finish()
-        except IllegalDecision:
-            turn = OpenTurn(Board.latest(game), given, None, old.seed).finish()
-    except InputError as error:
-        raise _in_a_later_turn(error, old.turn) from None
-    return replace(turn, is_played_out=old.is_played_out)
-
-
-def _in_a_later_turn(error: InputError, number: int) -> InputError:
-    problem = error.problems[0]
-    return refuse(f"Turn {number} could then not be as it was typed: {problem.message}", "Mend that turn's line first.")
-
-
-def _work_out_again(game: Game, number: int, given: TurnOrders) -> str:
-    """Play a turn again with these results, and then every later one. The old ones stay in the record."""
-    opened(game, number, given)
-    was_over, old = game.is_over, game.turns[number - 1 :]
-    for play in old:
-        play.is_taken_back = True
-    for play in old:
-        if game.turns and game.turns[-1].ends_the_game:
-            game.keep_for_later(play.turn, play.decisions.orders, play.decisions.calls)
-        else:
-            game.plays.append(_played_again(game, play, given if play.turn == number else play.decisions))
-    told = f"Corrected turn {number}" + (
-        f", and worked out again up to turn {game.turn}." if game.turn > number else "."
-    )
-    if game.is_over and not was_over:
-        game.keep_for_later(old[-1].turn + 1, game.filed, game.open_turn.calls if game.open_turn else None)
-        game.filed, game.open_turn = [None, None], None
-        return f"{told} The game now ends with turn {game.turn}."
-    if was_over and not game.is_over:
-        referee.take_up_what_was_kept(game)
-        return f"{told} The game now goes on. {referee.renew_the_seed(game)}"
-    if game.open_turn:
-        try:
-            referee.open_turn_of(game)
-        except InputError as error:
-            raise _in_a_later_turn(error, game.turn + 1) from None
-    return told
+        told = rework(game, number, shown)
+    except ImpossibleLine as error:
+        message = f"Turn {error.turn} could then not be as it was typed: {error.problems[0].message}"
+        raise refuse(message, f'Mend its line "{clipped(error.line.text)}" first.') from None
+    return [f'Removed "{old.text}".', *told] if old and not line else told
 
 
 def change_line(game: Game, number: int, place: int | None, line: CalledLine | None, *, is_sure: bool = False) -> str:
-    """Add a line to a turn's typed results, or at `place` replace one, or with no `line` remove one."""
-    given = deepcopy(typed_turn(game, number))
+    """Add a line to a turn's typed results, or at `place` replace one, or with no `line` remove one.
+
+    The choices of a line that replaces another are numbered as the other's results were.
+    """
+    given = typed_turn(game, number)
     calls = given.calls or []
     if place is not None and not 0 <= place < len(calls):
         raise refuse("That is not in this turn's log.", "Look again at the board.")
     if place is None and len(calls) >= MOST_CALLED_LINES:
         raise refuse(f"A turn is limited to {MOST_CALLED_LINES:,} lines.", "Put a hull's results on one line.")
-    place = len(calls) if place is None else place
-    if line and [(line.side, line.text)] != [(each.side, each.text) for each in calls[place : place + 1]]:
-        _query(game, number, replace(given, calls=calls[:place]), line, is_sure=is_sure)
-    given.calls = [*calls[:place], *filter(None, [line]), *calls[place + 1 :]]
-    if number <= game.turn:
-        return _work_out_again(game, number, given)
-    game.open_turn = given
-    referee.open_turn_of(game)
-    return ""
+    if place is None and line and number > game.turn:  # nothing comes after it that it could change
+        turn = referee.open_turn_of(game)
+        _query(turn, line, is_sure=is_sure)
+        game.open_turn = replace(given, calls=[*calls, *choices.pinned([line], [turn.caller.take(line)])])
+        return ""
+    referee.hold_the_moves(game)
+    return "\n".join(_change(game, number, len(calls) if place is None else place, line, is_sure=is_sure))

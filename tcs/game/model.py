@@ -19,6 +19,8 @@ ENGINE = 2
 CHOSEN_BY = "the game's"
 
 OrderWords = list[dict[str, str]]  # rows of an Orders sheet, by label
+# By side and hull, the fields of its decision for one turn, as far as they are settled.
+Moves = list[list[list[Any]]]
 
 
 class Player(NamedTuple):
@@ -99,6 +101,14 @@ class Play:
         return recording.record_from(self.record, self.volleys)
 
 
+class Correction(NamedTuple):
+    """One change to the typed results of a turn that had ended. The lists are of places among the game's plays."""
+
+    turn: int
+    replaced: list[int]
+    made: list[int]
+
+
 def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
@@ -124,12 +134,14 @@ class Game:
     table: Table | None = None
     filed: list[OrderWords | None] = field(default_factory=lambda: [None, None])  # for the coming turn
     open_turn: TurnOrders | None = None  # one that has begun, and waits for the range or for results
+    open_moves: Moves | None = None  # those of the open turn, once a correction could have changed them
     conceded: int | None = None
     turn_began: str = field(default_factory=now)
     seconds_used: list[int] = field(default_factory=lambda: [0, 0])  # by each side, on this turn's orders
     plays: list[Play] = field(default_factory=list)  # in the order played, with those that were taken back
+    corrections: list[Correction] = field(default_factory=list)
     plans: list[OrderWords] | None = None  # each captain's, once one has been needed
-    # By turn, what had been given for it when an earlier turn was taken back: the orders filed, and any typed lines.
+    # By turn, what was given for it and is not in play: the orders filed, and any typed lines with their range.
     kept: dict[str, dict[str, Any]] = field(default_factory=dict)
     terms: Terms | None = None
     was_altered: bool = False  # its file no longer matches the seal that was stored with it
@@ -159,11 +171,20 @@ class Game:
         filed = self.filed[side]
         return self.standing[side] if filed is None else filed
 
-    def keep_for_later(self, turn: int, filed: Sequence[OrderWords | None], calls: list[CalledLine] | None) -> None:
+    def keep_orders(self, turn: int, filed: Sequence[OrderWords | None]) -> None:
+        """Keep the orders that were filed for a turn, until it is the coming one again."""
         kept = self.kept.setdefault(str(turn), {})
-        kept["filed"] = list(filed)
-        if calls:
-            kept["calls"] = list(map(asdict, calls))
+        earlier = kept.get("filed", [None, None])
+        kept["filed"] = [old if new is None else new for old, new in zip(earlier, filed, strict=True)]
+
+    def keep_lines(self, turn: int, given: TurnOrders) -> None:
+        """Keep what was typed for a turn, until it is in that turn's log again or is discarded."""
+        if given.calls is not None:
+            lines = [*given.calls, *self.kept_lines(turn)]
+            self.kept.setdefault(str(turn), {}).update(calls=list(map(asdict, lines)), range=given.range)
+
+    def kept_lines(self, turn: int) -> list[CalledLine]:
+        return [CalledLine(**line) for line in self.kept.get(str(turn), {}).get("calls", ())]
 
     @property
     def key(self) -> str:

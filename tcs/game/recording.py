@@ -64,6 +64,11 @@ def stored_state(muster: Muster, levels: list[list[int]]) -> bytes:
     return packed({"battle": _attributes(muster.battle, _OF_THE_BATTLE), "sides": sides, "levels": levels})
 
 
+def hull_states(state: bytes) -> list[list[dict[str, Any]]]:
+    """By side, each hull's damage in a stored state."""
+    return [[hull["state"] for hull in side["hulls"]] for side in unpacked(state)["sides"]]
+
+
 def _set_all(holder: object, values: dict[str, Any]) -> None:
     for name, value in values.items():
         setattr(holder, name, value)

@@ -6,14 +6,16 @@ from copy import deepcopy
 from dataclasses import replace
 
 from tcs.captains.orders import Orders, illegal_orders
+from tcs.game import choices, recording
 from tcs.game.board import Board, entry_of, labels_of
-from tcs.game.model import CHOSEN_BY, CalledLine, Game, OrderWords, Player, Table, TurnOrders, now
+from tcs.game.calls import ImpossibleLine
+from tcs.game.model import CHOSEN_BY, Game, OrderWords, Player, Table, TurnOrders, now
 from tcs.game.sight import Sight
 from tcs.game.turns import OpenTurn
 from tcs.rules.scenario import Scenario
 from tcs.services.contenders import own_orders, pairs_of
 from tcs.ships.fleet import Fleet
-from tcs.support.figures import listed
+from tcs.support.figures import counted, listed
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Remedy, gather, raise_any, refuse
 from tcs.workbook.entry import entry_from_bytes
@@ -108,37 +110,66 @@ def begin_turn(game: Game, *, with_own_dice: bool) -> str:
     """
     _refuse_if_begun(game)
     _retire_a_published_seed(game)
-    kept = game.kept.get(str(game.turn + 1), {}) if with_own_dice else {}
-    lines, range_ = [CalledLine(**line) for line in kept.pop("calls", ())], kept.pop("range", None)
-    game.open_turn = turn = replace(_decisions(game), range=range_, calls=lines if with_own_dice else None)
-    if not lines or _can_be_played(game):
-        return "The results that had been typed for this turn are back." if lines else ""
-    turn.calls, left_out = [], []
-    for line in lines:
-        turn.calls.append(line)
-        left_out += [] if _can_be_played(game) else [f'"{turn.calls.pop().text}"']
-    return f"The results that had been typed for this turn are back, but for {listed(left_out)}, which now cannot be."
+    game.open_turn = _decisions(game)
+    return _bring_back_kept_lines(game, game.open_turn) if with_own_dice else ""
 
 
-def _can_be_played(game: Game) -> bool:
-    try:
-        open_turn_of(game)
-    except InputError:
-        return False
-    return True
+def _bring_back_kept_lines(game: Game, given: TurnOrders) -> str:
+    """Start a turn's log with the lines that were kept for it. Any that cannot be are still kept."""
+    number = game.turn + 1
+    lines, kept = game.kept_lines(number), game.kept.get(str(number), {})
+    given.calls, given.range = list(lines), kept.pop("range", None)
+    if not lines:
+        return ""
+    kept["calls"], left_out, turn = [], [], None
+    while turn is None:
+        try:
+            turn = open_turn_of(game)
+        except ImpossibleLine as error:
+            left_out.append(error.line)
+            given.calls = [line for line in given.calls if line is not error.line]
+    game.keep_lines(number, replace(given, calls=left_out))
+    told = "The results that had been typed for this turn are back"
+    if left_out:
+        quoted = listed(f'"{line.text}"' for line in left_out)
+        told += f", but for {quoted}, which now cannot be"
+    by_line = zip(given.calls, turn.choices, strict=True)
+    moved = [each for line, its in by_line for each in choices.moved(line.choices, its)]
+    return f"{told}." + (f" The level spread has moved {listed(moved)}." if moved else "")
 
 
-def take_up_what_was_kept(game: Game) -> None:
+def discard_kept_lines(game: Game, turn: int) -> str:
+    lines = game.kept.get(str(turn), {}).pop("calls", ())
+    return f"Discarded {counted(len(lines), 'line')} of turn {turn}."
+
+
+def kept_lines_passed_over(game: Game, first_turn: int) -> list[str]:
+    """A sentence for each turn from this one on that tcs has thrown, although lines were kept for it."""
+    return [
+        f"tcs threw turn {play.turn}, so what was typed for it does not count. It is kept: to use it, take the turn "
+        "back and form up at the desk."
+        for play in game.turns[first_turn - 1 :]
+        if play.decisions.calls is None and game.kept_lines(play.turn)
+    ]
+
+
+def take_up_kept_orders(game: Game) -> None:
     """File again the orders that had been filed for the coming turn before an earlier one was taken back."""
-    game.kept.pop(str(game.turn), None)
+    game.kept.get(str(game.turn), {}).pop("filed", None)
     game.filed = [None, None] if game.is_over else game.kept.get(str(game.turn + 1), {}).pop("filed", [None, None])
+
+
+def hold_the_moves(game: Game) -> None:
+    """Write down how the fleets have formed up, so that the captains do not think again."""
+    if game.open_turn and not game.open_moves:
+        game.open_moves = open_turn_of(game).moves
 
 
 def open_turn_of(game: Game) -> OpenTurn:
     """The turn that has begun, played as far as it has got. Raises InputError for a called result that cannot be."""
     if game.open_turn is None:
         raise refuse("No turn has begun.", "Look again at the board.")
-    return OpenTurn(Board.latest(game), game.open_turn)
+    return OpenTurn(Board.latest(game), game.open_turn, moves=game.open_moves)
 
 
 def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = False) -> None:
@@ -148,11 +179,11 @@ def play_turn(game: Game, range_: int | None = None, *, is_played_out: bool = Fa
     decisions = game.open_turn or _decisions(game)
     if range_ is not None:
         decisions = replace(decisions, range=range_)
-    play = OpenTurn(Board.latest(game), decisions).finish()
+    play = OpenTurn(Board.latest(game), decisions, moves=game.open_moves).finish()
     play.is_played_out = is_played_out and not game.open_turn
     game.plays.append(play)
-    game.open_turn = None
-    take_up_what_was_kept(game)
+    game.open_turn, game.open_moves = None, None
+    take_up_kept_orders(game)
     start_the_clock(game)
 
 
@@ -179,15 +210,16 @@ def _take_back(game: Game) -> str:
         game.conceded = None
         return "Took back the concession."
     if game.open_turn and game.open_turn.calls is not None:
-        game.keep_for_later(game.turn + 1, game.filed, game.open_turn.calls)
-        game.kept[str(game.turn + 1)]["range"], game.open_turn = game.open_turn.range, None
+        lines = choices.pinned(game.open_turn.calls, open_turn_of(game).choices)
+        game.keep_lines(game.turn + 1, replace(game.open_turn, calls=lines))
+        game.open_turn, game.open_moves = None, None
         return f"Took back the start of turn {game.turn + 1}. Its typed results are kept for when you form up again."
     if game.open_turn:
         play_turn(game)
     if not game.turns:
         raise refuse("No turn has been played.", "There is nothing to take back.")
     play, waiting = game.turns[-1], any(filed is not None for filed in game.filed)
-    game.keep_for_later(play.turn + 1, game.filed, None)
+    game.keep_orders(play.turn + 1, game.filed)
     play.is_taken_back, decisions = True, deepcopy(play.decisions)
     had = zip(decisions.orders, decisions.were_filed, game.standing, strict=True)
     game.filed = [orders if was_filed or orders != standing else None for orders, was_filed, standing in had]
@@ -195,5 +227,6 @@ def _take_back(game: Game) -> str:
     start_the_clock(game)
     if decisions.calls is not None:
         game.open_turn = decisions
+        game.open_moves = recording.unpacked(play.decided)["hulls"] if play.decided else None
         return f"Took back the end of turn {play.turn}. Its typed results can be corrected.{later}"
     return f"Took back turn {play.turn}. It stays in the record, and the same orders would get the same dice.{later}"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from tcs.captains.orders import SHIPS
-from tcs.engine.story import luck_of
-from tcs.game import seals
-from tcs.game.aftermath import aftermath, losses
+from tcs.engine.story import ledgers_by_turn, luck_of
+from tcs.game import history, recording, seals
+from tcs.game.aftermath import aftermath, disclosure_of, losses
 from tcs.game.board import Board, entry_of, labels_of
 from tcs.game.model import Game, OrderWords, Play
 from tcs.game.places import in_lines, places
@@ -94,8 +94,7 @@ def _proof(board: Board) -> Iterator[str]:
         yield f"This turn's seal is {seals.turn_seal(game, board.play)}."
     else:
         yield f"The opening seal is {seals.opening_seal(game)}."
-    if taken_back := [play.turn for play in game.plays if play.is_taken_back]:
-        yield f"Played and taken back: {listed(f'turn {turn}' for turn in taken_back)}."
+    yield from history.in_sentences(game)
     if board.is_over:
         yield f"The result's seal is {seals.result_seal(game)}."
         seeds = f"seeds were {listed(game.seeds)}" if game.seeds[1:] else f"seed was {game.seeds[0]}"
@@ -119,8 +118,8 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
         told = aftermath(sight, record) if reader is not None else ()
         lines = [*sight.teller.summary(record), *told, *sight.teller.formation(record)]
         lines += [f"Standing orders applied for {listed(silent)}."] if silent else []
-        by_side = losses(sight, record, is_public=reader is None)
-        sections = [_section("The turn", lines), Section("The losses", [Lines(each) for each in by_side])]
+        by_side = zip(board.labels, losses(sight, record, is_public=reader is None), strict=True)
+        sections = [_section("The turn", lines), *(_section(f"The losses of {label}", its) for label, its in by_side)]
     sections.append(_section("Where it stands", standing_lines(board)))
     if reader is not None:
         sections.append(_section("Luck so far", list(luck_lines(board))))
@@ -140,11 +139,17 @@ def report(game: Game, turn: int, reader: int | None, *, with_dice: bool = False
     return Report(title, readers, [section for section in sections if section.lines])
 
 
-def turn_in_brief(game: Game, play: Play) -> list[str]:
-    """The fire and the losses of a turn, as its public report gives them."""
-    sight, record = Sight(Board(game, play), None), play.whole()
-    first, second = losses(sight, record, is_public=True)
-    return [*sight.teller.summary(record), *first, *second]
+def turns_in_brief(game: Game) -> Iterator[tuple[Play, list[str]]]:
+    """The fire and the losses of each turn, as its public report gives them. One board serves for all, to be quick."""
+    sight, records = Sight(Board(game, None), None), [play.whole() for play in game.turns]
+    ledgers = ledgers_by_turn(sight.board.muster, records)
+    for play, record, before, after in zip(game.turns, records, ledgers, ledgers[1:], strict=False):
+        sight.board.levels = recording.unpacked(play.state)["levels"]
+        lines = sight.teller.summary(record)
+        for side in (0, 1):
+            disclosure = disclosure_of(sight, side, is_public=True)
+            lines += sight.teller.losses(record, side, before[side], after[side], disclosure)
+        yield play, lines
 
 
 def status_json(game: Game) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from tcs.game import recording
-from tcs.game.model import CHOSEN_BY, Game, Play, Player, Table, Terms, TurnOrders, key_for
+from tcs.game import history, recording
+from tcs.game.model import CHOSEN_BY, Correction, Game, Play, Player, Table, Terms, TurnOrders, key_for
 from tcs.game.seals import result_seal
 from tcs.rules import scenario_file
 from tcs.support.database import SPOILT, FileKind
@@ -32,6 +32,8 @@ _AS_THEY_ARE = (
     "standing",
     "plans",
     "kept",
+    "corrections",
+    "open_moves",
     "hides",
     "has_own_dice",
     "table",
@@ -59,9 +61,16 @@ def _from_format_1(database: sqlite3.Connection, path: Path) -> None:
     _set(database, {"scenario": scenario, "later_seeds": [], "terms": None, "seal": None})
 
 
-_FILE = FileKind(
-    "game", "a game", b"TCSG", 2, _SCHEMA, "Give a game's own file, or start a new game.", {1: _from_format_1}
-)
+def _from_format_2(database: sqlite3.Connection, path: Path) -> None:
+    """Format 2 did not tell a correction from a take-back, and kept no moves for a turn that was open."""
+    stored = _settings(database)
+    if "pointer" not in stored:
+        scenario, corrections = scenario_file.upgraded(stored["scenario"]), history.corrections_among(_plays(database))
+        _set(database, {"scenario": scenario, "corrections": corrections, "open_moves": None})
+
+
+_MIGRATIONS = {1: _from_format_1, 2: _from_format_2}
+_FILE = FileKind("game", "a game", b"TCSG", 3, _SCHEMA, "Give a game's own file, or start a new game.", _MIGRATIONS)
 
 
 def _save(database: sqlite3.Connection, game: Game, plays_stored: int) -> None:
@@ -85,21 +94,25 @@ def _play_from(row: tuple[Any, ...]) -> Play:
     return Play(turn, engine, TurnOrders.from_json(json.loads(decisions)), record, volleys, state, *flags, seed)
 
 
+def _plays(database: sqlite3.Connection) -> list[Play]:
+    return list(map(_play_from, database.execute("SELECT * FROM play ORDER BY number")))
+
+
 def _game_from(database: sqlite3.Connection) -> Game:
     stored = _settings(database)
     first, second = (
         Player(file, workbook, label, bool(computer))
         for _, file, workbook, label, computer in database.execute("SELECT * FROM player ORDER BY side")
     )
-    plays = list(map(_play_from, database.execute("SELECT * FROM play ORDER BY number")))
     stored["scenario"] = scenario_file.from_json(stored["scenario"], CHOSEN_BY)
     stored["seeds"] = [int(seed) for seed in (stored.pop("seed"), *stored.pop("later_seeds"))]
     stored["table"] = stored["table"] and Table(*stored["table"])
+    stored["corrections"] = [Correction(*each) for each in stored["corrections"]]
     stored["open_turn"] = stored["open_turn"] and TurnOrders.from_json(stored["open_turn"])
     if terms := stored["terms"]:
         stored["terms"] = Terms(**terms | {"penalties": list(map(Fraction, terms["penalties"]))})
     seal = stored.pop("seal")
-    game = Game([first, second], plays=plays, **stored)
+    game = Game([first, second], plays=_plays(database), **stored)
     game.was_altered = seal not in (None, result_seal(game))
     return game
 

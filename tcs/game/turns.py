@@ -12,8 +12,8 @@ from tcs.engine.state import BREAKTHROUGH, DECLARATIONS, FIRE, NEW_TURN, RANGE, 
 from tcs.game import recording
 from tcs.game.board import Board
 from tcs.game.calls import Caller, Choice
-from tcs.game.deciders import Captains, FromTheFile, aims_in, as_stored
-from tcs.game.model import ENGINE, Play, TurnOrders
+from tcs.game.deciders import Captains, FromTheFile, KeptMoves, aims_in, as_stored, moves_in
+from tcs.game.model import ENGINE, Moves, Play, TurnOrders
 from tcs.game.sight import Sight
 
 
@@ -22,38 +22,55 @@ def dice_of(board: Board, given: TurnOrders, seed: int) -> random.Random:
     return random.Random(int.from_bytes(board.game.digest("dice", board.turn + 1, given.orders, seed=seed)))
 
 
+def _decider(
+    board: Board, given: TurnOrders, again: Play | None, moves: Moves | None
+) -> Captains | FromTheFile | KeptMoves:
+    if again:
+        return FromTheFile(board, recording.unpacked(again.decided))
+    captains = Captains(board, dict(enumerate(given.orders)))
+    return KeptMoves(board, captains, moves) if moves else captains
+
+
 class OpenTurn:
     """A turn that has been played as far as its orders go: to the range, or through the called results."""
 
-    def __init__(self, board: Board, given: TurnOrders, again: Play | None = None, seed: int | None = None) -> None:
-        """`again` is a stored turn, whose decisions are to be taken in place of the captains'."""
+    def __init__(
+        self,
+        board: Board,
+        given: TurnOrders,
+        again: Play | None = None,
+        seed: int | None = None,
+        moves: Moves | None = None,
+    ) -> None:
+        """`again` is a stored turn, whose decisions all stand. Or else any `moves` do, as far as they are legal."""
         self.board, self.decisions, muster = board, given, board.muster
         self._seed = again.seed if again else board.game.seed_for(given) if seed is None else seed
         self._log, self._dice = Recorder(muster.battle.rules), dice_of(board, given, self._seed)
         self._decided, self._steps_of_fire = (muster.blank_decisions(0), muster.blank_decisions(1)), list[Any]()
-        self._decider: Captains | FromTheFile = (
-            FromTheFile(board, recording.unpacked(again.decided))
-            if again
-            else Captains(board, dict(enumerate(given.orders)))
-        )
+        self._decider = _decider(board, given, again, moves)
         muster.battle.has_own_dice = given.calls is not None
         self._play_until(DECLARATIONS if given.calls is None else TYPED_RESULTS)
         a, b = ((force.flag[0].agility, force.hulls) for force in muster.forces)
         self.initiative_bonuses = turn.initiative_bonus(*a, *b), turn.initiative_bonus(*b, *a)
+        self.caller = Caller(Sight(board, None), self.record)
         self.choices: list[list[Choice]] = []  # for each called line
         self.as_formed: list[list[Hull]] = []  # by side, the hulls before any of those lines
         if given.calls is not None:
             self.as_formed = [
                 [replace(each, ready=deepcopy(each.ready)) for each in its.hulls] for its in muster.forces
             ]
-            caller = Caller(Sight(board, None), self.record)
-            self.choices = [caller.take(line) for line in given.calls]
+            self.choices = [self.caller.take(line) for line in given.calls]
             for force in muster.forces:
                 turn.take_stock(muster.battle, force)
 
     @property
     def record(self) -> TurnRecord:
         return self._log.turn
+
+    @property
+    def moves(self) -> Moves:
+        """What each hull has decided so far."""
+        return moves_in(self._decided, has_declared=self.board.muster.battle.phase != DECLARATIONS)
 
     def _play_until(self, phase: int) -> None:
         battle, given = self.board.muster.battle, self.decisions

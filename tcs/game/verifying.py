@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tcs.engine.decisions import IllegalDecision
-from tcs.game import recording, released_turns, reports, seals
+from tcs.game import history, recording, released_turns, reports, seals
 from tcs.game.board import Board, entry_of
 from tcs.game.model import ENGINE, Game, Play, commitment_to
 from tcs.game.turns import OpenTurn
@@ -35,12 +35,14 @@ def first_disagreement(game: Game) -> str | None:
             line.pop()
         before = line[-1] if line else None
         if not _replays_alike(game, before, play) or (before and before.ends_the_game):
-            return (
-                f"Turn {play.turn}{', which was taken back,' if play.is_taken_back else ''} does not replay as stored."
-            )
+            remark = ", which no longer stands," if play.is_taken_back else ""
+            return f"Turn {play.turn}{remark} does not replay as stored."
         if before and before.is_taken_back and not play.is_taken_back:
             return f"Turn {play.turn} follows a turn that is marked as taken back."
         line.append(play)
+    for correction in game.corrections:
+        if not history.is_borne_out(game, correction):
+            return f"The turns do not bear out what is stored as a correction of turn {correction.turn}."
     if game.was_altered:
         return "A name, a workbook, a rule, the hiding or a concession is not as it was when tcs last sealed the game."
     return None
@@ -62,8 +64,9 @@ def proofs(game: Game) -> Iterator[str]:
         yield released_turns.CHECKED
         yield "The seals that release 1.0 posted cover only orders and results, so check the fingerprints above too."
     yield f"The opening seal is {opening}."
-    for play in game.plays:
-        remarks = ", taken back" if play.is_taken_back else ""
+    yield from history.in_sentences(game)
+    for place, play in enumerate(game.plays):
+        remarks = f", {history.what_became_of(game, place)}" if play.is_taken_back else ""
         if play.decisions.calls is not None:
             remarks += ", from the players' own dice"
         yield f"Turn {play.turn}: seal {seals.turn_seal(game, play, opening)}{remarks}."

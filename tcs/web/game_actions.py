@@ -10,8 +10,8 @@ from flask import Blueprint, abort, redirect, request, url_for
 
 from tcs.combat.tables import RANGES
 from tcs.desk import games, order_forms
-from tcs.desk.records import OutOfDate, refuse_if_changed
-from tcs.game import corrections, post, referee, store
+from tcs.desk.records import refuse_if_changed
+from tcs.game import choices, corrections, post, referee, replays, store
 from tcs.game.board import entry_of, labels_of
 from tcs.game.model import CalledLine, Game, Player
 from tcs.game.plans import ready_to_play
@@ -76,8 +76,6 @@ def give_orders(key: str, letter: str) -> Any:
             told = referee.file_orders(game, side, orders, as_standing="once" not in request.form)
             if opened := forms.whole("opened"):
                 game.seconds_used[side] += max(0, round(time.time()) - opened)
-    except OutOfDate:
-        raise
     except InputError as error:
         errors = tuple(map(forms.worded, order_forms.by_rows(error, words).problems))
         return orders_page(key, home.load(), side, words, errors, is_for_one_turn="once" in request.form), 400
@@ -105,18 +103,35 @@ def _set_range(game: Game) -> None:
         game.open_turn.range = _range()
 
 
+def _picks(game: Game, number: int, place: int) -> dict[str, str]:
+    """A line's choices, if any was changed on the page. The others stay as they are now, whatever the page showed."""
+    changed = {
+        name.removeprefix("pick-"): pick
+        for name, pick in request.form.items()
+        if name.startswith("pick-") and pick != request.form.get(f"shown-{name}")
+    }
+    if not changed:
+        return {}
+    turn = replays.opened(game, number, corrections.typed_turn(game, number))
+    return choices.as_taken(turn.choices[place]) | changed
+
+
 def _call(game: Game) -> str:
     """Add, correct or remove a line of a turn's log. A correction carries the line as it was shown."""
     number, place = forms.whole("turn") or game.turn + 1, forms.whole("place")
     calls, text = corrections.typed_turn(game, number).calls or [], one_line(request.form.get("text", ""))
     if place is not None:
-        refuse_if_changed(request.form.get("was"), calls[place].text if place < len(calls) else "")
-    picks = {name[5:]: pick for name, pick in request.form.items() if name.startswith("pick-")}
-    line = CalledLine(_side() ^ ("move" in request.form), text, picks if text == request.form.get("was") else {})
-    if not text and place is None:
-        return ""
-    is_kept = text and "remove" not in request.form
-    return corrections.change_line(game, number, place, line if is_kept else None, is_sure="sure" in request.form)
+        is_there = place < len(calls) and calls[place].side == _side()
+        refuse_if_changed(request.form.get("was", ""), calls[place].text if is_there else "no such line")
+    if not text or "remove" in request.form:
+        return "" if place is None else corrections.change_line(game, number, place, None)
+    line = CalledLine(_side() ^ _is_moved(), text, {} if place is None else _picks(game, number, place))
+    return corrections.change_line(game, number, place, line, is_sure="sure" in request.form)
+
+
+def _is_moved() -> bool:
+    """Whether the line is meant for the other fleet. One that is moved and then queried is still meant for it."""
+    return "move" in request.form or request.form.get("sure") == "moved"
 
 
 _ACTIONS: dict[str, Callable[[Game], str | None]] = {
@@ -126,6 +141,7 @@ _ACTIONS: dict[str, Callable[[Game], str | None]] = {
     "to-end": referee.refuse_if_over,
     "range": _set_range,
     "call": _call,
+    "discard": lambda game: referee.discard_kept_lines(game, forms.whole("turn") or 0),
     "orders": _filed_orders,
     "clock": referee.start_the_clock,
     "concede": lambda game: referee.concede(game, _side()),
@@ -143,16 +159,21 @@ def act(key: str, action: str) -> Any:
             seen = games.seen_key(game, action, _side() if action == "orders" else None)
             refuse_if_changed(request.form.get("seen"), seen)
             earlier = number if action == "call" and (number := forms.whole("turn") or 0) <= game.turn else 0
-            told = _ACTIONS[action](game)
+            coming = game.turn + 1
+            told = [_ACTIONS[action](game)]
     except corrections.Query as query:
-        forms.tell([query], request.form.to_dict() | {"query": "move" if query.fits_the_other_side else "sure"})
+        answer = "move" if query.fits_the_other_side else "moved" if _is_moved() else "sure"
+        forms.tell([query], request.form.to_dict() | {"query": answer})
         return redirect(request.referrer or url_for("game.board", key=key), 303)
     if action == "to-end":
         play_to_the_end(home)
-    forms.tell([*filter(None, [told]), *home.told])
-    next_call = request.form.get("side") if action == "call" else None
-    page = url_for("game.turn", key=key, turn=earlier, next=next_call) if earlier else None
-    return redirect(page or url_for("game.board", key=key, next=next_call), 303)
+    if action in ("turn", "to-end"):
+        told += referee.kept_lines_passed_over(home.load(), coming)
+    forms.tell([*filter(None, told), *home.told])
+    # `taken` lets the page forget its copy of the line that it sent.
+    after_a_call: dict[str, Any] = {"next": request.form.get("side"), "taken": ""} if action == "call" else {}
+    page = url_for("game.turn", key=key, turn=earlier, **after_a_call) if earlier else None
+    return redirect(page or url_for("game.board", key=key, **after_a_call), 303)
 
 
 @pages.post("/game/<key>/delete")

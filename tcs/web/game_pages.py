@@ -15,7 +15,7 @@ from tcs.combat.tables import RANGES
 from tcs.desk import games
 from tcs.desk.game_orders import game_rows
 from tcs.engine.story import luck_of
-from tcs.game import corrections, post, referee, reports, store, verifying
+from tcs.game import corrections, post, referee, replays, reports, store, verifying
 from tcs.game.advice import Advice
 from tcs.game.aftermath import aftermath, losses
 from tcs.game.board import Board, labels_of
@@ -101,7 +101,7 @@ def throws(key: str) -> str:
     if not (firer and target):
         abort(400)
     try:
-        turn_ = corrections.opened(game := _game(key), game.turn + 1, corrections.typed_turn(game, game.turn + 1))
+        turn_ = replays.opened(game := _game(key), game.turn + 1, corrections.typed_turn(game, game.turn + 1))
         if firer[1] == target[1]:
             raise refuse("Those two are in the same fleet.", "Pick one of each.")
         sight, side = Sight(turn_.board, None), int(firer[1])
@@ -170,7 +170,7 @@ def turn(key: str, turn: int) -> str:
         "aftermath": list(aftermath(sight, record)),
         "losses": losses(sight, record),
     }
-    context["typed"] = play.decisions.calls is not None and corrections.opened(game, turn, play.decisions)
+    context["typed"] = play.decisions.calls is not None and replays.opened(game, turn, play.decisions)
     return render_template("desk/game/turn.html", **_about(key, game), **context, with_dice="dice" in request.args)
 
 

@@ -14,6 +14,7 @@ from tcs.rules.scenario import DEFAULT
 from tcs.support.problems import InputError
 from tcs.workbook import samples
 from tcs.workbook.orders.reader import orders_from_words
+from tests.game.support import typed
 
 pytestmark = pytest.mark.usefixtures("hasty_plans")
 
@@ -21,15 +22,6 @@ pytestmark = pytest.mark.usefixtures("hasty_plans")
 def new_game(**options):
     game = referee.new_game([Player(name, samples.data(name)) for name in ("granite", "rapier")], DEFAULT, 3, **options)
     game.plans = [[], []]
-    return game
-
-
-def typed(game, *lines, ends=True):
-    referee.begin_turn(game, with_own_dice=True)
-    for side, text in lines:
-        corrections.change_line(game, game.turn + 1, None, CalledLine(side, text), is_sure=True)
-    if ends:
-        referee.play_turn(game)
     return game
 
 

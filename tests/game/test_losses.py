@@ -27,8 +27,8 @@ IN_LINE = {"Ships": "Fleet", "Position": "line", "Withdraw": "never"}
 
 
 def losses(game, reader):
-    (section,) = (each for each in reports.report(game, game.turn, reader).sections if each.title == "The losses")
-    return section.lines
+    sections = reports.report(game, game.turn, reader).sections
+    return [line for section in sections if section.title.startswith("The losses") for line in section.lines]
 
 
 def assert_the_printed_figures_add_up(lines):
@@ -151,7 +151,7 @@ def test_hulls_that_have_not_been_seen_are_neither_named_nor_counted():
         ["Florin 1 stranded (jump drive out and no berth).", "hulls not yet identified, stranded."],
         ["1 hull stranded.", "hulls not yet identified, stranded."],
     ]
-    assert public[:3] == reports.turn_in_brief(game, game.turns[0])[-4:-1]
+    assert public == next(reports.turns_in_brief(game))[1][-4:]
     for lines in (own, enemy, public):
         assert_the_printed_figures_add_up(lines)
 

@@ -6,8 +6,11 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
+from tcs.desk import games
+from tcs.game import store
 from tests import paper
 from tests.event.support import write_entries
+from tests.game.support import game_of, unplanned
 from tests.web.support import another_tab, download, follow, forms_on, press, told, upload, words
 
 
@@ -182,3 +185,101 @@ def test_a_round_by_post_at_the_desk(client, tmp_path, hasty_plans):
     assert "played turn 1" in words(client.post(turn.action, f"{url}/rounds", **turn.fields))
     assert "out of date" in words(client.post(turn.action, f"{url}/rounds", **turn.fields))
     assert "Turn 2 of 30" in client.get(f"{url}/download/site").text
+
+
+def enter(page, label, text):
+    page.get_by_label(label).first.fill(text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def form_up(page, server):
+    """A small game with the players' own dice, in which no plans need be made."""
+    store.create(server.folder / "games" / "a-against-b-1.game", unplanned(game_of(has_own_dice=True)))
+    page.goto("/play")
+    follow(page, "a against b")
+    press(page, "Form up for turn 1")
+
+
+def test_the_log_is_shown_as_it_is_and_nothing_typed_is_lost(page, server, audit):
+    on, edit = "Penny Squadron (A)", page.get_by_label("Your edit of that")
+    form_up(page, server)
+    call(page, on, "Florin, Weapon-1, Fuel-1")
+    stale = another_tab(page)
+    with page.expect_navigation():
+        page.get_by_label("Weapon-1 on").select_option("sand")
+    enter(stale, "Line 1", "Florin, Weapon-1, Fuel-2")
+    expect(stale.get_by_label("Weapon-1 on")).to_have_value("sand")
+    page.reload()
+
+    enter(page, "Line 1", "Florin, Wepon-9")
+    for _ in ("as refused", "after a reload"):
+        expect(page.get_by_label("Line 1")).to_have_value("Florin, Weapon-1, Fuel-2")
+        expect(edit).to_have_value("Florin, Wepon-9")
+        audit(page)
+        page.reload()
+    press(page, "End turn 1")
+    press(page, "Discard the edit")
+    page.get_by_label("Line 1").fill("Florin, Weapon-1, Fuel-3")
+    expect(page.get_by_text("The log still has: Florin, Weapon-1, Fuel-2")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Line 1")).to_have_value("Florin, Weapon-1, Fuel-2")
+    press(page, "Send the edit")
+    expect(page.get_by_label("Line 1")).to_have_value("Florin, Weapon-1, Fuel-3")
+    expect(edit).to_be_hidden()
+    expect(page.locator("#never-sent")).to_be_hidden()
+
+    board = page.url
+    server.stop()
+    page.get_by_label(f"Hits on {on}").fill("Florin, Critical: jump")
+    with page.expect_event("requestfailed"):
+        page.keyboard.press("Enter")
+    server.start()
+    page.goto(board)
+    expect(page.get_by_label(f"Hits on {on}")).to_have_value("Florin, Critical: jump")
+    press(page, "Add", page.get_by_label(on, exact=True))
+    expect(page.locator(".loss")).to_contain_text("Farthing 1-6 stranded (no jump drive and no berth)")
+    expect(page.get_by_label(f"Hits on {on}")).to_have_value("")
+
+    page.get_by_label(f"Hits on {on}").fill("Groat 1, Fu")
+    press(page, "Take back")
+    expect(page.locator("#never-sent")).to_contain_text("Groat 1, Fu")
+    press(page, "Let tcs throw this turn")
+    told(page, "It is kept")
+    expect(page.get_by_text("Florin, Critical: jump")).to_be_visible()
+    audit(page)
+    press(page, "Take back")
+    press(page, "Form up for turn 1")
+    expect(page.get_by_label("Weapon-1 on")).to_have_value("sand")
+    expect(page.get_by_label(f"Hits on {on}")).to_have_value("Groat 1, Fu")
+    page.get_by_label(f"Hits on {on}").fill("")
+    press(page, "End turn 1")
+    expect(page.locator(".story")).to_contain_text("Florin 1 stranded (jump drive out and no berth)")
+
+
+def test_orders_that_were_not_given_are_not_left_unasked_or_dropped_as_out_of_date(page, server):
+    form_up(page, server)
+    press(page, "Take back")
+    board = another_tab(page)
+    follow(page, "Orders for Penny Squadron (A)")
+    page.get_by_label("Position, Groat").select_option("reserve")
+    press(board, "Let tcs throw this turn")
+    expect(board.locator("h1")).to_contain_text("Turn 2")
+    press(page, "Give these orders")
+    expect(page.get_by_role("alert")).to_contain_text("out of date")
+    expect(page.get_by_label("Position, Groat")).to_have_value("reserve")
+    with page.expect_event("dialog") as asked:
+        follow(page, "Play")
+    assert asked.value.type == "beforeunload"
+
+
+def test_a_line_that_is_moved_and_then_insisted_on_goes_in(client):
+    game = unplanned(game_of("granite", "rapier", "1982"))
+    store.create(path := client.app.extensions["desk"].folder / "games" / "a-against-b-1.game", game)
+    board = f"/game/{games.game_key(path)}"
+    client.post(f"{board}/do/own-dice")
+    line = {"form": "call-b", "side": "b", "turn": 1, "text": "Sledge 1, Fuel-1"}
+    queried = client.post(f"{board}/do/call", board, **line, move="")
+    answer = re.search(r'name="sure" value="(\w+)"', queried.text)[1]
+    client.post(f"{board}/do/call", board, **line, sure=answer)
+    assert [(each.side, each.text) for each in store.load(path).open_turn.calls] == [(0, "Sledge 1, Fuel-1")]

@@ -119,6 +119,8 @@ def stale_game_forms(tabs):
     tabs.refuse_when_stale(f"{board}/orders/a", lambda: tabs.send(f"{board}/orders/a", "do/orders", stock="wary"))
     tabs.refuse_when_stale("/play", lambda: tabs.send(board, "own-dice"))
     tabs.refuse_when_stale(board, lambda: tabs.send(board, "call", side="a", text="Groat 1, Fuel-1"), ("undo",))
+    tabs.send(board, "undo")
+    tabs.refuse_when_stale(board, lambda: tabs.send(board, "own-dice"), ("discard",))
     tabs.refuse_when_stale(board, turn)
 
 

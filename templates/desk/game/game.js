@@ -26,16 +26,6 @@ for (const input of all("[data-completes]")) {
 
 for (const select of all("select[data-corrects]")) select.addEventListener("change", () => select.form.requestSubmit());
 
-// Sending one line reloads the page, so what is in the other boxes is kept. A line that is refused comes back itself.
-for (const input of all("input[data-keeps]")) {
-  const key = `typed ${input.dataset.keeps}`;
-  input.value = sessionStorage.getItem(key) ?? input.value;
-  const remember = () => sessionStorage.setItem(key, input.value);
-  if (input.value !== (input.form.elements.was?.value ?? "")) remember();
-  input.addEventListener("input", remember);
-  input.form.addEventListener("submit", () => sessionStorage.removeItem(key));
-}
-
 const lookUp = document.getElementById("look-up");
 if (lookUp) {
   const selects = all("select", lookUp);
@@ -61,14 +51,12 @@ if (lookUp) {
   show();
 }
 
-// What has been typed and not added must not be lost by ending the turn.
-document.querySelector("form[action$='/do/turn']")?.addEventListener("submit", (event) => {
-  const waiting = all("input[data-completes], input[data-corrects]").find((input) => {
-    return input.value.trim() !== ("corrects" in input.dataset ? input.form.elements.was.value : "");
-  });
-  if (!waiting) return;
-  event.preventDefault();
-  waiting.setCustomValidity("Press Enter to put this in the log, or clear it.");
-  waiting.reportValidity();
-  waiting.setCustomValidity("");
-});
+// Orders are secret, so the browser keeps no copy of them. It asks before it leaves any that have not been given.
+const orders = document.getElementById("orders");
+if (orders) {
+  let isUnsent = Boolean(orders.querySelector("[data-refused]"));
+  orders.addEventListener("input", () => (isUnsent = true));
+  orders.addEventListener("submit", () => (isUnsent = false));
+  orders.querySelector("[data-discards]").addEventListener("click", () => (isUnsent = false));
+  addEventListener("beforeunload", (event) => isUnsent && event.preventDefault());
+}
