@@ -31,9 +31,10 @@ def _fight_once(entries: list[Entry]) -> None:
 
     command = Command(contenders_of(entries, DEFAULT), DEFAULT)
     muster, turns = command.muster, command.play_out(np.random.default_rng(1982))
+    told = list(Teller(muster).in_brief(turns))
     for number in (1, len(turns)):
         say((f"Turn {number}", STRONG))
-        for line in Teller(muster).summary(turns[number - 1]):
+        for line in told[number - 1]:
             say(f"  {line}")
     say((f"{exact_result(muster).headline}.", STRONG), ' "tcs fight" fights hundreds, and says why.')
 

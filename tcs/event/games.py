@@ -10,7 +10,7 @@ from tcs.event import results, store
 from tcs.event.entries import registered
 from tcs.event.folder import GAMES_FOLDER, folder_of
 from tcs.event.model import REFEREED, Event, Pairing, Round
-from tcs.game import post, referee
+from tcs.game import history, post, referee
 from tcs.game import store as game_store
 from tcs.game.board import Board
 from tcs.game.model import Game, Player, Table, Terms
@@ -49,8 +49,7 @@ def _how_reached(game: Game) -> str:
     said = [f"{counted(game.turn - played_out, 'turn')} played"] if played_out < game.turn or not played_out else []
     if played_out:
         said.append(f"{counted(played_out, 'turn')} played out by standing orders")
-    if taken_back := len(game.plays) - game.turn:
-        said.append(f"{taken_back:,} taken back")
+    said += history.in_counts(game)
     return f"{REFEREED}: {', '.join(said)}"
 
 

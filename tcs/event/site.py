@@ -7,10 +7,8 @@ from typing import NamedTuple
 from tcs.event.games import games_of
 from tcs.event.model import Event, Pairing, Round
 from tcs.game import reports
-from tcs.game.board import Board
 from tcs.game.model import Game
 from tcs.game.seals import turn_seal
-from tcs.game.sight import Sight
 from tcs.reports.model import Report
 
 
@@ -22,9 +20,8 @@ class PublicGame(NamedTuple):
 
 
 def _earlier(game: Game) -> Iterator[tuple[int, list[str]]]:
-    teller = Sight(Board(game, None), None).teller
-    for play in reversed(game.turns[:-1]):
-        yield play.turn, [*teller.summary(play.whole()), f"This turn's seal is {turn_seal(game, play)}."]
+    for play, lines in reversed(list(reports.turns_in_brief(game))[:-1]):
+        yield play.turn, [*lines, f"This turn's seal is {turn_seal(game, play)}."]
 
 
 def public_games(event: Event, round_: Round) -> Iterator[PublicGame]:

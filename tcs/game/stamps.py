@@ -122,7 +122,7 @@ def refuse_if_for_another(game: Game, side: int, upload: Upload) -> None:
     elif stamp.turn != game.turn + 1:
         whose = f"turn {stamp.turn}, and the coming turn is {game.turn + 1}"
     elif not _follows_the_last_turn(game, stamp.seal):
-        whose = f"a turn {stamp.turn} that was cancelled when turn {game.turn} was taken back"
+        whose = f"a turn {stamp.turn} that was cancelled when turn {game.turn} was taken back or corrected"
     else:
         return
     fix = f"Use the right workbook. To use this one all the same, delete its {SHEET} sheet."
