@@ -62,18 +62,28 @@ def take_stock(battle: Battle, force: Force) -> None:
     losses.score(battle, force)
 
 
-def _fighting_line(hulls: list[Hull], must_maneuver: bool) -> int:
-    """How many hulls in the line can attack."""
+def _holds_the_line(hulls: list[Hull]) -> bool:
+    """Whether any hull in the line can attack."""
+    for hull in hulls:  # noqa: SIM110, since numba cannot compile any() over a generator
+        if hull.position == BATTLE_LINE and hull.ready.can_attack:
+            return True
+    return False
+
+
+def _length_of_line(battle: Battle, hulls: list[Hull]) -> int:
+    """How many hulls of 100 t or more in the line can both fire and maneuver. A small craft's size is 0."""
     count = 0
     for hull in hulls:
-        if hull.position == BATTLE_LINE and hull.ready.can_attack and (hull.ready.maneuver > 0 or not must_maneuver):
+        is_large_enough = hull.ready.size > 0 or battle.rules.small_craft_initiative
+        if hull.position == BATTLE_LINE and hull.ready.can_attack and hull.ready.maneuver > 0 and is_large_enough:
             count += 1
     return count
 
 
-def initiative_bonus(agility: int, hulls: list[Hull], enemy_agility: int, enemies: list[Hull]) -> int:
-    """+1 for the higher fleet agility, and +1 for more hulls in the line that can both fire and maneuver."""
-    return int(agility > enemy_agility) + int(_fighting_line(hulls, True) > _fighting_line(enemies, True))
+def initiative_bonus(battle: Battle, own: Force, enemy: Force) -> int:
+    """+1 for the higher fleet agility, and +1 for the longer line."""
+    is_longer = _length_of_line(battle, own.hulls) > _length_of_line(battle, enemy.hulls)
+    return int(own.flag[0].agility > enemy.flag[0].agility) + int(is_longer)
 
 
 def _initiative_dice(battle: Battle, dice: Dice, log: Recorder | None) -> int:
@@ -178,8 +188,7 @@ def resolve(
             force.flag[0].agility = formation.fleet_agility(battle, force.hulls)
         battle.is_set_up, battle.phase = True, INITIATIVE
     elif phase == INITIATIVE:
-        bonus_a = initiative_bonus(a.flag[0].agility, a.hulls, b.flag[0].agility, b.hulls)
-        bonus_b = initiative_bonus(b.flag[0].agility, b.hulls, a.flag[0].agility, a.hulls)
+        bonus_a, bonus_b = initiative_bonus(battle, a, b), initiative_bonus(battle, b, a)
         battle.acting = 0 if battle.has_own_dice else _throw_initiative(battle, bonus_a, bonus_b, dice, log)
         battle.phase = RANGE
     elif phase == RANGE:
@@ -205,7 +214,7 @@ def resolve(
             fire(battle, forces[side], decided[side], forces[1 - side], decided[1 - side].hulls, dice, log)
         for force in forces:
             refresh(battle, force.kinds, force.prices, force.hulls, True)
-        a_holds, b_holds = _fighting_line(a.hulls, False) > 0, _fighting_line(b.hulls, False) > 0
+        a_holds, b_holds = _holds_the_line(a.hulls), _holds_the_line(b.hulls)
         if phase == FIRE and a_holds != b_holds:
             battle.acting, battle.phase = 0 if a_holds else 1, BREAKTHROUGH
             if log is not None:

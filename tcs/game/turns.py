@@ -50,8 +50,8 @@ class OpenTurn:
         self._decider = _decider(board, given, again, moves)
         muster.battle.has_own_dice = given.calls is not None
         self._play_until(DECLARATIONS if given.calls is None else TYPED_RESULTS)
-        a, b = ((force.flag[0].agility, force.hulls) for force in muster.forces)
-        self.initiative_bonuses = turn.initiative_bonus(*a, *b), turn.initiative_bonus(*b, *a)
+        a, b = muster.forces
+        self.initiative_bonuses = turn.initiative_bonus(muster.battle, a, b), turn.initiative_bonus(muster.battle, b, a)
         self.caller = Caller(Sight(board, None), self.record)
         self.choices: list[list[Choice]] = []  # for each called line
         self.as_formed: list[list[Hull]] = []  # by side, the hulls before any of those lines

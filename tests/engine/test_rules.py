@@ -32,6 +32,12 @@ def test_initiative_counts_agility_and_the_hulls_in_line_that_can_fire_and_maneu
     assert turn(slowed).initiative_bonuses == [1, 0]
 
 
+def test_small_craft_do_not_count_for_the_initiative():
+    boats = [ship(), ship(Class="Boat", Count=3, Tons=99, Jump=None, Computer="1", Power_plant=6, Maneuver=6)]
+    assert turn(muster(boats, [ship(Count=2)])).initiative_bonuses == [0, 1]
+    assert turn(muster(boats, [ship(Count=2)], combat__small_craft_initiative=True)).initiative_bonuses == [1, 0]
+
+
 def test_initiative_with_one_die():
     assert turn(muster([ship()], [ship()], combat__initiative_dice=1)).initiative_dice == [6, 1]
 
