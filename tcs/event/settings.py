@@ -18,7 +18,7 @@ def new_event(name: str, **choices: Any) -> Event:
     event = Event(Settings(one_line(name) or "Event", secrets.token_hex(4).upper(), DEFAULT, secrets.randbelow(10_000)))
     change(event, **choices)
     event.log.clear()
-    event.note(f"Started {event.settings.name}: {plan(event)}; scenario {event.settings.scenario.name}.")
+    event.note(f"Started {event.settings.name}: {plan(event)}; scenario {event.settings.scenario.title}.")
     return event
 
 

@@ -76,7 +76,7 @@ def orders_lines(words: OrderWords) -> list[str]:
 
 def opening_lines(board: Board) -> Iterator[str]:
     scenario = board.game.scenario
-    yield f"Scenario {scenario.name}: {scenario.limits}."
+    yield f"Scenario {scenario.title}: {scenario.limits}."
     yield f"Enemy hulls are {'hidden until they come to the line and fire' if board.game.hides else 'in plain sight'}."
     for label, contender in zip(board.labels, board.muster.combatants, strict=True):
         about = f"{counted(contender.fleet.hulls, 'hull')}, fingerprint {contender.fleet.fingerprint}"
