@@ -7,10 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from tcs.captains.command import Contender
-from tcs.captains.orders import (
+from tcs.battle.arena import Arena, threads
+from tcs.battle.captain import Contender
+from tcs.battle.plans import planned
+from tcs.battle.trial_battles import margins
+from tcs.fleet.scenario import DEFAULT, PRESETS
+from tcs.workbook import samples
+from tcs.workbook.orders import (
     CHOICES,
-    IN_LINE,
+    IN_LINE_AT_ONCE,
     POSITION,
     RANGE,
     RANGES,
@@ -22,11 +27,6 @@ from tcs.captains.orders import (
     illegal_orders,
     rows_in_words,
 )
-from tcs.rules.scenario import DEFAULT, PRESETS
-from tcs.trials.arena import Arena, threads
-from tcs.trials.plans import planned
-from tcs.trials.rehearsal import margins
-from tcs.workbook import samples
 
 PAIRS = (
     ("granite", "volley"),
@@ -49,7 +49,7 @@ def _changes(contender: Contender) -> Iterator[Cells]:
     options |= {
         RANGE: list(RANGES),
         TARGET: [[kind] for kind in TARGET_KINDS],
-        IN_LINE: [1, hulls // 3, 2 * hulls // 3],
+        IN_LINE_AT_ONCE: [1, hulls // 3, 2 * hulls // 3],
     }
     yield from ({("", label): option} for label, its in options.items() for option in its)
     for ship in (ship for ship in contender.fleet.ships if ship.armed):

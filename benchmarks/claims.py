@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from tcs.captains.command import Contender
-from tcs.captains.orders import STOCK, Orders
-from tcs.legality.verdict import Verdict
-from tcs.rules.scenario import PRESETS
-from tcs.ships.fleet import Fleet, assemble
-from tcs.trials.fights import fight
-from tcs.trials.forecast import Forecast, chance_in_words
+from tcs.battle.captain import Contender
+from tcs.battle.fights import fight
+from tcs.battle.forecast import Forecast, chance_in_words
+from tcs.fleet.fleet import Fleet, assemble
+from tcs.fleet.scenario import PRESETS
+from tcs.fleet.verdict import Verdict
 from tcs.workbook import samples
-from tcs.workbook.fleet.compose import designs_from_cells
-from tcs.workbook.orders.reader import orders_from_words
+from tcs.workbook.new_workbook import designs_from_cells
+from tcs.workbook.orders import STOCK, Orders
+from tcs.workbook.orders_sheet import orders_from_words
 
 SEED = 1981
 _CRUISER = {

@@ -8,19 +8,18 @@ from unittest import mock
 
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Job, Row, Run, call, race, tcs, tenfold
-from tcs.captains.command import Command, Contender
-from tcs.captains.orders import STOCK
-from tcs.engine.fire import Dice
-from tcs.legality.verdict import Verdict
-from tcs.rules.scenario import DEFAULT
-from tcs.ships.fleet import Fleet
-from tcs.trials import fights, plans
-from tcs.trials.arena import Arena
-from tcs.trials.fights import dice_for
-from tcs.workbook import samples
-from tcs.workbook.cells import writing
+from tcs.battle import fights, plans
+from tcs.battle.arena import Arena
+from tcs.battle.captain import Command, Contender
+from tcs.battle.engine_fire import Dice
+from tcs.battle.fights import dice_for
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import DEFAULT
+from tcs.fleet.verdict import Verdict
+from tcs.workbook import samples, writer
 from tcs.workbook.entry import read_entry
-from tcs.workbook.fleet.compose import fleet_workbook
+from tcs.workbook.new_workbook import fleet_workbook
+from tcs.workbook.orders import STOCK
 
 
 def odds(folder: Path) -> Iterator[Row]:
@@ -69,7 +68,7 @@ def scale(folder: Path) -> Iterator[Row]:
 
     granite = samples.read("granite").fleet
     designs = [ship.design.edited({"Count": 10 * ship.count}) for ship in granite.ships]
-    (large := folder / "large.xlsx").write_bytes(writing.to_bytes(fleet_workbook(designs, {}, DEFAULT), "Ships"))
+    (large := folder / "large.xlsx").write_bytes(writer.to_bytes(fleet_workbook(designs, {}, DEFAULT), "Ships"))
     _arena(granite, "plain").fight(0, dice_for(1, 0))
     for orders in ("plain", "auto"):
         times = race(_in_process(read_entry(large).fleet, orders), _in_process(granite, orders), 1)

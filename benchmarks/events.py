@@ -7,8 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from benchmarks.harness import Row, python, race, tcs
-from tcs.event import entries, results, rounds, store
-from tcs.event.pairing import graph_of, swiss_costs
+from tcs.event import entries, event_file, results, rounds
+from tcs.event.rounds import graph_of, swiss_costs
 from tcs.event.settings import new_event
 from tcs.support.files import Upload
 from tcs.workbook import samples
@@ -31,7 +31,7 @@ def pairing(folder: Path) -> Iterator[Row]:
         rounds.publish(event)
         for game in event.round().tables:
             results.record(event, event.round(), game, (Fraction(dice.randrange(30)), Fraction(dice.randrange(30))))
-    store.create(file := folder / "event.tcs", event)
+    event_file.create(file := folder / "event.tcs", event)
     graph = graph_of(swiss_costs(*rounds.swiss_field(event, ROUNDS_PLAYED + 1)[1:]))
     (edges := folder / "edges.json").write_text(json.dumps(list(graph.edges(data="weight"))), encoding="utf-8")
     times = race(tcs("event", "pair", file), python("-c", MATCH, edges))

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.fleets import ten_classes
 from benchmarks.harness import SAMPLES, Row, Run, race, tcs
-from tcs.page.build import built_page
+from tcs.page.bundle import built_page
 
 MOST_MEGABYTES = 14
 # From the keystroke until the new figures are shown and the change has been stored.

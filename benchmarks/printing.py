@@ -6,17 +6,17 @@ from pathlib import Path
 import tcs as library
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Job, Row, call, python, race, tcs, tenfold
-from tcs.printing import documents, render
-from tcs.printing.counter_sheets import CounterOptions
-from tcs.printing.style import Style
-from tcs.ships.livery import Livery
+from tcs.fleet.fleet import Livery
+from tcs.paper import documents, renderer
+from tcs.paper.counter_sheets import CounterOptions
+from tcs.paper.style import Style
 
 ONE_LINE = "import sys, weasyprint; weasyprint.HTML(string='<p>One line').write_pdf(sys.argv[1])"
 
 
 def _counters(file: Path) -> Job:
     verdict = library.check(file)
-    return call(lambda: render.pdf(documents.counters(verdict, Livery(), Style(), CounterOptions())))
+    return call(lambda: renderer.pdf(documents.counters(verdict, Livery(), Style(), CounterOptions())))
 
 
 def paper(folder: Path) -> Iterator[Row]:

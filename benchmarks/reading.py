@@ -11,7 +11,7 @@ import tcs as library
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Row, call, python, race, tcs, tenfold
 from tcs.workbook import samples
-from tcs.workbook.fleet.fields import LIVE_LABELS, SHIPS
+from tcs.workbook.fleet_fields import LIVE_LABELS, SHIPS
 
 LOAD = "import sys, openpyxl\nfor file in sys.argv[1:]: openpyxl.load_workbook(file)"
 EURISKO = SAMPLES / "eurisko.xlsx"

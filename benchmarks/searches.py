@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks import released
-from tcs.rules.scenario import DEFAULT
-from tcs.services.contenders import load_engine
-from tcs.services.searches import Request, Watcher, optimise
+from tcs.battle.contenders import load_engine
+from tcs.fleet.scenario import DEFAULT
+from tcs.search.optimiser import Request, Watcher, optimise
 from tcs.support.files import write_atomically
 from tcs.workbook.entry import read_entry
 from tcs.workbook.samples import THREATS

@@ -5,8 +5,8 @@ from math import exp
 
 import numpy as np
 
-from tcs.combat.chances import TWO_DICE
-from tcs.combat.volleys import MOST_FROM_A_STRIP, totals_of_each_result
+from tcs.damage.chances import TWO_DICE
+from tcs.damage.volleys import MOST_FROM_A_STRIP, totals_of_each_result
 
 _RUNS, _STEPS = np.array([2, 3, 4, 6, 8, 11, 14, 18, 22, 26, 31, MOST_FROM_A_STRIP]), 200_000
 

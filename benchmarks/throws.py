@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from math import ceil
 from random import Random
 
-from tcs.captains.command import Command, Contender
-from tcs.combat import volleys
-from tcs.combat.results import Harm, is_critical
-from tcs.engine.muster import Muster
-from tcs.engine.record import TurnRecord
+from tcs.battle.captain import Command, Contender
+from tcs.battle.engine_record import TurnRecord
+from tcs.battle.muster import Muster
+from tcs.damage import volleys
+from tcs.damage.combat_tables import Harm, is_critical
 from tcs.workbook import samples
 
 MOST_THROWS, SEEDS = 150, range(1, 6)

@@ -6,14 +6,14 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from tcs.captains.command import Contender
-from tcs.captains.options import cells_to_plan, plan_from
-from tcs.captains.orders import Orders
-from tcs.captains.weights import Weights
-from tcs.rules.scenario import DEFAULT
-from tcs.trials.arena import Arena, threads
-from tcs.trials.rehearsal import margins
+from tcs.battle.arena import Arena, threads
+from tcs.battle.captain import Contender
+from tcs.battle.captain_weights import Weights
+from tcs.battle.plan_options import cells_to_plan, plan_from
+from tcs.battle.trial_battles import margins
+from tcs.fleet.scenario import DEFAULT
 from tcs.workbook import samples
+from tcs.workbook.orders import Orders
 
 # The other samples and threats are kept out, so that they can show whether the weights carry over.
 PAIRS = (

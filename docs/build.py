@@ -9,20 +9,20 @@ from pathlib import Path
 
 import click
 
-from tcs.captains.orders import STOCK_MEANINGS, TARGET
 from tcs.cli import tcs
-from tcs.rules.scenario import PRESETS, SETTINGS
-from tcs.rules.scenario_file import value_text
-from tcs.scales.sheets.tradewar import SHEETS
-from tcs.scales.sheets.units import UNITS
-from tcs.scales.units import STOCK
+from tcs.fleet.scenario import PRESETS, SETTINGS
+from tcs.fleet.scenario_file import value_text
+from tcs.side_games.space_units import STOCK
+from tcs.side_games.tradewar_sheets import SHEETS
+from tcs.side_games.units_sheet import UNITS
 from tcs.support.files import write_atomically
-from tcs.workbook.cells.labels import Field
-from tcs.workbook.damage.columns import header
-from tcs.workbook.damage.fields import DAMAGE
-from tcs.workbook.fleet.fields import FLEET, GROUPS
-from tcs.workbook.hits.fields import HITS
-from tcs.workbook.orders.fields import ORDERS
+from tcs.workbook.damage_columns import header
+from tcs.workbook.damage_sheet import DAMAGE
+from tcs.workbook.fleet_fields import FLEET, GROUPS
+from tcs.workbook.hits_sheet import HITS
+from tcs.workbook.labels import Field
+from tcs.workbook.orders import STOCK_MEANINGS, TARGET
+from tcs.workbook.orders_sheet import ORDERS
 
 HERE = Path(__file__).parent
 _PLACE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -11,16 +11,16 @@ from typing import Any
 
 from openpyxl import load_workbook
 
-from tcs.rules.scenario import PRESETS
-from tcs.scales.sheets.tables import add_table
-from tcs.scales.sheets.tradewar import SHEETS
-from tcs.scales.sheets.units import UNITS
+from tcs.fleet.scenario import PRESETS
+from tcs.side_games.side_game_tables import add_table
+from tcs.side_games.tradewar_sheets import SHEETS
+from tcs.side_games.units_sheet import UNITS
 from tcs.support.files import write_atomically
-from tcs.workbook.cells import writing
-from tcs.workbook.cells.hulls import HullNames
-from tcs.workbook.damage.writer import damage_workbook
+from tcs.workbook import writer
+from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
-from tcs.workbook.fleet.compose import designs_from_cells, fleet_workbook
+from tcs.workbook.hull_names import HullNames
+from tcs.workbook.new_workbook import designs_from_cells, fleet_workbook
 
 HERE = Path(__file__).parent
 
@@ -30,15 +30,15 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     book = fleet_workbook(
         designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], sample.get("orders")
     )
-    made = {name: writing.to_bytes(book, "Ships")}
+    made = {name: writer.to_bytes(book, "Ships")}
     entry = entry_from_bytes(made[name], name)
     if "hits" in sample:
         logged = load_workbook(io.BytesIO(damage_workbook(entry)))
         for row in sample["hits"]["rows"]:
             logged["Hits"].append([cell or None for cell in row])
         for cell in (*logged["Hits"]["A"], *logged["Hits"]["B"]):
-            cell.number_format = writing.TEXT_FORMAT
-        made[f"{name}-hits"] = writing.to_bytes(logged, "Hits")
+            cell.number_format = writer.TEXT_FORMAT
+        made[f"{name}-hits"] = writer.to_bytes(logged, "Hits")
     if "damage" in sample:
         rows = ((HullNames(entry.fleet)(hulls), cells) for hulls, cells in sample["damage"].items())
         entries = {(ship.name, number): cells for (ship, runs), cells in rows for run in runs for number in run}
@@ -47,10 +47,10 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
 
 
 def side_game(sheets: dict[str, Any]) -> bytes:
-    book, fields = writing.new_workbook(), {"Units": UNITS, **SHEETS}
+    book, fields = writer.new_workbook(), {"Units": UNITS, **SHEETS}
     for name, rows in sheets.items():
         add_table(book, name, fields[name], rows)
-    return writing.to_bytes(book, next(iter(sheets)))
+    return writer.to_bytes(book, next(iter(sheets)))
 
 
 def _samples(file: str) -> dict[str, Any]:

@@ -9,18 +9,17 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from pathlib import Path
 
-from tcs.captains.command import Contender
-from tcs.rules.scenario import DEFAULT
+from tcs.battle.captain import Contender
+from tcs.battle.contenders import load_engine
+from tcs.battle.fights import Watcher
+from tcs.fleet.scenario import DEFAULT
 from tcs.search.archive import Archive, Candidate, Niche, Weights
-from tcs.search.emitters import EMITTERS, INVENTOR
-from tcs.search.search import Allowance, Search
-from tcs.search.workers import workers
-from tcs.services.contenders import load_engine
-from tcs.services.found_fleets import for_any_enemy
-from tcs.services.searches import start_like
-from tcs.trials.fights import Watcher
+from tcs.search.changes import EMITTERS, INVENTOR
+from tcs.search.found_fleets import for_any_enemy
+from tcs.search.optimiser import start_like
+from tcs.search.search_loop import Allowance, Search, workers
 from tcs.workbook import samples
-from tcs.workbook.fleet.compose import cells_of
+from tcs.workbook.new_workbook import cells_of
 
 TRIES = 600
 KINDS: dict[str, Callable[[Niche], bool]] = {

@@ -1,14 +1,14 @@
 """Small battles, with dice that are told what to show."""
 
-from tcs.captains.command import Command, Contender
-from tcs.captains.orders import STOCK
-from tcs.combat.damage import Damage
-from tcs.engine import fire, outcome
-from tcs.legality.verdict import Verdict
-from tcs.rules.scenario import PRESETS
-from tcs.ships.fleet import Fleet, assemble
-from tcs.workbook.fleet.compose import designs_from_cells
-from tcs.workbook.orders.reader import aimed_at, orders_from_words
+from tcs.battle import engine_fire, story
+from tcs.battle.captain import Command, Contender
+from tcs.damage.hull_damage import Damage
+from tcs.fleet.fleet import Fleet, assemble
+from tcs.fleet.scenario import PRESETS
+from tcs.fleet.verdict import Verdict
+from tcs.workbook.new_workbook import designs_from_cells
+from tcs.workbook.orders import STOCK
+from tcs.workbook.orders_sheet import aimed_at, orders_from_words
 from tests.support import bare
 
 PLAIN = STOCK["plain"].rows[0].as_words(Fleet("", ()))
@@ -23,7 +23,7 @@ class Dice:
         self.totals, self.rest = [*initiative, *totals], rest
 
     def random(self):
-        return (fire._TOTALS.index(self.totals.pop(0) if self.totals else self.rest) + 0.5) / 36
+        return (engine_fire._TOTALS.index(self.totals.pop(0) if self.totals else self.rest) + 0.5) / 36
 
 
 class Battle(Command):
@@ -72,7 +72,7 @@ def purposes(played, side=0):
 
 
 def results(played, side=1):
-    return [str(outcome.call_of(entry)) for entry in played.entries if entry.side == side]
+    return [str(story.call_of(entry)) for entry in played.entries if entry.side == side]
 
 
 def positions(battle, turns, side=0, hull=0, **options):

@@ -95,13 +95,13 @@ def no_job_left_running(monkeypatch):
 @pytest.fixture
 def no_pdfs(monkeypatch):
     """A computer with neither Pango nor a browser, where every paper is quick to make, as HTML."""
-    monkeypatch.setattr("tcs.printing.render._weasyprint", lambda: None)
-    monkeypatch.setattr("tcs.printing.browser.installed", tuple)
+    monkeypatch.setattr("tcs.paper.renderer._weasyprint", lambda: None)
+    monkeypatch.setattr("tcs.paper.browser_pdf.installed", tuple)
 
 
 @pytest.fixture
 def hasty_plans(monkeypatch):
     """Captains who plan from one round of trials, for a test that needs a plan but not a good one."""
-    haste = {"plans._MOST_RACES": 1, "replies._MOST_ROUNDS": 1, "rehearsal._MOST_TIMES": 1, "plans._MADE": {}}
+    haste = {"plans._MOST_RACES": 1, "plans._MOST_ROUNDS": 1, "trial_battles._MOST_TIMES": 1, "plans._MADE": {}}
     for name, value in haste.items():
-        monkeypatch.setattr(f"tcs.trials.{name}", value)
+        monkeypatch.setattr(f"tcs.battle.{name}", value)

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tcs
-from tcs.rules.scenario import DEFAULT
-from tcs.workbook.cells import writing
-from tcs.workbook.damage.columns import entries_of
-from tcs.workbook.damage.writer import damage_workbook
+from tcs.fleet.scenario import DEFAULT
+from tcs.workbook import writer
+from tcs.workbook.damage_columns import entries_of
+from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
-from tcs.workbook.fleet.compose import fleet_workbook
+from tcs.workbook.new_workbook import fleet_workbook
 from tests.strategies import damage_rows, fleets, legal_fleets
 
 
@@ -46,7 +46,7 @@ def test_the_order_of_classes_changes_no_total(fleet_file, ships, data):
 @given(ships=fleets())
 def test_a_written_workbook_reads_back_the_same(fleet_file, ships):
     designs = [ship.design for ship in tcs.read(fleet_file(ships)).fleet.classes]
-    written = writing.to_bytes(fleet_workbook(designs, {"Name": "=1+1"}, DEFAULT), "Ships")
+    written = writer.to_bytes(fleet_workbook(designs, {"Name": "=1+1"}, DEFAULT), "Ships")
     entry = entry_from_bytes(written, "copy.xlsx")
     assert ([ship.design for ship in entry.fleet.classes], entry.name) == (designs, "=1+1")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import tcs
-from tcs.legality.findings import RULES
-from tcs.rules import scenario_file
+from tcs.fleet import scenario_file
+from tcs.fleet.findings import RULES
 from tests.support import SAMPLES
 
 ROOT = Path(__file__).parent.parent

@@ -14,9 +14,10 @@ from pypdf import PdfWriter
 
 import tcs
 from tcs.cli import terminal
-from tcs.printing import browser
+from tcs.paper import browser_pdf
 from tcs.support import files
-from tcs.workbook.fleet.curing import cured
+from tcs.support.report_model import GOOD
+from tcs.workbook.cured_copy import cured
 from tests.support import bare
 
 PROJECT = Path(__file__).parents[1]
@@ -38,9 +39,9 @@ def test_a_browser_is_judged_by_its_file_and_the_next_is_tried(tmp_path, monkeyp
     for kind in kinds:
         script = f"#!{sys.executable}\nimport os, sys, time\n{COPY.format(str(pdf))}\n{BROWSERS[kind]}\n"
         files.write_atomically(tmp_path / kind, script.encode(), executable=True)
-    monkeypatch.setattr(browser, "installed", lambda: [str(tmp_path / kind) for kind in kinds])
-    monkeypatch.setattr(browser, "_SECONDS_AFTER_EXIT", 2)
-    assert browser.print_to_pdf("", duplex=False)[1] == 1
+    monkeypatch.setattr(browser_pdf, "installed", lambda: [str(tmp_path / kind) for kind in kinds])
+    monkeypatch.setattr(browser_pdf, "_SECONDS_AFTER_EXIT", 2)
+    assert browser_pdf.print_to_pdf("", duplex=False)[1] == 1
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_an_old_console_gets_no_colour_codes(monkeypatch, capsys, is_old):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     with monkeypatch.context() as windows:
         windows.setattr(sys, "platform", "win32")
-        terminal.say(("LEGAL", terminal.GOOD))
+        terminal.say(("LEGAL", GOOD))
     assert ("\x1b[" in capsys.readouterr().out) != is_old
 
 
@@ -116,7 +117,7 @@ def test_a_name_that_windows_reserves_is_refused(cli, tmp_path, command):
 
 def test_the_launcher_goes_where_the_system_says_that_the_desktop_is(cli, tmp_path, monkeypatch):
     (desktop := tmp_path / "OneDrive - Club" / "Bureau").mkdir(parents=True)
-    monkeypatch.setattr("tcs.cli.shortcut.user_desktop_path", lambda: desktop)
+    monkeypatch.setattr("tcs.cli.desk_commands.user_desktop_path", lambda: desktop)
     assert cli("shortcut").status == 0 and len(list(desktop.iterdir())) == 1
 
 

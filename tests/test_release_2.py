@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.web.support import Client, words
+from tests.desk.support import Client, words
 
 RELEASED = Path(__file__).parent / "released" / "2.0"
 FIGURES = json.loads((RELEASED / "figures.json").read_text(encoding="utf-8"))

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import tcs
-from tcs.event import store
-from tests.web.support import Client, words
+from tcs.event import event_file
+from tests.desk.support import Client, words
 
 RELEASED = Path(__file__).parent / "released"
 FIGURES = json.loads((RELEASED / "figures.json").read_text(encoding="utf-8"))
@@ -58,7 +58,7 @@ def test_an_event_keeps_its_details(cli, is_changed_first):
     if is_changed_first:
         cli("event", "clock", "winter", "--minutes", 10)
     assert cli("event", "standings", "winter", "--json").json == FIGURES["standings"]
-    event = store.load(Path("winter.tcs"))
+    event = event_file.load(Path("winter.tcs"))
     assert (event.entrant("Cyril").former_names, len(event.round().contenders)) == (("Cy",), 6)
     assert [held.file for held in event.round().at_table(2).held.values()] == ["held.xlsx"]
     assert event.round(1).at_table(1).outcome.how == "Refereed by tcs: 1 turn played"

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from tcs.cli.streams import Stream
+from tcs.cli.terminal import Stream
 from tcs.support.files import cure_for, system_refusal
 from tcs.support.problems import InputError, Problem, refuse
 
@@ -21,13 +21,25 @@ GROUPS = {
     "For an organiser": ("scenario", "study", "event"),
     "Other games": ("ratings", "units", "tradewar"),
 }
-# Each command's module.
-COMMANDS = {name: name for names in GROUPS.values() for name in names} | {"import": "importer", "print": "paper"}
+# Each command's module, in which it is the function NAME_command.
+_MODULES = {
+    "demo_command": ("demo",),
+    "desk_commands": ("serve", "shortcut"),
+    "workbook_commands": ("new", "live", "import", "show", "damage", "scenario"),
+    "check_command": ("check",),
+    "print_commands": ("print", "aids"),
+    "score_commands": ("score", "status", "odds"),
+    "fight_commands": ("fight", "optimise", "study"),
+    "game_commands": ("game",),
+    "event_commands": ("event",),
+    "side_game_commands": ("ratings", "units", "tradewar"),
+}
+COMMANDS = {name: module for module, names in _MODULES.items() for name in names}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for names in GROUPS.values() for name in names]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in GROUPS.items():
@@ -36,9 +48,10 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{name:<8}", its.get_short_help_str(86)) for name, its in commands if its])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if not (module := COMMANDS.get("optimise" if cmd_name == "optimize" else cmd_name)):
+        name = "optimise" if cmd_name == "optimize" else cmd_name
+        if name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"tcs.cli.{module}").command
+        command: click.Command = getattr(import_module(f"tcs.cli.{COMMANDS[name]}"), f"{name}_command")
         return command
 
 

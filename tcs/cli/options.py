@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from tcs.cli.outputs import note_input
-from tcs.rules import scenario_file
-from tcs.rules.scenario import PRESETS, Scenario
+from tcs.fleet import scenario_file
+from tcs.fleet.scenario import PRESETS, Scenario
 from tcs.support.files import is_folder
 from tcs.support.problems import refuse
 

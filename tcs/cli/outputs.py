@@ -13,11 +13,19 @@ from typing import Any
 
 import click
 
-from tcs.cli.terminal import DOUBT, paragraph
-from tcs.rules import scenario_file
-from tcs.support.files import exists, is_file, read_bytes, require_writable, write_atomically
-from tcs.support.own_files import is_event_or_game, is_own_paper
+from tcs.cli.terminal import paragraph
+from tcs.fleet import scenario_file
+from tcs.support.files import (
+    exists,
+    is_event_or_game,
+    is_file,
+    is_own_paper,
+    read_bytes,
+    require_writable,
+    write_atomically,
+)
 from tcs.support.problems import InputError, refuse
+from tcs.support.report_model import DOUBT
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Text on the terminal. Users' words go out as plain text, never as markup."""
 
+import errno
+import io
 import json
 import os
 import re
@@ -10,15 +12,58 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
-from tcs.cli.remedies import WAYS
-from tcs.reports import model
-from tcs.support.problems import InputError
+from tcs.support.problems import InputError, Remedy
+from tcs.support.report_model import (
+    BAD,
+    DOUBT,
+    FAINT,
+    GOOD,
+    STRONG,
+    Block,
+    Cell,
+    Charts,
+    Lines,
+    Paragraph,
+    Report,
+    Section,
+    shade,
+)
 
-GOOD, BAD, DOUBT, FAINT, STRONG = model.GOOD, model.BAD, model.DOUBT, model.FAINT, model.STRONG
+WAYS = {
+    Remedy.START_A_FLEET: '"tcs new" writes a workbook to fill in.',
+    Remedy.MAKE_A_DAMAGE_SHEET: '"tcs damage" writes a sheet to fill in.',
+    Remedy.SEE_THE_RATINGS: '"tcs ratings" shows the working.',
+    Remedy.CHOOSE_THE_SCENARIO: "Give it with --scenario.",
+    Remedy.GIVE_THE_SCENARIO_FILE: "Or put the scenario file beside the workbook.",
+    Remedy.START_A_SCENARIO: '"tcs scenario new" writes a file to start from.',
+    Remedy.LIST_THE_SCENARIO_KEYS: '"tcs scenario show 1982" lists every key.',
+    Remedy.CHOOSE_A_PORT: "Give it with --port.",
+    Remedy.LIST_THE_ENTRANTS: '"tcs event entries" lists them.',
+    Remedy.NAME_THE_ENTRANT: "Enter the workbook alone, with --as NAME.",
+    Remedy.DROP_THE_ENTRANT: 'Use "tcs event drop".',
+    Remedy.PAIR_DESPITE_MISSING: "For that, add --despite-missing.",
+    Remedy.ALLOW_REPEATS: "To allow it, add --allow-repeats.",
+    Remedy.DECIDE_THE_DRAW: 'Use "tcs event decide".',
+    Remedy.DISCARD_THE_RESULTS: "For that, add --discard-results.",
+    Remedy.NAME_THE_ROUND: "Give it with --round.",
+    Remedy.NAME_THE_TURN: 'Use "tcs event post", or add --turn N.',
+    Remedy.FILE_ONE_TABLE: 'Use "tcs event result" with --workbooks.',
+    Remedy.FILE_A_CORRECTION: "For that, add --correct.",
+    Remedy.FILE_DESPITE_SHEETS: "For that, add --despite-sheets.",
+    Remedy.MEND_IN_THE_GRID: "",
+    Remedy.SAY_HOW_IT_ENDED: "Add --automatic with the winner, or --on-losses.",
+    Remedy.SAY_HOW_THE_TABLE_ENDED: 'Use "tcs event result" for that table, with --automatic NAME or --on-losses.',
+    Remedy.OPEN_THE_TABLE: 'Use "tcs event game".',
+    Remedy.ASK_FOR_FEWER_ODDS: "Add --as-built, or pick two classes on the desk's Odds page.",
+    Remedy.IMPORT_USP_TEXT: 'Use "tcs import".',
+    Remedy.TAKE_BACK_A_TURN: 'Use "tcs game undo".',
+    Remedy.START_A_SIDE_GAME: '"tcs new --from units" and "tcs new --from tradewar" write samples.',
+}
+
 _STYLES: dict[str, dict[str, Any]] = {
     "": {},
     GOOD: {"fg": "green", "bold": True},
@@ -29,6 +74,9 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 Piece = str | tuple[str, str]
+
+# The reader has gone, as when the report is piped to `head`. Windows says EINVAL.
+_READER_GONE = (errno.EPIPE, errno.EINVAL, errno.EBADF)
 
 
 def working(text: str) -> AbstractContextManager[object]:
@@ -125,7 +173,7 @@ def report_error(error: InputError, *, as_json: bool = False) -> None:
         for problem in error.problems:
             paragraph(f"Error: {problem}", errors=True)
         return
-    from tcs.legality.verdict import JSON_FORMAT, unreadable_json
+    from tcs.fleet.verdict import JSON_FORMAT, unreadable_json
     from tcs.workbook.entry import fleet_name
 
     fleets = [
@@ -135,3 +183,73 @@ def report_error(error: InputError, *, as_json: bool = False) -> None:
         for file in dict.fromkeys(problem.file for problem in error.problems)
     ]
     print_json({"format": JSON_FORMAT, "error": str(error), "fleets": fleets})
+
+
+def _piece(cell: str | Cell) -> Piece:
+    if isinstance(cell, str):
+        return cell
+    return cell.text if cell.heat is None else f"{shade(cell.heat) * 3} {cell.text:>4}", cell.tone
+
+
+def _print_block(block: Block) -> None:
+    if isinstance(block, Paragraph):
+        paragraph(block.text, style=block.tone)
+    elif isinstance(block, Lines):
+        for line in block.lines:
+            paragraph(line, 2)
+    elif isinstance(block, Charts):
+        for place, chart in enumerate(block.charts):
+            if place:
+                say()
+            _print_block(chart.in_text)
+    else:
+        table(block.headings, (list(map(_piece, row)) for row in block.rows), block.align)
+
+
+def print_sections(sections: Iterable[Section]) -> None:
+    for place, section in enumerate(sections):
+        if place:
+            say()
+        if section.title:
+            say((section.title, STRONG))
+        for block in section.blocks:
+            _print_block(block)
+
+
+def print_report(report: Report) -> None:
+    paragraph(report.title, style=STRONG)
+    paragraph(report.subtitle)
+    say()
+    print_sections(report.sections)
+
+
+class Stream:
+    """Passes text on until a write fails, and then drops it, so that the command still ends its work."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()
+        self.failure: OSError | None = None  # why text that somebody wanted was lost
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name that the console lacks must not stop a report
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+        except OSError as error:
+            self._give_up(error)
+        return len(text)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        if error.errno not in _READER_GONE:
+            self.failure = error
+        # What is still buffered must go somewhere, or Python reports the failure again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())

@@ -4,9 +4,9 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tcs.battle.fights import COMPILING, PLANNING, Watcher
+from tcs.battle.forecast import Forecast
 from tcs.cli import terminal
-from tcs.trials.fights import COMPILING, PLANNING, Watcher
-from tcs.trials.forecast import Forecast
 
 Keep = Callable[[Callable[[], bytes]], None]
 

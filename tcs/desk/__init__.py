@@ -1,1 +1,1 @@
-"""What the desk keeps and works on: workbooks, scenarios, matches and events. Nothing here knows of the web."""
+"""The pages in the browser, and what they keep in the desk's folder."""

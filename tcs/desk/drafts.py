@@ -1,16 +1,16 @@
 """A fleet that is being designed: its cells as they were typed, and the steps that can be undone."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from typing import Any
 
-from tcs.desk import berths
-from tcs.desk.folder import Desk
+from tcs.desk.desk_folder import Desk
 from tcs.desk.records import key_of
 from tcs.support.problems import refuse
-from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.fleet_fields import SHIPS
 
 ABOUT = "fleet"  # the place of the Fleet sheet's cells; a class's place is its number
 ABOUT_LABELS = ("Name", "Player", "Scenario", "Mark", "Colour", "Pattern")
@@ -19,6 +19,28 @@ _MOST_STEPS = 200
 
 Cells = dict[str, str]  # by label
 Change = Mapping[str, Cells | None]  # by place; None for no such class
+
+
+def _entry(name: str) -> re.Pattern[str]:
+    """One item of a Carries cell: what stands before the name, such as its number, and what stands after."""
+    before, after = r"(?:^|(?<=[,;\n]))(\s*(?:\d+\s*x?\s+)?)", r"s?((?:\s*x\s*\d+)?)\s*(?=[,;\n]|$)"
+    return re.compile(before + re.escape(name) + after, re.IGNORECASE)
+
+
+def renamed(carries: str, old: str, new: str) -> str:
+    return _entry(old).sub(lambda found: f"{found[1]}{new}{found[2]}", carries)
+
+
+def shared(carries: str, family: Sequence[str], in_play: Sequence[str]) -> str:
+    """The cell with the berths that it has for any of a class and its copies given to each that is not parked."""
+    entries = {name: found for name in family if (found := _entry(name).search(carries))}
+    if not (entries and in_play) or set(entries) == set(in_play):
+        return carries
+    usual = next(iter(entries.values()))
+    for name in entries:
+        carries = _entry(name).sub("", carries)
+    own = (name.join(entries.get(name, usual).groups()).strip() for name in in_play)
+    return ", ".join([*filter(None, (item.strip() for item in carries.split(","))), *own])
 
 
 @dataclass
@@ -88,7 +110,7 @@ class Draft:
             if self._is_free(now := self.cells[place].get("Class", "").strip(), place):
                 self.last_names[place] = now
             old, new = self.last_names.get(place, ""), text.strip()
-            follow = partial(berths.renamed, old=old, new=new) if old and self._is_free(new, place) else None
+            follow = partial(renamed, old=old, new=new) if old and self._is_free(new, place) else None
         else:
             first = self.copied_from.get(place, place)
             family = [each for each in self.places if self.copied_from.get(each, each) == first]
@@ -97,7 +119,7 @@ class Draft:
             }
             in_play = [name for name, count in counts.items() if count.strip() != "0"]
             is_a_count = label == "Count" and family[1:] and text.strip()
-            follow = partial(berths.shared, family=list(counts), in_play=in_play) if is_a_count else None
+            follow = partial(shared, family=list(counts), in_play=in_play) if is_a_count else None
         carriers = {each: self.cells[each] for each in self.places if follow and self.cells[each].get("Carries")}
         return {each: cells | {"Carries": follow(cells["Carries"])} for each, cells in carriers.items() if follow}
 

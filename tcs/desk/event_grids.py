@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tcs.desk import match as matches
-from tcs.desk.folder import Desk
-from tcs.desk.match import EventTable, Match
+from tcs.damage.ending import CONCESSION, FORFEIT
+from tcs.damage.match_result import Result
+from tcs.desk.desk_folder import Desk
+from tcs.desk.match import Match, MatchTable, load, new_match, save
 from tcs.desk.records import key_of
-from tcs.event import filing, returns, store
-from tcs.event.model import Event, Pairing, Round
-from tcs.event.papers import Papers
-from tcs.printing.render import File
-from tcs.rules import scenario_file
-from tcs.scoring.ending import CONCESSION, FORFEIT
-from tcs.scoring.result import Result
-from tcs.services.sides import refuse_doubtful_sheets
+from tcs.event import event_file, filing, results
+from tcs.event.event_model import Event, Pairing, Round
+from tcs.event.event_papers import Papers
+from tcs.fleet import scenario_file
+from tcs.paper.renderer import File
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, gather, refuse
+from tcs.workbook.fought_fleet import refuse_doubtful_sheets
 
 
 def _key(event_key: str, rules: dict[str, Any], event: Event, round_: Round, game: Pairing) -> str:
@@ -60,7 +59,7 @@ def place_of(desk: Desk, key: str) -> tuple[str, Round, Pairing]:
     stored = desk.matches.read(key)
     for event_key in _possible_events(desk, stored):
         with suppress(InputError):
-            if found := _game_in(store.load(desk.event_path(event_key)), key, stored):
+            if found := _game_in(event_file.load(desk.event_path(event_key)), key, stored):
                 return event_key, *found
     raise _gone()
 
@@ -68,7 +67,7 @@ def place_of(desk: Desk, key: str) -> tuple[str, Round, Pairing]:
 def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Pairing) -> str:
     """The key of the game's grid. A side starts again from any workbook that has come from elsewhere."""
     known = next((key for key, _, its_game in _grids_of(desk, event_key, event) if its_game is game), None)
-    old = matches.load(desk, known) if known else None
+    old = load(desk, known) if known else None
     begun_from = (old.table.workbooks if old and old.table else None) or ["", ""]
     filed = (game.outcome and game.outcome.workbooks) or ("", "")
     come = [game.held[side].workbook if side in game.held else filed[side] for side in (0, 1)]
@@ -82,15 +81,15 @@ def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Pairin
         keys.append(desk.workbooks.keep(upload, listed=False))
     rules = scenario_file.to_json(event.settings.scenario)
     key = known or _key(event_key, rules, event, round_, game)
-    match = matches.new_match(desk, key, keys, event.settings.scenario, was_accepted=True)
+    match = new_match(desk, key, keys, event.settings.scenario, was_accepted=True)
     occasion = f"{event.settings.name}, round {round_.number}, table {game.table}: {game.title}"
-    match.table = EventTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
+    match.table = MatchTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
     if old:
         match.version, match.ending = old.version + 1, match.ending or old.ending
         for side in (0, 1):
             if not is_fresh[side]:
                 match.grids[side], match.table.workbooks[side] = old.grids[side], begun_from[side]
-    matches.save(desk, match)
+    save(desk, match)
     return match.key
 
 
@@ -119,7 +118,7 @@ def current(desk: Desk, match: Match) -> Match:
     return match
 
 
-def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
+def file(desk: Desk, match: Match, consent: results.Consent) -> str:
     """File the grid as two damage workbooks, like any others. Gives what to tell the referee."""
     result = match.finished()
     if not consent.despite_sheets:
@@ -127,7 +126,7 @@ def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
     if not (match.ending or any(side.damage for side in result.sides)):
         raise refuse("The grid has no damage in it.", "If nothing was lost, file 0 and 0 on the Rounds page.")
     uploads = [Upload(grid.entry.file, match.workbook(side)) for side, grid in enumerate(match.grids)]
-    with store.changing(desk.event_path(place_of(desk, match.key)[0])) as event:
+    with event_file.changing(desk.event_path(place_of(desk, match.key)[0])) as event:
         if not (found := _game_in(event, match.key, desk.matches.read(match.key))):
             raise _gone()
         round_, game = found
@@ -135,7 +134,7 @@ def file(desk: Desk, match: Match, consent: returns.Consent) -> str:
         told = filing.file_result(event, round_, game, uploads=uploads, ruling=match.ending, consent=as_shown)
     assert game.outcome is not None and match.table is not None
     match.table.workbooks, match.table.result = list(game.outcome.workbooks or ()), game.outcome.number
-    matches.save(desk, match)
+    save(desk, match)
     return told
 
 
@@ -154,7 +153,7 @@ def filed_sheet(desk: Desk, match: Match) -> File | None:
     if game.outcome and not _is_as_filed(match.finished(), game):
         message = f"This grid is not the result that is filed: {game.summary}."
         raise refuse(message, 'Press "File as a correction" first, or print the filed one from the Rounds tab.')
-    event = store.load(desk.event_path(event_key))
+    event = event_file.load(desk.event_path(event_key))
     round_ = event.round(round_.number)
     return next(Papers(event).results(round_, [round_.at_table(game.table or 0)])) if game.outcome else None
 
@@ -163,7 +162,7 @@ def unfiled(desk: Desk, event_key: str, event: Event) -> list[tuple[str, Round, 
     """The grids that hold something typed which is not the table's filed result, with their games."""
     found = []
     for key, round_, game in _grids_of(desk, event_key, event):
-        match = current(desk, matches.load(desk, key))
+        match = current(desk, load(desk, key))
         is_typed_in = match.version and (match.ending or any(grid.cells for grid in match.grids))
         if is_typed_in and not _is_as_filed(match.result(), game):
             found.append((key, round_, game))

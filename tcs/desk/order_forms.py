@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tcs.captains.orders import SHIPS, SWITCHES, TARGET, WHEN, Orders, has_system, illegal_orders, ships_in_words
-from tcs.rules.scenario import Scenario
-from tcs.ships.fleet import Fleet
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import Scenario
 from tcs.support.problems import InputError, Problem, raise_any
-from tcs.workbook.cells.hulls import HullNames
-from tcs.workbook.cells.numbers import BadValue
-from tcs.workbook.orders.fields import ORDERS
-from tcs.workbook.orders.reader import class_or_hulls, orders_from_words, slips
+from tcs.workbook.cell_numbers import BadValue
+from tcs.workbook.hull_names import HullNames
+from tcs.workbook.orders import SWITCHES, TARGET, WHEN, WHICH_SHIPS, Orders, has_system, illegal_orders, ships_in_words
+from tcs.workbook.orders_sheet import ORDERS, class_or_hulls, orders_from_words, slips
 
 Words = list[dict[str, str]]  # rows of an Orders sheet, by label
 TYPED_TARGET = "Target hulls"
@@ -39,15 +38,15 @@ def _class_of(who: str, fleet: Fleet) -> str:
 def form_rows(fleet: Fleet, words: Words, enemy_classes: Iterable[str] = (), more: Iterable[str] = ()) -> list[FormRow]:
     """A row for the fleet, each class, any hulls with orders of their own or among `more`, and some blank ones."""
     fixed = [ships_in_words(None, fleet), *(ship.name for ship in fleet.ships)]
-    by_ships, targets = {who: {SHIPS: who} for who in (*fixed, *more)}, [(name, name) for name in enemy_classes]
+    by_ships, targets = {who: {WHICH_SHIPS: who} for who in (*fixed, *more)}, [(name, name) for name in enemy_classes]
     for row in (row for row in words if WHEN not in row):
-        by_ships.setdefault(row[SHIPS], {}).update(row)
+        by_ships.setdefault(row[WHICH_SHIPS], {}).update(row)
     rows = []
     for cells in (*by_ships.values(), *(row for row in words if WHEN in row)):
-        name = _class_of(cells[SHIPS], fleet)
+        name = _class_of(cells[WHICH_SHIPS], fleet)
         ships = [fleet.by_name[name]] if name else fleet.ships
         switches = [system for system in SWITCHES if any(has_system(ship, system) for ship in ships)]
-        rows.append(FormRow(cells, cells[SHIPS] in fixed and WHEN not in cells, name, switches, targets))
+        rows.append(FormRow(cells, cells[WHICH_SHIPS] in fixed and WHEN not in cells, name, switches, targets))
     return rows + [FormRow({}, False, "", rows[0].switches, targets)] * _BLANK_ROWS
 
 
@@ -61,9 +60,9 @@ def words_from(fields: Mapping[str, Sequence[str]]) -> Words:
         if typed := row.pop(TYPED_TARGET, None):
             row[TARGET] = "; ".join(filter(None, (typed, row.get(TARGET))))
     return [
-        {SHIPS: ""} | {label: cell for label, cell in row.items() if label in ORDERS.by_label}
+        {WHICH_SHIPS: ""} | {label: cell for label, cell in row.items() if label in ORDERS.by_label}
         for _, row in sorted(rows.items())
-        if row.keys() - {SHIPS, WHEN}
+        if row.keys() - {WHICH_SHIPS, WHEN}
     ]
 
 
@@ -83,6 +82,6 @@ def by_rows(error: InputError, words: Words) -> InputError:
     def in_row(problem: Problem) -> Problem:
         found = re.search(r"(\d+)$", problem.cell or "")
         row = words[int(found[1]) - 2] if found and int(found[1]) - 2 < len(words) else {}
-        return replace(problem, file=None, class_name=None, cell=row.get(SHIPS) or problem.class_name)
+        return replace(problem, file=None, class_name=None, cell=row.get(WHICH_SHIPS) or problem.class_name)
 
     return InputError(*map(in_row, error.problems))

@@ -13,9 +13,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tcs.desk import drafts
-from tcs.desk import match as matches
-from tcs.desk.folder import Desk
+from tcs.desk import drafts, match
+from tcs.desk.desk_folder import Desk
 from tcs.desk.records import Records, key_of
 from tcs.support.figures import counted, listed
 from tcs.support.files import MEGABYTE, MOST_BYTES, Upload, write_atomically
@@ -92,7 +91,7 @@ def _read_all(desk: Desk) -> None:
     for path in desk.folder.glob("scenarios/*.toml"):
         desk.scenarios.get(path.name)
     for key in _own_matches(desk):
-        matches.load(desk, key)
+        match.load(desk, key)
     for key, _, _ in desk.drafts.every():
         drafts.load(desk, key).name  # noqa: B018
     for batch in desk.workbooks.batches():

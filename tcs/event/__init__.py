@@ -1,1 +1,1 @@
-"""A tournament: its file, entries, rounds, results, standings and paper."""
+"""A tournament."""

@@ -9,19 +9,19 @@ from pathlib import PurePath
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
-from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
+from tcs.battle.contenders import own_orders
+from tcs.event.event_model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
 from tcs.event.rounds import is_over
-from tcs.legality.findings import in_words
-from tcs.services.contenders import own_orders
-from tcs.ships.livery import COLOURS, PATTERNS, Livery
-from tcs.sizing.solutions import solved_figures
+from tcs.fleet.findings import in_words
+from tcs.fleet.fleet import COLOURS, PATTERNS, Livery
+from tcs.fleet.sizing import solved_figures
 from tcs.support.figures import counted
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Remedy, Told, are_alike, raise_any, refuse
 from tcs.support.text import one_line
-from tcs.workbook.cells.numbers import BadValue, Context, Number
+from tcs.workbook.cell_numbers import BadValue, Context, Number
+from tcs.workbook.copies import with_fixed_figures
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.fleet.copying import with_fixed_figures
 
 LONGEST_REASON = 500
 

@@ -1,17 +1,26 @@
-"""Standings and results as .xlsx and CSV."""
+"""Standings and results as .xlsx and CSV, and withdrawing the files that hold the fleet lists once they are secret."""
 
-from collections.abc import Iterator
+import csv
+import io
+import shutil
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from tcs.event.caveats import caveats
+from tcs.event import event_file
 from tcs.event.entries import registered
-from tcs.event.model import Event
-from tcs.event.standings import standings
-from tcs.ships.usp import usp
+from tcs.event.event_folder import folder_of
+from tcs.event.event_model import Event
+from tcs.event.standings import caveats, standings
+from tcs.fleet.usp import usp
 from tcs.support.figures import plain
-from tcs.workbook.cells import writing
+from tcs.support.files import exists, is_file, is_own_paper, read_bytes
+from tcs.support.problems import InputError, Told, refuse
+from tcs.workbook import writer
+from tcs.workbook.formats import open_book
 
 _STANDINGS = (
     "Place",
@@ -30,6 +39,8 @@ _STANDINGS = (
 _RESULTS = ("Round", "Table", "A", "B", "Outcome", "Winner", "A lost %", "B lost %", "A penalty", "B penalty")
 _FLEETS = ("Entrant", "Fleet", "Class", "Hulls", "USP", "Tons", "Each, MCr", "Class, MCr")
 
+_NAMES = ("report.pdf", "report.html", "fleets.csv", "standings.xlsx")
+
 
 def _results(event: Event) -> Iterator[list[Any]]:
     for round_ in event.published:
@@ -44,7 +55,8 @@ def _results(event: Event) -> Iterator[list[Any]]:
                 yield [*row, "bye" if game.is_bye else None, *[None] * 5]
 
 
-def _frames(event: Event) -> dict[str, pd.DataFrame]:
+def _tables(event: Event) -> dict[str, list[list[Any]]]:
+    """The rows of each sheet, with its headings first."""
     table = standings(event)
     rows: dict[str, tuple[tuple[str, ...], list[list[Any]]]] = {
         "Standings": (_STANDINGS, [list(standing.as_json().values()) for standing in table]),
@@ -58,7 +70,7 @@ def _frames(event: Event) -> dict[str, pd.DataFrame]:
             [e.name, e.fleet, s.name, s.count, usp(s), plain(s.tons), plain(s.price), plain(s.cost)] for e, s in ships
         ]
         rows["Fleets"] = (_FLEETS, lists)
-    return {name: pd.DataFrame(body, columns=list(header), dtype=object) for name, (header, body) in rows.items()}
+    return {name: [list(header), *body] for name, (header, body) in rows.items()}
 
 
 def _inert(cell: Any) -> Any:
@@ -69,23 +81,90 @@ def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
 
 
-def exports(event: Event) -> Iterator[tuple[str, bytes]]:
+def exported_files(event: Event) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content."""
-    frames, book = _frames(event), writing.new_workbook()
-    for name, frame in frames.items():
-        sheet = writing.add_sheet(book, name)
-        for row, cells in enumerate([frame.columns.tolist(), *frame.to_numpy().tolist()], 1):
+    tables, book = _tables(event), writer.new_workbook()
+    for name, rows in tables.items():
+        sheet = writer.add_sheet(book, name)
+        for row, cells in enumerate(rows, 1):
             for column, value in enumerate(cells, 1):
-                writing.put(sheet, row, column, value, writing.HEADER if row == 1 else writing.ENTRY)
+                writer.put(sheet, row, column, value, writer.HEADER if row == 1 else writer.ENTRY)
         widths = (max(len(str(cell.value)) for cell in column) + 4 for column in sheet.columns)
-        writing.set_widths(sheet, (min(width, 60) for width in widths))
+        writer.set_widths(sheet, (min(width, 60) for width in widths))
         sheet.freeze_panes = "A2"
-        writing.fit_to_page(sheet)
-    yield "standings.xlsx", writing.to_bytes(book, "Standings")
-    for name, frame in frames.items():
-        yield (
-            f"{name.lower()}.csv",
-            frame.apply(lambda column: pd.Series(map(_inert, column), dtype=object))
-            .to_csv(index=False)
-            .encode("utf-8-sig"),
-        )
+        writer.fit_to_page(sheet)
+    yield "standings.xlsx", writer.to_bytes(book, "Standings")
+    for name, rows in tables.items():
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        yield f"{name.lower()}.csv", text.getvalue().encode("utf-8-sig")
+
+
+def note_files(event: Event, path: Path, written: Iterable[Path]) -> None:
+    """Remember which of these files will hold the lists outside the event's folder, so that they can be found."""
+    if not event.settings.revealed:
+        return
+    files = [file.resolve() for file in written if file.name in _NAMES]
+    elsewhere = {str(file) for file in files if file.parent != folder_of(path).resolve()}
+    if elsewhere.difference(event.revealed_in):
+        with event_file.changing(path) as current:
+            current.revealed_in = sorted(elsewhere.union(current.revealed_in))
+
+
+def withdraw(event: Event, path: Path) -> list[Told]:
+    """Delete each such file that is as tcs would write it. Any other may hold somebody's work, and is moved."""
+    if not any("fleet lists to public" in line.text for line in event.log):
+        return []
+    told: list[Told] = []
+    for file in _files_with_lists(event, path):
+        try:
+            if _can_be_made_again(event, file):
+                file.unlink()
+                told.append(f"Deleted {file}, which must be written again without the lists.")
+            else:
+                told.append(f"Moved {file}, which may list the designs, to {_move_out_of_view(file, path)}.")
+        except (OSError, InputError):
+            message = "The lists are secret again, but this file may still hold them, and it cannot be moved."
+            told.append(refuse(message, "Close it, and move it away yourself.", file=file))
+    return [*told, "Any copy that you have downloaded, printed or sent still has the lists."]
+
+
+def _files_with_lists(event: Event, path: Path) -> Iterator[Path]:
+    for file in (*(folder_of(path) / name for name in _NAMES), *map(Path, event.revealed_in)):
+        if is_file(file) and (file.suffix != ".xlsx" or _may_have_a_sheet_of_lists(file)):
+            yield file
+
+
+def _may_have_a_sheet_of_lists(file: Path) -> bool:
+    """Whether an exported workbook has any sheet but those that are always public."""
+    try:
+        names = {sheet.name for sheet in open_book(read_bytes(file)).sheets}
+    except InputError:
+        return True
+    return not names <= {"Standings", "Results", "Caveats"}
+
+
+def _can_be_made_again(event: Event, file: Path) -> bool:
+    if file.stem == "report":
+        return is_own_paper(file)
+
+    revealed = replace(event, settings=replace(event.settings, revealed=True))
+    return _content(read_bytes(file)) == _content(dict(exported_files(revealed))[file.name])
+
+
+def _content(data: bytes) -> list[bytes]:
+    """A file's content, without the time at which a workbook was written."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as book:
+            return [book.read(part) for part in book.namelist() if part != "docProps/core.xml"]
+    except zipfile.BadZipFile:
+        return [data]
+
+
+def _move_out_of_view(file: Path, path: Path) -> Path:
+    secret = folder_of(path) / "secret"
+    secret.mkdir(parents=True, exist_ok=True)
+    places = (secret / f"{file.stem}-with-lists-{number}{file.suffix}" for number in count(1))
+    place = next(each for each in places if not exists(each))
+    shutil.move(file, place)
+    return place

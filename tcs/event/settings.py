@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from tcs.event.entries import registered
-from tcs.event.model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
-from tcs.printing.style import PAPERS
-from tcs.rules.scenario import DEFAULT
+from tcs.event.event_model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
+from tcs.fleet.scenario import DEFAULT
+from tcs.paper.style import PAPERS
 from tcs.support.figures import counted, listed
 from tcs.support.problems import did_you_mean, refuse
 from tcs.support.text import one_line

@@ -1,1 +1,1 @@
-"""One refereed game, from its first orders to its result."""
+"""One refereed game."""

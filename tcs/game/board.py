@@ -1,24 +1,28 @@
-"""Both fleets as they stand after one turn of a game."""
+"""Both fleets as they stand after one turn of a game, and as a captain sees them in a hidden game."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from tcs.captains.command import Contender
-from tcs.combat.positions import is_engaged
-from tcs.engine.muster import Muster
-from tcs.engine.outcome import exact_result
-from tcs.engine.record import TurnRecord
-from tcs.engine.turn import is_still_fighting
-from tcs.game import recording
-from tcs.game.model import Game, Play, Player
-from tcs.scoring.ending import CONCESSION, Ending
-from tcs.scoring.result import Result, told_apart
-from tcs.services.contenders import pairs_of
+from tcs.battle.captain import Contender
+from tcs.battle.contenders import pairs_of
+from tcs.battle.engine_record import TurnRecord
+from tcs.battle.engine_state import Hull
+from tcs.battle.engine_turn import is_still_fighting, refresh
+from tcs.battle.muster import Muster
+from tcs.battle.story import exact_result
+from tcs.damage.ending import CONCESSION, Ending
+from tcs.damage.match_result import Result, told_apart
+from tcs.damage.positions import BATTLE_LINE, is_engaged
+from tcs.game import game_model
+from tcs.game.game_model import Game, Play, Player
 from tcs.workbook.entry import Entry, entry_from_bytes
 
 # How much the enemy has seen of a hull.
 CONTACT, OUTLINE, IN_FULL = range(3)
+
+# What the board shows of any hull.
+_IN_SIGHT = ("position", "is_present", "is_close", "is_neighbour", "left", "right")
 
 
 @lru_cache(maxsize=16)
@@ -53,7 +57,7 @@ class Board:
         self.muster = Muster(_contenders(game), game.scenario)
         self.levels = [[CONTACT] * len(force.hulls) for force in self.muster.forces]
         if play:
-            self.levels = recording.restore(self.muster, play.state)
+            self.levels = game_model.restore(self.muster, play.state)
 
     @staticmethod
     def latest(game: Game) -> "Board":
@@ -123,3 +127,47 @@ class Board:
 
     def turns_so_far(self) -> Sequence[Play]:
         return self.game.turns[: self.turn]
+
+
+class SeenFleet:
+    """A hull that has not been seen in full is guessed to be like the captain's own main class.
+
+    The guess takes the hull's real size and configuration once those have been seen.
+    """
+
+    def __init__(self, board: Board, reader: int) -> None:
+        self._board, self._side = board, 1 - reader
+        own, self._real = board.muster.forces[reader], board.muster.forces[1 - reader]
+        models, shift = board.muster.models[reader], len(self._real.prices)
+        main = max(range(len(models)), key=lambda kind: (models[kind].ship.armed, models[kind].ship.cost))
+        self._model, kind = models[main], own.kinds[main]
+        self._guess = replace(
+            kind,
+            armor_row=kind.armor_row + shift,
+            spinal_row=kind.spinal_row + shift,
+            component_rows=[row + shift for row in kind.component_rows],
+        )
+        self._stand_ins: dict[tuple[int, int], Hull] = {}
+        prices = [*self._real.prices, *own.prices]
+        self.force = self._real._replace(kinds=list(self._real.kinds), hulls=[], prices=prices, hits=own.hits)
+        self.look()
+
+    def _stand_in(self, size: int, configuration: int) -> Hull:
+        if (size, configuration) not in self._stand_ins:
+            kinds, build = self.force.kinds, replace(self._guess.build, size=size, configuration=configuration)
+            kinds.append(replace(self._guess, build=build))
+            hull = self._stand_ins[size, configuration] = Hull(len(kinds) - 1, BATTLE_LINE, self._model.undamaged())
+            refresh(self._board.muster.battle, kinds, self.force.prices, [hull], False)
+        return self._stand_ins[size, configuration]
+
+    def _as_seen(self, hull: Hull, level: int) -> Hull:
+        if level == IN_FULL:
+            return hull
+        outline = self._real.kinds[hull.kind].build if level == OUTLINE else self._guess.build
+        in_sight = _IN_SIGHT if self._board.muster.battle.is_set_up else ()
+        stand_in = self._stand_in(outline.size, outline.configuration)
+        return replace(stand_in, **{name: getattr(hull, name) for name in in_sight})
+
+    def look(self) -> None:
+        """Bring `force` up to date with the board."""
+        self.force.hulls[:] = map(self._as_seen, self._real.hulls, self._board.levels[self._side])

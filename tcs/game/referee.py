@@ -1,25 +1,115 @@
 """What can be done to a game. Each function changes it, or refuses and says why."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from tcs.captains.orders import Orders, illegal_orders
-from tcs.game import choices, recording
+from tcs.battle.contenders import own_orders, pairs_of
+from tcs.damage.combat_tables import Harm
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import Scenario
+from tcs.game import game_model
 from tcs.game.board import Board, entry_of, labels_of
-from tcs.game.calls import ImpossibleLine
-from tcs.game.model import CHOSEN_BY, Game, OrderWords, Player, Table, TurnOrders, now
+from tcs.game.game_file import Home
+from tcs.game.game_model import CHOSEN_BY, CalledLine, EventTable, Game, OrderWords, Player, TurnOrders, now
+from tcs.game.game_plans import ready_to_play
+from tcs.game.open_turn import Caller, Choice, ImpossibleLine, OpenTurn, Result
 from tcs.game.sight import Sight
-from tcs.game.turns import OpenTurn
-from tcs.rules.scenario import Scenario
-from tcs.services.contenders import own_orders, pairs_of
-from tcs.ships.fleet import Fleet
+from tcs.support.database import NOTHING_CHANGED
 from tcs.support.figures import counted, listed
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Remedy, gather, raise_any, refuse
+from tcs.workbook.copies import with_fixed_figures
 from tcs.workbook.entry import entry_from_bytes
-from tcs.workbook.fleet.copying import with_fixed_figures
+from tcs.workbook.orders import Orders, illegal_orders
+
+# What makes a result of a corrected line the same as one of the old line, from the surest sign to the least.
+_LIKENESSES: tuple[Callable[[Result], object], ...] = (
+    lambda result: (result.side, result.hull, result.call.kind, result.call.size),
+    lambda result: (result.side, result.hull),
+    lambda result: (result.call.kind, result.call.size),
+    lambda result: None,
+)
+
+_TURNS_AT_A_TIME = 5
+
+
+def _is_on_a_weapon(result: Result) -> bool:
+    return result.call.kind == Harm.WEAPON
+
+
+def pinned(lines: Sequence[CalledLine], choices: Sequence[Sequence[Choice]]) -> list[CalledLine]:
+    """The lines with each choice written down as it now falls, since the players have marked it so.
+
+    A pick that a correction has displaced is kept, so that it comes back if that correction is undone.
+    """
+    found = []
+    for line, its in zip(lines, choices, strict=True):
+        as_fallen = {str(each.result.number): each.taken for each in its if each.taken and not each.is_typed}
+        found.append(replace(line, choices=as_fallen | line.choices))
+    return found
+
+
+def carried_over(old: Sequence[Choice], new: Sequence[Result]) -> dict[str, str]:
+    """A line's choices, by the numbers of its corrected results. A system that is newly typed needs none."""
+    waiting, picks = list(old), {}
+    unmatched = [result for result in new if result.needs_a_choice]
+    for likeness in _LIKENESSES:
+        alike: dict[object, list[Choice]] = {}
+        for choice in waiting:
+            alike.setdefault((_is_on_a_weapon(choice.result), likeness(choice.result)), []).append(choice)
+        left_over = []
+        for result in unmatched:
+            if not (same := alike.get((_is_on_a_weapon(result), likeness(result)))):
+                left_over.append(result)
+                continue
+            choice = same.pop(0)
+            if choice.taken and result.call.system in (None, choice.result.call.system):
+                picks[str(result.number)] = choice.taken
+        waiting = sorted((each for same in alike.values() for each in same), key=lambda each: each.result.number)
+        unmatched = left_over
+    return picks
+
+
+def _spread_of(result: Result) -> tuple[int, int, bool]:
+    """Results that share this are kept level with each other."""
+    return result.side, result.hull, _is_on_a_weapon(result)
+
+
+def settled(caller: Caller, line: CalledLine, later: Sequence[Choice]) -> CalledLine:
+    """The line with every choice made. One that is open spares the systems that the hull's next results fell on.
+
+    `caller` has taken the lines before this one, and `later` are the choices of all those after it.
+    """
+    results, picks = caller.results_of(line), dict(line.choices)
+    coming = [(result, picks[str(result.number)]) for result in results if str(result.number) in picks]
+    wanted: dict[tuple[int, int, bool], list[str]] = {}
+    for result, system in [*coming, *((each.result, each.taken) for each in later)]:
+        wanted.setdefault(_spread_of(result), []).append(system)
+    for result in results:
+        number, allowed = str(result.number), caller.allowed(result)
+        next_wanted = wanted.get(_spread_of(result), [])
+        if number in picks:
+            next_wanted.pop(0)
+        if allowed and picks.get(number) not in allowed and not result.call.system:
+            spoken_for = next_wanted[: len(allowed) - 1]
+            picks[number] = next(system for system in allowed if system not in spoken_for)
+        caller.take_one(result, picks.get(number))
+    return replace(line, choices=picks)
+
+
+def moved_by_the_spread(were: dict[str, str], now: Sequence[Choice]) -> Iterator[str]:
+    """In words, each of a line's results that no longer falls where it did. `were` is by the results' numbers."""
+    for choice in now:
+        was = were.get(str(choice.result.number), choice.taken)
+        if was != choice.taken:
+            yield f"{choice.result.call} on {choice.hull} from {was or 'nothing'} to {choice.taken or 'nothing'}"
+
+
+def as_taken(choices: Sequence[Choice]) -> dict[str, str]:
+    """Where each of a line's results fell, by its number."""
+    return {str(choice.result.number): choice.taken for choice in choices}
 
 
 def words_of(orders: Orders, fleet: Fleet) -> OrderWords:
@@ -44,7 +134,7 @@ def new_game(
     *,
     hides: bool = False,
     has_own_dice: bool = False,
-    table: Table | None = None,
+    table: EventTable | None = None,
 ) -> Game:
     """A game at its start. Each workbook's Orders sheet gives its standing orders.
 
@@ -134,7 +224,7 @@ def _bring_back_kept_lines(game: Game, given: TurnOrders) -> str:
         quoted = listed(f'"{line.text}"' for line in left_out)
         told += f", but for {quoted}, which now cannot be"
     by_line = zip(given.calls, turn.choices, strict=True)
-    moved = [each for line, its in by_line for each in choices.moved(line.choices, its)]
+    moved = [each for line, its in by_line for each in moved_by_the_spread(line.choices, its)]
     return f"{told}." + (f" The level spread has moved {listed(moved)}." if moved else "")
 
 
@@ -210,7 +300,7 @@ def _take_back(game: Game) -> str:
         game.conceded = None
         return "Took back the concession."
     if game.open_turn and game.open_turn.calls is not None:
-        lines = choices.pinned(game.open_turn.calls, open_turn_of(game).choices)
+        lines = pinned(game.open_turn.calls, open_turn_of(game).choices)
         game.keep_lines(game.turn + 1, replace(game.open_turn, calls=lines))
         game.open_turn, game.open_moves = None, None
         return f"Took back the start of turn {game.turn + 1}. Its typed results are kept for when you form up again."
@@ -227,6 +317,25 @@ def _take_back(game: Game) -> str:
     start_the_clock(game)
     if decisions.calls is not None:
         game.open_turn = decisions
-        game.open_moves = recording.unpacked(play.decided)["hulls"] if play.decided else None
+        game.open_moves = game_model.unpacked(play.decided)["hulls"] if play.decided else None
         return f"Took back the end of turn {play.turn}. Its typed results can be corrected.{later}"
     return f"Took back turn {play.turn}. It stays in the record, and the same orders would get the same dice.{later}"
+
+
+def play_to_the_end(home: Home, on_turn: Callable[[int], None] = lambda turn: None) -> None:
+    """Play every turn that is left. A few are saved at a time, so that no other writer waits long."""
+    is_over, last_saved = False, 0
+    try:
+        while not is_over:
+            with ready_to_play(home) as game:
+                for _ in range(_TURNS_AT_A_TIME):
+                    if not game.is_over:
+                        play_turn(game, is_played_out=True)
+                        on_turn(game.turn)
+            is_over, last_saved = game.is_over, game.turn
+    except InputError as error:
+        if not last_saved:
+            raise
+        saved = f"The game is saved up to turn {last_saved}, and can go on from there."
+        messages = (f"{each.message.removesuffix(NOTHING_CHANGED).strip()} {saved}" for each in error.problems)
+        raise InputError(*(replace(p, message=m) for p, m in zip(error.problems, messages, strict=True))) from None

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from tcs.page.build import built_page
+from tcs.page.bundle import built_page
 from tcs.support.files import write_atomically
 from tcs.support.problems import InputError
 

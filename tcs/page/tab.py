@@ -10,8 +10,8 @@ import jinja2
 from werkzeug.http import parse_options_header
 from werkzeug.test import Client
 
-from tcs.printing import render
-from tcs.web.app import create_one_file_app
+from tcs.desk.app import create_one_file_app
+from tcs.paper import renderer
 
 # A file's name within the folder, its content or None if it has been deleted, and when it was written.
 Change = tuple[str, bytes | None, float]
@@ -23,13 +23,13 @@ class Tab:
         self._folder, self._app = folder, create_one_file_app(folder)
         self._client = Client(self._app)
         self._app.jinja_env.bytecode_cache = jinja2.FileSystemBytecodeCache(str(bytecode), "desk-%s")
-        render.environment(None).bytecode_cache = jinja2.FileSystemBytecodeCache(str(bytecode), "paper-%s")
+        renderer.environment(None).bytecode_cache = jinja2.FileSystemBytecodeCache(str(bytecode), "paper-%s")
         self._known = dict(self._stamps(folder))
 
     def compile_template(self, name: str) -> None:
         self._app.jinja_env.get_template(name)
         if not name.startswith("desk/"):
-            render.environment(None).get_template(name)
+            renderer.environment(None).get_template(name)
 
     def _stamps(self, folder: Path) -> Iterator[tuple[str, tuple[int, ...]]]:
         """Each file, with figures that change whenever it does."""

@@ -1,1 +1,1 @@
-"""The search for a fleet."""
+"""The optimiser and the study."""

@@ -1,4 +1,4 @@
-"""The best fleet of each niche, as in MAP-Elites. Only fleets of one niche displace each other."""
+"""The best fleet of each niche, as in MAP-Elites, and the features that a fleet is known by."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.ship import Ship
+from tcs.fleet.weapon_tables import Weapon
 from tcs.search.blueprints import Blueprint
-from tcs.ships.fleet import Fleet
-from tcs.ships.ship import Ship
 
 Weights = Mapping[int, float]  # each opponent's part in a merit, by its number. They add up to 1
 
@@ -65,7 +66,7 @@ def niche_of(fleet: Fleet) -> Niche:
     )
 
 
-class Record(NamedTuple):
+class BattleTotals(NamedTuple):
     """Some battles against one opponent. Each figure is a sum over them."""
 
     battles: int = 0
@@ -73,8 +74,8 @@ class Record(NamedTuple):
     merits: float = 0
     squares: float = 0
 
-    def plus(self, other: "Record") -> "Record":
-        return Record._make(mine + theirs for mine, theirs in zip(self, other, strict=True))
+    def plus(self, other: "BattleTotals") -> "BattleTotals":
+        return BattleTotals._make(mine + theirs for mine, theirs in zip(self, other, strict=True))
 
     @property
     def merit(self) -> float:
@@ -101,10 +102,12 @@ class Candidate:
     classes: int
     in_brief: str
     emitter: str = ""  # that proposed it
-    records: dict[int, Record] = field(default_factory=dict)  # by opponent
+    records: dict[int, BattleTotals] = field(default_factory=dict)  # by opponent
 
-    def add(self, records: Mapping[int, Record]) -> None:
-        self.records |= {opponent: self.records.get(opponent, Record()).plus(new) for opponent, new in records.items()}
+    def add(self, records: Mapping[int, BattleTotals]) -> None:
+        self.records |= {
+            opponent: self.records.get(opponent, BattleTotals()).plus(new) for opponent, new in records.items()
+        }
 
     def merit(self, weights: Weights) -> float:
         return (
@@ -133,3 +136,21 @@ class Archive:
 
     def ranked(self, weights: Weights) -> list[Candidate]:
         return sorted(self.elites.values(), key=lambda elite: -elite.sure_merit(weights))
+
+
+# For each: whether a warship has it, and whether a niche is built on it.
+FEATURES: dict[str, tuple[Callable[[Ship], object], Callable[[Niche], bool]]] = {
+    "rocks": (lambda ship: ship.design.hull.free_armor, lambda niche: niche.is_rock),
+    "spinal mounts": (lambda ship: ship.design.spinal_mount, lambda niche: niche.arm.startswith("spinal")),
+    "missiles": (lambda ship: ship.battery(Weapon.MISSILE), lambda niche: niche.arm == "missiles"),
+    "riders": (lambda ship: not (ship.jump or ship.design.small_craft), lambda niche: niche.lift == RIDERS),
+    "fighters": (lambda ship: ship.design.small_craft, lambda niche: niche.lift == FIGHTERS),
+    "drop tanks": (lambda ship: ship.design.drop_tanks, lambda niche: niche.lift == DROP_TANKS),
+}
+
+
+def money_in(feature: str, fleet: Fleet) -> float:
+    """The share of the money in a fleet's warships that went on those with this."""
+    warships = [ship for ship in fleet.ships if ship.armed]
+    having = sum(ship.cost for ship in warships if FEATURES[feature][0](ship))
+    return float(having / sum(ship.cost for ship in warships)) if having else 0.0

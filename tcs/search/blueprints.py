@@ -6,12 +6,13 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from tcs.captains.orders import WHEN, NamedHulls, Orders
-from tcs.rules.scenario import Scenario
-from tcs.ships import tables
-from tcs.ships.design import Design
-from tcs.ships.fleet import Fleet
-from tcs.ships.ship import Ship
+from tcs.fleet import ship_tables
+from tcs.fleet.design import Design
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import Scenario
+from tcs.fleet.ship import Ship
+from tcs.support.figures import counted, listed, mcr, number, tons
+from tcs.workbook.orders import WHEN, NamedHulls, Orders
 
 OWN_FUEL, TANKS, RIDER = "its own fuel", "drop tanks", "a berth"
 Cells = tuple[tuple[str, Any], ...]  # of a row of orders, by label
@@ -58,7 +59,7 @@ def lifted(member: Member, lift: str, scenario: Scenario) -> Member:
     if has_tanks:  # the drive must work with the tanks on
         drops = scenario.design.jump_dropping_tanks
         loaded = Fraction(10 + jump, 10) if drops else Fraction(10, 10 - jump)
-        percent = ceil(tables.jump_percent(1 if drops else jump) * loaded)
+        percent = ceil(ship_tables.jump_percent(1 if drops else jump) * loaded)
     choices: dict[str, Any] = dict.fromkeys(("drop_tanks", "magazine", "maneuver_drive_percent"), Fraction(0))
     choices |= dict.fromkeys(("fuel", "crew", "staterooms", "couches", "low_berths", "origin"))
     choices |= dict.fromkeys(("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"))
@@ -66,10 +67,10 @@ def lifted(member: Member, lift: str, scenario: Scenario) -> Member:
         design,
         **choices,
         count=1,
-        tons=Fraction(tables.SMALL_CRAFT_UNDER - 1),
+        tons=Fraction(ship_tables.SMALL_CRAFT_UNDER - 1),
         power_plant=Fraction(1),
         jump=Fraction(jump),
-        jump_drive_percent=Fraction(percent if percent > tables.jump_percent(jump) else 0),
+        jump_drive_percent=Fraction(percent if percent > ship_tables.jump_percent(jump) else 0),
         scoops=design.hull.skims and jump > 0,
         bridge=True,
     )
@@ -124,3 +125,34 @@ def imitation(fleet: Fleet, orders: Orders, scenario: Scenario) -> Blueprint:
             member = Member(design, frozenset(), ship.count, _cells_for(orders, ship.name))
             members.append(loosened(member, ship, scenario))
     return Blueprint(tuple(members), _cells_for(orders, None))
+
+
+def _weapons(ship: Ship) -> str:
+    spinal = [f"a spinal {ship.design.spinal_mount}"] if ship.design.spinal_mount else []
+    groups = sorted(ship.batteries, key=lambda group: (not group.weapon.offensive, -group.factor * group.count))
+    others = (
+        f"{counted(group.count, f'{group.weapon.lower()} battery', f'{group.weapon.lower()} batteries')} "
+        f"of factor {group.factor}"
+        for group in groups
+        if group.housing != "spinal"
+    )
+    return listed([*spinal, *others])
+
+
+def class_in_words(ship: Ship) -> str:
+    """One line, as in "40 Missile rock: 11,000 t, armor 18, agility 2, ..."."""
+    design, start = ship.design, f"{ship.count:,} {ship.name}: {tons(ship.tons)} at {mcr(ship.price, 0)}"
+    jobs = ["tows drop tanks"] if design.role == "tug" else []
+    jobs += [f"carries {listed(design.carries)}"] if design.carries else []
+    if not ship.armed:
+        return f"{start}, unarmed; {listed(jobs) or 'holds fuel' if ship.jump else 'a target'}."
+    lift = "jumps on drop tanks" if design.drop_tanks else "jumps on its own fuel" if ship.jump else "cannot jump"
+    return (
+        f"{start}, {design.hull.name}, armor {ship.armor}, agility {number(ship.agility)}, with {_weapons(ship)}; "
+        f"{listed([lift, *jobs])}."
+    )
+
+
+def fleet_in_brief(fleet: Fleet) -> str:
+    """Its warships, as in "40 Missile rock and 3 Meson rider"."""
+    return listed(f"{ship.count:,} {ship.name}" for ship in fleet.ships if ship.armed)

@@ -1,28 +1,30 @@
-"""The single changes that can be made to a fleet, each with its words."""
+"""The changes that can be made to a fleet, the emitters that propose them, and learning which emitter pays."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import exp
 from random import Random
 from typing import Any, NamedTuple
 
-from tcs.captains.orders import CHOICES, IN_LINE, POSITION, RANGE, RANGES, TARGET, TARGET_KINDS
-from tcs.rules.scenario import Scenario
-from tcs.search import inventing
+from tcs.fleet import ship_tables
+from tcs.fleet.batteries import factor_of, hardpoints_allowed, hardpoints_used
+from tcs.fleet.design import Armament, Computer, Design, Spare, System
+from tcs.fleet.scenario import Scenario
+from tcs.fleet.ship import Ship
+from tcs.fleet.weapon_tables import Weapon
+from tcs.search import inventions
 from tcs.search.blueprints import Blueprint, Cells, Member, lifted, loosened
-from tcs.search.building import sized_members
-from tcs.search.inventing import hardpoints_of, times
-from tcs.ships import tables
-from tcs.ships.batteries import factor_of, hardpoints_allowed, hardpoints_used
-from tcs.ships.design import Armament, Computer, Design, Spare, System
-from tcs.ships.ship import Ship
-from tcs.ships.weapon_tables import Weapon
+from tcs.search.builder import sized_members
+from tcs.search.inventions import hardpoints_of, times
 from tcs.support.figures import counted, listed
+from tcs.workbook.orders import CHOICES, IN_LINE_AT_ONCE, POSITION, RANGE, RANGES, TARGET, TARGET_KINDS
 
 MOST_MEMBERS = 5
 _ORDERS: dict[str, tuple[Any, ...]] = {
     POSITION: ("line", "reserve", "strafe"),
-    IN_LINE: (1, 3, 10, 30),
+    IN_LINE_AT_ONCE: (1, 3, 10, 30),
     TARGET: tuple((kind,) for kind in TARGET_KINDS),
     "Fire": ("spread", "concentrate"),
     **{label: tuple(CHOICES[label][1]) for label in ("Withdraw", "Missiles", "Beams", "Emergency agility")},
@@ -31,8 +33,10 @@ _ORDERS: dict[str, tuple[Any, ...]] = {
 _SIZE_EDGES = (9, 19, 199)
 Variant = tuple[str, Member | None]  # a change's words, and the class that it gives
 
+Propose = Callable[[Blueprint, Blueprint, Scenario, Random], Blueprint]  # from a parent, and another elite
 
-class Edit(NamedTuple):
+
+class DesignEdit(NamedTuple):
     """A change to one design."""
 
     words: str
@@ -44,67 +48,69 @@ class Change(NamedTuple):
     blueprint: Blueprint
 
 
-def _defences(design: Design, scenario: Scenario) -> Iterator[Edit]:
+def _defences(design: Design, scenario: Scenario) -> Iterator[DesignEdit]:
     level = design.tech_level
     for armor in dict.fromkeys((*(design.armor_added + step for step in (1, -1, 3, -3)), level, 0)):
-        if 0 <= armor <= level and design.configuration != tables.DISPERSED:
-            yield Edit(f"armor added {armor}", {"armor_added": armor})
+        if 0 <= armor <= level and design.configuration != ship_tables.DISPERSED:
+            yield DesignEdit(f"armor added {armor}", {"armor_added": armor})
     for system, name in ((System.DAMPER, "nuclear_damper"), (System.SCREEN, "meson_screen")):
-        best = inventing.best_screen(system, level)
-        yield from (Edit(f"{system.lower()} {factor}", {name: factor}) for factor in sorted({0, min(1, best), best}))
+        best = inventions.best_screen(system, level)
+        yield from (
+            DesignEdit(f"{system.lower()} {factor}", {name: factor}) for factor in sorted({0, min(1, best), best})
+        )
 
 
-def _shapes(design: Design, scenario: Scenario) -> Iterator[Edit]:
+def _shapes(design: Design, scenario: Scenario) -> Iterator[DesignEdit]:
     for code in (1, 2, 4, 6, 7, 8, 9):
-        armor = {"armor_added": 0} if code == tables.DISPERSED else {}
-        yield Edit(f"a {tables.CONFIGURATIONS[code].name} hull", {"configuration": code, **armor})
+        armor = {"armor_added": 0} if code == ship_tables.DISPERSED else {}
+        yield DesignEdit(f"a {ship_tables.CONFIGURATIONS[code].name} hull", {"configuration": code, **armor})
 
 
-def _drives(design: Design, scenario: Scenario) -> Iterator[Edit]:
-    now, top = design.agility_wanted or 0, inventing.best_maneuver(design.tech_level)
+def _drives(design: Design, scenario: Scenario) -> Iterator[DesignEdit]:
+    now, top = design.agility_wanted or 0, inventions.best_maneuver(design.tech_level)
     for agility in dict.fromkeys((now + 1, now - 1, top, 0)):
         if 0 <= agility <= top:
             maneuver = Fraction(max(1, agility, scenario.maneuver))
-            yield Edit(f"agility {agility}", {"agility_wanted": agility, "maneuver": maneuver})
+            yield DesignEdit(f"agility {agility}", {"agility_wanted": agility, "maneuver": maneuver})
     for drive in (int(design.maneuver) + 1, top):
         if drive <= top:
-            yield Edit(f"maneuver {drive}", {"maneuver": Fraction(drive)})
+            yield DesignEdit(f"maneuver {drive}", {"maneuver": Fraction(drive)})
 
 
-def _fittings(design: Design, scenario: Scenario) -> Iterator[Edit]:
-    best = inventing.best_computer(design.tech_level)
+def _fittings(design: Design, scenario: Scenario) -> Iterator[DesignEdit]:
+    best = inventions.best_computer(design.tech_level)
     for computer in (Computer(best, "fib"), Computer(best), Computer(max(1, best - 1))):
-        yield Edit(f"computer {computer}", {"computer": computer})
-    yield Edit(
+        yield DesignEdit(f"computer {computer}", {"computer": computer})
+    yield DesignEdit(
         "no frozen watch" if design.frozen_watch else "a frozen watch", {"frozen_watch": not design.frozen_watch}
     )
     spares = [Spare(System.COMPUTER, design.computer), Spare(System.BRIDGE, None), Spare(System.POWER, Fraction(1))]
     for spare in (*spares, *([Spare(System.JUMP, Fraction(1))] if design.jump else [])):
-        yield Edit(f"a spare {spare}", {"spares": (*design.spares, spare)})
+        yield DesignEdit(f"a spare {spare}", {"spares": (*design.spares, spare)})
     if design.spares:
-        yield Edit("no spares", {"spares": ()})
+        yield DesignEdit("no spares", {"spares": ()})
 
 
-def _spinals(design: Design, scenario: Scenario) -> Iterator[Edit]:
-    yield Edit("no spinal mount", {"spinal_mount": None})
-    for spinal in inventing.spinal_mounts(design.tech_level):
-        yield Edit(f"spinal {spinal}", {"spinal_mount": spinal})
+def _spinals(design: Design, scenario: Scenario) -> Iterator[DesignEdit]:
+    yield DesignEdit("no spinal mount", {"spinal_mount": None})
+    for spinal in inventions.spinal_mounts(design.tech_level):
+        yield DesignEdit(f"spinal {spinal}", {"spinal_mount": spinal})
 
 
-def _armed_with(design: Design, weapon: Weapon, armament: Armament | None) -> Edit:
+def _armed_with(design: Design, weapon: Weapon, armament: Armament | None) -> DesignEdit:
     others = {each: its for each, its in design.armament.items() if each is not weapon}
     if armament is None or not armament.batteries:
-        return Edit(f"no {weapon.lower()} batteries", {"armament": others})
+        return DesignEdit(f"no {weapon.lower()} batteries", {"armament": others})
     kind = armament.mount.text(name_kind=True)
     words = f"{counted(armament.batteries, 'battery', 'batteries')} of factor {factor_of(armament, design.tech_level)}"
-    return Edit(f"{words}, in {counted(armament.mounts, kind)}", {"armament": {**others, weapon: armament}})
+    return DesignEdit(f"{words}, in {counted(armament.mounts, kind)}", {"armament": {**others, weapon: armament}})
 
 
 def _one_battery(armament: Armament) -> Armament:
     return Armament(armament.mount, max(1, armament.mounts // armament.batteries), 1)
 
 
-def _more_or_fewer(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
+def _more_or_fewer(design: Design, spare_hardpoints: int) -> Iterator[DesignEdit]:
     for weapon, armament in design.armament.items():
         battery, now = _one_battery(armament), armament.batteries
         filled = now + spare_hardpoints // hardpoints_of(battery)
@@ -112,23 +118,23 @@ def _more_or_fewer(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
             yield _armed_with(design, weapon, times(battery, count))
 
 
-def _other_batteries(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
+def _other_batteries(design: Design, spare_hardpoints: int) -> Iterator[DesignEdit]:
     """The same hardpoints in another kind of battery."""
     for weapon, armament in design.armament.items():
-        for battery in inventing.batteries_of(weapon, design.tech_level):
+        for battery in inventions.batteries_of(weapon, design.tech_level):
             yield _armed_with(design, weapon, times(battery, max(1, hardpoints_of(armament) // hardpoints_of(battery))))
 
 
-def _new_weapons(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
+def _new_weapons(design: Design, spare_hardpoints: int) -> Iterator[DesignEdit]:
     for weapon in (weapon for weapon in Weapon if weapon not in design.armament):
-        kinds = inventing.batteries_of(weapon, design.tech_level)
+        kinds = inventions.batteries_of(weapon, design.tech_level)
         for battery in dict.fromkeys((*kinds[:1], *kinds[-1:], *(each for each in kinds if hardpoints_of(each) == 1))):
             room = max(spare_hardpoints, hardpoints_used(design) // 10)
             for count in dict.fromkeys((1, max(1, room // hardpoints_of(battery)))):
                 yield _armed_with(design, weapon, times(battery, count))
 
 
-def _rescaled(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
+def _rescaled(design: Design, spare_hardpoints: int) -> Iterator[DesignEdit]:
     """Every weapon in proportion, which makes a larger or a smaller ship."""
     used = sum(map(hardpoints_of, design.armament.values()))
     fixed = hardpoints_used(design) - used
@@ -136,7 +142,7 @@ def _rescaled(design: Design, spare_hardpoints: int) -> Iterator[Edit]:
         if 0.2 < scale < 3:
             armament = {w: times(_one_battery(a), max(1, int(a.batteries * scale))) for w, a in design.armament.items()}
             size = "a smaller ship" if scale < 1 else "a larger ship"
-            yield Edit(f"{size}, with {scale:.0%} of its batteries", {"armament": armament})
+            yield DesignEdit(f"{size}, with {scale:.0%} of its batteries", {"armament": armament})
 
 
 def _design_changes(member: Member, ship: Ship, is_carried: bool, scenario: Scenario) -> list[Iterator[Variant]]:
@@ -144,7 +150,7 @@ def _design_changes(member: Member, ship: Ship, is_carried: bool, scenario: Scen
     loose = loosened(member, ship, scenario)
     design, spare = loose.design, max(0, hardpoints_allowed(ship.design) - hardpoints_used(ship.design))
 
-    def variants(edits: Iterator[Edit]) -> Iterator[Variant]:
+    def variants(edits: Iterator[DesignEdit]) -> Iterator[Variant]:
         for edit in edits:
             if (changed := replace(design, **edit.choices)) != design:
                 has_scoops = changed.hull.skims and bool(changed.jump)
@@ -153,7 +159,7 @@ def _design_changes(member: Member, ship: Ship, is_carried: bool, scenario: Scen
     groups = [variants(edits(design, scenario)) for edits in (_defences, _shapes, _drives, _fittings, _spinals)]
     groups += (variants(edits(design, spare)) for edits in (_more_or_fewer, _other_batteries, _new_weapons, _rescaled))
     if scenario.jump and not is_carried:
-        lifts = (lift for lift in inventing.LIFTS if lift != loose.lift)
+        lifts = (lift for lift in inventions.LIFTS if lift != loose.lift)
         groups.append((f"jumping on {lift}", lifted(loose, lift, scenario)) for lift in lifts)
     return groups
 
@@ -193,7 +199,7 @@ def member_changes(blueprint: Blueprint, place: int, ship: Ship, scenario: Scena
 
 
 def fleet_changes(blueprint: Blueprint) -> list[Change]:
-    orders = _order_changes(blueprint.orders, {RANGE: tuple(RANGES), **_ORDERS, IN_LINE: (), POSITION: ()})
+    orders = _order_changes(blueprint.orders, {RANGE: tuple(RANGES), **_ORDERS, IN_LINE_AT_ONCE: (), POSITION: ()})
     return [Change(f"The fleet: {words}", replace(blueprint, orders=cells)) for words, cells in orders]
 
 
@@ -243,3 +249,74 @@ def all_lifted(blueprint: Blueprint, lift: str, scenario: Scenario) -> Blueprint
         if not _is_carried(blueprint, member := blueprint.members[place]):
             blueprint = blueprint.with_member(place, lifted(loosened(member, ship, scenario), lift, scenario))
     return blueprint
+
+
+def _locked(parent: Blueprint, new: Blueprint) -> Blueprint:
+    """A new fleet, with whatever the player has locked."""
+    locked = tuple(member for member in parent.members if member.is_locked)
+    return replace(new, members=(*locked, *new.members), kept_rows=parent.kept_rows, kept_names=parent.kept_names)
+
+
+def _invented(parent: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    return _locked(parent, inventions.new_blueprint(scenario, dice))
+
+
+def _nudged(parent: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    return changed_at_random(parent, scenario, dice)
+
+
+def _reworked(parent: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    for _ in range(dice.choice((2, 2, 3, 4))):
+        parent = changed_at_random(parent, scenario, dice)
+    return parent
+
+
+def _crossed(parent: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    """With a class from another elite, or now and then a new one."""
+    borrowed = dice.choices(other.members, [member.weight + 1e-9 for member in other.members])[0]
+    member = inventions.new_member(scenario, dice, 1) if dice.random() < 0.25 else borrowed
+    return with_one_more(parent, member, dice) if member else parent
+
+
+def _carried(parent: Blueprint, other: Blueprint, scenario: Scenario, dice: Random) -> Blueprint:
+    """The same warships with another way to make the jump, or else fighters. No single change gets that far."""
+    if dice.random() < 0.25:
+        return _locked(parent, inventions.new_blueprint(scenario, dice, inventions.FIGHTER))
+    return all_lifted(parent, dice.choice(inventions.lifts(scenario)), scenario)
+
+
+class Emitter(NamedTuple):
+    propose: Propose
+    takes_any_parent: bool = False  # and not mostly the best
+
+
+INVENTOR = "inventor"
+EMITTERS = {
+    INVENTOR: Emitter(_invented),
+    "tuner": Emitter(_nudged),
+    "reworker": Emitter(_reworked),
+    "explorer": Emitter(_reworked, takes_any_parent=True),
+    "crosser": Emitter(_crossed),
+    "carrier": Emitter(_carried),
+}
+_LEAST_SHARE, _MEMORY = 0.04, 0.97  # what is remembered from one generation to the next
+
+
+class Scheduler:
+    """Gives each emitter tries in proportion to what its fleets have lately gained."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._tries, self._gains = dict.fromkeys(names, 10.0), dict.fromkeys(names, 0.1)
+
+    def choose(self, count: int, dice: Random) -> list[str]:
+        rates = [self._gains[name] / tries for name, tries in self._tries.items()]
+        chosen = dice.choices(list(self._tries), [_LEAST_SHARE + rate / (sum(rates) or 1) for rate in rates], k=count)
+        for name, tries in Counter(dict.fromkeys(self._tries, 0) | Counter(chosen)).items():
+            self._tries[name] = _MEMORY * self._tries[name] + tries
+            self._gains[name] *= _MEMORY
+        return chosen
+
+    def reward(self, name: str, rank: int) -> None:
+        """One of its fleets has entered the archive. That counts for more the nearer it is to the top."""
+        if name in self._gains:
+            self._gains[name] += exp(-rank / 4)

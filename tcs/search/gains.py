@@ -1,24 +1,32 @@
-"""What each single change to a player's fleet gains."""
+"""What each single change to a player's fleet gains, and which look most likely to help against one opponent."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcs.captains.command import Contender
+from tcs.battle.arena import Arena, Array, threads
+from tcs.battle.captain import Contender
+from tcs.battle.fights import Watcher
+from tcs.battle.forecast import Estimate, Forecast, chance_in_words, differ, mean_of, most_lost, share_of
 from tcs.search.archive import Candidate
-from tcs.search.blueprints import Blueprint
+from tcs.search.blueprints import Blueprint, blueprint_of, fleet_in_brief
+from tcs.search.builder import built
 from tcs.search.changes import Change, every_change
-from tcs.search.search import GENERATION, Search, short_game
-from tcs.trials.arena import Arena, Array, threads
-from tcs.trials.forecast import Estimate, chance_in_words, differ, mean_of, most_lost, share_of
+from tcs.search.found_fleets import for_any_enemy, workbook_of
+from tcs.search.search_loop import GENERATION, Allowance, Search, short_game, workers
+from tcs.workbook.entry import Entry
+from tcs.workbook.orders import Orders, plan_in_force
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")
 _SHOWN, _SIFTED = 10, 24
 _SECOND_BATTLES, _FINAL_BATTLES = 24, 120  # each is shared among the opponents
+
+_CHANGES_TO_TRY, _CHANGES_TO_MEASURE, _CHANGES_TO_KEEP = 240, 6, 3
 
 
 class Gain(NamedTuple):
@@ -137,3 +145,47 @@ def gains_of(changes: SingleChanges, as_it_is: Contender, search: Search) -> Gai
         first, *others = pool.map(lambda job: _measured(job[0], job[1], job[2], search), jobs)
     battles = -(-_FINAL_BATTLES // len(search.opponents)) * len(search.opponents)
     return Gains(first, others, changes.tried, changes.possible, battles)
+
+
+class ChangedFleet(NamedTuple):
+    change: str
+    in_brief: str
+    workbook: bytes
+
+
+class LikelyChanges(NamedTuple):
+    fleets: list[ChangedFleet]  # the likeliest first
+    tried: int
+    possible: int
+
+
+def likely_changes(forecast: Forecast, own: Entry, named_as: str, watcher: Watcher) -> LikelyChanges:
+    """Changes to the first side's designs, sifted under the plans that both sides had in the forecast.
+
+    Captains would plan afresh for a changed fleet, so only a fight of its own can say what a change is worth.
+    """
+    scenario, planned = forecast.scenario, forecast.contenders
+    mine = for_any_enemy(own, scenario)
+    mine = replace(mine, orders=Orders(rows=[*plan_in_force(planned[0].orders), *mine.orders.rows]))
+    rows = [row for row in planned[1].orders.rows if all(isinstance(each, str) for each in row.cells.get("Target", ()))]
+    allowance = Allowance(0, _CHANGES_TO_TRY)
+    with workers(0) as pool:
+        search = Search(scenario, forecast.seed, pool, allowance)
+        search.root = blueprint_of(mine.fleet, mine.orders)
+        search.add_opponents([Contender(planned[1].verdict, replace(planned[1].orders, rows=rows))])
+        search.weigh()
+        changes = single_changes(
+            search,
+            lambda: allowance.used < 1 and not watcher.wants_to_stop(),
+            with_orders=False,
+            most=_CHANGES_TO_MEASURE,
+        )
+    fleets, met = list[ChangedFleet](), {mine.fleet.fingerprint}
+    for gain in () if watcher.wants_to_stop() else gains_of(changes, mine, search).ranked:
+        changed = gain.blueprint and built(gain.blueprint, scenario)
+        if changed and changed.fleet.fingerprint not in met and len(fleets) < _CHANGES_TO_KEEP:
+            met.add(changed.fleet.fingerprint)
+            notes = [f"Changed from {own.name}. {gain.words}."]
+            workbook = workbook_of(changed, own.name, named_as, notes, own, [None, *own.fleet.by_name])
+            fleets.append(ChangedFleet(gain.words, fleet_in_brief(changed.fleet), workbook))
+    return LikelyChanges(fleets, changes.tried, changes.possible)

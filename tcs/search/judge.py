@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcs.captains.command import Contender
-from tcs.captains.orders import OrderRow
-from tcs.rules.scenario import Scenario
-from tcs.search.archive import ONE_SIDED, Candidate, Niche, Record, Weights, niche_of
-from tcs.search.blueprints import Blueprint
-from tcs.search.building import built, without_twins
-from tcs.search.describing import fleet_in_brief
-from tcs.search.emitters import EMITTERS
-from tcs.trials.arena import Arena, Array, Batch
-from tcs.trials.rehearsal import margins
+from tcs.battle.arena import Arena, Array, FoughtBattles
+from tcs.battle.captain import Contender
+from tcs.battle.trial_battles import margins
+from tcs.fleet.scenario import Scenario
+from tcs.search.archive import ONE_SIDED, BattleTotals, Candidate, Niche, Weights, niche_of
+from tcs.search.blueprints import Blueprint, fleet_in_brief
+from tcs.search.builder import built, without_twins
+from tcs.search.changes import EMITTERS
+from tcs.workbook.orders import OrderRow
 
 # The battles with each opponent in each heat, and by how many standard errors a candidate may then be behind its rival.
 _HEATS = ((1, 0.7), (2, 0.4), (4, 0.1), (8, 0.0))
@@ -33,12 +32,12 @@ def merit_of(margins: Array) -> Array:
     return found
 
 
-def record_of(batch: Batch) -> Record:
+def record_of(batch: FoughtBattles) -> BattleTotals:
     """A battle's merit is from about -1.6 to 1.6."""
     outcomes = batch.outcomes
     merits = merit_of(margins(batch)) + 0.3 * (outcomes["armed_a"] - outcomes["armed_b"])
     wins = (outcomes["winner"] == 0).sum() + 0.5 * (outcomes["winner"] < 0).sum()
-    return Record(len(merits), float(wins), float(merits.sum()), float(merits @ merits))
+    return BattleTotals(len(merits), float(wins), float(merits.sum()), float(merits @ merits))
 
 
 class Opponent(NamedTuple):
@@ -80,7 +79,7 @@ class Judge(NamedTuple):
         plan = [row for row in met_with if row.hulls is None or row.hulls.name in contender.fleet.by_name]
         return Arena([replace(contender, orders=replace(contender.orders, plan=plan)), enemy], self.game)
 
-    def _fight(self, arena: Arena, opponent: int, battles: int, *dice: int) -> Record:
+    def _fight(self, arena: Arena, opponent: int, battles: int, *dice: int) -> BattleTotals:
         return record_of(arena.fight(battles, np.random.default_rng([self.seed, opponent, *dice])))
 
     def candidate(self, blueprint: Blueprint, number: int, emitter: str = "") -> Candidate | None:
@@ -89,7 +88,7 @@ class Judge(NamedTuple):
         fleet = contender.fleet
         return Candidate(blueprint, number, niche_of(fleet), len(fleet.ships), fleet_in_brief(fleet), emitter)
 
-    def fight_again(self, blueprint: Blueprint, battles: Mapping[int, int], number: int) -> dict[int, Record]:
+    def fight_again(self, blueprint: Blueprint, battles: Mapping[int, int], number: int) -> dict[int, BattleTotals]:
         """Fight so many battles with each opponent. The `number` gives dice that no other battle has."""
         contender = built(blueprint, self.scenario)
         assert contender is not None

@@ -12,15 +12,14 @@ from dataclasses import replace
 from math import inf
 from statistics import fmean
 
-from tcs.captains.command import Contender
-from tcs.captains.options import Picks, changed, changes_to_try, picks_of, plan_from
-from tcs.captains.orders import STOCK, OrderRow, Orders
+from tcs.battle.arena import threads
+from tcs.battle.captain import Contender
+from tcs.battle.plan_options import Picks, changed, changes_to_try, picks_of, plan_from
+from tcs.battle.trial_battles import SIGNS, Rehearsal
 from tcs.search.archive import ONE_SIDED, Candidate
 from tcs.search.judge import Opponent, merit_of
-from tcs.search.search import Search, short_game
-from tcs.trials.arena import threads
-from tcs.trials.plan_table import SIGNS
-from tcs.trials.rehearsal import Rehearsal
+from tcs.search.search_loop import Search, short_game
+from tcs.workbook.orders import STOCK, OrderRow, Orders
 
 Plan = Sequence[OrderRow]
 

@@ -1,1 +1,1 @@
-"""What any program needs: files, text, figures, problems, a safe database file, and compiling."""
+"""What any program needs: problems, files, figures, text, a safe database file and the model of a report."""

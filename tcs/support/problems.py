@@ -48,7 +48,7 @@ class Remedy(Enum):
     START_A_SIDE_GAME = auto()
 
 
-class Asked(NamedTuple):
+class HeadingQuestion(NamedTuple):
     """A heading that only its writer can explain."""
 
     heading: str
@@ -66,7 +66,7 @@ class Problem:
     class_name: str | None = None
     file: str | None = None
     remedy: Remedy | None = None
-    asked: Asked | None = None
+    asked: HeadingQuestion | None = None
 
     def worded(self, ways: Mapping[Remedy, str]) -> "Problem":
         """The problem, with one front end's way to carry out its remedy added to its cure."""

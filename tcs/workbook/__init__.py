@@ -1,1 +1,1 @@
-"""Spreadsheets in and out."""
+"""Reading and writing a fleet's workbook: file formats, cells, each sheet, the formulas and USP text."""

@@ -5,29 +5,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 
-from tcs.captains.orders import Orders, illegal_orders
-from tcs.legality.findings import FILE_FORMAT, RULES, Edit, Finding
-from tcs.legality.verdict import Verdict
-from tcs.rules.scenario import DEFAULT, Scenario
-from tcs.ships.design import cell_value
-from tcs.ships.fleet import Fleet, assemble
-from tcs.ships.livery import Livery
-from tcs.sizing.solutions import sized, solved_figures
+from tcs.fleet.design import cell_value
+from tcs.fleet.findings import FILE_FORMAT, RULES, Edit, Finding
+from tcs.fleet.fleet import Fleet, Livery, assemble
+from tcs.fleet.scenario import DEFAULT, Scenario
+from tcs.fleet.sizing import sized, solved_figures
+from tcs.fleet.verdict import Verdict
 from tcs.support.figures import listed
 from tcs.support.files import read_bytes
 from tcs.support.problems import InputError, Problem, Remedy, refuse
 from tcs.support.text import tidy
-from tcs.workbook.cells.choosing import title
-from tcs.workbook.cells.table import Table
-from tcs.workbook.fleet.fleet_sheet import FleetSheet, read_fleet_sheet
-from tcs.workbook.fleet.ships_sheet import players_sheets, read_designs, read_ships
+from tcs.workbook.fleet_sheet import FleetSheet, read_fleet_sheet
 from tcs.workbook.folders import why_not_a_workbook
 from tcs.workbook.formats import open_book
-from tcs.workbook.formats.sheets import Book, Sheet
-from tcs.workbook.orders.finding import find_orders, orders_sheets
-from tcs.workbook.orders.reader import read_orders, slips
-from tcs.workbook.own_rules import Finder, file_beside, notes_on_the_rules, own_scenario
-from tcs.workbook.rules_sheet import find_rules
+from tcs.workbook.labelled_table import Table
+from tcs.workbook.orders import Orders, illegal_orders
+from tcs.workbook.orders_sheet import find_orders, orders_sheets, read_orders, slips
+from tcs.workbook.rules_sheet import Finder, file_beside, find_rules, notes_on_the_rules, own_scenario
+from tcs.workbook.sheets import Book, Sheet, title
+from tcs.workbook.ships_sheet import players_sheets, read_designs, read_ships
 
 _BLIND = Finding(
     FILE_FORMAT,

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from tcs.support.figures import listed
-from tcs.support.files import is_folder
-from tcs.support.own_files import SQLITE, is_event_or_game
+from tcs.support.files import SQLITE, is_event_or_game, is_folder
 from tcs.support.problems import InputError, Remedy, refuse
 from tcs.support.text import alphabetical
 from tcs.workbook.formats import SUFFIXES

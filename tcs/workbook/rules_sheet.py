@@ -1,27 +1,36 @@
-"""The Rules sheet: a scenario's keys and values, so that a workbook needs no file beside it."""
+"""The Rules sheet, which holds a scenario's keys and values, and which scenario a workbook is under."""
 
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tcs.rules import scenario_file
-from tcs.rules.scenario import NO_LIMIT, SETTINGS, Scenario, Setting
-from tcs.support.figures import clipped, plain
-from tcs.support.problems import Problem, raise_any
-from tcs.workbook.cells import writing
-from tcs.workbook.cells.labels import is_note
-from tcs.workbook.cells.numbers import MONEY, BadValue, Context, Number
-from tcs.workbook.cells.values import yes_no
-from tcs.workbook.cells.writing import put
-from tcs.workbook.formats.sheets import Book, Sheet, Unusable, Value, cell_text
+from tcs.fleet import scenario_file
+from tcs.fleet.scenario import DEFAULT, NO_LIMIT, PRESETS, SETTINGS, Scenario, Setting
+from tcs.fleet.scenario_file import bare_name, differences
+from tcs.support.figures import clipped, listed, plain
+from tcs.support.files import is_file
+from tcs.support.problems import InputError, Problem, Remedy, did_you_mean, raise_any, refuse
+from tcs.workbook import writer
+from tcs.workbook.cell_numbers import MONEY, BadValue, Context, Number
+from tcs.workbook.cell_values import yes_no
+from tcs.workbook.fleet_sheet import FleetSheet
+from tcs.workbook.labels import is_note
+from tcs.workbook.sheets import Book, Sheet, Unusable, Value, cell_text
+from tcs.workbook.writer import put
 
 NAME = "Rules"
 WRITTEN_FOR, _NAMED, _UNSOURCED, _CHECK = "# Written for", "# Named", "# Unsourced", "# Check"
 _OWN_KEYS = ("name", "extends")
 _MOST_CELLS = 1_000
+
+Finder = Callable[[str], Scenario | None]
 
 
 class RulesSheet(NamedTuple):
@@ -109,7 +118,7 @@ def _cell(value: Any) -> Value | None:
 
 def _refusal(book: Workbook, setting: Setting) -> dict[str, Any]:
     if choices := ("yes", "no") if isinstance(setting.default, bool) else setting.choices:
-        return {"type": "list", "formula1": writing.list_source(book, choices)}
+        return {"type": "list", "formula1": writer.list_source(book, choices)}
     least, most = setting.within
     kind = "decimal" if isinstance(setting.default, Fraction) else "whole"
     return {"type": kind, "operator": "between", "formula1": str(least), "formula2": str(most or 10**15)}
@@ -117,9 +126,9 @@ def _refusal(book: Workbook, setting: Setting) -> dict[str, Any]:
 
 def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksheet:
     """`named_as` is what the workbook's Scenario cell says."""
-    sheet = writing.add_sheet(book, NAME)
+    sheet = writer.add_sheet(book, NAME)
     for column, heading in enumerate(("# Key", "Value", "An organiser's own scenario overrules this sheet"), 1):
-        put(sheet, 1, column, heading, writing.CORNER)
+        put(sheet, 1, column, heading, writer.CORNER)
     rows: list[tuple[str, Value | None, str]] = [("name", scenario.name, "What reports call these rules")]
     rows += [(key, _cell(scenario.value(key)), setting.meaning) for key, setting in SETTINGS.items()]
     rows += [
@@ -129,15 +138,74 @@ def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksh
         (_CHECK, _check_code(scenario), "By this tcs knows whether a rule has been changed"),
     ]
     for row, (key, value, meaning) in enumerate(rows, 2):
-        put(sheet, row, 1, key, writing.ASIDE if is_note(key) else writing.LABEL)
-        put(sheet, row, 2, value, writing.ASIDE if is_note(key) else writing.ENTRY)
-        put(sheet, row, 3, meaning, writing.ASIDE)
+        put(sheet, row, 1, key, writer.ASIDE if is_note(key) else writer.LABEL)
+        put(sheet, row, 2, value, writer.ASIDE if is_note(key) else writer.ENTRY)
+        put(sheet, row, 3, meaning, writer.ASIDE)
         if key == "design.banned":
-            put(sheet, row, 3, f"{meaning}, with commas between: {', '.join(SETTINGS[key].choices)}", writing.ASIDE)
+            put(sheet, row, 3, f"{meaning}, with commas between: {', '.join(SETTINGS[key].choices)}", writer.ASIDE)
         elif key in SETTINGS and SETTINGS[key].default not in (None, ""):
             words = f"Use {scenario_file.allowed(SETTINGS[key]).replace('true or false', 'yes or no')}."
-            writing.validation(sheet, key, "", words, **_refusal(book, SETTINGS[key])).add(f"B{row}")
-    writing.set_widths(sheet, [34, 30, 80])
+            writer.validation(sheet, key, "", words, **_refusal(book, SETTINGS[key])).add(f"B{row}")
+    writer.set_widths(sheet, [34, 30, 80])
     sheet.freeze_panes = "A2"
-    writing.fit_to_page(sheet)
+    writer.fit_to_page(sheet)
     return sheet
+
+
+def file_beside(workbook: Path | None, name: str) -> Scenario | None:
+    """The scenario in the workbook's folder that has this name, or whose file has."""
+    if not workbook:
+        return None
+    for beside in () if re.search(r"[/\\:]", name) else (workbook.parent / name, workbook.parent / f"{name}.toml"):
+        if is_file(beside):
+            return scenario_file.load(beside, "")
+    namesakes: dict[Scenario, str] = {}
+    for path in sorted(workbook.parent.glob("*.[tT][oO][mM][lL]")):
+        with suppress(InputError):  # it may be some other program's file
+            if bare_name((scenario := scenario_file.load(path, "")).name) == bare_name(name):
+                namesakes[scenario] = path.name
+    if len(namesakes) > 1:
+        message = f'The files {listed(namesakes.values())} are all called "{clipped(name)}", and their rules differ.'
+        raise refuse(message, "Move the wrong one out of the folder.", remedy=Remedy.CHOOSE_THE_SCENARIO)
+    return next(iter(namesakes), None)
+
+
+def own_scenario(book: Book, about: FleetSheet, find: Finder) -> Scenario:
+    """The scenario that the Scenario cell names, unless the Rules sheet has been changed or is all that there is."""
+    named = re.sub(r"^(\d)[,. ]?(\d{3})(\.0+)?$", r"\1\2", about.values.get("Scenario", ""))
+    sheet = find_rules(book)
+    rules = read_rules(sheet, named or "Own rules") if sheet else None
+    found = (scenario_file.preset(named) or find(named)) if named else None
+    if found and not (rules and not rules.is_as_written and rules.stands_for(named)):
+        return replace(found, chosen_by=f"named in {about.cell('Scenario')}")
+    if rules and rules.stands_for(named):
+        return _unless_the_original_is_at_hand(rules.scenario, found, find)
+    if rules and not rules.is_as_written:
+        return scenario_file.named(rules.scenario, named)
+    if not named:
+        return DEFAULT
+    message = f'Scenario "{clipped(named)}" is no preset, and its rules are neither in the workbook nor with it.'
+    fix = f"{did_you_mean(named, PRESETS)}Use {listed(PRESETS, 'or')}."
+    raise refuse(message, fix, cell=about.cell("Scenario"), remedy=Remedy.GIVE_THE_SCENARIO_FILE)
+
+
+def _unless_the_original_is_at_hand(own: Scenario, named: Scenario | None, find: Finder) -> Scenario:
+    """An organiser's scenario overrules a Rules sheet that bears its name, since no workbook can vouch for itself.
+
+    Changing a preset's values is how a player makes rules of their own, and reports mark that name instead.
+    """
+    if scenario_file.preset(bare_name(own.name)):
+        return own
+    is_the_named = named is not None and bare_name(named.name) == bare_name(own.name)
+    original = named if is_the_named else find(scenario_file.unmarked(own.name))
+    return replace(original, chosen_by="named on the Rules sheet") if original else own
+
+
+def notes_on_the_rules(book: Book, scenario: Scenario) -> Iterator[str]:
+    """How the Rules sheet differs from what the workbook was judged by, and that from the preset of its name."""
+    with suppress(InputError):
+        if (sheet := find_rules(book)) and (own := read_rules(sheet, "").scenario) != scenario:
+            changes = differences(own, scenario)
+            yield f"The {sheet.name} sheet was not used. It differs from {scenario.title} in {changes}."
+    if (preset := scenario_file.preset(bare_name(scenario.name))) and preset != scenario:
+        yield f"These rules differ from {preset.title} in {differences(scenario, preset)}."

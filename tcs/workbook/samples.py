@@ -1,6 +1,6 @@
 """The sample workbooks that ship with tcs."""
 
-from tcs.rules.scenario import Scenario
+from tcs.fleet.scenario import Scenario
 from tcs.support.files import shipped
 from tcs.workbook.entry import Entry, entry_from_bytes
 

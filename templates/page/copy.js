@@ -7,7 +7,7 @@ function isWhole() {
   return parts.at(-1)?.dataset.packed === "shell.html" && parts.every((part) => part.textContent.length === Number(part.dataset.length));
 }
 
-// The file as it was built, with nothing of what has been shown or stored since. tcs/page/build.py joins it likewise.
+// The file as it was built, with nothing of what has been shown or stored since. tcs/page/bundle.py joins it likewise.
 async function ownFile() {
   const parts = packedParts();
   const packed = Uint8Array.from(atob(parts.at(-1).textContent), (letter) => letter.charCodeAt(0));

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tcs.cli import COMMANDS, check
+from tcs.cli import COMMANDS, check_command
 from tests.support import SAMPLES, bare, write_fleet
 
 EURISKO = SAMPLES / "eurisko.xlsx"
@@ -100,7 +100,7 @@ def test_watch_checks_again_at_each_save(cli, monkeypatch):
             raise KeyboardInterrupt
         steps.pop(0)()
 
-    monkeypatch.setattr(check.time, "sleep", sleep)
+    monkeypatch.setattr(check_command.time, "sleep", sleep)
     ran = cli("check", file, "--watch")
     assert [line.split()[0] for line in ran.out.splitlines() if "LEGAL" in line] == ["ILLEGAL", "LEGAL"]
     assert (ran.status, ran.err.count("is damaged")) == (0, 1)

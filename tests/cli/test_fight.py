@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import tcs
-from tests.paper import needs_pango, texts
+from tests.pdfs import needs_pango, texts
 from tests.support import SAMPLES, bare, problems
 
 pytestmark = pytest.mark.usefixtures("hasty_plans")

@@ -12,7 +12,7 @@ import pytest
 import tcs
 from tcs.support import files
 from tests.event.support import write_entries
-from tests.paper import needs_pango
+from tests.pdfs import needs_pango
 from tests.support import SAMPLES, bare, problems, write_fleet
 
 BILLION, DAMAGED = SAMPLES / "billion.xlsx", SAMPLES / "granite-damage.xlsx"
@@ -84,7 +84,7 @@ def test_a_pdf_is_replaced_only_while_it_is_as_tcs_wrote_it(cli, fleet_file):
 @pytest.mark.parametrize("output", ["plain/x.xlsx", "x" * 300 + ".xlsx"])
 def test_a_search_that_could_not_be_saved_is_not_begun(cli, monkeypatch, output):
     Path("plain").touch()
-    monkeypatch.setattr("tcs.services.searches.optimise", pytest.fail)
+    monkeypatch.setattr("tcs.search.optimiser.optimise", pytest.fail)
     assert "cannot be written" in cli("optimise", "-o", output).err
 
 

@@ -12,9 +12,9 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.legality import audit
-from tcs.printing import documents
-from tests.paper import needs_pango, texts
+from tcs.fleet import audit
+from tcs.paper import documents
+from tests.pdfs import needs_pango, texts
 from tests.support import SAMPLES, bare, problems, repacked, ship_rows, write_fleet, write_sheets
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")

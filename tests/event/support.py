@@ -4,12 +4,12 @@ import zipfile
 from fractions import Fraction
 from pathlib import Path
 
+from tcs.damage.ending import Ending
 from tcs.event import results, rounds
-from tcs.event.model import Entrant
+from tcs.event.event_model import Entrant
 from tcs.event.settings import new_event
 from tcs.event.standings import standings
-from tcs.scoring.ending import Ending
-from tcs.ships.livery import Livery
+from tcs.fleet.fleet import Livery
 from tests.support import bare, write_fleet
 
 VERSION_1 = Path(__file__).parent / "version-1.tcs"

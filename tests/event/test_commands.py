@@ -8,11 +8,11 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.event import entries, store
+from tcs.event import entries, event_file
 from tcs.event.settings import new_event
 from tcs.support.files import Upload
 from tests.event.support import write_entries
-from tests.paper import needs_pango, opened, texts
+from tests.pdfs import needs_pango, opened, texts
 from tests.support import SAMPLES, bare, write_fleet
 
 PLAYERS = ["=1+1", "<b>Bo</b>", "Заря", "../../CON"]
@@ -31,7 +31,7 @@ def event(cli, tmp_path):
 @pytest.fixture
 def packs(event, monkeypatch):
     """Round 1's damage workbooks, by table and side."""
-    monkeypatch.setattr("tcs.printing.render.can_make_pdf", lambda: False)
+    monkeypatch.setattr("tcs.paper.renderer.can_make_pdf", lambda: False)
     event("pair")
     assert event("publish", "--start", "2027-03-06 09:30").out.startswith("Published round 1, Sat 09:30 to 13:30.")
     return sorted(Path("open", "round-1").rglob("*.xlsx"))
@@ -54,11 +54,11 @@ def test_a_folder_of_returned_workbooks_is_filed_in_one_command(event, packs):
     vaporize(packs[:3])
     ran = event("file", "open")
     assert ran.status == 0 and "Table 2 was not filed" in ran.out
-    first, second = store.load(Path("open.tcs")).round().games
+    first, second = event_file.load(Path("open.tcs")).round().games
     assert first.outcome.lost == tcs.score(*packs[:2]).lost_percent and second.outcome is None
     assert "already has this result" in event("file", "open").out
     assert event("result", 2, "--workbooks", packs[3], packs[2]).status == 0
-    assert store.load(Path("open.tcs")).round().games[1].outcome.winner == 1
+    assert event_file.load(Path("open.tcs")).round().games[1].outcome.winner == 1
 
 
 def test_publishing_again_keeps_a_workbook_that_may_have_been_filled_in(event, packs):
@@ -86,7 +86,7 @@ def test_changed_designs_are_refused_with_the_difference(event, packs):
     edit(packs[0], "Ships", **{f"B{row}": 3})
     ran = event("file", "open")
     assert ran.status == 2 and f"Ships!B{row}: Maneuver is 3, and was registered as 2." in ran.err
-    assert [game.is_open for game in store.load(Path("open.tcs")).games()] == [True, False]
+    assert [game.is_open for game in event_file.load(Path("open.tcs")).games()] == [True, False]
 
 
 def test_a_fleet_can_be_corrected_until_its_first_game(event, tmp_path):
@@ -158,7 +158,7 @@ def finish(event):
         if "Next: Pair" in status:
             event("pair")
             event("publish", "--no-paper")
-        for game in store.load(Path("open.tcs")).round().tables:
+        for game in event_file.load(Path("open.tcs")).round().tables:
             if game.is_open:
                 assert event("result", game.table, "--lost", game.table, "12.5%").status == 0
 
@@ -230,7 +230,7 @@ def test_the_entry_pack_makes_a_fleet_that_is_judged_by_the_events_rules(cli, ru
 
 
 def test_the_demo_checks_scores_prints_and_plays_an_event(cli, monkeypatch):
-    monkeypatch.setattr("tcs.printing.render.can_make_pdf", lambda: False)
+    monkeypatch.setattr("tcs.paper.renderer.can_make_pdf", lambda: False)
     ran = cli("demo")
     assert ran.status == 0 and "269,610 t short" in ran.out and "Granite Compact wins" in ran.out
     assert ran.out.count("To get PDFs") == 1
@@ -240,7 +240,7 @@ def test_the_demo_checks_scores_prints_and_plays_an_event(cli, monkeypatch):
 
 def test_a_round_paired_again_starts_from_fresh_packs(event, packs):
     vaporize(packs)
-    first, second = store.load(Path("open.tcs")).round().games
+    first, second = event_file.load(Path("open.tcs")).round().games
     event("unpair")
     event("pair")
     event("swap", first.entrants[1].name, second.entrants[1].name)
@@ -255,7 +255,7 @@ def test_filing_a_folder_again_does_not_undo_the_referees_correction(event, pack
     event("file", "open")
     event("result", 1, "--lost", 50, 10, "--correct")
     assert "Table 1 was left alone" in event("file", "open", "--correct").out
-    assert store.load(Path("open.tcs")).round().games[0].outcome.lost == (50, 10)
+    assert event_file.load(Path("open.tcs")).round().games[0].outcome.lost == (50, 10)
 
 
 def test_a_correction_that_adds_the_player_is_not_taken_for_a_second_entrant(event, tmp_path):

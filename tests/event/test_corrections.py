@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import entries, rounds, store
+from tcs.event import entries, event_file, rounds
 from tests.battles import MISSILES
+from tests.desk.support import Client, forms_on, upload, words
 from tests.event.support import event_of, report, write_entries
 from tests.support import bare, write_fleet
-from tests.web.support import Client, forms_on, upload, words
 
 SHIPS = [bare(Count=2) | MISSILES]
 
@@ -21,14 +21,14 @@ def event(cli, no_pdfs):
     for name in ("Ann", "Bo"):
         cli("event", "enter", "e", write_fleet(Path(f"{name}.xlsx"), SHIPS, Name=name))
     cli("event", "pair", "e")
-    if store.load(Path("e.tcs")).draft.tables[0].entrants[0].name != "Ann":
+    if event_file.load(Path("e.tcs")).draft.tables[0].entrants[0].name != "Ann":
         cli("event", "swap", "e", "Ann", "Bo")
     cli("event", "publish", "e", "--no-paper")
     return lambda command, *arguments: cli("event", command, "e", *arguments)
 
 
 def filed():
-    outcome = store.load(Path("e.tcs")).round().at_table(1).outcome
+    outcome = event_file.load(Path("e.tcs")).round().at_table(1).outcome
     return outcome and (outcome.kind, outcome.winner, outcome.lost and tuple(map(round, outcome.lost)))
 
 
@@ -193,5 +193,5 @@ def test_a_waiver_can_be_withdrawn(cli):
     cli("event", "enter", "e", write_entries(Path("in"), "AB"), write_fleet(Path("C.xlsx"), [bare(Scoops=None)]))
     cli("event", "waive", "e", "C", "--reason", "No scoops", "--penalty", 5)
     assert cli("event", "waive", "e", "C", "--undo").status == 0
-    entrant = store.load(Path("e.tcs")).entrant("C")
+    entrant = event_file.load(Path("e.tcs")).entrant("C")
     assert (entrant.state, entrant.penalty, "Left out" in cli("event", "pair", "e").out) == ("ILLEGAL", 0, True)

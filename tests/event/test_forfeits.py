@@ -8,10 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tcs.event import results, rounds, store
-from tcs.event.caveats import caveats
-from tcs.event.model import CRITERIA, FORMATS, SWISS
-from tcs.event.standings import standings
+from tcs.event import event_file, results, rounds
+from tcs.event.event_model import CRITERIA, FORMATS, SWISS
+from tcs.event.standings import caveats, standings
 from tests.event.support import event_of, ranking, report, seat, unpack_release_2
 
 ORDERS = [order for size in range(1, 5) for order in permutations(CRITERIA, size)]
@@ -73,7 +72,7 @@ def test_in_a_knock_out_a_forfeit_is_below_all_who_played_that_round(order):
 
 
 def margins(name):
-    return [(entrant, margin) for _, entrant, _, margin, _ in ranking(store.load(Path(f"{name}.tcs")))]
+    return [(entrant, margin) for _, entrant, _, margin, _ in ranking(event_file.load(Path(f"{name}.tcs")))]
 
 
 AS_RELEASED = [("Cy", 30), ("Ann", 10), ("Bo", 5), ("Di", -25)]
@@ -99,6 +98,6 @@ def test_a_cut_that_is_published_stands_and_any_other_is_by_todays_rule(cli):
     unpack_release_2()
     assert (margins("before-the-cut"), margins("after-the-cut")) == (TODAY, AS_RELEASED)
     cli("event", "result", "after-the-cut", 2, "--round", 2, "--lost", 11, 31, "--correct")
-    assert caveats(store.load(Path("after-the-cut.tcs"))) == []
+    assert caveats(event_file.load(Path("after-the-cut.tcs"))) == []
     cli("event", "unpair", "after-the-cut")
     assert margins("after-the-cut") == TODAY

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import store
-from tcs.event.lengths import length_in_words, minutes_of
+from tcs.event import event_file
+from tcs.event.event_model import length_in_words, minutes_of
 from tests.event.support import write_entries
 from tests.support import bare, problems, ship_rows, write_fleet, write_sheets
 
@@ -21,7 +21,7 @@ def event(cli):
         "Sat 06 Mar to Sat 27 Mar 2027, 14:30"
         in cli("event", "publish", "e", "--no-paper", "--start", "2027-03-06 14:30").out
     )
-    return lambda table: store.load(Path("e.tcs")).round().at_table(table).outcome
+    return lambda table: event_file.load(Path("e.tcs")).round().at_table(table).outcome
 
 
 def game_of(cli, table):
@@ -66,14 +66,14 @@ def test_taking_back_an_ending_withdraws_the_result_and_clearing_the_result_the_
 
 
 def test_a_game_and_its_result_are_saved_together_or_not_at_all(cli, event, monkeypatch):
-    game, save = game_of(cli, 1), store._save
+    game, save = game_of(cli, 1), event_file._save
 
     def failing(*arguments):
         save(*arguments)
         raise sqlite3.OperationalError
 
     with monkeypatch.context() as patch:
-        patch.setattr(store, "_save", failing)
+        patch.setattr(event_file, "_save", failing)
         assert cli("game", "concede", game, "a").status == 2
     assert (event(1), status(cli, game)["over"]) == (None, False)
 
@@ -109,7 +109,7 @@ def test_a_game_has_the_events_penalties_and_names(cli):
 
 
 def test_new_orders_for_the_same_designs_are_taken_at_any_time(cli, event):
-    entrant = store.load(Path("e.tcs")).round().at_table(1).entrants[0]
+    entrant = event_file.load(Path("e.tcs")).round().at_table(1).entrants[0]
     game, book = game_of(cli, 1), load_workbook(path := Path("in", entrant.file))
     book.create_sheet("Orders").append(["Ships", "Fire"]), book["Orders"].append(["Fleet", "hold"])
     book.save(path)
@@ -122,7 +122,7 @@ def test_new_orders_for_the_same_designs_are_taken_at_any_time(cli, event):
 @pytest.mark.parametrize("rows", [[["Ships", "Fier"], ["Fleet", "hold"]], [["Ships", "Target"], ["Fleet", "largets"]]])
 def test_an_entry_whose_orders_cannot_be_used_is_refused(cli, event, rows):
     ran = cli("event", "enter", "e", write_sheets(Path("Ed.xlsx"), {"Ships": ship_rows([bare()]), "Orders": rows}))
-    assert (ran.status, "Orders!B" in ran.err, store.load(Path("e.tcs")).named("Ed")) == (2, True, None)
+    assert (ran.status, "Orders!B" in ran.err, event_file.load(Path("e.tcs")).named("Ed")) == (2, True, None)
 
 
 @pytest.mark.parametrize(("typed", "minutes"), [("240", 240), ("4 h", 240), ("10 days", 14_400), ("1 Week", 10_080)])

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import games, postal, store
+from tcs.event import event_file, event_games, postal_round
 from tcs.game import referee
+from tests.desk.support import Client, forms_on, words
 from tests.event.support import unpack_release_2, write_entries
 from tests.event.test_postal import NAMES, filled_in, games_now, said
 from tests.support import bare, write_fleet
-from tests.web.support import Client, forms_on, words
 
 pytestmark = pytest.mark.usefixtures("hasty_plans", "no_pdfs")
 
@@ -39,10 +39,10 @@ def turns():
 
 
 def in_force(name, file="open.tcs"):
-    event = store.load(Path(file))
+    event = event_file.load(Path(file))
     entrant = event.entrant(name)
     pairing = event.round().game_of(entrant)
-    filed = games.TableGame(Path(file), pairing.refereed).load().filed[pairing.entrants.index(entrant)]
+    filed = event_games.TableGame(Path(file), pairing.refereed).load().filed[pairing.entrants.index(entrant)]
     return filed and filed[0]["Withdraw"]
 
 
@@ -66,7 +66,7 @@ def test_after_a_crash_only_the_tables_that_lack_the_turn_play_it(event, monkeyp
     play = referee.play_turn
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(referee, "play_turn", lambda game: play(game) if game.table.table == 1 else 1 / 0)
-        postal.play_turn(Path("open.tcs"))
+        postal_round.play_turn(Path("open.tcs"))
     assert turns() == [1, 0]
     if is_posted_again:
         event("post")
@@ -75,14 +75,14 @@ def test_after_a_crash_only_the_tables_that_lack_the_turn_play_it(event, monkeyp
 
 def test_a_second_run_that_overtakes_the_first_plays_no_second_turn(event, monkeypatch):
     event("post")
-    changing = games.TableGame.changing
+    changing = event_games.TableGame.changing
 
     def overtaken(home):
-        monkeypatch.setattr(games.TableGame, "changing", changing)
-        postal.play_turn(Path("open.tcs"))
+        monkeypatch.setattr(event_games.TableGame, "changing", changing)
+        postal_round.play_turn(Path("open.tcs"))
         return changing(home)
 
-    monkeypatch.setattr(games.TableGame, "changing", overtaken)
+    monkeypatch.setattr(event_games.TableGame, "changing", overtaken)
     assert "already played turn 1" in said(event("turn")) and turns() == [1, 1]
 
 
@@ -154,7 +154,7 @@ def restamped(path, change):
 
 def test_no_change_to_a_stamp_files_anybodys_orders(event, cli):
     event("post"), event("turn"), event("post")
-    (_, own), (_, other) = ([each.name for each in game.entrants] for game in store.load(Path("open.tcs")).games())
+    (_, own), (_, other) = ([each.name for each in game.entrants] for game in event_file.load(Path("open.tcs")).games())
     game = event("game", 1).out.splitlines()[0].split(" is ")[1]
 
     def about(name, turn):
@@ -216,7 +216,7 @@ def damaged(side, path, fuel):
 
 
 def outcome():
-    return store.load(Path("open.tcs")).round().at_table(1).outcome
+    return event_file.load(Path("open.tcs")).round().at_table(1).outcome
 
 
 def test_a_heap_of_damage_workbooks_may_be_filed_again_and_again(event):
@@ -246,4 +246,4 @@ def test_a_folder_of_entries_never_undoes_a_correction(cli):
     event("enter", "in/1.xlsx")
     assert event("enter", entry("in/2.xlsx", 2).parent).status == 2 and changes_nothing(event, "enter", "in")
     event("enter", entry("in/4.xlsx", 4))
-    assert changes_nothing(event, "enter", "in") and store.load(Path("open.tcs")).entrant("Ann").file == "4.xlsx"
+    assert changes_nothing(event, "enter", "in") and event_file.load(Path("open.tcs")).entrant("Ann").file == "4.xlsx"

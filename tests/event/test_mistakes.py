@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import rounds, settings, store
-from tcs.event.caveats import caveats
+from tcs.event import event_file, rounds, settings
+from tcs.event.standings import caveats
 from tests.event.support import event_of, report, seat, write_entries
-from tests.paper import needs_pango, texts
+from tests.pdfs import needs_pango, texts
 from tests.support import bare, problems, write_fleet
 
 
@@ -23,13 +23,13 @@ def event(cli, tmp_path):
 
 
 def names():
-    return [entrant.name for entrant in store.load(Path("e.tcs")).entrants]
+    return [entrant.name for entrant in event_file.load(Path("e.tcs")).entrants]
 
 
 def start_round(event):
     event("pair")
     event("publish", "--no-paper")
-    return store.load(Path("e.tcs")).round()
+    return event_file.load(Path("e.tcs")).round()
 
 
 def test_a_swiss_correction_that_changes_the_cut_is_a_caveat_until_it_is_undone():
@@ -77,7 +77,7 @@ def test_a_result_is_cleared_and_a_bye_is_no_game(event, tmp_path):
     round_ = start_round(event)
     event("result", 1, "--lost", 1, 2)
     assert "cleared the result" in event("clear", 1).out
-    assert store.load(Path("e.tcs")).missing == "round 1, table 1"
+    assert event_file.load(Path("e.tcs")).missing == "round 1, table 1"
     resting, seated = round_.games[-1].entrants[0].name, round_.games[0].entrants[0].name
     better = write_fleet(tmp_path / "better.xlsx", [bare(Class="Secretclass", Count=9)])
     assert [event("enter", better, "--as", name).status for name in (resting, seated)] == [0, 2]
@@ -99,7 +99,7 @@ def test_the_rounds_cannot_be_fewer_than_were_played_and_entries_close(event, tm
     for _ in range(2):
         start_round(event)
         event("result", 1, "--lost", 1, 2)
-    assert "already had 2 rounds" in problems(settings.change, store.load(Path("e.tcs")), rounds=1)[0][1]
+    assert "already had 2 rounds" in problems(settings.change, event_file.load(Path("e.tcs")), rounds=1)[0][1]
     late = write_fleet(tmp_path / "late.xlsx", [bare()], Player="Zed")
     assert event("enter", late).status == 2
     event("set", "--rounds", 3)

@@ -9,11 +9,11 @@ from openpyxl import load_workbook
 from pypdf import PdfWriter
 from pypdf.annotations import Text
 
-from tcs.event import games, store
+from tcs.event import event_file, event_games
 from tcs.support.text import alphabetical
+from tests.desk.support import Client, words
 from tests.event.support import write_entries
-from tests.paper import needs_pango
-from tests.web.support import Client, words
+from tests.pdfs import needs_pango
 
 RELEASED = Path(__file__).parents[1] / "released"
 
@@ -45,7 +45,7 @@ def test_papers_outlive_a_change_that_fails(event, no_pdfs, monkeypatch):
     def fail(*_):
         raise sqlite3.OperationalError
 
-    monkeypatch.setattr(store, "_save", fail)
+    monkeypatch.setattr(event_file, "_save", fail)
     assert event("clear", 1).status == event("reveal", "--undo").status == 2
     assert sorted(Path("e").rglob("*.*")) == papers
 
@@ -57,7 +57,7 @@ def test_a_paper_that_cannot_be_deleted_is_named_and_the_change_stands(event, mo
     event("print", "site")
     monkeypatch.setattr(Path, "unlink", locked)
     assert "site.html: The change was saved" in event("clear", 1).err
-    assert store.load(Path("e.tcs")).round().at_table(1).outcome is None
+    assert event_file.load(Path("e.tcs")).round().at_table(1).outcome is None
 
 
 @pytest.mark.parametrize("sheet", ["site", "standings"])
@@ -109,8 +109,8 @@ def test_lists_that_are_secret_again_leave_every_public_file_and_no_edit_is_lost
 
 
 def turns(path):
-    event = store.load(Path(path))
-    return {pairing.table: game.turn for pairing, game in games.games_of(event, event.round(), Path(path))}
+    event = event_file.load(Path(path))
+    return {pairing.table: game.turn for pairing, game in event_games.games_of(event, event.round(), Path(path))}
 
 
 @pytest.mark.parametrize("change", [["clock", "--minutes", 10], ["game", 1]])
@@ -119,7 +119,7 @@ def test_release_1s_games_are_taken_in_whenever_they_come_back(cli, change):
     assert cli("event", change[0], "winter", *change[1:]).status == 0 and not any(turns("winter.tcs").values())
     shutil.copytree(RELEASED / "winter", "winter", dirs_exist_ok=True)
     Path("stick").mkdir()
-    Path("stick/copy.tcs").write_bytes(store.snapshot(Path("winter.tcs")))
+    Path("stick/copy.tcs").write_bytes(event_file.snapshot(Path("winter.tcs")))
     assert turns("winter.tcs") == turns("stick/copy.tcs") == {1: 2}
     cli("event", "clock", "winter", "--minutes", 20)
     shutil.rmtree("winter")

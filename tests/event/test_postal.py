@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import games, store
+from tcs.event import event_file, event_games
 from tests.event.support import write_entries
 
 pytestmark = pytest.mark.usefixtures("hasty_plans", "no_pdfs")
@@ -33,8 +33,8 @@ def filled_in(posted, path, withdraw):
 
 
 def games_now():
-    event = store.load(Path("open.tcs"))
-    return [game for _, game in games.games_of(event, event.round(), Path("open.tcs"))]
+    event = event_file.load(Path("open.tcs"))
+    return [game for _, game in event_games.games_of(event, event.round(), Path("open.tcs"))]
 
 
 def test_eight_players_play_a_round_to_its_standings_in_three_commands_a_turn(cli, rules, tmp_path):

@@ -7,9 +7,9 @@ from itertools import combinations
 import pytest
 
 from tcs import InputError
-from tcs.event import bracket, entries, results, rounds, rows
-from tcs.event.advice import next_steps
-from tcs.event.model import ELIMINATION, ROUND_ROBIN, SWISS
+from tcs.event import entries, event_file, event_papers, results, rounds
+from tcs.event.event_model import ELIMINATION, ROUND_ROBIN, SWISS
+from tcs.event.next_step import next_steps
 from tcs.event.settings import plan
 from tcs.event.standings import standings
 from tests.event.support import event_of, join, ranking, report, seat
@@ -49,8 +49,8 @@ def any_result(event, dice, table, **options):
 
 
 def reloaded(event):
-    return rows.from_rows(
-        {table: sorted(found, key=lambda row: row[0]) for table, found in rows.to_rows(event).items()}
+    return event_file.from_rows(
+        {table: sorted(found, key=lambda row: row[0]) for table, found in event_file.to_rows(event).items()}
     )
 
 
@@ -111,7 +111,7 @@ def test_following_the_advice_ends_any_event_fairly(size, choices):
         assert all(met[frozenset(pair)] == 1 for pair in combinations(event.players, 2))
     if event.stage(ELIMINATION) and (last := event.round().tables[0].goes_on) and len(event.round().games) == 1:
         assert table[0].entrant is last
-        assert [last.name] in bracket.columns(event) or last.name in bracket.columns(event)[-2]
+        assert [last.name] in event_papers.columns(event) or last.name in event_papers.columns(event)[-2]
 
 
 @pytest.mark.parametrize("size", [*range(2, 14), 32])
@@ -196,7 +196,7 @@ def test_the_top_seeds_have_the_byes_and_meet_last():
     rounds.publish(event)
     report(event, 1, (2, 1))
     report(event, 2, (1, 2))
-    assert bracket.columns(event) == [
+    assert event_papers.columns(event) == [
         ["A", "(bye)", "D", "E", "B", "(bye)", "C", "F"],
         ["A", "E", "B", "C"],
         ["", ""],

@@ -14,12 +14,12 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import returns, rounds, settings, store
-from tcs.event.papers import Papers
-from tcs.rules.scenario import PRESETS
+from tcs.event import event_file, results, rounds, settings
+from tcs.event.event_papers import Papers
+from tcs.fleet.scenario import PRESETS
+from tests.desk.support import Client, upload
 from tests.event.support import VERSION_1, event_of, ranking, report, write_entries
 from tests.support import SAMPLES, problems
-from tests.web.support import Client, upload
 
 # Files the tables given, each with a large workbook so that a write is long, and says when each is saved.
 WRITER = """
@@ -46,7 +46,7 @@ store._save = lambda *arguments: (save(*arguments), print("stalled", flush=True)
 def file(tmp_path):
     rounds.pair(event := event_of(60))
     rounds.publish(event)
-    store.create(tmp_path / "open.tcs", event)
+    event_file.create(tmp_path / "open.tcs", event)
     return tmp_path / "open.tcs"
 
 
@@ -58,7 +58,7 @@ def writer(file, tables, before=""):
 
 def filed(file):
     """The tables with a result, once the file is shown to be whole."""
-    event = store.load(file)
+    event = event_file.load(file)
     with closing(sqlite3.connect(file)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert database.execute("SELECT count(*) FROM workbook").fetchone() == (2 * len(event.outcomes),)
@@ -105,7 +105,7 @@ def table_files(cli, tmp_path):
     write_entries(tmp_path / "in", "ABCD")
     for command in (["new"], ["enter", "in"], ["pair"], ["publish", "--no-paper"]):
         cli("event", command[0], "e", *command[1:])
-    event = store.load(tmp_path / "e.tcs")
+    event = event_file.load(tmp_path / "e.tcs")
     game, paths = event.round().at_table(1), []
     for entrant in game.entrants:
         book = load_workbook(io.BytesIO(Papers(event).damage_workbook(event.round(), game, entrant).data))
@@ -117,7 +117,7 @@ def table_files(cli, tmp_path):
 
 @pytest.mark.parametrize("slower", ["a command", "the desk"])
 def test_a_result_filed_while_stored_workbooks_are_being_read_is_kept(slower, table_files, cli, tmp_path, monkeypatch):
-    file, record, others = tmp_path / "e.tcs", returns.record, []
+    file, record, others = tmp_path / "e.tcs", results.record, []
     client = Client(tmp_path / "desk", file)
     url = client.event_url()
 
@@ -136,18 +136,18 @@ def test_a_result_filed_while_stored_workbooks_are_being_read_is_kept(slower, ta
             others[0].wait(3)
         return record(*arguments, **options)
 
-    monkeypatch.setattr(returns, "record", record_slowly)
+    monkeypatch.setattr(results, "record", record_slowly)
     if slower == "a command":
         assert cli("event", "file", "e", *table_files).status == 0
     else:
         client.act(url, "file", round=1, files=[*map(upload, table_files)])
     assert others[0].wait() == 0
-    assert [bool(game.outcome) for game in store.load(file).round().tables] == [True, True]
+    assert [bool(game.outcome) for game in event_file.load(file).round().tables] == [True, True]
 
 
 def test_another_process_is_still_locked_out_after_a_workbook_is_fetched(table_files, tmp_path):
     intrude = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
-    with store.changing(tmp_path / "e.tcs") as event:
+    with event_file.changing(tmp_path / "e.tcs") as event:
         assert event.workbooks[event.entrants[0].workbook].startswith(b"PK")
         tried = subprocess.run([sys.executable, "-c", intrude, tmp_path / "e.tcs"], capture_output=True, text=True)
     assert "database is locked" in tried.stderr
@@ -177,7 +177,7 @@ def test_a_full_disk_changes_nothing(file, monkeypatch):
         return database
 
     def change():
-        with store.changing(file) as event:
+        with event_file.changing(file) as event:
             report(event, 1, (1, 2), workbooks=[b"a" * 99_999, b"b"])
 
     monkeypatch.setattr(sqlite3, "connect", cramped)
@@ -187,7 +187,7 @@ def test_a_full_disk_changes_nothing(file, monkeypatch):
 
 def test_a_refused_change_saves_no_part_of_itself(file):
     def change():
-        with store.changing(file) as event:
+        with event_file.changing(file) as event:
             report(event, 1, (1, 2))
             report(event, 99, (1, 2))
 
@@ -197,8 +197,8 @@ def test_a_refused_change_saves_no_part_of_itself(file):
 
 def test_a_file_held_by_another_program_is_reported(file, monkeypatch):
     monkeypatch.setattr("tcs.support.database.PATIENCE_SECONDS", 0.01)
-    with store.changing(file):
-        assert "Another program" in problems(store.changing(file).__enter__)[0][1]
+    with event_file.changing(file):
+        assert "Another program" in problems(event_file.changing(file).__enter__)[0][1]
 
 
 def executed(file, sql):
@@ -230,14 +230,14 @@ def test_what_is_not_an_event_of_this_version_is_refused_untouched(cli, file, sp
 
 def test_an_event_keeps_its_scenario_whatever_becomes_of_the_preset(tmp_path, monkeypatch):
     scenario = PRESETS["billion"].changed({"budget_mcr": Fraction("999.5"), "design.tugs": False})
-    store.create(tmp_path / "e.tcs", settings.new_event("E", scenario=scenario))
+    event_file.create(tmp_path / "e.tcs", settings.new_event("E", scenario=scenario))
     monkeypatch.setitem(PRESETS, "billion", PRESETS["1981"])
-    kept = store.load(tmp_path / "e.tcs").settings.scenario
+    kept = event_file.load(tmp_path / "e.tcs").settings.scenario
     assert (kept, kept.caveat) == (scenario, scenario.caveat)
 
 
 def test_a_version_1_event_opens_whole(cli, tmp_path):
-    event = store.load(Path(shutil.copy(VERSION_1, tmp_path)))
+    event = event_file.load(Path(shutil.copy(VERSION_1, tmp_path)))
     assert [(rank, name, points, round(float(margin), 2)) for rank, name, points, margin, _ in ranking(event)] == [
         ("1", "Granite Compact", 6, 10.41),
         ("2", "Eurisko", 4, 7.67),
@@ -245,6 +245,6 @@ def test_a_version_1_event_opens_whole(cli, tmp_path):
         ("4", "Last Minute Armada", 0, -25.67),
     ]
     (game,) = (game for game in event.games() if game.outcome.workbooks)
-    assert returns.rescored(event, game).lost_percent == game.outcome.lost
+    assert results.rescored(event, game).lost_percent == game.outcome.lost
     assert cli("event", "unpair", "version-1.tcs", "--discard-results").status == 0
     assert "Pair round 4" in cli("event", "status", "version-1.tcs").out

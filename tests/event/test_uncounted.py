@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from tcs.event import store
+from tcs.event import event_file
+from tests.desk.support import Client, upload, words
 from tests.event.support import write_entries
-from tests.paper import needs_pango, texts
-from tests.web.support import Client, upload, words
+from tests.pdfs import needs_pango, texts
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def books(cli, tmp_path, monkeypatch):
     cli("event", "enter", "e", write_entries(tmp_path / "in", "AB"))
     cli("event", "pair", "e")
     with monkeypatch.context() as patch:
-        patch.setattr("tcs.printing.render.can_make_pdf", lambda: False)
+        patch.setattr("tcs.paper.renderer.can_make_pdf", lambda: False)
         cli("event", "publish", "e")
     paths = sorted(Path("e").rglob("*.xlsx"))
     for path in paths:
@@ -49,7 +49,7 @@ def test_notes_reach_the_terminal_the_log_and_the_ledger(books, cli):
 def test_two_sheets_that_differ_are_not_filed_until_the_referee_says_so(books, cli, command):
     with_a_copy_that_differs(books[0])
     refused = cli("event", *command, *books)
-    assert (refused.status, "--despite-sheets" in refused.err, store.load(Path("e.tcs")).outcomes) == (2, True, [])
+    assert (refused.status, "--despite-sheets" in refused.err, event_file.load(Path("e.tcs")).outcomes) == (2, True, [])
     assert "Damage Copy" in cli("event", *command, *books, "--despite-sheets").out
     assert '"Damage" and "Damage Copy" differ' in cli("event", "log", "e").out
     assert "already has this result" in cli("event", *command, *books).out

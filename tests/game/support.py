@@ -1,11 +1,11 @@
 """Small games, held in memory."""
 
+from tcs.fleet.scenario import PRESETS
 from tcs.game import corrections, referee
 from tcs.game.board import entry_of
-from tcs.game.model import CalledLine, Player
-from tcs.rules.scenario import PRESETS
+from tcs.game.game_model import CalledLine, Player
 from tcs.workbook import samples
-from tcs.workbook.orders.reader import orders_from_words
+from tcs.workbook.orders_sheet import orders_from_words
 
 
 def game_of(a="billion", b="billion", scenario="billion", seed=5, **options):

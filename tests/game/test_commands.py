@@ -13,8 +13,8 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.game import store
-from tests import paper
+from tcs.game import game_file
+from tests import pdfs
 from tests.support import SAMPLES
 
 BILLION, VERSION_1 = SAMPLES / "billion.xlsx", Path(__file__).parent / "version-1.game"
@@ -118,16 +118,18 @@ def test_the_workbooks_of_a_cancelled_turn_are_refused_and_moved_aside(cli, thre
 
 
 def test_playing_out_says_how_far_it_saved(cli, three_turns, monkeypatch):
-    save, saves = store._save, itertools.count()
+    save, saves = game_file._save, itertools.count()
 
     def soon_failing(*arguments):
         if next(saves):
             raise sqlite3.OperationalError
         save(*arguments)
 
-    monkeypatch.setattr(store, "_save", soon_failing)
+    monkeypatch.setattr(game_file, "_save", soon_failing)
     said = cli("game", "turn", "g.game", "--to-end").err
-    assert "saved up to turn 8" in said and "Nothing was changed" not in said and store.load(Path("g.game")).turn == 8
+    assert (
+        "saved up to turn 8" in said and "Nothing was changed" not in said and game_file.load(Path("g.game")).turn == 8
+    )
 
 
 def test_orders_for_another_side_or_turn_are_refused(cli, three_turns):
@@ -137,10 +139,10 @@ def test_orders_for_another_side_or_turn_are_refused(cli, three_turns):
     assert cli("game", "report", "g.game", "-o", "public.xlsx").status == 2
 
 
-@paper.needs_pango
+@pdfs.needs_pango
 def test_a_report_on_paper(cli, three_turns):
     assert cli("game", "report", "g.game", "--for", "a", "-o", "a.pdf").status == 0
-    assert "YOUR FLEET" in " ".join(paper.texts(Path("a.pdf")))
+    assert "YOUR FLEET" in " ".join(pdfs.texts(Path("a.pdf")))
 
 
 def test_a_game_of_format_1_opens_verifies_and_goes_on(cli):
@@ -169,7 +171,7 @@ def test_two_writers_both_count_and_a_killed_one_leaves_no_trace(cli):
     assert [writer.wait() for writer in writers] == [0, 0]
     dies = "import os, tcs.cli, tcs.game.store as s; save = s._save; s._save = lambda *a: (save(*a), os._exit(9))"
     assert subprocess.run([sys.executable, "-c", f"{dies}; tcs.cli.run(['game', 'turn', 'g.game'])"]).returncode == 9
-    assert ([play.turn for play in store.load(Path("g.game")).plays], cli("game", "verify", "g.game").status) == (
+    assert ([play.turn for play in game_file.load(Path("g.game")).plays], cli("game", "verify", "g.game").status) == (
         [1, 2],
         0,
     )

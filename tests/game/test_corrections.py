@@ -4,16 +4,16 @@ import re
 
 import pytest
 
-from tcs.game import corrections, referee, reports, store, verifying
-from tcs.game.advice import Advice
+from tcs.fleet.scenario import DEFAULT
+from tcs.game import corrections, game_file, game_reports, referee, verification
 from tcs.game.board import Board
-from tcs.game.model import CalledLine, Player
+from tcs.game.corrections import throws_between
+from tcs.game.game_model import CalledLine, Player
+from tcs.game.order_advice import Advice
 from tcs.game.sight import Sight
-from tcs.game.throws import throws_between
-from tcs.rules.scenario import DEFAULT
 from tcs.support.problems import InputError
 from tcs.workbook import samples
-from tcs.workbook.orders.reader import orders_from_words
+from tcs.workbook.orders_sheet import orders_from_words
 from tests.game.support import typed
 
 pytestmark = pytest.mark.usefixtures("hasty_plans")
@@ -41,7 +41,7 @@ def test_an_earlier_line_is_corrected_in_place_and_nothing_later_is_lost():
         slip.open_turn == right.open_turn
         and Board.latest(slip).result.lost_percent == Board.latest(right).result.lost_percent
     )
-    assert verifying.first_disagreement(store.from_bytes(store.to_bytes(slip), None)) is None
+    assert verification.first_disagreement(game_file.from_bytes(game_file.to_bytes(slip), None)) is None
 
 
 def test_a_correction_that_a_later_line_contradicts_names_that_turn():
@@ -60,7 +60,7 @@ def test_taking_back_keeps_the_next_turns_orders_and_lines_and_replays_with_the_
     typed(game, (1, "Estoc 4, Fuel-2"), ends=False)
     referee.undo(game)
     referee.undo(game)
-    game = store.from_bytes(store.to_bytes(game), None)
+    game = game_file.from_bytes(game_file.to_bytes(game), None)
     referee.undo(game)
     typed(game)
     assert game.turns[1].decisions.orders == [[{"Ships": "Fleet", "Withdraw": "never"}], []]
@@ -85,8 +85,8 @@ def test_a_slip_in_a_hidden_game_is_told_from_an_unseen_hull(side, text, words):
 
 def test_an_owner_is_told_its_contacts_and_a_hit_out_of_reach_is_queried():
     game = new_game(hides=True)
-    contact = re.search(r"Sledge 1 is (Contact \d+)", reports.report(game, 0, 0).text)[1]
-    assert "Sledge" not in reports.report(game, 0, 1).text
+    contact = re.search(r"Sledge 1 is (Contact \d+)", game_reports.report(game, 0, 0).text)[1]
+    assert "Sledge" not in game_reports.report(game, 0, 1).text
     with pytest.raises(corrections.Query, match=f"Nothing could fire on {contact} in turn 1: its place was safe area"):
         corrections.change_line(typed(game, ends=False), 1, None, CalledLine(0, f"{contact}, Fuel-1"))
 
@@ -120,5 +120,5 @@ def test_the_advice_is_what_the_captain_then_does_and_the_report_says_what_came_
             each for each in advice.split(". ") if each.startswith(("It", f"At {('long', 'short')[record.range]}"))
         ]
         assert {name: int(count) for count, name in re.findall(r"(\d+) batter\w+ at (\w+)", at_this_range[0])} == fired
-    told = " ".join(reports.report(game, turn, 0).text for turn in range(1, game.turn + 1))
+    told = " ".join(game_reports.report(game, turn, 0).text for turn in range(1, game.turn + 1))
     assert all(re.search(words, told) for words in (r"(wrecked|silenced).*by \w+'s ", "stopped by", "over because"))

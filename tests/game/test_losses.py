@@ -7,18 +7,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tcs.captains.command import Command
-from tcs.combat.calls import every_call
-from tcs.engine.loss_story import Disclosure, shares_of
-from tcs.engine.outcome import exact_result
-from tcs.engine.story import Teller, ledgers_by_turn
-from tcs.game import corrections, post, referee, reports
+from tcs.battle.captain import Command
+from tcs.battle.contenders import contenders_of
+from tcs.battle.story import Disclosure, Teller, exact_result, ledgers_by_turn, shares_of
+from tcs.damage.calls import every_call
+from tcs.damage.ledger import CAP, causes_between
+from tcs.fleet.scenario import PRESETS
+from tcs.game import corrections, game_post, game_reports, referee
 from tcs.game.board import Board
-from tcs.game.model import CalledLine, Player
+from tcs.game.game_model import CalledLine, Player
 from tcs.game.sight import Sight
-from tcs.rules.scenario import PRESETS
-from tcs.scoring.causes import CAP, causes_between
-from tcs.services.contenders import contenders_of
 from tcs.support.problems import InputError
 from tcs.workbook import samples
 from tests.game.support import game_of, order, typed, unplanned
@@ -27,7 +25,7 @@ IN_LINE = {"Ships": "Fleet", "Position": "line", "Withdraw": "never"}
 
 
 def losses(game, reader):
-    sections = reports.report(game, game.turn, reader).sections
+    sections = game_reports.report(game, game.turn, reader).sections
     return [line for section in sections if section.title.startswith("The losses") for line in section.lines]
 
 
@@ -130,8 +128,8 @@ def test_each_cause_is_told(earlier, line, words):
         referee.play_turn(game)
     else:
         typed(game, (0, line))
-    assert words in " ".join(losses(game, 1)) and words in post.exported(game)["story.txt"].decode()
-    assert not re.search("Florin|Groat|Farthing", reports.report(game, game.turn, None).text)
+    assert words in " ".join(losses(game, 1)) and words in game_post.exported(game)["story.txt"].decode()
+    assert not re.search("Florin|Groat|Farthing", game_reports.report(game, game.turn, None).text)
     assert_the_printed_figures_add_up(losses(game, None))
 
 
@@ -151,7 +149,7 @@ def test_hulls_that_have_not_been_seen_are_neither_named_nor_counted():
         ["Florin 1 stranded (jump drive out and no berth).", "hulls not yet identified, stranded."],
         ["1 hull stranded.", "hulls not yet identified, stranded."],
     ]
-    assert public == next(reports.turns_in_brief(game))[1][-4:]
+    assert public == next(game_reports.turns_in_brief(game))[1][-4:]
     for lines in (own, enemy, public):
         assert_the_printed_figures_add_up(lines)
 

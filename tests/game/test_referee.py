@@ -2,16 +2,14 @@
 
 import pytest
 
-from tcs.combat.tables import LONG, SHORT
-from tcs.game import advice, corrections, recording, referee, reports, verifying
+from tcs.damage.combat_tables import LONG, SHORT
+from tcs.fleet.scenario import PRESETS
+from tcs.game import corrections, game_model, game_reports, order_advice, referee, verification
 from tcs.game.board import Board
-from tcs.game.model import CalledLine, Player
-from tcs.game.places import in_lines, places
-from tcs.game.sight import Sight
-from tcs.rules.scenario import PRESETS
-from tcs.workbook import samples
-from tcs.workbook.cells import writing
-from tcs.workbook.fleet.compose import fleet_workbook
+from tcs.game.game_model import CalledLine, Player
+from tcs.game.sight import Sight, in_lines, places
+from tcs.workbook import samples, writer
+from tcs.workbook.new_workbook import fleet_workbook
 from tests.game.support import game_of, order, played
 from tests.support import problems
 
@@ -59,8 +57,8 @@ def test_a_turn_that_is_taken_back_stays_in_the_record_and_plays_alike():
     referee.undo(game)
     assert (game.turn, len(game.plays)) == (1, 2)
     assert played(game, 1).plays[2].record == game.plays[1].record
-    assert "Played and taken back: turn 2." in reports.report(game, 2, None).text
-    assert verifying.first_disagreement(game) is None
+    assert "Played and taken back: turn 2." in game_reports.report(game, 2, None).text
+    assert verification.first_disagreement(game) is None
 
 
 def test_the_winner_of_the_initiative_picks_the_range_and_cannot_throw_again_unseen():
@@ -70,7 +68,7 @@ def test_the_winner_of_the_initiative_picks_the_range_and_cannot_throw_again_uns
         assert "has begun" in problems(order, game, 0, HOLD)[0][1]
         referee.play_turn(game, range_)
         assert (game.turns[-1].outline.initiative, game.turns[-1].outline.range) == (winner, range_)
-        assert verifying.first_disagreement(game) is None
+        assert verification.first_disagreement(game) is None
     referee.begin_turn(game, with_own_dice=False)
     referee.undo(game)
     assert [play.is_taken_back for play in game.plays] == [False, False, True]
@@ -78,7 +76,11 @@ def test_the_winner_of_the_initiative_picks_the_range_and_cannot_throw_again_uns
 
 def test_a_concession_ends_the_game_and_can_be_taken_back():
     referee.concede(game := played(game_of(), 1), 0)
-    assert [reports.status_json(game)[key] for key in ("over", "outcome", "winner_index")] == [True, "concession", 1]
+    assert [game_reports.status_json(game)[key] for key in ("over", "outcome", "winner_index")] == [
+        True,
+        "concession",
+        1,
+    ]
     assert "over" in problems(referee.play_turn, game)[0][1]
     referee.undo(game)
     assert (game.turn, game.is_over) == (1, False)
@@ -102,11 +104,11 @@ def test_a_hidden_hull_is_a_contact_then_an_outline_then_in_full():
 def test_the_captain_cannot_tell_unseen_fleets_apart():
     def first_decisions(**changes):
         designs = [ship.design.edited(changes) for ship in samples.read("billion").fleet.classes]
-        enemy = Player("b.xlsx", writing.to_bytes(fleet_workbook(designs, {}, PRESETS["billion"]), "Ships"))
+        enemy = Player("b.xlsx", writer.to_bytes(fleet_workbook(designs, {}, PRESETS["billion"]), "Ships"))
         game = referee.new_game([Player("a.xlsx", samples.data("billion")), enemy], PRESETS["billion"], 5, hides=hides)
         order(game, 0, {"Ships": "Farthing", "Target": "least armor"})
         order(game, 1, {"Ships": "Fleet", "Position": "line", "Fire": "hold"})
-        decided = recording.unpacked(played(game, 1).turns[0].decided)
+        decided = game_model.unpacked(played(game, 1).turns[0].decided)
         return game.plans[0], decided["hulls"][0], decided["fire"][0][0]
 
     for hides in (True, False):
@@ -115,12 +117,12 @@ def test_the_captain_cannot_tell_unseen_fleets_apart():
 
 def test_a_game_verifies_whatever_a_later_captain_would_do(monkeypatch):
     game = played(game_of(), 3)
-    monkeypatch.setattr("tcs.game.deciders.decide", None)
-    assert verifying.first_disagreement(game) is None
-    decided = recording.unpacked(game.plays[0].decided)
+    monkeypatch.setattr("tcs.game.open_turn.decide", None)
+    assert verification.first_disagreement(game) is None
+    decided = game_model.unpacked(game.plays[0].decided)
     decided["fire"][0][0][0][3] += 50
-    game.plays[0].decided = recording.packed(decided)
-    assert "Turn 1 does not replay" in verifying.first_disagreement(game)
+    game.plays[0].decided = game_model.packed(decided)
+    assert "Turn 1 does not replay" in verification.first_disagreement(game)
 
 
 def test_orders_that_wait_for_their_moment_are_filed_and_kept():
@@ -133,11 +135,11 @@ def test_orders_that_wait_for_their_moment_are_filed_and_kept():
 def test_the_public_report_names_no_class_and_a_private_one_only_its_own_orders():
     game = game_of("granite", "rapier", "1982", hides=True)
     order(game, 1, {"Ships": "Scabbard", "Position": "safe area"})
-    public, private = (reports.report(played(game, 1), 1, reader, with_dice=True).text for reader in (None, 0))
+    public, private = (game_reports.report(played(game, 1), 1, reader, with_dice=True).text for reader in (None, 0))
     names = [ship.name for each in Board.latest(game).muster.combatants for ship in each.fleet.ships]
     assert [name for name in names if name in public] == [] and "Scabbard" not in private
     assert "hit on" in private and "Menhir" in private
-    assert "Scabbard: Position safe area." in reports.report(game, 1, 1).text
+    assert "Scabbard: Position safe area." in game_reports.report(game, 1, 1).text
 
 
 def test_typed_results_offer_the_legal_choices_and_can_be_corrected():
@@ -151,7 +153,7 @@ def test_typed_results_offer_the_legal_choices_and_can_be_corrected():
     referee.undo(game)
     corrections.change_line(game, 1, 1, None)
     assert "no power" not in seen(played(game, 1), 0, 0)
-    assert verifying.first_disagreement(game) is None
+    assert verification.first_disagreement(game) is None
 
 
 @pytest.mark.parametrize(
@@ -188,8 +190,10 @@ def test_a_hull_short_of_power_fires_what_its_owner_leaves_on():
 
 def test_the_captains_suggestion_is_a_legal_set_of_orders_and_the_odds_stand_beside_each_target():
     game = played(game_of("granite", "rapier", "1982"), 1)
-    suggested = advice.Advice(game, 0).as_orders
+    suggested = order_advice.Advice(game, 0).as_orders
     assert {"Ships": "Sledge", "Position": "safe area"} in suggested
     order(game, 0, *suggested)
-    (at_estoc,) = (each for each in advice.prospects(Sight(Board.latest(game), 0))["Menhir"] if each.target == "Estoc")
+    (at_estoc,) = (
+        each for each in order_advice.prospects(Sight(Board.latest(game), 0))["Menhir"] if each.target == "Estoc"
+    )
     assert (at_estoc.battery, at_estoc.needs) == ("nuclear missile 7", "9+ long, 10+ short")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tcs.combat.positions import BATTLE_LINE, ENEMY_REAR
-from tcs.game import history, referee, replays, reports, seals, store, verifying
+from tcs.damage.positions import BATTLE_LINE, ENEMY_REAR
+from tcs.game import corrections, game_file, game_model, game_reports, referee, verification
 from tcs.game.board import Board
 from tcs.game.corrections import change_line, typed_turn
-from tcs.game.model import CalledLine, Correction
+from tcs.game.game_model import CalledLine, Correction
 from tcs.support.problems import InputError
 from tests.game.support import game_of, order, played, typed, unplanned
 
@@ -25,7 +25,7 @@ def game():
 
 
 def taken(game, turn):
-    return [[each.taken for each in line] for line in replays.opened(game, turn, typed_turn(game, turn)).choices]
+    return [[each.taken for each in line] for line in corrections.opened(game, turn, typed_turn(game, turn)).choices]
 
 
 def correct(game, turn, place, text, side=0):
@@ -33,7 +33,7 @@ def correct(game, turn, place, text, side=0):
 
 
 def stored(game):
-    return store.from_bytes(store.to_bytes(game), None)
+    return game_file.from_bytes(game_file.to_bytes(game), None)
 
 
 @pytest.mark.parametrize("has_ended", [False, True])
@@ -105,7 +105,7 @@ def test_fleets_that_have_formed_up_stay_as_they_are(game, how):
         referee.undo(game)
     game = stored(game)
     assert positions(game) == formed and formed[1] != formed[2]
-    assert played(game, 1).turns[1].outline.positions[0] == formed and verifying.first_disagreement(game) is None
+    assert played(game, 1).turns[1].outline.positions[0] == formed and verification.first_disagreement(game) is None
 
 
 def test_only_a_move_that_cannot_be_is_decided_again_and_that_is_told(game):
@@ -117,7 +117,7 @@ def test_only_a_move_that_cannot_be_is_decided_again_and_that_is_told(game):
     told = correct(game, 1, 0, "Farthing 1, Maneuver-2 x2, Power-2 x3")
     after = game.turns[2].outline.positions[0]
     assert [hull for hull in range(9) if before[hull] != after[hull]] == [3] and before[3] == ENEMY_REAR
-    assert "formed up: look at Farthing 1." in told and verifying.first_disagreement(game) is None
+    assert "formed up: look at Farthing 1." in told and verification.first_disagreement(game) is None
 
 
 @pytest.mark.parametrize("has_ended", [False, True])
@@ -129,23 +129,23 @@ def test_a_hull_that_was_lost_or_abandoned_by_a_slip_follows_its_orders_again(ga
     typed(typed(game, (0, f"Groat 1, {slip}")), ends=has_ended)
     assert "look at Groat 1" in correct(game, 1, 0, "Groat 1, Fuel-1")
     played(game, not has_ended)
-    assert game.turns[1].outline.positions[0][1] == BATTLE_LINE and verifying.first_disagreement(game) is None
+    assert game.turns[1].outline.positions[0][1] == BATTLE_LINE and verification.first_disagreement(game) is None
 
 
 def test_a_thrown_turn_that_comes_out_differently_is_told(game):
     played(typed(game, (0, "Groat 1, Fuel-1")), 2)
     assert "which tcs threw, comes out differently" in correct(game, 1, 0, "Farthing 1-6, Critical: vaporized")
-    assert verifying.first_disagreement(game) is None
+    assert verification.first_disagreement(game) is None
 
 
 def test_kept_lines_outlast_a_turn_that_tcs_throws(game, cli):
     typed(game, (0, "Florin, Weapon-1", {"0": "sand"}), ends=False)
     referee.undo(game)
-    store.create(Path("g.game"), game)
+    game_file.create(Path("g.game"), game)
     assert "1 typed line" in cli("game", "status", "g.game").out
     assert "It is kept" in cli("game", "turn", "g.game").out
     cli("game", "turn", "g.game"), cli("game", "undo", "g.game"), cli("game", "undo", "g.game")
-    assert taken(typed(store.load(Path("g.game")), ends=False), 1) == [["sand"]]
+    assert taken(typed(game_file.load(Path("g.game")), ends=False), 1) == [["sand"]]
 
 
 def test_a_kept_line_that_cannot_be_is_kept_until_it_is_discarded(game):
@@ -170,7 +170,9 @@ def test_turns_that_a_correction_cuts_off_keep_their_lines_range_and_orders(game
     correct(game, 1, 3, None)
     second = typed(played(game, 1)).turns[1].decisions
     assert ([line.text for line in second.calls], second.range, game.filed) == (["Groat 2, Fuel-1"], 1, filed)
-    assert history.in_counts(game) == ["1 taken back", "3 corrections"] and verifying.first_disagreement(game) is None
+    assert (
+        game_file.in_counts(game) == ["1 taken back", "3 corrections"] and verification.first_disagreement(game) is None
+    )
 
 
 def test_one_slip_is_one_correction_and_no_change_is_none(game):
@@ -179,15 +181,15 @@ def test_one_slip_is_one_correction_and_no_change_is_none(game):
     assert correct(game, 1, 0, "Groat 1, Fuel-1") == "" and len(game.plays) == 6
     correct(game, 1, 0, "Groat 1, Fuel-2")
     game = stored(game)
-    assert history.in_counts(game) == ["1 correction"]
-    for said in (reports.report(game, 6, None).text, " ".join(verifying.proofs(game))):
+    assert game_file.in_counts(game) == ["1 correction"]
+    for said in (game_reports.report(game, 6, None).text, " ".join(verification.proofs(game))):
         assert "corrected in turn 1." in said and "taken back" not in said
 
 
 def test_a_take_back_cannot_be_passed_off_as_a_correction(game):
     referee.undo(played(game, 1))
     played(game, 1).corrections.append(Correction(1, [0], [1]))
-    assert "do not bear out" in verifying.first_disagreement(game)
+    assert "do not bear out" in verification.first_disagreement(game)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -205,7 +207,7 @@ def test_a_choice_moves_only_when_that_is_told(game, seed):
             told = correct(trial, 1, place, text())
             game, corrections = trial, corrections + bool(told)
             assert ("In turn 2, the level spread" in told) == (taken(game, 2) != before)
-    assert len(game.corrections) == corrections > 3 and verifying.first_disagreement(game) is None
+    assert len(game.corrections) == corrections > 3 and verification.first_disagreement(game) is None
 
 
 def test_a_game_of_format_2_keeps_its_seals_and_goes_on(cli):
@@ -213,21 +215,24 @@ def test_a_game_of_format_2_keeps_its_seals_and_goes_on(cli):
     shutil.copy(VERSION_2, path := Path("g.game"))
     said = cli("game", "verify", path).out
     assert all(seal in said for seal in ("VERIFIED", "7bd4390a07706ed4", "61bcbcf454ab145f", "4af4c79787a8c0eb"))
-    game = store.load(path)
-    assert (seals.result_seal(game), history.in_counts(game)) == ("cb4a869c4a5a9dc8", ["2 taken back", "1 correction"])
+    game = game_file.load(path)
+    assert (game_model.result_seal(game), game_file.in_counts(game)) == (
+        "cb4a869c4a5a9dc8",
+        ["2 taken back", "1 correction"],
+    )
     assert path.read_bytes() == VERSION_2.read_bytes()
-    with store.GameFile(path).changing() as game:
+    with game_file.GameFile(path).changing() as game:
         correct(game, 1, 0, "Florin, Weapon-1, Fuel-3")
         typed(played(game, 1))
     assert (taken(game, 1), game.turns[4].decisions.calls[0].text) == ([["sand"]], "Groat 2, Fuel-1")
-    assert cli("game", "verify", path).status == 0 and Board.latest(store.load(path)).turn == 5
+    assert cli("game", "verify", path).status == 0 and Board.latest(game_file.load(path)).turn == 5
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_a_pointer_of_format_2_is_still_known_for_one(tmp_path):
-    store.create_pointer(path := tmp_path / "p.game", store.Pointer("e.tcs", "key"))
+    game_file.create_pointer(path := tmp_path / "p.game", game_file.Pointer("e.tcs", "key"))
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 2")
     with pytest.raises(InputError, match="only stands for a game"):
-        store.load(path)
+        game_file.load(path)

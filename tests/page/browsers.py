@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tcs.printing.style import PAPERS
+from tcs.paper.style import PAPERS
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 CHROMIUM = shutil.which("chromium")

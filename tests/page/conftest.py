@@ -12,7 +12,7 @@ def page_file(tmp_path_factory, worker_id):
     """The page is built once, for all the processes that run tests."""
     if not (shutil.which("npm") and shutil.which("node")):
         pytest.skip("npm is not installed, so tcs.html was not built")
-    from tcs.page.build import built_page
+    from tcs.page.bundle import built_page
 
     folder = tmp_path_factory.getbasetemp()
     if not (path := (folder if worker_id == "master" else folder.parent) / "tcs.html").exists():

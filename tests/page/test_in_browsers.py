@@ -9,11 +9,11 @@ from openpyxl import load_workbook
 import tcs
 from tcs.support.figures import mcr
 from tcs.workbook import samples
-from tests import paper
+from tests import pdfs
+from tests.desk.conftest import AUDIT
+from tests.desk.support import Client, upload, words
 from tests.page import browsers
 from tests.support import SAMPLES
-from tests.web.conftest import AUDIT
-from tests.web.support import Client, upload, words
 
 pytestmark = browsers.OLD_DRIVER
 needs_chromium = pytest.mark.skipif(not browsers.CHROMIUM, reason="chromium is not installed")
@@ -38,7 +38,7 @@ def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cure
     tab.press("Check")
     tab.press("Mistakes")
     tab.press("Records")
-    pages = ["".join(text.split()) for text in paper.texts(tab.pdf())]
+    pages = ["".join(text.split()) for text in pdfs.texts(tab.pdf())]
     assert len(pages) == 7
     assert [n for n, text in enumerate(pages, 1) if f"ILLEGALFLEETPage{n}of7" not in text] == []
     tab.press("Back to the desk")
@@ -50,8 +50,8 @@ def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cure
     assert tab.text(".stamp") == "LEGAL" and tcs.check(tab.download("This workbook", tmp_path)).legal
 
     tab.press("Counters")
-    printed = paper.opened(tab.pdf())
-    counters = [each for page in printed.pages for each in paper.counters(page, 19.05, 19.05)]
+    printed = pdfs.opened(tab.pdf())
+    counters = [each for page in printed.pages for each in pdfs.counters(page, 19.05, 19.05)]
     assert len(counters) > 50 and "Back to the desk" not in printed.pages[0].extract_text()
     assert [size for each in counters for size in each[2:4]] == pytest.approx([19.05] * 2 * len(counters), abs=0.1)
     tab.press("Back to the desk")

@@ -8,19 +8,18 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.captains.command import Contender
-from tcs.captains.orders import STOCK, NamedHulls
-from tcs.rules.scenario import DEFAULT, PRESETS
-from tcs.search import changes, inventing
+from tcs.battle.captain import Contender
+from tcs.battle.contenders import load_engine
+from tcs.battle.fights import Watcher, fights_within
+from tcs.battle.forecast import Estimate, share_of
+from tcs.fleet.scenario import DEFAULT, PRESETS
+from tcs.search import changes, inventions
 from tcs.search.blueprints import imitation
-from tcs.search.building import built, without_twins
+from tcs.search.builder import built, without_twins
 from tcs.search.gains import AS_IT_IS, Gain, Gains
-from tcs.search.search import Search
-from tcs.services.contenders import load_engine
-from tcs.trials.fights import Watcher
-from tcs.trials.forecast import Estimate, share_of
-from tcs.trials.timekeeping import fights_within
+from tcs.search.search_loop import Search
 from tcs.workbook import samples
+from tcs.workbook.orders import STOCK, NamedHulls
 from tests.support import SAMPLES, bare
 
 pytestmark = pytest.mark.usefixtures("hasty_plans")
@@ -46,8 +45,8 @@ def test_it_finds_a_legal_counter_and_tcs_fight_repeats_its_figure(cli, fleet_fi
 
 def test_the_same_seed_and_tries_find_the_same_on_any_number_of_cores(cli, tiny, monkeypatch):
     def fingerprint(cores, seed):
-        monkeypatch.setattr("tcs.search.workers.threads", lambda: cores)
-        monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 0 if cores == 2 else 100)
+        monkeypatch.setattr("tcs.search.search_loop.threads", lambda: cores)
+        monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 0 if cores == 2 else 100)
         ran = cli("optimize", "-o", "a.xlsx", "--scenario", tiny, "--tries", 70, "--seed", seed, "--json", "--force")
         assert ran.json["others"], "it should have met its own winners"
         return ran.json["fingerprint"]
@@ -93,7 +92,7 @@ def test_it_says_so_when_nothing_is_better(cli, fleet_file, tiny):
 def test_it_builds_within_bans_and_caps():
     limits = {"design.banned": ("drop tanks", "planetoids", "spinal meson"), "design.max_armor": 6, "max_hulls": 40}
     scenario, dice = PRESETS["1982"].changed(limits | {"design.max_tons": 30_000, "design.min_tons": 500}), Random(1)
-    fleets = [each for _ in range(30) if (each := built(inventing.new_blueprint(scenario, dice), scenario))]
+    fleets = [each for _ in range(30) if (each := built(inventions.new_blueprint(scenario, dice), scenario))]
     assert len(fleets) >= 12 and all(each.verdict.legal and each.fleet.hulls <= 40 for each in fleets)
 
 
@@ -146,7 +145,7 @@ def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Search, "step", interrupted)
-    monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 10**9)
+    monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 10**9)
     ran = cli("optimise", "-o", "a.xlsx", "--against", fleet_file([bare()]), "--scenario", tiny, "--minutes", 60)
     assert (ran.status, "It was stopped early." in ran.out, cli("check", "a.xlsx").status) == (0, True, 0)
     assert signal.getsignal(signal.SIGINT) is handler
@@ -175,7 +174,7 @@ def test_a_scenario_with_no_room_for_a_ship_says_so(cli, rules):
 def test_it_builds_every_kind_of_ship_and_every_change_is_legal_or_dropped():
     dice, scenario, kinds = Random(5), PRESETS["1982"], set()
     for _ in range(80):
-        blueprint = inventing.new_blueprint(scenario, dice)
+        blueprint = inventions.new_blueprint(scenario, dice)
         if blueprint.members and dice.random() < 0.5:
             blueprint = changes.changed_at_random(blueprint, scenario, dice)
         if contender := built(blueprint, scenario):

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from tcs.captains.options import cells_to_plan, picks_of, plan_from
-from tcs.captains.orders import STOCK
-from tcs.rules.scenario import DEFAULT
-from tcs.search.archive import Candidate, Record
-from tcs.search.search import Allowance, Search
+from tcs.battle.plan_options import cells_to_plan, picks_of, plan_from
+from tcs.fleet.scenario import DEFAULT
+from tcs.search.archive import BattleTotals, Candidate
+from tcs.search.found_fleets import for_any_enemy
+from tcs.search.optimiser import start_like
+from tcs.search.search_loop import Allowance, Search
 from tcs.search.sparring import Sparring
-from tcs.services.found_fleets import for_any_enemy
-from tcs.services.searches import start_like
 from tcs.workbook import samples
+from tcs.workbook.orders import STOCK
 
 BATTLES = 100
 
@@ -53,7 +53,7 @@ def test_a_fleet_that_leads_only_because_nobody_has_planned_for_it_does_not_win(
         search.weigh()
         search.start_from([start_like(threat(name), DEFAULT) for name in ("bastion", "prism")])
         bastion = next(each for each in search.ranked if each.niche.arm == "spinal meson")
-        bastion.add({0: Record(BATTLES, BATTLES, 1.6 * BATTLES, 1.6**2 * BATTLES)})
+        bastion.add({0: BattleTotals(BATTLES, BATTLES, 1.6 * BATTLES, 1.6**2 * BATTLES)})
         assert search.ranked[0] is bastion
         sparring._round_takes = 0
         assert sparring.winner().niche.arm == "spinal particle"
@@ -71,7 +71,7 @@ def test_a_plan_carries_over_to_another_fleet_as_far_as_it_applies():
 
 def test_crushing_one_opponent_does_not_make_up_for_a_close_match_with_another():
     def merit(*merits):
-        records = {place: Record(10, 10, 10 * each, 10 * each**2) for place, each in enumerate(merits)}
+        records = {place: BattleTotals(10, 10, 10 * each, 10 * each**2) for place, each in enumerate(merits)}
         return Candidate(None, 0, None, 1, "", records=records).merit({0: 0.5, 1: 0.5})
 
     assert merit(1.5, 1.1) > merit(1.1, 1.1) > merit(1.5, 0.8)

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import tcs
-from tcs.reports.studies import verdict
-from tcs.rules.scenario import DEFAULT
-from tcs.search.search import Search
-from tcs.services.variations import varied
-from tcs.trials.mixes import best_mix
-from tests import paper
+from tcs.battle.mixes import best_mix
+from tcs.fleet.scenario import DEFAULT
+from tcs.search.search_loop import Search
+from tcs.search.study import varied
+from tcs.search.study_report import verdict
+from tests import pdfs
 from tests.support import SAMPLES, bare
 
 pytestmark = pytest.mark.usefixtures("hasty_plans")
@@ -63,7 +63,7 @@ def test_it_finds_the_known_answer_of_a_made_up_game(cli, rules):
     assert len(against) == len(found["fleets"]) + 1
 
 
-@paper.needs_pango
+@pdfs.needs_pango
 def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli, fleet_file, rules, tmp_path):
     game = rules(extends="billion", budget_mcr=9_000, pilots=20, turn_limit=6)
     files = [fleet_file([bare(Count=count)], Name=name) for name, count in (("Few", 1), ("=Many", 6), ("Few", 3))]
@@ -74,7 +74,7 @@ def test_given_fleets_are_fought_as_tcs_fight_would_and_a_change_is_compared(cli
     (fought,) = cli("fight", files[0], files[2], "--battles", 200, *options).json["results"]
     assert found["table"][0][2] == (fought["fleets"][0]["wins"] + fought["draws"] / 2) / 200
     assert [(each["name"], each["share"]) for each in found["varied"]["fleets"]] == [("Few (1)", 0), ("Few (2)", 1)]
-    text = " ".join(paper.texts(tmp_path / "study.pdf"))
+    text = " ".join(pdfs.texts(tmp_path / "study.pdf"))
     assert all(words in text for words in ("One design dominates: =Many", "=Many is left out", "What the change does"))
 
 
@@ -112,7 +112,7 @@ def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tm
         step(search)
         signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr("tcs.search.workers.WORTH_PROCESSES", 10**9)
+    monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 10**9)
     with monkeypatch.context() as patch:
         patch.setattr(Search, "step", interrupted)
         ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first", "--vary", "pilots=9")

@@ -8,12 +8,12 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import load_workbook
 
-from tcs.ships import tables
-from tcs.ships.batteries import hardpoints_allowed, hardpoints_used
-from tcs.ships.usp import usp
-from tcs.ships.weapon_tables import Weapon
-from tcs.workbook.cells.values import CONFIGURATION_CHOICES, SPINAL_CHOICES, mounts_of
-from tcs.workbook.fleet.fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
+from tcs.fleet import ship_tables
+from tcs.fleet.batteries import hardpoints_allowed, hardpoints_used
+from tcs.fleet.usp import usp
+from tcs.fleet.weapon_tables import Weapon
+from tcs.workbook.cell_values import CONFIGURATION_CHOICES, SPINAL_CHOICES, mounts_of
+from tcs.workbook.fleet_fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
 
 SOFFICE = shutil.which("soffice")
 needs_libreoffice = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
@@ -30,7 +30,7 @@ def random_class(dice, name, craft):
         "Type": dice.choice(["BB", "f", "CA1", "Cruiser", None]),
         "Count": dice.choice([None, 0, 1, 2, 37]),
         "Role": maybe(0.3, dice.choice(["tug", "warship"])),
-        "Tech level": dice.choice(tables.TECH_LEVELS),
+        "Tech level": dice.choice(ship_tables.TECH_LEVELS),
         "Tons": dice.choice([dice.choice(SIZES), dice.randint(5, 99), dice.randint(100, 60_000)]),
         "Configuration": dice.choice([dice.randint(1, 9), dice.choice(CONFIGURATION_CHOICES)]),
         "Armor added": maybe(0.6, dice.randint(0, 15)),
@@ -42,7 +42,7 @@ def random_class(dice, name, craft):
         "Scoops": maybe(0.6, dice.choice(["yes", "no"])),
         "Purifier": maybe(0.5, dice.choice(["yes", "no", 150, 2_345])),
         "Bridge": maybe(0.5, "yes"),
-        "Computer": maybe(0.9, dice.choice([*tables.COMPUTERS, 4])),
+        "Computer": maybe(0.9, dice.choice([*ship_tables.COMPUTERS, 4])),
         "Spinal mount": maybe(0.3, dice.choice(SPINAL_CHOICES)),
         "Magazine": maybe(0.5, dice.choice(["auto", dice.randint(1, 9_000) / 10])),
         "Mixed turret": maybe(

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tcs
-from tcs.workbook.cells.numbers import BadValue, Context
-from tcs.workbook.fleet.fields import SHIPS
+from tcs.workbook.cell_numbers import BadValue, Context
+from tcs.workbook.fleet_fields import SHIPS
 from tests.strategies import NAMES
 from tests.support import bare, problems, ship_rows, workbook
 

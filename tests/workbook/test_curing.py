@@ -4,8 +4,8 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.workbook.fleet.curing import cured
-from tcs.workbook.formats.formulas import Place, dependents
+from tcs.workbook.cured_copy import cured
+from tcs.workbook.stored_formulas import CellAddress, dependents
 from tests.support import bare, needs, resaved, write_fleet
 
 
@@ -52,5 +52,5 @@ def test_a_cure_can_add_a_row(tmp_path):
     ],
 )
 def test_which_formulas_depend_on_a_cell(formula, depends):
-    formulas = {Place("It's", 9, 9): formula, Place("Other", 1, 1): "'It''s'!I9"}
-    assert dependents(formulas, [Place("It's", 2, 2)]) == (set(formulas) if depends else set())
+    formulas = {CellAddress("It's", 9, 9): formula, CellAddress("Other", 1, 1): "'It''s'!I9"}
+    assert dependents(formulas, [CellAddress("It's", 2, 2)]) == (set(formulas) if depends else set())

@@ -7,7 +7,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 import tcs
-from tcs.scoring.result import percents_in_words
+from tcs.damage.match_result import percents_in_words
 from tcs.support.figures import number, percent
 from tests.support import bare, needs, problems, record_rows, repacked, resaved, ship_rows, workbook
 

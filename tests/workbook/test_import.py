@@ -6,13 +6,12 @@ from hypothesis import given
 from openpyxl import load_workbook
 
 import tcs
-from tcs.ships.fleet import assemble
-from tcs.ships.reverse import rebuild
-from tcs.ships.usp import battery_lines, usp, usp_block
-from tcs.ships.weapon_tables import Weapon
+from tcs.fleet.fleet import assemble
+from tcs.fleet.rebuilt_design import rebuild
+from tcs.fleet.usp import battery_lines, usp, usp_block
+from tcs.fleet.weapon_tables import Weapon
 from tcs.workbook import samples
-from tcs.workbook.usp.exact import post_lines
-from tcs.workbook.usp.text import read_profiles
+from tcs.workbook.usp_text import post_lines, read_profiles
 from tests.strategies import fleets
 from tests.support import CASES, SAMPLES, bare, problems
 

@@ -7,8 +7,8 @@ import pytest
 from openpyxl import load_workbook
 
 import tcs
-from tcs.workbook.fleet.fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
-from tcs.workbook.live.lines import UNKNOWN
+from tcs.workbook.fleet_fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
+from tcs.workbook.formula_language import UNKNOWN
 from tests.support import SAMPLES, bare, write_scenario
 from tests.workbook.live_support import (
     assert_agrees,

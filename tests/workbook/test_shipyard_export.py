@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import tcs
-from tcs.ships.reverse import rebuild
-from tcs.workbook.usp.text import read_profiles
+from tcs.fleet.rebuilt_design import rebuild
+from tcs.workbook.usp_text import read_profiles
 from tests.support import bare
 
 CRUISER = """\

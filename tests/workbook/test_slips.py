@@ -3,8 +3,8 @@
 import pytest
 
 import tcs
-from tcs.ships.weapon_tables import Weapon
-from tcs.workbook.usp.text import read_profiles
+from tcs.fleet.weapon_tables import Weapon
+from tcs.workbook.usp_text import read_profiles
 from tests.support import bare, problems, record_rows, write_sheets
 
 CAIRN = "Cairn BM-K933572-J92200-00007-0 12,000 tons\n"

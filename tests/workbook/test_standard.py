@@ -12,8 +12,8 @@ from openpyxl import load_workbook
 from openxml_audit import OpenXmlValidator, ValidationSeverity
 
 import tcs
+from tests.desk.support import Client, upload
 from tests.support import CASES, SAMPLES, bare, ship_rows, write_sheets
-from tests.web.support import Client, upload
 from tests.workbook.live_support import by_ironcalc, stored
 from tests.workbook.test_curing import cure
 

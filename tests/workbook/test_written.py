@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.workbook import samples
-from tcs.workbook.fleet.fields import LIVE_LABELS, SHIPS
+from tcs.workbook.fleet_fields import LIVE_LABELS, SHIPS
 from tests.support import SAMPLES, bare, lantern, ship_rows, write_sheets
 
 
@@ -44,7 +44,7 @@ def test_the_blank_workbook_guides_every_field(cli):
 
 
 def test_every_choice_in_a_drop_down_list_can_be_read():
-    from tcs.workbook.cells.numbers import Context
+    from tcs.workbook.cell_numbers import Context
 
     for field in SHIPS:
         read = [field.read(choice, Context()) for choice in field.choices]

@@ -1,0 +1,1 @@
+"""Whole battles: the engine, the captain, its plans and a forecast."""

@@ -1,0 +1,333 @@
+"""What many battles between two fleets came to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import hypot, sqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from tcs.battle.captain import Contender
+from tcs.battle.muster import turn_limit
+from tcs.damage.fates import NOBODY, most_a_hull_loses
+from tcs.damage.match_result import told_apart
+from tcs.fleet.design import System
+from tcs.fleet.scenario import Scenario
+from tcs.fleet.ship import Ship
+from tcs.fleet.verdict import JSON_FORMAT
+from tcs.workbook.orders import plan_in_force
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tcs.battle.arena import Array, FoughtBattles
+
+Z_95 = 1.959964
+_FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
+CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
+ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
+HURRIED = (
+    "A chance with a ? may be far from what a fight of its own gives, since there was too little time for the "
+    "captains' plans."
+)
+SIMULATED = (
+    "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."
+)
+
+
+class Estimate(NamedTuple):
+    """A simulated figure and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def as_json(self) -> dict[str, float]:
+        return {name: round(figure, 6) for name, figure in self._asdict().items()}
+
+
+def share_of(count: float, battles: int) -> Estimate:
+    """A chance from a count of battles, with Wilson's interval, which stays sound near 0 and 1."""
+    share, spread = count / battles, Z_95**2 / battles
+    middle = (share + spread / 2) / (1 + spread)
+    half = Z_95 * sqrt(share * (1 - share) / battles + spread / battles / 4) / (1 + spread)
+    return Estimate(share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half)))
+
+
+def _t_95(count: int) -> float:
+    """Student's t for the 95% interval of the mean of so many figures, by the Cornish-Fisher series past the table."""
+    if (freedom := count - 1) <= len(_FIRST_TS):
+        return _FIRST_TS[freedom - 1]
+    z = Z_95
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+
+
+def mean_of(figures: Array, least: float, most: float) -> Estimate:
+    """The mean of figures that must lie between these two. From one figure, it could be anywhere between them."""
+    mean = min(most, max(least, float(figures.mean())))
+    if len(figures) < 2:
+        return Estimate(mean, least, most)
+    half = _t_95(len(figures)) * float(figures.std(ddof=1)) / sqrt(len(figures))
+    return Estimate(mean, max(least, mean - half), min(most, mean + half))
+
+
+def differ(one: Estimate, other: Estimate) -> bool:
+    """Whether two estimates are further apart than luck explains."""
+    return abs(one.mean - other.mean) > hypot(one.high - one.low, other.high - other.low) / 2
+
+
+def is_clearly_above(one: Estimate, other: Estimate) -> bool:
+    return one.mean > other.mean and differ(one, other)
+
+
+def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> float:
+    """The most that these classes could lose, as a percentage of what was spent."""
+    return float(100 * sum(ship.count * most_a_hull_loses(ship, scenario) for ship in ships) / spent)
+
+
+def chance_in_words(chance: Estimate, *, was_hurried: bool = False) -> str:
+    """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
+    percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
+    return f"{percent}%{'?' * was_hurried} ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
+
+
+class ClassFigures(NamedTuple):
+    """One class in the mean battle. Points are percent of the cost of the fleet that loses them."""
+
+    ship: Ship
+    cost_points: float
+    lost: Estimate  # in points
+    destroyed: Estimate  # in MCr
+    ends: list[float]  # hulls, in the order of ENDS
+    disarmed: list[float]  # hulls, by the reason
+    shots: float
+    hits: float
+    through: float
+    results: list[float]  # by Harm
+
+    @property
+    def pilots(self) -> int:
+        return self.ship.count * self.ship.crew.pilots
+
+    @property
+    def lost_percent(self) -> float:
+        """Its loss as a percentage of its own cost."""
+        return 100 * self.lost.mean / self.cost_points
+
+    @property
+    def destroyed_mcr(self) -> float:
+        return self.destroyed.mean
+
+    @property
+    def hulls_lost(self) -> float:
+        return sum(self.ends[:-1])
+
+    @property
+    def destroyed_for_cost(self) -> float:
+        """The MCr that it destroyed for each MCr that it cost."""
+        return self.destroyed_mcr / float(self.ship.cost)
+
+    @property
+    def cells(self) -> list[str]:
+        """Its figures under CLASS_HEADINGS."""
+        return [
+            f"{self.ship.count:,}",
+            f"{self.hulls_lost:.1f}",
+            "{:.0f} ({:.0f} to {:.0f})".format(*(100 * points / self.cost_points for points in self.lost)),
+            "{:,.0f} ({:,.0f} to {:,.0f})".format(*self.destroyed),
+            f"{self.destroyed_for_cost:.2f}",
+            f"{self.destroyed_mcr / self.pilots:,.0f}",
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {
+            "cost_mcr": float(self.ship.cost),
+            "lost_mcr": self.lost_percent * float(self.ship.cost) / 100,
+            "hulls_lost": self.hulls_lost,
+            "destroyed_mcr": self.destroyed_mcr,
+            "destroyed_for_cost": self.destroyed_for_cost,
+            "destroyed_for_pilot_mcr": self.destroyed_mcr / self.pilots,
+        }
+        about = {"name": self.ship.name, "count": self.ship.count, "pilots": self.pilots}
+        return about | {name: round(figure, 6) for name, figure in figures.items()}
+
+
+class Forecast:
+    """The battles that two fleets have fought from one seed."""
+
+    def __init__(
+        self, contenders: Sequence[Contender], scenario: Scenario, seed: int, batches: Sequence[FoughtBattles]
+    ) -> None:
+        self.contenders, self.scenario, self.seed, self._batches = list(contenders), scenario, seed, list(batches)
+        self.outcomes: Array = np.concatenate([batch.outcomes for batch in batches])
+        self.count = len(self.outcomes)
+        self.labels = told_apart([contender.label or contender.fleet.name for contender in contenders])
+        self.wins = tuple(int((self.outcomes["winner"] == side).sum()) for side in (0, 1))
+        self.draws = self.count - sum(self.wins)
+        self.automatic = int(self.outcomes["is_automatic"].sum())
+        self.win_chances = [share_of(wins, self.count) for wins in self.wins]
+
+    @property
+    def battles(self) -> pd.DataFrame:
+        """A row for each battle."""
+        import pandas as pd
+
+        winners = [None if winner == NOBODY else int(winner) for winner in self.outcomes["winner"]]
+        return pd.DataFrame(
+            {
+                "winner_index": pd.array(winners, dtype="Int64"),
+                "automatic": self.outcomes["is_automatic"],
+                "turns": self.outcomes["turns"],
+                "lost_percent_a": self.losses(0),
+                "lost_percent_b": self.losses(1),
+            }
+        )
+
+    @property
+    def score(self) -> Estimate:
+        """The first side's chance to win, with a draw as half."""
+        return share_of(self.wins[0] + self.draws / 2, self.count)
+
+    @property
+    def was_hurried(self) -> bool:
+        return HURRIED in self.contenders[0].notes
+
+    @property
+    def margin_of_error(self) -> float:
+        """How far either chance to win may be from its estimate."""
+        return max(max(chance.high - chance.mean, chance.mean - chance.low) for chance in self.win_chances)
+
+    @property
+    def favourite(self) -> int | None:
+        """The side that wins more often than chance explains, if either does."""
+        if not (decided := sum(self.wins)):
+            return None
+        share = share_of(self.wins[0], decided)
+        return 0 if share.low > 0.5 else 1 if share.high < 0.5 else None
+
+    @property
+    def headline(self) -> str:
+        side, draws = self.favourite, share_of(self.draws, self.count)
+        if draws.mean > 0.5:
+            edge = "" if side is None else f", and {self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
+            return f"A draw: {chance_in_words(draws)} of battles are drawn{edge}"
+        if side is None:
+            return f"Too close to call: {self.labels[0]} wins {chance_in_words(self.win_chances[0])}"
+        return f"{self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
+
+    @property
+    def turns(self) -> Estimate:
+        return mean_of(self.outcomes["turns"], 1, turn_limit(self.scenario))
+
+    def losses(self, side: int) -> Array:
+        """One side's percentage lost in each battle."""
+        found: Array = self.outcomes[("lost_a", "lost_b")[side]]
+        return found
+
+    def lost(self, side: int) -> Estimate:
+        return mean_of(self.losses(side), 0, self.most_lost(side))
+
+    @property
+    def lead(self) -> Estimate:
+        """The second side's percentage lost, less the first's."""
+        return mean_of(self.losses(1) - self.losses(0), -self.most_lost(0), self.most_lost(1))
+
+    def most_lost(self, side: int) -> float:
+        fleet = self.contenders[side].fleet
+        return most_lost(fleet.ships, fleet.cost, self.scenario)
+
+    def spread(self, side: int) -> tuple[float, float]:
+        """The percentages lost that nine battles in ten lie between."""
+        low, high = np.percentile(self.losses(side), [5, 95])
+        return float(low), float(high)
+
+    @cached_property
+    def by_turn(self) -> list[list[float]]:
+        """For each side, its mean loss after each turn, up to the last that any battle reached."""
+        sums = sum(batch.by_turn for batch in self._batches)
+        found: list[list[float]] = (np.asarray(sums)[: self.outcomes["turns"].max()] / self.count).T.tolist()
+        return found
+
+    @cached_property
+    def classes(self) -> list[list[ClassFigures]]:
+        """For each side, each class's figures."""
+        return [self._classes(side) for side in (0, 1)]
+
+    def _classes(self, side: int) -> list[ClassFigures]:
+        fleet, enemy = self.contenders[side].fleet, self.contenders[1 - side].fleet
+        tallies = np.stack([batch.tallies[side] for batch in self._batches])
+        mean = {name: (tallies[name].sum(axis=0) / self.count).tolist() for name in tallies.dtype.names or ()}
+        sizes = np.array([len(batch.outcomes) for batch in self._batches])
+
+        def estimate(name: str, place: int, most: float, scale: float = 1) -> Estimate:
+            """A figure, with an interval from how it varies between batches."""
+            by_batch = mean_of(tallies[name][:, place] / sizes, 0, most)
+            middle = min(most, mean[name][place])
+            return Estimate(scale * middle, scale * min(middle, by_batch.low), scale * max(middle, by_batch.high))
+
+        return [
+            ClassFigures(
+                ship,
+                float(100 * ship.cost / fleet.cost),
+                estimate("lost", place, most_lost([ship], fleet.cost, self.scenario)),
+                estimate("destroyed", place, self.most_lost(1 - side) * bool(ship.armed), float(enemy.cost) / 100),
+                *(mean[name][place] for name in ("ends", "disarmed", "shots", "hits", "through", "results")),
+            )
+            for place, ship in enumerate(fleet.ships)
+        ]
+
+    def result_json(self) -> dict[str, Any]:
+        """One item of `results` in what `tcs fight --json` prints."""
+        fleets = [
+            {
+                "name": contender.fleet.name,
+                "legal": contender.verdict.legal,
+                "orders": contender.orders.name,
+                "plan": [row.as_words(contender.fleet) for row in plan_in_force(contender.orders)],
+                "plans": [
+                    {"share": round(share, 6), "rows": [row.as_words(contender.fleet) for row in plan_in_force(orders)]}
+                    for share, orders in contender.orders.by_plan
+                ],
+                "wins": self.wins[side],
+                "win_chance": self.win_chances[side].as_json(),
+                "lost_percent": self.lost(side).as_json(),
+                "lost_spread": [round(figure, 6) for figure in self.spread(side)],
+                "lost_by_turn": [round(figure, 6) for figure in self.by_turn[side]],
+                "classes": [figures.as_json() for figures in self.classes[side]],
+            }
+            for side, contender in enumerate(self.contenders)
+        ]
+        counts = {"battles": self.count, "draws": self.draws, "automatic": self.automatic}
+        return counts | {"turns": self.turns.as_json(), "fleets": fleets, "notes": cautions_of([self])}
+
+    def as_json(self) -> dict[str, Any]:
+        """What `tcs fight --json` prints for these two fleets."""
+        return {
+            "format": JSON_FORMAT,
+            **self.scenario.json_keys,
+            "seed": self.seed,
+            "results": [self.result_json()],
+        }
+
+
+def cautions_of(forecasts: Sequence[Forecast]) -> list[str]:
+    """What a reader must know of these fleets and battles, a sentence for each. They are all under one scenario."""
+    said, stopped, limit = [], 0, 0
+    for forecast in forecasts:
+        scenario, outcomes = forecast.scenario, forecast.outcomes
+        for label, contender in zip(forecast.labels, forecast.contenders, strict=True):
+            if not contender.verdict.legal:
+                said.append(f"{label} is illegal under {scenario.title}.")
+            if any(ship.rating(System.GLOBE) for ship in contender.fleet.ships):
+                said.append(f"{label} fights with its black globes off.")
+            if contender.damage:
+                said.append(f"{label} starts with the damage in its workbook, and its losses include that.")
+            said += contender.notes
+        if (limit := turn_limit(scenario)) != scenario.turn_limit:
+            stopped += int(((outcomes["turns"] == limit) & ~outcomes["is_automatic"]).sum())
+    if stopped:
+        said.append(f"{stopped:,} of the battles were stopped at {limit:,} turns, and scored.")
+    return list(dict.fromkeys(said))

@@ -1,1 +1,0 @@
-"""Whatever decides: a player's orders, and the captain who fills in what they leave blank."""

@@ -1,0 +1,81 @@
+"""tcs demo"""
+
+from itertools import chain
+from pathlib import Path, PurePath
+
+import click
+
+from tcs.cli import verdict_text
+from tcs.cli.print_commands import folder_option, print_all
+from tcs.cli.score_commands import print_result
+from tcs.cli.terminal import say
+from tcs.fleet.scenario import DEFAULT
+from tcs.paper.style import Style
+from tcs.support.report_model import STRONG
+from tcs.workbook import samples
+from tcs.workbook.entry import Entry
+from tcs.workbook.fought_fleet import score_entries
+
+
+def heading(text: str) -> None:
+    say(("\n== " + text + " ==\n", STRONG), flush=True)
+
+
+def _fight_once(entries: list[Entry]) -> None:
+    """One battle needs no compiling, so the demo stays quick."""
+    import numpy as np
+
+    from tcs.battle.captain import Command
+    from tcs.battle.contenders import contenders_of
+    from tcs.battle.story import Teller, exact_result
+
+    command = Command(contenders_of(entries, DEFAULT), DEFAULT)
+    muster, turns = command.muster, command.play_out(np.random.default_rng(1982))
+    told = list(Teller(muster).in_brief(turns))
+    for number in (1, len(turns)):
+        say((f"Turn {number}", STRONG))
+        for line in told[number - 1]:
+            say(f"  {line}")
+    say((f"{exact_result(muster).headline}.", STRONG), ' "tcs fight" fights hundreds, and says why.')
+
+
+@click.command("demo")
+@folder_option
+def demo_command(output: Path) -> None:
+    """Check, score and print the samples, fight a battle, and play a small event."""
+    from tcs.cli.event_text import print_standings
+    from tcs.event import event_file
+    from tcs.event.demo_event import play_sample_event
+    from tcs.event.event_papers import Papers
+    from tcs.paper import documents
+    from tcs.paper.counter_sheets import CounterOptions
+    from tcs.paper.renderer import File, as_files
+
+    entries = {name: samples.read(name) for name in samples.FLEETS}
+    verdicts = {name: entry.verdict() for name, entry in entries.items()}
+    heading("The sample fleets, each under its own scenario")
+    verdict_text.print_summary([(Path(f"{name}.xlsx"), verdict) for name, verdict in verdicts.items()], advice=False)
+
+    heading("Would the winner of 1981 be legal in 1982?")
+    verdict_text.print_verdict(entries["eurisko"].verdict(DEFAULT), errors_only=True)
+
+    heading("A battle")
+    result = score_entries([samples.read(name) for name in samples.BATTLE], None)
+    print_result(result, ledgers=False)
+
+    heading("The same two fleets, fought once by tcs")
+    _fight_once([entries["granite"], entries["rapier"]])
+    heading("A small event, with made-up results but for that battle")
+    event = play_sample_event()
+    print_standings(event)
+    heading("The paper")
+    style, papers = Style(), Papers(event)
+    kits = (
+        as_files(documents.fleet_kit(verdicts[n], e.livery, style, CounterOptions()), n) for n, e in entries.items()
+    )
+    others = as_files([documents.result_sheet(result, style), *documents.table_aids(DEFAULT, style)])
+    first = event.round(1)
+    sheets = (papers.pairings(first), papers.slips(first), papers.report())
+    of_event = (file._replace(path="demo-event" / file.path) for file in chain(*sheets))
+    print_all(chain(*kits, others, of_event, [File(PurePath("demo-event.tcs"), event_file.to_bytes(event))]), output)
+    say('\nNext, "tcs new fleet.xlsx" starts a fleet of your own, or add "--from granite" to start from a sample.')

@@ -1,0 +1,297 @@
+"""tcs fight, tcs optimise and tcs study."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tcs.api import orders_choice
+from tcs.cli import terminal
+from tcs.cli.options import json_option, require_suffix, scenario_option, workbooks_in
+from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input, write, write_together
+from tcs.cli.print_commands import kit_options, not_collected, print_all
+from tcs.cli.workbook_commands import chosen_scenario, design_for_option
+from tcs.fleet import scenario_file
+from tcs.fleet.scenario import DEFAULT, Scenario
+from tcs.paper.style import Style
+from tcs.support.files import exists, is_folder, safe_name
+from tcs.support.problems import InputError, gather, refuse
+from tcs.support.report_model import DOUBT
+from tcs.workbook.entry import Entry, agreed_scenario, read_entry
+from tcs.workbook.orders import STOCK
+
+if TYPE_CHECKING:
+    from tcs.battle.forecast import Forecast
+
+seed_option = click.option(
+    "--seed", metavar="N", type=click.IntRange(0), help="The same seed gives the same result. By default it is random."
+)
+
+
+@click.command("fight")
+@click.argument("a", type=PATH)
+@click.argument("others", metavar="[B]...", nargs=-1, type=PATH)
+@scenario_option
+@json_option
+@click.option(
+    "--battles", metavar="N", type=int, help="Fight so many. By default, until the answer is within 3 points."
+)
+@seed_option
+@click.option("--orders", metavar="X Y", nargs=2, help=f"Each side's orders: {', '.join(STOCK)}, own or a file.")
+@click.option("--what-if", "wants_what_ifs", is_flag=True, help="Try other stock orders and the doubtful switches too.")
+@click.option("--save", metavar="DIR", type=OUTPUT, help="Write each side's plan here, and the first battle.")
+@click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the report here.")
+@force_option
+@kit_options
+def fight_command(
+    a: Path,
+    others: tuple[Path, ...],
+    scenario: Scenario | None,
+    as_json: bool,
+    battles: int | None,
+    seed: int | None,
+    orders: tuple[str, str] | None,
+    wants_what_ifs: bool,
+    save: Path | None,
+    output: Path | None,
+    style: Style,
+) -> None:
+    """Fight a fleet against others many times, and say who wins and why.
+
+    B may be a folder, such as a study's. With no B it fights the stock threats that are legal. A side uses its
+    workbook's Orders sheet, or else auto. Ctrl+C stops, and reports what there is.
+    """
+    from tcs.battle.contenders import legal_threats, load_engine, names_of_battle_files, pairs_of
+
+    if output:
+        require_suffix(output, ".pdf")
+        guard(output)
+    first, *opponents = gather(
+        read_entry, [a, *workbooks_in(others)] if not a.name.startswith("~$") else workbooks_in([a, *others])
+    )
+    rules = scenario or agreed_scenario([first, *opponents])
+    for name, data in names_of_battle_files(rules).items() if save else ():
+        guard(Path(save or "", name), data)
+    for choice in orders or ():
+        note_input(Path(choice))
+    choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
+    opponents, left_out = (opponents, ()) if opponents else legal_threats(rules)
+    pairs = pairs_of(first, opponents, rules, choices, left_out)
+    with not_collected(lasts=True):
+        from tcs.battle import fights
+        from tcs.battle.explanations import what_ifs
+        from tcs.battle.fight_report import Fight
+        from tcs.cli.terminal import print_report
+        from tcs.cli.watchers import TerminalWatcher
+
+        seed, watcher = fights.new_seed() if seed is None else seed, TerminalWatcher()
+        load_engine(watcher, pairs[0])
+    report = Fight([fights.fight(pair, rules, seed, battles, watcher) for pair in pairs if not watcher.wants_to_stop()])
+    if wants_what_ifs or output:
+        report.what_ifs = [list(what_ifs(forecast, watcher)) for forecast in report.forecasts]
+    terminal.show_progress("")
+    if as_json:
+        terminal.print_json(report.as_json())
+    else:
+        print_report(report.report)
+        if watcher.wants_to_stop():
+            terminal.paragraph("Stopped early, so this is what there was.", style=DOUBT)
+    if save:
+        _save(save, [first, opponents[0]], report.forecasts[0], errors=as_json)
+    if output:
+        from tcs.battle.fight_report import fight_paper
+        from tcs.paper.renderer import File
+
+        print_all([File(Path(output.name), fight_paper(report, style))], output.parent, errors=as_json)
+
+
+def _save(folder: Path, entries: Sequence[Entry], forecast: Forecast, *, errors: bool) -> None:
+    from tcs.battle.contenders import ORDERS_FILES, battle_files, orders_followed
+    from tcs.battle.fights import first_battle
+
+    orders = dict(zip(ORDERS_FILES, map(orders_followed, forecast.contenders), strict=True))
+    write_together(folder, battle_files(entries, *first_battle(forecast)) | orders, errors=errors)
+
+
+def _saved(output: Path, workbook: bytes) -> Path:
+    """Write what was found. If its name has been taken during the search, it goes beside that and is not lost."""
+    try:
+        write(output, workbook)
+    except InputError as error:
+        terminal.report_error(error)
+        write(output := output.with_stem(f"{output.stem}-{secrets.token_hex(2)}"), workbook)
+    return output
+
+
+tries_option = click.option(
+    "--tries",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Try so many fleets, however long that takes. With the same seed, the result is then the same.",
+)
+
+
+@click.command("optimise")
+@click.option("-o", "--output", metavar="OUT", type=OUTPUT, required=True, help="Write the fleet here, as a workbook.")
+@click.option(
+    "--against",
+    metavar="FILE",
+    type=PATH,
+    multiple=True,
+    help="A fleet to beat, or a folder of them. Give it once for each.",
+)
+@click.option("--from", "start", metavar="FILE", type=PATH, help="Improve this fleet, and rank single changes to it.")
+@click.option(
+    "--lock", metavar="CLASS", multiple=True, help="Keep this class of yours as it is, with its Count and its orders."
+)
+@click.option("--minutes", metavar="N", type=float, default=2, show_default=True, help="How long to take.")
+@tries_option
+@seed_option
+@design_for_option
+@json_option
+@force_option
+def optimise_command(
+    output: Path,
+    against: tuple[Path, ...],
+    start: Path | None,
+    lock: tuple[str, ...],
+    minutes: float,
+    tries: int | None,
+    seed: int | None,
+    choice: str | None,
+    as_json: bool,
+) -> None:
+    """Search for a legal fleet that wins, by fighting thousands.
+
+    With no --against, it plays the stock threats and its own past winners. Ctrl+C stops, and writes the best so far.
+    """
+    files = [*filter(None, [start]), *workbooks_in(against)]
+    require_suffix(output, ".xlsx")
+    guard(output)
+    entries = gather(read_entry, files)
+    scenario, named_as = chosen_scenario(choice, agreed_scenario(entries) if entries and not choice else DEFAULT)
+    if not choice:
+        named_as = scenario_file.cell_name(scenario)
+
+    from tcs.battle.fights import new_seed
+    from tcs.cli.terminal import print_report
+    from tcs.cli.watchers import stopped_by_ctrl_c
+    from tcs.search.optimiser import Request, optimise
+    from tcs.search.search_report import search_json, search_report, summary_of
+
+    own, opponents = (entries[0], entries[1:]) if start else (None, entries)
+    request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)
+    with stopped_by_ctrl_c() as watcher:
+        found = optimise(request, watcher)
+        output = _saved(output, found.workbook)
+    terminal.show_progress("")
+    if as_json:
+        terminal.print_json(search_json(found))
+        return
+    print_report(search_report(summary_of(found)))
+    terminal.say(f"Wrote {output}")
+
+
+def _folder_for_fleets(save: Path | None, output: Path | None, scenario: Scenario) -> Path:
+    """A folder that holds nothing yet, so that no other study's fleets are mixed with these."""
+    if save:
+        if is_folder(save) and any(save.glob("*.xlsx")):
+            raise refuse("This folder already holds workbooks.", "Choose a new one for the study's fleets.", file=save)
+        return save
+    first = output.with_name(f"{output.stem}-fleets") if output else Path(f"study-{safe_name(scenario.name)}")
+    folders = (first.with_name(f"{first.name}-{number}") if number > 1 else first for number in count(1))
+    return next(folder for folder in folders if not exists(folder))
+
+
+@click.command("study")
+@click.argument("paths", metavar="[FLEET]...", nargs=-1, type=PATH)
+@scenario_option
+@click.option(
+    "--vary",
+    "changes",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help='Study it again with this change, such as "turn_limit=40" or "rule 2=off". Several are made together.',
+)
+@click.option("--minutes", metavar="N", type=float, help="How long to take: 5, or with fleets as long as they need.")
+@tries_option
+@seed_option
+@click.option("--save", metavar="DIR", type=OUTPUT, help="Write the fleets that it finds here (a new folder).")
+@click.option("--from", "earlier", metavar="DIR", type=PATH, help="Go on from the fleets of an earlier study.")
+@click.option("-o", "--output", metavar="PDF", type=OUTPUT, help="Write the report here.")
+@json_option
+@force_option
+@kit_options
+def study_command(
+    paths: tuple[Path, ...],
+    scenario: Scenario | None,
+    changes: tuple[str, ...],
+    minutes: float | None,
+    tries: int | None,
+    seed: int | None,
+    save: Path | None,
+    earlier: Path | None,
+    output: Path | None,
+    as_json: bool,
+    style: Style,
+) -> None:
+    """Say whether one design dominates a scenario.
+
+    With fleets, or a folder of them, it fights all against all. With none, it first searches for the scenario's best
+    fleets, and writes them as workbooks. Ctrl+C stops, and reports what there is.
+    """
+    if output:
+        require_suffix(output, ".pdf")
+        guard(output)
+    if paths and earlier:
+        raise refuse("A study of given fleets has no search to go on with.", "Give the fleets or --from, not both.")
+    fleets, so_far = (gather(read_entry, workbooks_in(each)) for each in (paths, [earlier] if earlier else []))
+    rules = scenario or (agreed_scenario(fleets) if fleets else so_far[0].scenario() if so_far else DEFAULT)
+    folder = _folder_for_fleets(save, output, rules) if save or not fleets else None
+    if folder:
+        guard(folder / "so-far-1.xlsx")
+
+    from tcs.battle.fights import new_seed
+    from tcs.cli.terminal import print_report
+    from tcs.cli.watchers import stopped_by_ctrl_c
+    from tcs.search.study import Inquiry, fleet_files, study
+    from tcs.search.study_report import study_json, study_reports
+
+    interim: list[Path] = []
+
+    def keep(workbook: Callable[[], bytes]) -> None:
+        """If the computer fails, these are left for --from."""
+        interim.append(Path(folder or "", f"so-far-{len(interim) + 1}.xlsx"))
+        write(interim[-1], workbook())
+
+    inquiry = Inquiry(rules, new_seed() if seed is None else seed, fleets, changes, minutes, tries, so_far)
+    try:
+        with stopped_by_ctrl_c(keep) as watcher:
+            studies = study(inquiry, watcher)
+    except KeyboardInterrupt:
+        if interim:
+            terminal.say(f"\nThe fleets so far are in {folder}. Give that to --from to go on.", errors=True)
+        raise
+    terminal.show_progress("")
+    reports = study_reports(found := study_json(studies))
+    if as_json:
+        terminal.print_json(found)
+    for report in () if as_json else reports:
+        print_report(report)
+        terminal.say()
+    if folder:
+        write_together(folder, fleet_files(studies), errors=as_json)
+    for path in interim:
+        with suppress(OSError):
+            path.unlink()
+    if output:
+        from tcs.paper.renderer import File
+        from tcs.search.study_report import study_paper
+
+        print_all([File(Path(output.name), study_paper(found, reports, style))], output.parent, errors=as_json)

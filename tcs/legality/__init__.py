@@ -1,1 +1,0 @@
-"""Findings, the checks and their cures."""

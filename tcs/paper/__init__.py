@@ -1,0 +1,1 @@
+"""Counters, records, result sheets, the referee's card and the booklet."""

@@ -1,1 +1,0 @@
-"""Page geometry, Jinja and WeasyPrint."""

@@ -1,1 +1,0 @@
-"""A scenario, the presets and the scenario file."""

@@ -1,1 +1,0 @@
-"""The side games' sheets, read and written."""

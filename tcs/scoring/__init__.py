@@ -1,1 +1,0 @@
-"""The loss tables, fates and the result."""

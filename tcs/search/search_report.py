@@ -1,0 +1,170 @@
+"""What a search has found."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from tcs.battle.contenders import own_orders
+from tcs.battle.forecast import (
+    SIMULATED,
+    Estimate,
+    Forecast,
+    cautions_of,
+    chance_in_words,
+    differ,
+    is_clearly_above,
+    share_of,
+)
+from tcs.fleet.verdict import JSON_FORMAT
+from tcs.search import blueprints
+from tcs.search.found_fleets import Difference, differences, names_an_enemy
+from tcs.support.figures import counted, listed, mcr
+from tcs.support.report_model import DOUBT, FAINT, STRONG, Block, Lines, Paragraph, Report, Section, Table
+from tcs.workbook import samples
+from tcs.workbook.orders import rows_in_words
+from tcs.workbook.sheets import cell_text
+
+if TYPE_CHECKING:
+    from tcs.search.optimiser import Found
+
+
+def _overall(forecasts: Sequence[Forecast]) -> Estimate:
+    """The mean chance over some matches. Its interval is as if each had as few battles as the shortest."""
+    battles = len(forecasts) * min(each.count for each in forecasts)
+    return share_of(battles * fmean(each.win_chances[0].mean for each in forecasts), battles)
+
+
+def _headline(found: "Found") -> str:
+    fleet, legal = found.entry.fleet, f"egal under {found.request.scenario.title}, at {mcr(found.entry.fleet.cost, 0)}"
+    if found.is_unchanged:
+        return f"Nothing better than your own fleet was found, so this is it unchanged. It is l{legal}"
+    brief = blueprints.fleet_in_brief(fleet)
+    if found.before and not is_clearly_above(_overall(found.forecasts), _overall(found.before)):
+        return f"Nothing clearly better than your own fleet was found. The best was {brief}, which is l{legal}"
+    return f"Found: {brief}. L{legal}"
+
+
+def _basis(found: "Found") -> str:
+    request = found.request
+    basis = f"{counted(found.tried, 'fleet')} tried in {counted(found.battles, 'battle')}, from seed {request.seed}."
+    if not (request.against or samples.threats(request.scenario)):
+        basis += f" No stock threat is legal under {request.scenario.title}, so it has met none of them."
+    return basis + (" It was stopped early." if found.was_stopped else "")
+
+
+def _description(found: "Found") -> list[str]:
+    rows = [f"Orders for {row}" for row in rows_in_words(own_orders(found.entry).rows, found.entry.fleet)]
+    return [
+        *map(blueprints.class_in_words, found.entry.fleet.ships),
+        *(rows or ["Every order is left to the captain."]),
+    ]
+
+
+def _results(found: "Found") -> Iterator[Sequence[str]]:
+    is_compared = bool(found.before) and not found.is_unchanged
+    yield (
+        "With fresh dice, against",
+        "Whose orders are",
+        *(["Yours won"] if is_compared else []),
+        "It wins",
+        "Battles",
+    )
+    for place, each in enumerate((*found.forecasts, *found.others)):
+        shown = [*(found.before[place : place + 1] if is_compared else []), each]
+        chances = [chance_in_words(its.win_chances[0], was_hurried=its.was_hurried) for its in shown]
+        battles = listed(dict.fromkeys(f"{its.count:,}" for its in shown))
+        figures = (*[""] * (is_compared and len(shown) == 1), *chances, battles)
+        yield (each.labels[1], each.contenders[1].orders.name, *figures)
+
+
+def _comparison(found: "Found") -> str:
+    if found.is_unchanged or not found.before:
+        return ""
+    before, after = _overall(found.before), _overall(found.forecasts)
+    doubt = "" if differ(before, after) else " The difference is too small to tell from luck."
+    won = chance_in_words(before, was_hurried=any(each.was_hurried for each in found.before))
+    wins = chance_in_words(after, was_hurried=any(each.was_hurried for each in found.forecasts))
+    return f"In all, your fleet won {won}, and this one wins {wins}.{doubt}"
+
+
+def _what_beats_it(found: "Found") -> list[str]:
+    from tcs.battle.explanations import why
+
+    if not (beaten_by := [each for each in (*found.forecasts, *found.others) if each.favourite == 1]):
+        return ["None of these clearly beats it. Something may: search against it to find out."]
+    worst = min(beaten_by, key=lambda each: each.win_chances[0].mean)
+    names = listed(dict.fromkeys(each.labels[1] for each in beaten_by))
+    return [f"It loses to {names}. Against {worst.labels[1]}:", *why(worst)]
+
+
+def _applied(found: "Found") -> list[Difference]:
+    own = found.request.own
+    return list(differences(own.under(found.request.scenario), found.entry)) if own else []
+
+
+def _applied_rows(found: "Found") -> Iterator[list[str]]:
+    """A new class has one row, since it is described above."""
+    new = {each.class_name for each in _applied(found) if each.field == "Class"}
+    for name, field, *cells in _applied(found):
+        if name not in new or field == "Count" or field.startswith("Orders"):
+            was, now = ("blank" if cell is None else cell_text(cell) for cell in cells)
+            yield [name, field, "a new class" if name in new and field == "Count" else was, now]
+
+
+def _orders_left_out(found: "Found") -> list[str]:
+    if found.is_unchanged or not (found.request.own and names_an_enemy(found.request.own)):
+        return []
+    return ["The search does not follow your orders that name an enemy's class, so only a locked class keeps them."]
+
+
+def summary_of(found: "Found") -> dict[str, Any]:
+    """All that its report says, in a form that can be stored."""
+    from tcs.search.gains import HEADINGS
+
+    gains, forecasts = found.gains, (*found.forecasts, *found.before, *found.others)
+    return {
+        "headline": _headline(found),
+        "basis": _basis(found),
+        "description": _description(found),
+        "applied": list(_applied_rows(found)),
+        "comparison": _comparison(found),
+        "results": list(_results(found)),
+        "what_beats_it": _what_beats_it(found),
+        "gains_basis": gains.basis if gains else "",
+        "gains": [HEADINGS, *map(gains.cells, gains.ranked)] if gains else [],
+        "cautions": [*cautions_of(forecasts), *_orders_left_out(found)],
+        "disclaimer": SIMULATED,
+    }
+
+
+def search_json(found: "Found") -> dict[str, Any]:
+    """What `tcs optimise --json` prints."""
+    applied = [dict(zip(("class", "field", "was", "now"), each, strict=True)) for each in _applied(found)]
+    return {
+        "format": JSON_FORMAT,
+        **found.request.scenario.json_keys,
+        "seed": found.request.seed,
+        "tried": found.tried,
+        "battles": found.battles,
+        "fingerprint": found.entry.fleet.fingerprint,
+        "description": _description(found),
+        "results": [each.result_json() for each in found.forecasts],
+        "others": [each.result_json() for each in found.others],
+        "changes": found.gains.as_json() if found.gains else [],
+    } | ({"applied": applied, "before": [each.result_json() for each in found.before]} if found.request.own else {})
+
+
+def search_report(summary: Mapping[str, Any]) -> Report:
+    """`summary` is a search's own, or one that the desk has stored. Release 1.0 stored fewer parts."""
+    (headings, *results), gains = summary["results"], summary["gains"]
+    fights: list[Block] = [Paragraph(summary["comparison"], STRONG)] if summary.get("comparison") else []
+    fights += [Table(headings, "<<".ljust(len(headings), ">"), results), Paragraph(" ".join(summary["what_beats_it"]))]
+    sections = [Section("", [Lines(summary["description"])]), Section("How it fights", fights)]
+    if summary.get("applied"):
+        sections.append(Section("What changed", [Table(("Class", "Field", "Was", "Now"), "<<<<", summary["applied"])]))
+    if gains:
+        blocks: list[Block] = [Paragraph(summary["gains_basis"]), Table(gains[0], "><>>>>", gains[1:])]
+        sections.append(Section("Single changes to your fleet", blocks))
+    cautions = (Paragraph(caution, DOUBT) for caution in summary.get("cautions", ()))
+    sections.append(Section("", [*cautions, Paragraph(summary["disclaimer"], FAINT)]))
+    return Report(f"{summary['headline']}.", summary["basis"], sections)

@@ -1,0 +1,343 @@
+"""A study: which fleets are best under a scenario, and whether one of them beats all the rest."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from tcs.battle.captain import Contender
+from tcs.battle.contenders import load_engine
+from tcs.battle.fights import Watcher, fights_within
+from tcs.battle.forecast import Estimate, Forecast, share_of
+from tcs.fleet import scenario_file
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import DRAFT_RULES, SETTINGS, Scenario
+from tcs.search.archive import FEATURES, Candidate, niche_of
+from tcs.search.builder import FOUND
+from tcs.search.found_fleets import for_any_enemy, workbook_of
+from tcs.search.league import BATTLES, AllAgainstAll, League, against_a_mix, all_against_all
+from tcs.search.optimiser import check_the_allowance, no_legal_fleet, start_like
+from tcs.search.search_loop import Allowance, Search, workers
+from tcs.search.sparring import Sparring
+from tcs.support.figures import clipped, listed
+from tcs.support.files import safe_name
+from tcs.support.problems import did_you_mean, gather, refuse
+from tcs.workbook import samples
+from tcs.workbook.cell_numbers import BadValue
+from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.orders import STOCK, illegal_orders
+from tcs.workbook.rules_sheet import setting_value
+
+_BANNED = "design.banned"
+_EXAMPLES = 'Write it as in "turn_limit=40", "ban=drop tanks" or "rule 2=off".'
+
+MOST_FLEETS, USUAL_MINUTES = 32, 5
+REPLY = "The best reply"
+_IN_THE_TABLE, _MOST_IN_THE_TABLE, _BATTLES_FOR_A_KIND = 5, 8, 30
+# The share of the time by which each part ends: the search for the best fleets, the table, and the fresh search.
+_LEAGUE_ENDS, _TABLE_ENDS, _FRESH_SEARCH_ENDS = 0.5, 0.72, 0.9
+_TRIES_FOR_A_REPLY = 240  # when fleets are given, and no time
+
+
+def _key(typed: str) -> str:
+    """A key may be given without its table, and one of the draft's rules by its number."""
+    name = typed.strip().casefold()
+    if number := re.fullmatch(r"rule[ _-]?(\d+)", name):
+        rules = {str(rule.number): rule.key for rule in DRAFT_RULES}
+        if number[1] not in rules:
+            raise refuse(f"Rule {clipped(number[1])} has no switch.", f"Use rule {listed(rules, 'or')}.")
+        return rules[number[1]]
+    if not (keys := [key for key in SETTINGS if name in (key, key.rpartition(".")[2])]):
+        raise refuse(f'"{clipped(typed)}" is not a scenario key.', f"{did_you_mean(name, SETTINGS)}{_EXAMPLES}")
+    return keys[0]
+
+
+def _value(key: str, typed: str) -> Any:
+    text = re.sub(r"""["'\[\]]""", "", typed).strip()
+    if isinstance(SETTINGS[key].default, bool):
+        text = {"on": "yes", "off": "no"}.get(text.casefold(), text)
+    try:
+        return setting_value(SETTINGS[key], text)
+    except BadValue as error:
+        raise refuse(f'{key} "{clipped(text)}" {error.message}', error.fix) from None
+
+
+def _in_words(key: str, was: Any, now: Any) -> Iterator[str]:
+    if key == _BANNED:
+        if added := [ban for ban in now if ban not in was]:
+            yield f"a ban on {listed(added)}"
+        if lifted := [ban for ban in was if ban not in now]:
+            yield f"the ban on {listed(lifted)} lifted"
+    elif rule := next((rule for rule in DRAFT_RULES if rule.key == key), None):
+        yield f"rule {rule.number} ({rule.name}) {'on' if now else 'off'}"
+    else:
+        yield f"{key} = {scenario_file.value_words(now)}"
+
+
+def varied(scenario: Scenario, changes: Sequence[str]) -> Scenario:
+    """The scenario with all these changes, each written KEY=VALUE. Its name says what they are.
+
+    The key `ban` adds to its bans, where `design.banned` replaces them.
+    """
+    values: dict[str, Any] = {}
+    new_bans: list[str] = []
+    for change in changes:
+        name, has_a_sign, typed = change.partition("=")
+        if not has_a_sign:
+            raise refuse(f'"{clipped(change)}" gives no value.', _EXAMPLES)
+        if name.strip().casefold() == "ban":
+            new_bans.append(_value(_BANNED, typed))
+            continue
+        if (key := _key(name)) in values:
+            raise refuse(f"{key} is changed twice, and the changes are made together.", "Study one value at a time.")
+        values[key] = _value(key, typed)
+    if new_bans:
+        values[_BANNED] = ", ".join(filter(None, [values.get(_BANNED, ", ".join(scenario.design.banned)), *new_bans]))
+    read = scenario_file.from_values({key: scenario.value(key) for key in SETTINGS} | values, "varied")
+    values = {key: read.value(key) for key in values}
+    if (changed := scenario.changed(values)) == scenario:
+        raise refuse(f"That changes nothing: scenario {scenario.name} has it already.", "Give another value.")
+    words = listed(each for key, value in values.items() for each in _in_words(key, scenario.value(key), value))
+    return replace(changed, name=f"{scenario.name} with {words}")
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What an organiser asks. With `fleets` and no `minutes`, or with `tries`, the clock does not count."""
+
+    scenario: Scenario
+    seed: int
+    fleets: Sequence[Entry] = ()
+    changes: Sequence[str] = ()  # each is KEY=VALUE
+    minutes: float | None = None
+    tries: int | None = None
+    so_far: Sequence[Entry] = ()  # what an earlier study found, to go on from
+
+    def scenarios(self) -> list[Scenario]:
+        """Its scenario, and then the one with its changes. Raises InputError if there can be no such study."""
+        check_the_allowance(USUAL_MINUTES if self.minutes is None else self.minutes, self.tries)
+        if len(self.fleets) == 1 or len(self.fleets) > MOST_FLEETS:
+            fix = f"Give 2 to {MOST_FLEETS}, or none to have tcs search for the best."
+            raise refuse(
+                f"A study cannot be made of {len(self.fleets)} {'fleets' if self.fleets[1:] else 'fleet'}.", fix
+            )
+        gather(lambda entry: for_any_enemy(entry, self.scenario), self.fleets)
+        return [self.scenario, *([varied(self.scenario, self.changes)] if self.changes else [])]
+
+
+class BestOfAKind(NamedTuple):
+    feature: str
+    fleet: str  # its name if it is in the table, or else its warships
+    chance: Estimate  # against the best mix
+    was_hurried: bool  # as is any fleet that is not in the table, since it fights with no plans
+
+
+@dataclass
+class Study:
+    """One scenario's table, and what a fresh search made of its best mix."""
+
+    scenario: Scenario
+    seed: int
+    table: AllAgainstAll
+    workbooks: dict[str, bytes] = field(default_factory=dict)  # of the fleets that were found, by their names
+    kinds: list[BestOfAKind] = field(default_factory=list)
+    reply: Contender | None = None
+    reply_forecasts: list[Forecast] = field(default_factory=list)  # against each fleet of the mix
+    tried: int = 0
+    tried_afresh: int = 0
+    notes: list[str] = field(default_factory=list)
+    was_stopped: bool = False
+
+    @property
+    def reply_chance(self) -> Estimate:
+        return against_a_mix([each.score for each in self.reply_forecasts], list(self.table.mix.values()))
+
+
+class _Stage(Watcher):
+    """Tells a watcher of one part of a study, as a share of the whole."""
+
+    def __init__(self, watcher: Watcher, start: float, end: float, words: str = "") -> None:
+        self._watcher, self._start, self._end, self._words = watcher, start, end, words
+
+    def searching(self, share_done: float, words: str) -> None:
+        self._watcher.searching(self._start + min(1, share_done) * (self._end - self._start), self._words + words)
+
+    def keep(self, workbook: Callable[[], bytes]) -> None:
+        self._watcher.keep(workbook)
+
+    def wants_to_stop(self) -> bool:
+        return self._watcher.wants_to_stop()
+
+
+def _kind_of(fleet: Fleet) -> str:
+    """As in "Meson cruisers"."""
+    main = max((ship for ship in fleet.ships if ship.armed), key=lambda ship: ship.cost)
+    return f"{' '.join(word for word in main.name.split() if len(word) > 1)}s"
+
+
+def _leaders_by_kind(search: Search) -> dict[str, Candidate]:
+    """For each feature, the search's best fleet that is built on it, if it has one."""
+    return {
+        feature: best
+        for feature, (_, is_built_on) in FEATURES.items()
+        if (best := next((each for each in search.ranked if is_built_on(each.niche)), None))
+    }
+
+
+def _best_of_each_kind(search: Search, table: AllAgainstAll) -> Iterator[BestOfAKind]:
+    """The table's best fleet that is built on each feature, or else the search's."""
+    mix, shares, leaders, first = table.mix, list(table.mix.values()), _leaders_by_kind(search), len(search.opponents)
+    search.add_opponents([table.contenders[place] for place in mix])
+    for feature, (_, is_built_on) in FEATURES.items():
+        chances = {
+            place: against_a_mix([table.chance(place, other) for other in mix], shares)
+            for place, each in enumerate(table.contenders)
+            if is_built_on(niche_of(each.fleet))
+        }
+        if chances:
+            best = max(chances, key=lambda place: (mix.get(place, 0), chances[place].mean))
+            was_hurried = any(table.was_hurried(best, other) for other in mix)
+            yield BestOfAKind(feature, table.contenders[best].fleet.name, chances[best], was_hurried)
+        elif leader := leaders.get(feature):
+            records = search.records_against(leader.blueprint, range(first, first + len(mix)), _BATTLES_FOR_A_KIND)
+            chance = against_a_mix([share_of(each.wins, each.battles) for each in records.values()], shares)
+            yield BestOfAKind(feature, leader.in_brief, chance, was_hurried=True)
+
+
+class _Studying:
+    def __init__(
+        self, inquiry: Inquiry, scenario: Scenario, allowance: Allowance, pool: Executor, watcher: Watcher
+    ) -> None:
+        self._inquiry, self._scenario, self._whole, self._pool, self._watcher = (
+            inquiry,
+            scenario,
+            allowance,
+            pool,
+            watcher,
+        )
+
+    def _seconds_until(self, share: float) -> float:
+        return self._whole.seconds_left - (1 - share) * self._whole.whole
+
+    def _workbook(self, found: Contender, name: str) -> bytes:
+        note = f"{FOUND}, in a study of scenario {self._scenario.title} from seed {self._inquiry.seed}."
+        return workbook_of(found, name, scenario_file.cell_name(self._scenario), [note])
+
+    def _read_back(self, found: Contender, name: str, workbooks: dict[str, bytes]) -> Contender:
+        workbooks[name] = self._workbook(found, name)
+        return for_any_enemy(entry_from_bytes(workbooks[name], name), self._scenario)
+
+    def _go_on(self, search: Search, stage: Watcher, doing: str) -> bool:
+        stage.searching(search.allowance.used, f"{doing}: {search.allowance.tried:,} fleets tried")
+        return search.allowance.used < 1 and not stage.wants_to_stop()
+
+    def of_the_scenario(self, *, is_the_change: bool) -> Study:
+        inquiry, scenario, stage = self._inquiry, self._scenario, _Stage(self._watcher, 0, _LEAGUE_ENDS)
+        allowance = Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
+        league = League(search := Search(scenario, inquiry.seed, self._pool, allowance))
+        known = (*inquiry.so_far, *map(samples.read, (*samples.THREATS, "eurisko", "rapier")))
+        starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
+        go_on = partial(self._go_on, search, stage, "Searching for the best fleets")
+        if not league.found(starts, go_on):
+            if not is_the_change:
+                raise no_legal_fleet(scenario)
+            note = "The search found no fleet that is legal with the change."
+            return Study(scenario, inquiry.seed, AllAgainstAll([], {}), tried=allowance.tried, notes=[note])
+        league.play(go_on, lambda new: stage.keep(partial(self._workbook, search.contender(new), "Found so far")))
+        # The table has the best mix, and then the best of other kinds, to show how those fare.
+        others = (*_leaders_by_kind(search).values(), *search.ranked, *league.members[::-1])
+        fleets = (search.contender(each) for each in (*league.best_first, *others))
+        distinct, wanted = dict[str, Contender](), min(_MOST_IN_THE_TABLE, max(_IN_THE_TABLE, len(league.best_first)))
+        while len(distinct) < wanted and (each := next(fleets, None)):
+            distinct.setdefault(each.fleet.fingerprint, each)
+        workbooks: dict[str, bytes] = {}
+        named = zip(ascii_uppercase, distinct.values(), strict=False)
+        contenders = [self._read_back(each, f"{_kind_of(each.fleet)} {letter}", workbooks) for letter, each in named]
+        study = Study(scenario, inquiry.seed, self._table(contenders, _LEAGUE_ENDS), workbooks, tried=allowance.tried)
+        study.kinds = [] if stage.wants_to_stop() else list(_best_of_each_kind(search, study.table))
+        return study
+
+    def of_the_fleets(self) -> Study:
+        """A fleet that only the changes make illegal is left out. Any other fights, whether it is legal or not."""
+        inquiry, scenario, notes, contenders = self._inquiry, self._scenario, list[str](), list[Contender]()
+        for entry, label in zip(inquiry.fleets, _labels(inquiry.fleets), strict=True):
+            contender = replace(for_any_enemy(entry, scenario), label=label)
+            if not contender.verdict.legal and entry.verdict(inquiry.scenario).legal:
+                notes.append(f"{label} is left out, since the change makes it illegal.")
+                continue
+            if scenario != inquiry.scenario and any(illegal_orders(contender.orders, contender.fleet, scenario)):
+                notes.append(f"{label} fights under auto, since the change rules out its orders.")
+                contender = replace(contender, orders=STOCK["auto"])
+            contenders.append(contender)
+        return Study(scenario, inquiry.seed, self._table(contenders, 0), notes=notes)
+
+    def _table(self, contenders: Sequence[Contender], start: float) -> AllAgainstAll:
+        stage = _Stage(self._watcher, start, _TABLE_ENDS)
+        return all_against_all(contenders, self._scenario, self._inquiry.seed, self._seconds_until(_TABLE_ENDS), stage)
+
+    def look_for_a_reply(self, study: Study) -> None:
+        """Search afresh, as a player would who had seen the fleets of the best mix."""
+        scenario, stage, table = self._scenario, _Stage(self._watcher, _TABLE_ENDS, _FRESH_SEARCH_ENDS), study.table
+        tries = self._whole.tries and (self._whole.tries if self._inquiry.fleets else max(1, self._whole.tries // 3))
+        allowance = Allowance(max(0.1, self._seconds_until(_FRESH_SEARCH_ENDS)), tries)
+        mix = [table.contenders[each] for each in table.mix]
+        search = Search(scenario, study.seed + 1, self._pool, allowance)
+        sparring = Sparring(search, mix, stage.wants_to_stop)
+        search.weigh(dict(enumerate(table.mix.values())))
+        search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
+        doing = "Searching afresh, to beat the best mix"
+        while self._go_on(search, stage, doing) and allowance.used < sparring.finals_begin:
+            sparring.step()
+        if best := sparring.winner():
+            study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
+            self._watcher.searching(_FRESH_SEARCH_ENDS, "Fighting the best reply with fresh dice")
+            matches, seconds = [[[study.reply, each]] for each in mix], self._whole.seconds_left
+            study.reply_forecasts = fights_within(matches, scenario, study.seed, BATTLES, seconds, self._watcher)
+            study.tried_afresh = allowance.tried
+
+    def run(self, *, is_the_change: bool) -> Study:
+        study = self.of_the_fleets() if self._inquiry.fleets else self.of_the_scenario(is_the_change=is_the_change)
+        if study.table.contenders and not self._watcher.wants_to_stop():
+            self.look_for_a_reply(study)
+        study.was_stopped = self._watcher.wants_to_stop()
+        return study
+
+
+def _labels(entries: Sequence[Entry]) -> list[str]:
+    """Each fleet's name, with a number if another has it too."""
+    names = [entry.name for entry in entries]
+    return [
+        f"{name} ({names[: place + 1].count(name)})" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def study(inquiry: Inquiry, watcher: Watcher) -> list[Study]:
+    """A study of the scenario, and then one with the changes. They share the time. A stop keeps what there is."""
+    scenarios, studies = inquiry.scenarios(), list[Study]()
+    load_engine(watcher)
+    seconds = 60 * (inquiry.minutes or USUAL_MINUTES) / len(scenarios)
+    tries = inquiry.tries or (_TRIES_FOR_A_REPLY if inquiry.fleets and not inquiry.minutes else None)
+    with workers(Allowance(seconds, tries).likely_seconds) as pool:
+        for place, scenario in enumerate(scenarios):
+            if studies and watcher.wants_to_stop():
+                studies[0].notes.append("It was stopped before the change was studied, so all this is without it.")
+            else:
+                words = "With the change. " if place else ""
+                stage = _Stage(watcher, place / len(scenarios), (place + 1) / len(scenarios), words)
+                so_far = (entry_from_bytes(data, name) for each in studies for name, data in each.workbooks.items())
+                its = replace(inquiry, so_far=[*inquiry.so_far, *so_far])
+                studying = _Studying(its, scenario, Allowance(seconds, tries), pool, stage)
+                studies.append(studying.run(is_the_change=bool(place)))
+    return studies
+
+
+def fleet_files(studies: Sequence[Study]) -> dict[str, bytes]:
+    """The workbooks of the fleets that were found, by their paths. Those for the changed rules have a folder."""
+    folders = zip(("", "with-the-change/"), studies, strict=False)
+    return {
+        f"{folder}{safe_name(name)}.xlsx": data for folder, each in folders for name, data in each.workbooks.items()
+    }

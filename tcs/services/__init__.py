@@ -1,1 +1,0 @@
-"""Workbooks made ready to score, fight or search, and the public functions."""

@@ -1,1 +1,0 @@
-"""A design, High Guard's tables, and the arithmetic from design to ship and USP."""

@@ -1,0 +1,1 @@
+"""The games at other scales, with their sheets and paper."""

@@ -1,1 +1,0 @@
-"""Working out the cells that say `auto`."""

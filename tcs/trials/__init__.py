@@ -1,1 +1,0 @@
-"""Many battles, compiled: the captain's plans, and forecasts."""

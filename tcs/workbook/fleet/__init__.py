@@ -1,1 +1,0 @@
-"""The Ships and Fleet sheets."""

@@ -1,1 +1,0 @@
-"""USP text, and the workbook that is made from it."""

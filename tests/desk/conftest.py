@@ -1,0 +1,98 @@
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.desk.support import Client
+
+# Every control has a name, nothing is wider than a small laptop, and all text has a contrast of 4.5.
+AUDIT = """() => {
+  const faults = [];
+  for (const c of document.querySelectorAll("input:not([type=hidden]), select, button, a")) {
+    const name = c.ariaLabel || (c.labels?.length ? c.labels[0].textContent : c.matches("a, button") && c.textContent);
+    if (!name?.trim()) faults.push(`no label: ${c.outerHTML}`);
+  }
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the window");
+  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((v) => v / 255)
+    .map((v) => (v <= 0.03928 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4))
+    .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+  for (const e of document.querySelectorAll("body *:not(.counters *)")) {
+    if (![...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()) || !e.checkVisibility()) continue;
+    let back = e;
+    while (getComputedStyle(back).backgroundColor === "rgba(0, 0, 0, 0)") back = back.parentElement;
+    const pair = [getComputedStyle(e).color, getComputedStyle(back).backgroundColor].map(light);
+    if (Math.max(...pair) / Math.min(...pair) < 4.5) faults.push(`faint: ${e.outerHTML.slice(0, 80)}`);
+  }
+  return faults;
+}"""
+
+
+class Server:
+    """`tcs serve`, as a process of its own."""
+
+    def __init__(self, folder):
+        self.folder, self.port = folder, 0
+        self.start()
+
+    def start(self):
+        command = [
+            sys.executable,
+            "-m",
+            "tcs",
+            "serve",
+            "--no-browser",
+            "--port",
+            str(self.port),
+            "--folder",
+            self.folder,
+        ]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.url, self.port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", self.process.stdout.readline()).groups()
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture
+def server(tmp_path):
+    yield (running := Server(tmp_path / "desk"))
+    running.stop()
+
+
+@pytest.fixture
+def page(request):
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed, so the desk was not tried in a browser")
+    from playwright.sync_api import expect, sync_playwright
+
+    server = request.getfixturevalue("server")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        context = browser.new_context(viewport={"width": 1024, "height": 640}, base_url=server.url)
+        context.set_default_timeout(120_000)  # a game's first turn waits for the captains' plans
+        trouble = []
+        context.on("weberror", lambda error: trouble.append(error.error))
+        context.on("request", lambda sent: sent.url.startswith(server.url) or trouble.append(sent.url))
+        opened = context.new_page()
+        opened.on("dialog", lambda dialog: dialog.accept())
+        yield opened
+        browser.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def audit():
+    def check(page):
+        page.wait_for_load_state()
+        assert page.evaluate(AUDIT) == [], page.url
+
+    return check
+
+
+@pytest.fixture
+def client(tmp_path):
+    return Client(tmp_path / "desk")
