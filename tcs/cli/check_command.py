@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from tcs.cli import UNUSABLE, terminal, verdict_text
+from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import WAYS
-from tcs.cli.verdict_text import Outcome
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.verdict import JSON_FORMAT, Verdict, unreadable_json
+from tcs.fleet.verdict_report import CheckedFile, entries_section, tally_section, verdict_sections
 from tcs.support.files import is_folder, read_bytes
 from tcs.support.problems import InputError, refuse
 from tcs.support.report_model import FAINT
@@ -83,13 +83,13 @@ def check(
     else:
         verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
         if any(is_folder(path) for path in paths):
-            verdict_text.print_summary(outcomes)
-            verdict_text.print_notes(passed_over(paths))
+            terminal.print_sections([entries_section(outcomes), tally_section(outcomes)])
+            terminal.print_remarks(notes=passed_over(paths))
         else:
             for place, verdict in enumerate(verdicts):
                 if place:
                     terminal.say("\n" + "-" * 78 + "\n")
-                verdict_text.print_verdict(verdict)
+                terminal.print_sections(verdict_sections(verdict))
         sys.stdout.flush()
         for _, outcome in outcomes:
             if isinstance(outcome, InputError):
@@ -99,7 +99,7 @@ def check(
     return max(UNUSABLE if isinstance(o, InputError) else 0 if o.legal else ILLEGAL for _, o in outcomes)
 
 
-def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[Outcome]:
+def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[CheckedFile]:
     for path in paths:
         try:
             files = entries_in(path) if is_folder(path) else [path]

@@ -5,11 +5,11 @@ from pathlib import Path, PurePath
 
 import click
 
-from tcs.cli import verdict_text
 from tcs.cli.print_commands import folder_option, print_all
-from tcs.cli.score_commands import print_result
-from tcs.cli.terminal import say
+from tcs.cli.terminal import print_sections, say
+from tcs.damage.damage_reports import result_sections
 from tcs.fleet.scenario import DEFAULT
+from tcs.fleet.verdict_report import entries_section, verdict_sections
 from tcs.paper.style import Style
 from tcs.support.report_model import STRONG
 from tcs.workbook import samples
@@ -43,10 +43,10 @@ def _fight_once(entries: list[Entry]) -> None:
 @folder_option
 def demo_command(output: Path) -> None:
     """Check, score and print the samples, fight a battle, and play a small event."""
-    from tcs.cli.event_text import print_standings
     from tcs.event import event_file
     from tcs.event.demo_event import play_sample_event
     from tcs.event.event_papers import Papers
+    from tcs.event.event_reports import standings_section
     from tcs.paper import documents
     from tcs.paper.counter_sheets import CounterOptions
     from tcs.paper.renderer import File, as_files
@@ -54,20 +54,20 @@ def demo_command(output: Path) -> None:
     entries = {name: samples.read(name) for name in samples.FLEETS}
     verdicts = {name: entry.verdict() for name, entry in entries.items()}
     heading("The sample fleets, each under its own scenario")
-    verdict_text.print_summary([(Path(f"{name}.xlsx"), verdict) for name, verdict in verdicts.items()], advice=False)
+    print_sections([entries_section([(Path(f"{name}.xlsx"), verdict) for name, verdict in verdicts.items()])])
 
     heading("Would the winner of 1981 be legal in 1982?")
-    verdict_text.print_verdict(entries["eurisko"].verdict(DEFAULT), errors_only=True)
+    print_sections(verdict_sections(entries["eurisko"].verdict(DEFAULT), errors_only=True))
 
     heading("A battle")
     result = score_entries([samples.read(name) for name in samples.BATTLE], None)
-    print_result(result, ledgers=False)
+    print_sections(result_sections(result, with_ledgers=False))
 
     heading("The same two fleets, fought once by tcs")
     _fight_once([entries["granite"], entries["rapier"]])
     heading("A small event, with made-up results but for that battle")
     event = play_sample_event()
-    print_standings(event)
+    print_sections([standings_section(event)])
     heading("The paper")
     style, papers = Style(), Papers(event)
     kits = (

@@ -6,14 +6,13 @@ from typing import Any
 
 import click
 
-from tcs.cli import event_text, round_commands
-from tcs.cli.event_text import (
+from tcs.cli import event_basics, round_commands
+from tcs.cli.event_basics import (
     advise,
     event_argument,
     folder_of,
     minutes_option,
     output_option,
-    print_entries,
     read_uploads,
     round_option,
     tell,
@@ -21,10 +20,11 @@ from tcs.cli.event_text import (
 from tcs.cli.options import scenario_option
 from tcs.cli.outputs import PATH, guard, write_together
 from tcs.cli.print_commands import Command, counter_flags, make_all, print_all, stacked, templates_option
-from tcs.cli.terminal import say
+from tcs.cli.terminal import print_sections
 from tcs.event import entries, event_file, exports, settings
 from tcs.event.entries import LookAlike
 from tcs.event.event_model import CRITERIA, FORMATS, SHEETS
+from tcs.event.event_reports import entrants_section
 from tcs.paper.style import PAPERS, read_logo
 from tcs.support.files import exists, is_folder
 
@@ -92,8 +92,7 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
     with event_file.changing(file) as event:
         told = entries.enter(event, uploads, name, is_a_folder=any(map(is_folder, paths)))
     status = tell([*(item.refusal if isinstance(item, LookAlike) else item for item in told), *errors])
-    say()
-    print_entries(event)
+    print_sections([entrants_section(event)], below_text=True)
     advise(event, file)
     return status
 
@@ -217,7 +216,7 @@ def reveal(file: Path, undo: bool) -> int:
 
 _OUTPUTS = (kits, print_, export, reveal)
 
-_IN_ORDER = (*_BEFORE_PLAY, *round_commands.AT_THE_TABLES, *round_commands.BY_POST, *event_text.VIEWS, *_OUTPUTS)
+_IN_ORDER = (*_BEFORE_PLAY, *round_commands.AT_THE_TABLES, *round_commands.BY_POST, *event_basics.VIEWS, *_OUTPUTS)
 
 
 class _CommandsInOrder(click.Group):

@@ -6,7 +6,7 @@ import click
 
 from tcs.api import orders_choice
 from tcs.cli import terminal
-from tcs.cli.event_text import tell
+from tcs.cli.event_basics import tell
 from tcs.cli.options import json_option, scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write, write_together
 from tcs.cli.print_commands import folder_option, kit_options, print_all

@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tcs.cli import verdict_text
 from tcs.cli.options import scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, is_forced, write
-from tcs.cli.terminal import paragraph, say, working
+from tcs.cli.terminal import paragraph, print_remarks, say, working
 from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.paper.style import PAPERS, Style, read_logo
 from tcs.support.figures import counted
@@ -146,7 +145,6 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
 
 def _kit_on_two_cores(counters: File, records: File, roster: File) -> list[File]:
     """The records take longest, so a second process makes the rest meanwhile."""
-    import gc
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -231,8 +229,7 @@ def print_command(
             guard_all(kit, output)
             kit = _kit_on_two_cores(*kit)
         print_all(kit, output)
-    verdict_text.print_findings(side.doubts)
-    verdict_text.print_notes(side.reading_notes)
+    print_remarks(side.doubts, side.reading_notes)
     if not verdict.legal:
         paragraph(
             f'{entry.name} is ILLEGAL under {verdict.scenario.title}, and its papers say so. "tcs check" tells why.',

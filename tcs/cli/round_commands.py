@@ -5,13 +5,12 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.event_text import (
+from tcs.cli.event_basics import (
     advise,
     event_argument,
     folder_of,
     minutes_option,
     output_option,
-    print_round,
     read_uploads,
     round_option,
     tell,
@@ -19,8 +18,9 @@ from tcs.cli.event_text import (
 from tcs.cli.options import on_losses_option
 from tcs.cli.outputs import PATH
 from tcs.cli.print_commands import print_all, templates_option
-from tcs.cli.terminal import working
+from tcs.cli.terminal import print_sections, working
 from tcs.event import event_file, event_games, filing, postal_round, results, rounds
+from tcs.event.event_reports import round_section
 from tcs.event.results import Consent
 from tcs.game.game_post import stamp_in
 from tcs.support.files import Upload, is_file, is_folder, read_bytes, set_aside
@@ -41,7 +41,7 @@ def pair(file: Path, despite_missing: bool, allow_repeats: bool) -> None:
     """Draft the next round, to review before it is published."""
     with event_file.changing(file) as event:
         rounds.pair(event, despite_missing=despite_missing, allow_repeats=allow_repeats)
-    print_round(event, event.rounds[-1])
+    print_sections([round_section(event, event.rounds[-1])])
     advise(event, file, every=True)
 
 
@@ -54,7 +54,7 @@ def swap(file: Path, one: str, other: str) -> None:
     with event_file.changing(file) as event:
         told = rounds.swap(event, event.entrant(one), event.entrant(other))
     tell([told])
-    print_round(event, event.rounds[-1])
+    print_sections([round_section(event, event.rounds[-1])])
     advise(event, file)
 
 

@@ -6,24 +6,22 @@ import click
 from click.core import ParameterSource
 
 from tcs.api import ending
-from tcs.cli import terminal, verdict_text
+from tcs.cli import terminal
 from tcs.cli.options import json_option, on_losses_option, require_suffix, scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input
 from tcs.cli.print_commands import kit_options, print_all
-from tcs.cli.terminal import paragraph, say, table
+from tcs.damage.damage_reports import odds_sections, result_sections, status_sections
 from tcs.damage.fleet_status import Status
-from tcs.damage.match_result import Result, Side, percents_in_words
-from tcs.damage.match_ups import MatchUp, chance_text, needed_text
 from tcs.damage.odds import Odds, Situation
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import Style
 from tcs.side_games import ratings
 from tcs.side_games.ratings import AbstractAttack, AbstractUnit, squadrons
-from tcs.support.figures import counted, listed, mcr, number
+from tcs.side_games.ratings_report import attack_section
+from tcs.support.figures import listed
 from tcs.support.files import is_file
 from tcs.support.problems import did_you_mean, gather, refuse
-from tcs.support.report_model import BAD, DOUBT, FAINT, STRONG
 from tcs.workbook.entry import agreed_scenario, read_entry
 from tcs.workbook.fought_fleet import read_side, score_entries
 
@@ -65,7 +63,7 @@ def score_command(
         guard(output)
     result = score_entries(gather(read_entry, files), scenario, ended)
     if not as_json:
-        print_result(result)
+        terminal.print_sections(result_sections(result))
     if output:
         from tcs.paper.documents import result_sheet
         from tcs.paper.renderer import File
@@ -75,64 +73,6 @@ def score_command(
         terminal.print_json(result.as_json())
 
 
-def print_result(result: Result, *, ledgers: bool = True) -> None:
-    match = len(result.sides) == 2
-    percents = " against ".join(
-        f"{label} {text}" for label, text in zip(result.labels, result.shown_percents, strict=True)
-    )
-    say((result.headline, STRONG), f". Lost: {percents}." if match else ".")
-    if result.why:
-        paragraph(result.why)
-    verdict_text.print_scenario(result.scenario)
-    say()
-    table(
-        ("Step", "", *result.labels),
-        ((step, title, *figures) for step, title, figures in result.steps()),
-        "<<" + ">" * len(result.sides),
-    )
-    say()
-    if match:
-        paragraph(result.readings_summary, style=DOUBT if any(r.changes_winner for r in result.readings) else "")
-    table(
-        ("Read the other way", *result.labels, ""),
-        (
-            (r.other, *percents_in_words(r.percents), (result.winner_under(r), DOUBT) if r.changes_winner else "")
-            for r in result.readings
-        ),
-        "<" + ">" * len(result.sides) + "<",
-    )
-    for label, side in zip(result.labels, result.sides, strict=True):
-        say()
-        say(
-            (label, STRONG),
-            f", fingerprint {side.verdict.fleet.fingerprint}",
-            ("" if side.verdict.legal else "  ILLEGAL", BAD),
-        )
-        for finding in side.cautions:
-            paragraph(f"{finding.severity}: {finding.place + ': ' if finding.place else ''}{finding.message}", 2, DOUBT)
-        if ledgers:
-            _print_ledger(side)
-            verdict_text.print_notes(side.notes)
-    if ledgers and any(side.ledger.extended for side in result.sides):
-        say(("\n* The printed tables stop short here, and this line follows the reading in the manual.", FAINT))
-
-
-def _print_ledger(side: Side) -> None:
-    for entry in side.ledger.losses:
-        total = (
-            mcr(entry.lost)
-            if len(entry.numbers) == 1
-            else f"{len(entry.numbers):,} x {number(entry.each)} = {mcr(entry.lost)}"
-        )
-        say(f"  {entry.title}", (f" ({entry.state})", FAINT), f": {total}")
-        for line in entry.lines:
-            say((f"    {line.table:>5}  ", FAINT), line.working, " *" if line.extension else "")
-        if entry.remark:
-            say((f"    {entry.step:>5}  ", FAINT), entry.remark)
-    if not side.ledger.losses:
-        say("  No losses.")
-
-
 @click.command("status")
 @click.argument("file", type=PATH)
 @scenario_option
@@ -140,29 +80,11 @@ def _print_ledger(side: Side) -> None:
 def status_command(file: Path, scenario: Scenario | None, as_json: bool) -> None:
     """Show each hull as it is now, from the Hits and Damage sheets."""
     entry = read_entry(file)
-    status = Status(side := read_side(entry, scenario or entry.scenario(), may_be_unfought=True))
+    status = Status(read_side(entry, scenario or entry.scenario(), may_be_unfought=True))
     if as_json:
         terminal.print_json(status.as_json())
-        return
-    say((entry.name, STRONG))
-    for line in status.summary:
-        paragraph(line, 2)
-    verdict_text.print_scenario(side.verdict.scenario)
-    say()
-    rows = (
-        (
-            status.title(hull),
-            hull.usp,
-            str(hull.agility),
-            "" if hull.missile_turns is None else str(hull.missile_turns),
-            ", ".join(map(str, hull.fires)) or "nothing",
-            ("; ".join(filter(None, (hull.state, *hull.remarks))), BAD if hull.state else FAINT),
-        )
-        for hull in status.hulls
-    )
-    table(("Hulls", "USP now", "Agility", "Missile turns", "Can fire", ""), rows, "<<>><<", indent=0)
-    verdict_text.print_findings(status.warnings)
-    verdict_text.print_notes(side.notes)
+    else:
+        terminal.print_sections(status_sections(entry.name, status))
 
 
 @click.command("odds")
@@ -213,7 +135,12 @@ def odds_command(
             )
     if is_abstract:
         attacker, defender = gather(_unit, (a, b))
-        _print_abstract(AbstractAttack(attacker, defender, encounter or "attacking"), as_json=as_json)
+        attack = AbstractAttack(attacker, defender, encounter or "attacking")
+        if as_json:
+            both = {"attack": attack.as_json(), "reaction": attack.reaction.as_json()}
+            terminal.print_json({"format": JSON_FORMAT, **both})
+        else:
+            terminal.print_sections([attack_section(attack)])
         return
     if output:
         require_suffix(output, ".pdf")
@@ -238,43 +165,7 @@ def odds_command(
     if as_json:
         terminal.print_json(odds.as_json(), compact=True)
     elif not output:
-        _print_odds(odds)
-
-
-def _print_odds(odds: Odds) -> None:
-    verdict_text.print_scenario(odds.scenario)
-    for line in ("Each throw is what the bare dice must show.", *odds.conditions):
-        paragraph(line)
-    for fleet, side in zip(odds.fleets, odds.sides, strict=True):
-        say(("\n== " + fleet.name + " fires ==", STRONG))
-        for match in side:
-            _print_match_up(match)
-    say(("\n== One damage throw ==\n", STRONG))
-    table((), odds.damage_throws(), "<<")
-
-
-def _print_match_up(match: MatchUp) -> None:
-    say()
-    if match.batteries:
-        say(
-            (f"{match.firer.name} against {match.target.name}", STRONG),
-            f", {counted(match.firer.count, 'hull')} firing",
-        )
-    if match.warning:
-        paragraph(match.warning, 2 if match.batteries else 0, DOUBT)
-    for battery in match.batteries:
-        say(f"  {battery.bearing} x {battery.name}", (f"; a hit throws {battery.effect_text}", FAINT))
-        for throw in battery.defences:
-            say(f"    {'':6}  through {throw.against} on {needed_text(throw)}", (f" ({throw.working})", FAINT))
-        for throw in battery.uncounted:
-            say((f"    {'':6}  (through {throw.against} on {needed_text(throw)}: {throw.working})", FAINT))
-        for range_, shot in battery.by_range:
-            if shot is None:
-                say(f"    {range_:6}  may not fire")
-                continue
-            chance = f"; in all {shot.chance} = {chance_text(shot.chance)}"
-            say(f"    {range_:6}  hits on {needed_text(shot.hit)}", (f" ({shot.hit.working})", FAINT), chance)
-            paragraph(f"volley: {battery.volley_text(shot)}", 12)
+        terminal.print_sections(odds_sections(odds))
 
 
 def _unit(text: str) -> AbstractUnit:
@@ -295,18 +186,3 @@ def _unit(text: str) -> AbstractUnit:
             f"{found[0].name} is unrated. {found[0].unrated}", 'Give it ratings, as in "escorts 4-4".', file=file
         )
     return AbstractUnit(f"{found[0].name} {rating}", "squadron", rating.factors[0].value, rating.factors[2].value)
-
-
-def _print_abstract(attack: AbstractAttack, *, as_json: bool) -> None:
-    if as_json:
-        terminal.print_json({"format": JSON_FORMAT, "attack": attack.as_json(), "reaction": attack.reaction.as_json()})
-        return
-    for each, does, harm in ((attack, "attacks", "destroyed"), (attack.reaction, "reacts against", "crippled")):
-        say((f"{each.attacker.name} {does} {each.defender.name}", STRONG))
-        paragraph(f"One die {each.dm:+}: {', '.join(f'{why} {dm:+}' for why, dm in each.modifiers.items())}.", 2, FAINT)
-        table(
-            (),
-            ((f"{damage}% {harm}", str(chance), chance_text(chance)) for damage, chance in each.chances.items()),
-            ">>>",
-        )
-        say(f"  On average {number(each.mean, 2)}%.")

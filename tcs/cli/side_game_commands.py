@@ -1,26 +1,25 @@
 """tcs ratings, tcs units and tcs tradewar."""
 
 import functools
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tcs.cli import terminal, verdict_text
+from tcs.cli import terminal
 from tcs.cli.options import json_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option
 from tcs.cli.print_commands import Command, backs_option, kit_options, offset_option, print_all, size_option, stacked
-from tcs.cli.terminal import paragraph, print_sections, say, table
+from tcs.cli.terminal import print_sections
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import Style
-from tcs.side_games.ratings import LONE_SHIP_TIMES, RatedUnit, Squadron, mayday, squadrons
+from tcs.side_games.ratings import mayday, squadrons
+from tcs.side_games.ratings_report import ratings_sections
 from tcs.side_games.side_game_reports import turn_json, turn_sections, unit_sections
 from tcs.side_games.tradewar_sheets import read_position
 from tcs.side_games.units_sheet import read_units
-from tcs.support.figures import listed
 from tcs.support.files import Upload, read_bytes
-from tcs.support.report_model import BAD, DOUBT, FAINT, STRONG
+from tcs.support.report_model import BAD
 from tcs.workbook.entry import read_entry
 
 
@@ -37,38 +36,8 @@ def ratings_command(file: Path, as_json: bool) -> None:
         ships = [{"class": ship.name, **mayday(ship).as_json()} for ship in fleet.ships]
         found = [squadron.as_json() for squadron in squadrons(fleet)]
         terminal.print_json({"format": JSON_FORMAT, "name": fleet.name, "squadrons": found, "mayday": ships})
-        return
-    for squadron in squadrons(fleet):
-        _print_squadron(squadron)
-        say()
-    say(("Mayday", STRONG), ", Attack-Penetration-Defense of one ship")
-    for ship in fleet.ships:
-        _print_unit(ship.name, mayday(ship))
-
-
-def _print_unit(title: str, unit: RatedUnit) -> None:
-    say(f"  {title}: ", (str(unit), STRONG))
-    rows = [
-        ((f"{factor.name} {factor.value}" if not place else ""), (line, FAINT))
-        for factor in unit.factors
-        for place, line in enumerate(factor.working)
-    ]
-    table((), rows, "<<", indent=4)
-
-
-def _print_squadron(squadron: Squadron) -> None:
-    say((squadron.name, STRONG), ": ", listed(f"{ship.count:,} {ship.name}" for ship in squadron.ships))
-    if squadron.rating:
-        _print_unit("Squadron", squadron.rating)
-        forces = Counter("-".join(map(str, force)) for force in squadron.task_forces)
-        paragraph(
-            f"Task forces: {listed(f'{n} of {force}' for force, n in forces.items()) or 'none, with an attack of 0'}", 2
-        )
     else:
-        paragraph(f"Unrated. {squadron.unrated}", 2, DOUBT)
-    for name, unit in squadron.lone_ships.items():
-        _print_unit(f"One {name} as a task force, by the times-{LONE_SHIP_TIMES} rule", unit)
-    _print_unit("Tradewar", squadron.tradewar)
+        print_sections(ratings_sections(fleet))
 
 
 def side_game_options(command: Command) -> Command:
@@ -99,7 +68,7 @@ def units_command(file: Path, output: Path | None, as_json: bool, options: Any, 
         terminal.print_json({"format": JSON_FORMAT, **units.as_json()})
     else:
         print_sections(unit_sections(units))
-        verdict_text.print_notes(units.notes)
+        terminal.print_remarks(notes=units.notes)
     if output:
         from tcs.paper.renderer import as_files
         from tcs.side_games.side_game_reports import unit_papers
@@ -125,7 +94,7 @@ def tradewar_command(
         terminal.print_json({"format": JSON_FORMAT, **turn_json(turn), "notes": position.notes})
     else:
         print_sections(turn_sections(turn))
-        verdict_text.print_notes(position.notes)
+        terminal.print_remarks(notes=position.notes)
         for breach in turn.breaches:
             terminal.paragraph(f"ILLEGAL: {file}, {breach}", style=BAD)
     if output:

@@ -16,6 +16,9 @@ from typing import Any, TextIO
 
 import click
 
+from tcs.fleet.findings import Finding
+from tcs.fleet.verdict import JSON_FORMAT, unreadable_json
+from tcs.fleet.verdict_report import finding_sections, note_sections
 from tcs.support.problems import InputError, Remedy
 from tcs.support.report_model import (
     BAD,
@@ -30,6 +33,7 @@ from tcs.support.report_model import (
     Paragraph,
     Report,
     Section,
+    TonedLine,
     shade,
 )
 
@@ -144,7 +148,7 @@ def paragraph(text: str, indent: int = 0, style: str = "", *, errors: bool = Fal
         say((margin + line, style), errors=errors)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, indent: int = 2) -> None:
+def _print_columns(header: Sequence[str], rows: Iterable[Sequence[Piece]], align: str, indent: int) -> None:
     """Print rows in columns. `align` has < or > for each column. No figure is ever cut short to fit the window."""
     body = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
     lines = [[(heading, STRONG) for heading in header], *body] if any(header) else body
@@ -173,7 +177,6 @@ def report_error(error: InputError, *, as_json: bool = False) -> None:
         for problem in error.problems:
             paragraph(f"Error: {problem}", errors=True)
         return
-    from tcs.fleet.verdict import JSON_FORMAT, unreadable_json
     from tcs.workbook.entry import fleet_name
 
     fleets = [
@@ -193,7 +196,9 @@ def _piece(cell: str | Cell) -> Piece:
 
 def _print_block(block: Block) -> None:
     if isinstance(block, Paragraph):
-        paragraph(block.text, style=block.tone)
+        paragraph(block.text, block.indent, block.tone)
+    elif isinstance(block, TonedLine):
+        say(" " * block.indent, *map(_piece, block.parts))
     elif isinstance(block, Lines):
         for line in block.lines:
             paragraph(line, 2)
@@ -203,17 +208,23 @@ def _print_block(block: Block) -> None:
                 say()
             _print_block(chart.in_text)
     else:
-        table(block.headings, (list(map(_piece, row)) for row in block.rows), block.align)
+        _print_columns(block.headings, (list(map(_piece, row)) for row in block.rows), block.align, block.indent)
 
 
-def print_sections(sections: Iterable[Section]) -> None:
+def print_sections(sections: Iterable[Section], *, below_text: bool = False) -> None:
+    """Print sections with a blank line between them, and before the first if it comes below other text."""
     for place, section in enumerate(sections):
-        if place:
+        if place or below_text:
             say()
         if section.title:
             say((section.title, STRONG))
         for block in section.blocks:
             _print_block(block)
+
+
+def print_remarks(findings: Iterable[Finding] = (), notes: Sequence[str] = ()) -> None:
+    """Print what reading a workbook gave to remark on, below a command's own text."""
+    print_sections([*finding_sections(findings), *note_sections(notes)], below_text=True)
 
 
 def print_report(report: Report) -> None:

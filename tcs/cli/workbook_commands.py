@@ -4,19 +4,18 @@ from pathlib import Path
 
 import click
 
-from tcs.cli import verdict_text
 from tcs.cli.options import require_suffix, scenario_option
 from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
-from tcs.cli.terminal import paragraph, say, table
+from tcs.cli.terminal import paragraph, print_remarks, print_sections, say
 from tcs.fleet import scenario_file
-from tcs.fleet.class_sums import facts, part_rows, total_rows
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DEFAULT, PRESETS, SETTINGS, Scenario
 from tcs.fleet.ship import Ship
+from tcs.fleet.verdict_report import scenario_paragraph, sums_sections
 from tcs.support.figures import counted, listed
 from tcs.support.files import Upload, is_folder, read_bytes
 from tcs.support.problems import did_you_mean, gather, refuse
-from tcs.support.report_model import FAINT, STRONG
+from tcs.support.report_model import FAINT, STRONG, Cell, Paragraph, Row, Section, Table
 from tcs.support.text import one_line
 from tcs.workbook import samples, writer
 from tcs.workbook.damage_workbook import MOST_ROWS, damage_workbook
@@ -130,9 +129,8 @@ def show_command(file: Path, class_name: str | None, brief: bool) -> None:
         for line in rest:
             say(line)
         if not brief:
-            _show_sums(ship)
-    verdict_text.print_findings(entry.warnings)
-    verdict_text.print_notes(entry.notes())
+            print_sections(sums_sections(ship), below_text=True)
+    print_remarks(entry.warnings, entry.notes())
 
 
 def find_class(fleet: Fleet, name: str, file: object) -> Ship:
@@ -141,18 +139,6 @@ def find_class(fleet: Fleet, name: str, file: object) -> Ship:
             return ship
     fix = f"{did_you_mean(name, fleet.by_name)}Its classes are {', '.join(fleet.by_name)}."
     raise refuse(f'The fleet has no class called "{name}".', fix, file=file)
-
-
-def _show_sums(ship: Ship) -> None:
-    say()
-    parts = [(*row[:4], (row[4], FAINT)) for row in part_rows(ship)]
-    totals = [[(cell, STRONG) for cell in row] for row in total_rows(ship)]
-    table(("Part", "Tons", "MCr", "EP", "From"), [*parts, *totals], "<>>><")
-    say()
-    table(("Post", "Crew", "From"), [(p.name, f"{p.heads:,}", (p.working, FAINT)) for p in ship.crew.posts], "<><")
-    say()
-    for name, text in facts(ship):
-        paragraph(f"{name}: {text}", 2)
 
 
 @click.command("damage")
@@ -171,7 +157,7 @@ def damage_command(file: Path, output: Path) -> None:
     )
     if entry.fleet.hulls > MOST_ROWS:
         say(f'Over {MOST_ROWS:,} hulls, it has one row a class. Add a row for each hull or range, as in "Cairn 2-40".')
-    verdict_text.print_findings(entry.warnings)
+    print_remarks(entry.warnings)
     if any(battle_sheets(entry)):
         say(f"The new sheets are blank. Any damage already entered stays in {file}.")
 
@@ -186,18 +172,19 @@ def scenario_command() -> None:
 def show(choice: str) -> None:
     """Show every rule of a preset or a scenario file."""
     scenario = scenario_file.load(choice, "a preset" if scenario_file.preset(choice) else f"read from {choice}")
-    verdict_text.print_scenario(scenario)
-    if scenario.caveat:
-        paragraph(scenario.caveat, style=FAINT)
-    say()
-    rows = (
-        (key, scenario_file.value_text(scenario.value(key)), (setting.meaning, FAINT))
+    caveat = [Paragraph(scenario.caveat, FAINT)] if scenario.caveat else []
+    rows: list[Row] = [
+        (key, scenario_file.value_text(scenario.value(key)), Cell(setting.meaning, FAINT))
         for key, setting in SETTINGS.items()
         if key != "house_rules"
-    )
-    table(("Key", "Value", "Meaning"), rows, "<<<", indent=0)
-    for line in ["", "House rules:", *scenario.house_rules.splitlines()] if scenario.house_rules else ():
-        paragraph(line)
+    ]
+    sections = [
+        Section("", [scenario_paragraph(scenario), *caveat]),
+        Section("", [Table(("Key", "Value", "Meaning"), "<<<", rows, indent=0)]),
+    ]
+    if scenario.house_rules:
+        sections.append(Section("House rules:", [Paragraph(line) for line in scenario.house_rules.splitlines()]))
+    print_sections(sections)
 
 
 @scenario_command.command("new")

@@ -16,7 +16,7 @@ from tcs.fleet.verdict import Verdict
 from tcs.paper import documents
 from tcs.paper.renderer import File
 from tcs.paper.style import names_in
-from tcs.side_games.ratings import mayday, squadrons
+from tcs.side_games.ratings_report import ratings_sections
 from tcs.side_games.scale_counters import BOGEYS, SCALES, scale_sheets
 from tcs.support.files import Upload, safe_name
 from tcs.support.problems import InputError
@@ -130,8 +130,7 @@ def fleet(key: str) -> str:
         verdict=outcome,
         records=[documents.class_sums(ship) for ship in outcome.fleet.classes],
         names=names_in(outcome.fleet),
-        squadrons=squadrons(outcome.fleet),
-        mayday=mayday,
+        ratings=ratings_sections(outcome.fleet),
         scales=_SCALES,
         offer_key=checks.offer_key,
         **_preview(key, outcome),

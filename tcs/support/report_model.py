@@ -22,15 +22,27 @@ class Cell(NamedTuple):
     heat: float | None = None  # in a heat map, from 0 to 1
 
 
+Row = Sequence[str | Cell]
+
+
 class Table(NamedTuple):
-    headings: Sequence[str]
+    headings: Sequence[str]  # or none
     align: str  # < or > for each column
-    rows: Sequence[Sequence[str | Cell]]
+    rows: Sequence[Row]
+    indent: int = 2  # in characters, on a terminal
 
 
 class Paragraph(NamedTuple):
     text: str
     tone: str = ""
+    indent: int = 0
+
+
+class TonedLine(NamedTuple):
+    """One line whose parts differ in tone. A terminal does not wrap it."""
+
+    parts: Row
+    indent: int = 0
 
 
 class Lines(NamedTuple):
@@ -57,7 +69,7 @@ class Charts(NamedTuple):
     charts: Sequence[Chart]
 
 
-Block = Table | Paragraph | Lines | Charts
+Block = Table | Paragraph | TonedLine | Lines | Charts
 
 
 class Section(NamedTuple):

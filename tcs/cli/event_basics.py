@@ -1,29 +1,31 @@
-"""What the event commands share, and the event on the terminal."""
+"""What all the event commands share, and those that only show an event."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 
-from tcs.cli import UNUSABLE, terminal, verdict_text
+from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import json_option, without_lock_files
 from tcs.cli.outputs import OUTPUT, PATH, force_option
 from tcs.cli.print_commands import Command, stacked
-from tcs.cli.terminal import WAYS, paragraph, say, table
+from tcs.cli.terminal import WAYS, paragraph, print_sections, say
 from tcs.event import event_file, event_folder, rounds
 from tcs.event.entries import registered
 from tcs.event.event_file import with_suffix
 from tcs.event.event_games import games_of
-from tcs.event.event_model import ELIMINATION, Event, Round, minutes_of
+from tcs.event.event_model import Event, minutes_of
+from tcs.event.event_reports import entrants_section, round_section, standings_section
 from tcs.event.next_step import next_steps
-from tcs.event.settings import order_in_words, plan
-from tcs.event.standings import caveats, shown_margins, standings
+from tcs.event.settings import plan
+from tcs.event.standings import caveats, standings
 from tcs.fleet.verdict import JSON_FORMAT
+from tcs.fleet.verdict_report import scenario_paragraph, verdict_sections
 from tcs.game.game_reports import state_in_words
 from tcs.support.figures import counted
 from tcs.support.files import Upload, is_folder, read_bytes
 from tcs.support.problems import InputError, Told
-from tcs.support.report_model import BAD, DOUBT, FAINT, STRONG
+from tcs.support.report_model import FAINT, STRONG
 from tcs.workbook.folders import entries_in, passed_over
 
 event_argument = click.argument("file", metavar="EVENT", type=PATH, callback=lambda _, __, path: with_suffix(path))
@@ -100,66 +102,6 @@ def advise(event: Event, file: Path, *, every: bool = False) -> None:
         say(f"  tcs event {command} --round {step.round}" if step.round else f"  tcs event {command}")
 
 
-def print_entries(event: Event) -> None:
-    rows = (
-        (
-            e.name,
-            e.fleet,
-            f"{e.livery.mark} {e.livery.colour}",
-            e.fingerprint,
-            (e.state, BAD if e.state == "ILLEGAL" else ""),
-            f"{counted(e.penalty, 'point')} penalty: {e.waiver}"
-            if e.waiver
-            else (counted(e.errors, "error") if e.errors else ""),
-        )
-        for e in event.entrants
-    )
-    table(("Entrant", "Fleet", "Mark", "Fingerprint", "State", ""), rows, "<<<<<<", indent=0)
-
-
-def print_round(event: Event, round_: Round) -> None:
-    say((round_.title, STRONG), f", {round_.stage}: {round_.hours if round_.published else 'a draft'}")
-    rows = [
-        (
-            str(game.table or ""),
-            game.entrants[0].name,
-            "(bye)" if game.is_bye else game.entrants[1].name,
-            game.summary if not game.is_bye else "",
-        )
-        for game in round_.games
-    ]
-    rows += [("", entrant.name, "(sits out)", "") for entrant in round_.resting]
-    table(("Table", "A", "B", "Result" if round_.published else ""), rows, "><<<")
-    for doubt in caveats(event) if round_.published else rounds.doubts(event):
-        paragraph(doubt, style=DOUBT)
-
-
-def print_standings(event: Event) -> None:
-    ranked = standings(event)
-    rows = (
-        (
-            s.rank,
-            s.entrant.name + (" (dropped)" if s.entrant.dropped else ""),
-            str(s.points),
-            margin,
-            str(s.opponents),
-            s.record,
-            s.reached or "",
-        )
-        for s, margin in zip(ranked, shown_margins(ranked), strict=True)
-    )
-    reached = "Reached" if event.stage(ELIMINATION) else ""
-    table(("Place", "Entrant", "Points", "Margin", "Opponents", "W-D-L", reached), rows, "><>>><<", indent=0)
-    paragraph(order_in_words(event), style=FAINT)
-    for round_ in event.stage(ELIMINATION):
-        for game in round_.tables:
-            paragraph(f"{round_.title}: {game.title}. {game.summary or 'No result yet'}.")
-    for caveat in caveats(event):
-        paragraph(caveat, style=DOUBT)
-    if event.missing:
-        paragraph(f"Results are missing from {event.missing}.", style=DOUBT)
-
-
 @click.command("status")
 @event_argument
 def status(file: Path) -> None:
@@ -167,10 +109,9 @@ def status(file: Path) -> None:
     event = event_file.load(file)
     playing = f"{len(event.players)} of {counted(len(event.entrants), 'entrant')} playing"
     say((event.settings.name, STRONG), f": {plan(event)}; {playing}; seed {event.settings.seed}")
-    verdict_text.print_scenario(event.settings.scenario)
+    paragraph(scenario_paragraph(event.settings.scenario).text)
     if event.rounds:
-        say()
-        print_round(event, event.rounds[-1])
+        print_sections([round_section(event, event.rounds[-1])], below_text=True)
         for pairing, game in games_of(event, event.rounds[-1], file):
             if pairing.is_open:
                 paragraph(f"Table {pairing.table}: {state_in_words(game)}.", 2)
@@ -184,9 +125,9 @@ def entries(file: Path, name: str | None) -> None:
     """List the entries, or show one entrant's verdict."""
     event = event_file.load(file)
     if name:
-        verdict_text.print_verdict(registered(event, event.entrant(name)).verdict(event.settings.scenario))
+        print_sections(verdict_sections(registered(event, event.entrant(name)).verdict(event.settings.scenario)))
     else:
-        print_entries(event)
+        print_sections([entrants_section(event)])
 
 
 @click.command("standings")
@@ -201,7 +142,7 @@ def standings_(file: Path, as_json: bool) -> None:
         about |= {"order": list(event.settings.order), "caveats": caveats(event)}
         terminal.print_json({"format": JSON_FORMAT, **about, "standings": ranked})
     else:
-        print_standings(event)
+        print_sections([standings_section(event)])
 
 
 @click.command("log")
