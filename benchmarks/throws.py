@@ -16,6 +16,12 @@ from tcs.workbook import samples
 MOST_THROWS, SEEDS = 150, range(1, 6)
 
 
+def parts_of(count: int) -> list[int]:
+    """The rows of a volley table that make up a number of batteries."""
+    digits = (count // unit % 10 * unit for unit in (100, 10, 1))
+    return [*[1_000] * (count // 1_000), *filter(None, digits)]
+
+
 def _throws_in(muster: Muster, record: TurnRecord, side: int) -> tuple[int, int]:
     """One side's throws in a turn: one by one, and by volleys, where each pair of dice on a volley table is a throw.
 
@@ -36,7 +42,7 @@ def _throws_in(muster: Muster, record: TurnRecord, side: int) -> tuple[int, int]
         criticals = [kind for place in volley.entries if is_critical(kind := Harm(record.entries[place].what))]
         by_strip[target, "critical"] += len(criticals)
         singly += sum(kind >= Harm.SPINAL_OUT for kind in criticals)  # these need one more die
-    on_tables = sum(len(volleys.parts_of(count)) for count in pooled.values())
+    on_tables = sum(len(parts_of(count)) for count in pooled.values())
     return one_by_one, on_tables + sum(ceil(count / volleys.MOST_FROM_A_STRIP) for count in by_strip.values()) + singly
 
 

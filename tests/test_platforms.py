@@ -51,7 +51,7 @@ def test_a_browser_is_judged_by_its_file_and_the_next_is_tried(tmp_path, monkeyp
         ("darwin", "x86_64", "3.14", []),
         ("win32", "ARM64", "3.11", []),
         ("linux", "armv7l", "3.11", []),
-        ("win32", "AMD64", "3.14", [">=0.61"]),
+        ("win32", "AMD64", "3.14", ["<0.69,>=0.61"]),
     ],
 )
 def test_numba_is_asked_for_only_where_it_has_a_wheel(system, machine, python, wanted):

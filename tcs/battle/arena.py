@@ -80,9 +80,8 @@ def _engine() -> Any:
     numba's cache misses a change in another file, but not one in a closure, so the sources' digest is put there.
     """
     sources = "".join(inspect.getsource(module) for module in (*_RULES, *_ENGINE, *_CAPTAIN, *_OTHER_SOURCES))
-    sources += str(
-        compiled_code.record_type(captain_weights.Weights)
-    )  # but not their values, so that tuning needs no compile
+    # The weights' names count, but not their values, so that tuning them needs no compiling.
+    sources += str(compiled_code.record_type(captain_weights.Weights))
     digest = int(hashlib.sha256(sources.encode("utf-8")).hexdigest()[:15], 16)
 
     def fight_batch(
@@ -114,7 +113,7 @@ def _engine() -> Any:
             outcome.armed_a, outcome.armed_b = engine_losses.share_armed(a.hulls), engine_losses.share_armed(b.hulls)
         return digest
 
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    options = {**compiled_code.OPTIONS, "nogil": True, "no_cfunc_wrapper": True}
     try:
         return numba.njit(fight_batch, cache=True, **options)
     except RuntimeError:  # no folder at all can be written to
@@ -168,7 +167,7 @@ _FORCES: WeakKeyDictionary[Verdict, dict[object, Any]] = WeakKeyDictionary()
 
 
 def _force(muster: Muster, side: int) -> Any:
-    """One side as arrays. They are kept for as long as its verdict is, since one fleet meets many."""
+    """One side as arrays. They are cached for each fleet, because a search fights the same fleet many times."""
     combatant = muster.combatants[side]
     made, key = {} if combatant.damage else _FORCES.setdefault(combatant.verdict, {}), (side, muster.scenario)
     if key not in made:
@@ -228,23 +227,12 @@ class Arena:
             _engine()(np.repeat(self._battle, count), (a, b), starts, captains, decided, dice, its_outcomes, by_turn)
         return FoughtBattles(outcomes, by_turn, (a.tallies, b.tallies))
 
-    def warm_up(self, on_compiling: Callable[[], None]) -> None:
-        """Load the engine. If it has to be compiled first, which takes up to a minute, `on_compiling` is called."""
+    def warm_up(self, on_compiling: Callable[[float], None]) -> None:
+        """Load the engine. If it has to be compiled first, `on_compiling` is told the share that is done."""
         if not _engine().signatures:
-            with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compiling)):
+            with numba.core.event.install_listener("numba:compile", compiled_code.Progress(on_compiling)):
                 try:
                     self.fight(0, np.random.default_rng(0))
                 except Exception:  # a damaged cache fails in ways of its own, and any other fault will come again
                     _engine().recompile()  # which empties the cache
                     self.fight(0, np.random.default_rng(0))
-
-
-class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]
-    def __init__(self, tell: Callable[[], None]) -> None:
-        self._tell = cache(tell)
-
-    def on_start(self, event: Any) -> None:
-        self._tell()
-
-    def on_end(self, event: Any) -> None:
-        """Nothing is told of the end."""

@@ -1,7 +1,7 @@
 """Running plain functions over dataclasses as compiled code over numpy records."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import cache, wraps
 from itertools import groupby
@@ -14,7 +14,6 @@ from tcs.support.problems import refuse
 
 try:
     import numba
-    import numba.core.codegen
     import numba.core.event
     import numba.extending
 except ImportError:
@@ -24,6 +23,8 @@ except ImportError:
     ) from None
 
 __all__ = [
+    "OPTIONS",
+    "Progress",
     "as_records",
     "functions_of",
     "item_type",
@@ -32,22 +33,10 @@ __all__ = [
     "record_type",
 ]
 
+# Compiled code allocates nothing, so numba need not count references, which would make a battle 40% slower.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _REGISTERED: set[object] = set()
-
-
-class _Part(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
-    """The code of a function that only compiled code calls.
-
-    numba would optimise it and make machine code of it, and do both again inside each caller, all the way up. This
-    leaves both to the outermost function. If numba renames these two methods, compiling is slower but still right.
-    """
-
-    def _optimize_final_module(self) -> None:
-        """Left to the outermost function."""
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 def _with_arrays(function: Any) -> Any:
@@ -60,36 +49,28 @@ def _with_arrays(function: Any) -> Any:
     return wraps(function)(FunctionType(function.__code__, function.__globals__ | tables))
 
 
-@cache
-def _compiled(function: Any, arguments: tuple[Any, ...], is_inline: bool) -> Any:
-    flags, target = numba.core.compiler.Flags(), numba.core.registry.cpu_target
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", is_inline
-    part = _Part(target.target_context.codegen(), function.__name__)
-    return numba.core.compiler.compile_extra(
-        target.typing_context, target.target_context, _with_arrays(function), arguments, None, flags, {}, library=part
-    )
-
-
 def let_numba_call(function: Any, instead: Any = None, *, is_inline: bool = True) -> None:
-    """Let compiled code call a function, or another `instead`. It may not allocate, so no reference is ever counted.
-
-    Only the first word on a function counts.
-    """
-
-    @wraps(function)
-    def signature_for(*arguments: Any) -> Any:
-        return _compiled(instead or function, tuple(map(numba.types.unliteral, arguments)), is_inline).signature
-
-    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        compiled = _compiled(instead or function, signature.args, is_inline)
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, values)
-
+    """Let compiled code call a function, or another `instead`. A second call for the same function changes nothing."""
     if function not in _REGISTERED:
-        numba.extending.type_callable(function)(lambda _: signature_for)
-        numba.extending.lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
         _REGISTERED.add(function)
+        options = {**OPTIONS, "forceinline": is_inline}
+        body = _with_arrays(instead or function)
+        numba.extending.overload(function, jit_options=options, strict=False)(lambda *_: body)
+
+
+class Progress(numba.core.event.Listener):  # type: ignore[misc]
+    """Tells the share of the functions that have been compiled, as each begins."""
+
+    def __init__(self, tell: Callable[[float], None]) -> None:
+        self._tell, self._done = tell, set[str]()
+
+    def on_start(self, event: Any) -> None:
+        self._tell(min(len(self._done) / len(_REGISTERED), 0.99))
+
+    def on_end(self, event: Any) -> None:
+        function = event.data["dispatcher"].py_func
+        if function.__module__.startswith("tcs."):
+            self._done.add(f"{function.__module__}.{function.__name__}")
 
 
 def functions_of(*modules: ModuleType) -> list[Any]:

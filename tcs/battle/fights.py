@@ -23,7 +23,7 @@ BATTLES_IN_A_BATCH = 10
 LEAST_BATTLES, MOST_BATTLES = 100, 1_000_000
 PRECISION = 0.03
 _SECONDS_BETWEEN_REPORTS = 0.3
-COMPILING = "Compiling the battle engine. That takes up to a minute, and is done only once"
+COMPILING = "Compiling the battle engine. That takes about a minute, and is done only once"
 PLANNING = "The captains are trying out plans"
 
 _SHARE_FOR_PLANS, _LEAST_SECONDS_FOR_PLANS = 0.7, 1.5
@@ -33,8 +33,8 @@ _LEAST_SECONDS_FOR_BATTLES = 3  # shared by all the pairs, even after a stop: te
 class Watcher:
     """Whoever waits for a long job. This one wants to know nothing, and never stops it."""
 
-    def compiling(self) -> None:
-        """The engine is being compiled, which is done once and takes up to a minute."""
+    def compiling(self, share_done: float) -> None:
+        """The engine is being compiled, which is done once and takes about a minute."""
 
     def planning(self) -> None:
         """The captains are making their plans, which takes some seconds."""

@@ -196,11 +196,6 @@ class Forecast:
         return HURRIED in self.contenders[0].notes
 
     @property
-    def margin_of_error(self) -> float:
-        """How far either chance to win may be from its estimate."""
-        return max(max(chance.high - chance.mean, chance.mean - chance.low) for chance in self.win_chances)
-
-    @property
     def favourite(self) -> int | None:
         """The side that wins more often than chance explains, if either does."""
         if not (decided := sum(self.wins)):

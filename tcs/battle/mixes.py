@@ -17,5 +17,7 @@ def best_mix(table: ArrayLike) -> np.ndarray[Any, Any]:
     for column in payoffs.T.round(6).tolist():
         program.addConstr(program.qsum(each * share for each, share in zip(column, shares, strict=True)) >= worst)
     program.maximize(worst)
+    if (status := program.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+        raise ArithmeticError(f"HiGHS found no best mix: {program.modelStatusToString(status)}.")
     found = np.maximum(program.vals(shares), 0)
     return np.asarray(found / found.sum())

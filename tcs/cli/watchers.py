@@ -14,13 +14,17 @@ Keep = Callable[[Callable[[], bytes]], None]
 class TerminalWatcher(Watcher):
     def __init__(self, keep: Keep | None = None) -> None:
         self._was_interrupted, self._keep = False, keep
+        self._is_compiling = False
 
     def keep(self, workbook: Callable[[], bytes]) -> None:
         if self._keep:
             self._keep(workbook)
 
-    def compiling(self) -> None:
-        terminal.say(f"{COMPILING}.", errors=True, flush=True)
+    def compiling(self, share_done: float) -> None:
+        if not self._is_compiling:
+            terminal.say(f"{COMPILING}.", errors=True, flush=True)
+        self._is_compiling = True
+        terminal.show_progress(f"{share_done:.0%} of its functions are compiled.")
 
     def planning(self) -> None:
         terminal.show_progress(f"{PLANNING}.")

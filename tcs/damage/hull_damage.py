@@ -91,13 +91,6 @@ def components_now(ship: Ship, damage: Damage) -> Iterator[tuple[Component, Amou
         yield component, damage.spares.get(place, component.rating)
 
 
-def best_now(ship: Ship, damage: Damage, system: System) -> Amount:
-    """The rating of the best working unit."""
-    return max(
-        (now for component, now in components_now(ship, damage) if component.system is system and now > 0), default=0
-    )
-
-
 def batteries_fitted(ship: Ship, weapon: Weapon) -> int:
     """Turret and bay batteries. A spinal mount is not counted."""
     return sum(group.count for group in ship.batteries if group.weapon is weapon and group.housing != "spinal")

@@ -73,12 +73,6 @@ def successes(count: int, needed: int) -> tuple[int, ...]:
     return min(rows, key=lambda row: spread_error(count, needed, row) + _FOR_DISORDER * (list(row) != sorted(row)))
 
 
-def parts_of(count: int) -> list[int]:
-    """The rows that make up a number of batteries."""
-    digits = (count // unit % 10 * unit for unit in (100, 10, 1))
-    return [*[1_000] * (count // 1_000), *filter(None, digits)]
-
-
 # Each total of two dice, in hexadecimal, as often as it comes up in 216 throws. `python -m benchmarks strip` found
 # the order, in which any run of up to MOST_FROM_A_STRIP varies nearly as so many real throws would.
 _ORDER = (

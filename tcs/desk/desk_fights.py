@@ -71,12 +71,12 @@ class JobWatcher(Watcher):
 
     def __init__(self, desk: Desk, job: Job) -> None:
         """It waits first for any compiling that the desk has begun."""
-        self._job, job.doing = job, "Getting the battle engine ready. The first time, that takes up to a minute"
+        self._job, job.doing = job, "Getting the battle engine ready. The first time, that takes about a minute"
         desk.compiler.wait(self.wants_to_stop)
         self.finished: Sequence[Forecast] | None = None  # the forecasts before the one in hand, while that is shown
 
-    def compiling(self) -> None:
-        self._job.doing = COMPILING
+    def compiling(self, share_done: float) -> None:
+        self._job.doing = f"{COMPILING}: {share_done:.0%}"
 
     def planning(self) -> None:
         if self.finished is not None:

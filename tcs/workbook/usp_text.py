@@ -160,11 +160,6 @@ def _starts(lines: Sequence[TextLine]) -> Iterator[int]:
             yield at
 
 
-def read_profiles(text: str) -> list[Profile]:
-    """The ships in the text."""
-    return read_text(text).profiles
-
-
 def _is_name(line: TextLine) -> bool:
     """Whether a line names a ship. "tcs show" also begins a line of its sums with "Class:"."""
     is_labelled = re.match(r"(ship|class) ?:(?! (\d[\d,]* hulls? cost|parked))", line.text, re.IGNORECASE)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from benchmarks.throws import MOST_THROWS, most_throws
+from benchmarks.throws import MOST_THROWS, most_throws, parts_of
 from tcs.damage import chances, volleys
 from tcs.damage.shot import DamageThrow
 from tcs.paper.referee_card import strip_error_in_percent, volley_tables
@@ -30,7 +30,7 @@ def test_the_largest_errors_are_those_that_the_manual_states():
 
 def test_any_number_is_the_sum_of_its_rows():
     for count in range(1, 3_000, 7):
-        assert sum(volleys.parts_of(count)) == count and set(volleys.parts_of(count)) <= set(volleys.ROWS)
+        assert sum(parts_of(count)) == count and set(parts_of(count)) <= set(volleys.ROWS)
 
 
 def test_a_strip_has_each_result_as_often_as_the_dice_give_it():

@@ -11,7 +11,7 @@ from tcs.fleet.rebuilt_design import rebuild
 from tcs.fleet.usp import battery_lines, usp, usp_block
 from tcs.fleet.weapon_tables import Weapon
 from tcs.workbook import samples
-from tcs.workbook.usp_text import post_lines, read_profiles
+from tcs.workbook.usp_text import post_lines, read_text
 from tests.strategies import fleets
 from tests.support import CASES, SAMPLES, bare, problems
 
@@ -21,7 +21,7 @@ EURISKO = (
 
 
 def one(text):
-    (ship,) = rebuild(read_profiles(text))
+    (ship,) = rebuild(read_text(text).profiles)
     return ship
 
 
@@ -62,14 +62,14 @@ def test_what_show_prints_imports_to_the_same_ships(cli, name):
 def test_any_post_imports_to_the_same_fingerprint_even_from_a_reply(fleet_file, ships):
     fleet = tcs.read(fleet_file(ships)).fleet
     text = "\n".join(f"> {line}" for ship in fleet.classes for line in post_lines(ship))
-    assert assemble("", [ship.design for ship in rebuild(read_profiles(text))]).fingerprint == fleet.fingerprint
+    assert assemble("", [ship.design for ship in rebuild(read_text(text).profiles)]).fingerprint == fleet.fingerprint
 
 
 @given(ships=fleets())
 def test_any_block_imports_to_the_same_usp_however_it_is_spaced(fleet_file, ships):
     fleet = tcs.read(fleet_file(ships)).fleet
     text = "\n".join(" ".join(line.split()) for ship in fleet.classes for line in usp_block(ship))
-    assert shapes(assemble("", [ship.design for ship in rebuild(read_profiles(text))])) == shapes(fleet)
+    assert shapes(assemble("", [ship.design for ship in rebuild(read_text(text).profiles)])) == shapes(fleet)
 
 
 def test_a_crew_of_20_is_not_taken_for_the_code_of_a_space_in_mail():

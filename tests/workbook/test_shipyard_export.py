@@ -8,7 +8,7 @@ import pytest
 
 import tcs
 from tcs.fleet.rebuilt_design import rebuild
-from tcs.workbook.usp_text import read_profiles
+from tcs.workbook.usp_text import read_text
 from tests.support import bare
 
 CRUISER = """\
@@ -143,7 +143,7 @@ def test_an_export_is_the_ship_that_it_describes(cli, fleet_file, dressed):
 
 
 def designs(text):
-    return [each.design for each in rebuild(read_profiles(text))]
+    return [each.design for each in rebuild(read_text(text).profiles)]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def designs(text):
     ],
 )
 def test_counts_that_run_together_or_count_more_than_weapons(usp, bearing, batteries, right):
-    (profile,) = read_profiles(f"X {usp}\nBearing {bearing}\nBatteries {batteries} TL=13")
+    (profile,) = read_text(f"X {usp}\nBearing {bearing}\nBatteries {batteries} TL=13").profiles
     assert (list(profile.batteries.values()), profile.doubts) == (right, {})
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import tcs
 from tcs.fleet.weapon_tables import Weapon
-from tcs.workbook.usp_text import read_profiles
+from tcs.workbook.usp_text import read_text
 from tests.support import bare, problems, record_rows, write_sheets
 
 CAIRN = "Cairn BM-K933572-J92200-00007-0 12,000 tons\n"
@@ -14,13 +14,13 @@ CAIRN = "Cairn BM-K933572-J92200-00007-0 12,000 tons\n"
     ("typed", "missiles"), [("1 10", 10), ("1 20", 20), ("1A", 10), ("010000 0000A", 10), ("0 1 0 30", 30)]
 )
 def test_a_battery_count_keeps_its_zero(typed, missiles):
-    assert read_profiles(f"{CAIRN}Batteries {typed}")[0].batteries == {Weapon.SAND: 1, Weapon.MISSILE: missiles}
+    assert read_text(f"{CAIRN}Batteries {typed}").profiles[0].batteries == {Weapon.SAND: 1, Weapon.MISSILE: missiles}
 
 
 def test_a_ship_with_an_odd_type_code_never_joins_the_one_above():
-    cairn, scout = read_profiles(f"{CAIRN}\nSuleiman S-12222R1-000000-00000-0 100 tons\nFuel=40")
+    cairn, scout = read_text(f"{CAIRN}\nSuleiman S-12222R1-000000-00000-0 100 tons\nFuel=40").profiles
     assert ("Fuel" in cairn.stated, scout.name, scout.usp[:4], scout.stated["Fuel"]) == (False, "Suleiman", "SX-1", 40)
-    assert problems(read_profiles, f"{CAIRN}Suleiman SCTX-12222R1-000000-00000-0")[0][0] == "line 2"
+    assert problems(read_text, f"{CAIRN}Suleiman SCTX-12222R1-000000-00000-0")[0][0] == "line 2"
 
 
 @pytest.mark.parametrize(
