@@ -15,9 +15,9 @@ from tcs.battle.fights import Watcher
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.archive import Archive, Candidate, Niche, Weights
 from tcs.search.changes import EMITTERS, INVENTOR
-from tcs.search.found_fleets import for_any_enemy
 from tcs.search.optimiser import start_like
 from tcs.search.search_loop import Allowance, Search, workers
+from tcs.search.search_report import for_any_enemy
 from tcs.workbook import samples
 from tcs.workbook.new_workbook import cells_of
 

@@ -54,11 +54,11 @@ def chosen_orders(choice: OrdersChoice, entry: Entry) -> Orders:
     return STOCK[choice.casefold()]
 
 
-def _contender(entry: Entry, scenario: Scenario, choice: OrdersChoice, *, was_accepted: bool) -> Contender:
+def _contender(entry: Entry, scenario: Scenario, choice: OrdersChoice, *, despite_sheets: bool) -> Contender:
     """A fleet with any damage, and with its orders' targets still as they were typed."""
     entry = entry.under(scenario)
     refuse_if_too_large(entry.verdict(scenario))
-    side = read_side(entry, scenario, may_be_unfought=True, despite_sheets=was_accepted)
+    side = read_side(entry, scenario, may_be_unfought=True, despite_sheets=despite_sheets)
     notes = (f"{entry.name}: {remark}" for remark in in_words(side.doubts, side.reading_notes))
     return Contender(side.verdict, chosen_orders(choice, entry), damage=side.damage, notes=tuple(notes))
 
@@ -92,11 +92,11 @@ def pairs_of(
     notes: Sequence[str] = (),
     *,
     knows_the_enemy: bool = False,
-    was_accepted: bool = False,
+    despite_sheets: bool = False,
 ) -> list[list[Contender]]:
-    """One fleet beside each of its opponents, ready to fight. `was_accepted` is for the fleets of a stored game."""
+    """One fleet beside each of its opponents, ready to fight. For `despite_sheets`, see `read_side`."""
     sides = [(first, choices[0]), *((opponent, choices[1]) for opponent in opponents)]
-    own, *others = gather(lambda side: _contender(side[0], scenario, side[1], was_accepted=was_accepted), sides)
+    own, *others = gather(lambda side: _contender(side[0], scenario, side[1], despite_sheets=despite_sheets), sides)
     own = replace(own, notes=(*own.notes, *notes))
     facing = partial(_facing, knows_the_enemy=knows_the_enemy)
     pairs = zip(facing(own, [other.fleet for other in others]), others, strict=True)

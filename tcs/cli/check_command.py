@@ -8,8 +8,17 @@ from pathlib import Path
 import click
 
 from tcs.cli import UNUSABLE, terminal
-from tcs.cli.options import json_option, require_suffix, scenario_option, without_lock_files
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
+from tcs.cli.options import (
+    OUTPUT,
+    PATH,
+    force_option,
+    guard,
+    json_option,
+    require_suffix,
+    scenario_option,
+    without_lock_files,
+    write,
+)
 from tcs.cli.terminal import WAYS
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.verdict import JSON_FORMAT, Verdict, unreadable_json

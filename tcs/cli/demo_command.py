@@ -1,5 +1,6 @@
-"""tcs demo"""
+"""tcs demo, and its event: the four large sample fleets, through three rounds of Swiss and a final."""
 
+from fractions import Fraction
 from itertools import chain
 from pathlib import Path, PurePath
 
@@ -8,13 +9,42 @@ import click
 from tcs.cli.print_commands import folder_option, print_all
 from tcs.cli.terminal import print_sections, say
 from tcs.damage.damage_reports import result_sections
+from tcs.event import entries, filing, rounds
+from tcs.event.event_model import Event
+from tcs.event.settings import new_event
 from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict_report import entries_section, verdict_sections
 from tcs.paper.style import Style
+from tcs.support.files import Upload
 from tcs.support.report_model import STRONG
 from tcs.workbook import samples
 from tcs.workbook.entry import Entry
 from tcs.workbook.fought_fleet import score_entries
+
+# A made-up percentage that each fleet loses in round 1. It loses one more in each later round.
+_LOSSES = {"granite": 8, "rapier": 12, "eurisko": 6, "mistakes": 31}
+
+
+def play_sample_event() -> Event:
+    event = new_event("Demo Open", seed=1982, rounds=3, cut=2)
+    for name in _LOSSES:
+        entries.enter(event, [Upload(f"{name}.xlsx", samples.data(name))], samples.read(name).name)
+    sample = dict(zip(event.entrants, _LOSSES, strict=True))
+    for entrant in event.entrants:
+        if entrant.errors:
+            entries.waive(event, entrant, "Designed for other rules.", Fraction(5))
+    while rounds.next_stage(event):
+        rounds.pair(event)
+        rounds.publish(event)
+        round_ = event.round()
+        for game in round_.tables:
+            a, b = (sample[entrant] for entrant in game.entrants)
+            if {f"{a}-damage", f"{b}-damage"} == set(samples.BATTLE):
+                filing.file_result(event, round_, game, uploads=[Upload(n, samples.data(n)) for n in samples.BATTLE])
+            else:
+                later = Fraction(round_.number - 1)
+                filing.file_result(event, round_, game, lost=(_LOSSES[a] + later, _LOSSES[b] + later))
+    return event
 
 
 def heading(text: str) -> None:
@@ -44,7 +74,6 @@ def _fight_once(entries: list[Entry]) -> None:
 def demo_command(output: Path) -> None:
     """Check, score and print the samples, fight a battle, and play a small event."""
     from tcs.event import event_file
-    from tcs.event.demo_event import play_sample_event
     from tcs.event.event_papers import Papers
     from tcs.event.event_reports import standings_section
     from tcs.paper import documents

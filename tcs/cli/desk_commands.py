@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from platformdirs import user_desktop_path
 
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
+from tcs.cli.options import OUTPUT, PATH, force_option, guard, write
 from tcs.cli.terminal import say
 from tcs.desk.server import launcher
 from tcs.event import event_file

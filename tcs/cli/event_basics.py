@@ -6,17 +6,15 @@ from pathlib import Path
 import click
 
 from tcs.cli import UNUSABLE, terminal
-from tcs.cli.options import json_option, without_lock_files
-from tcs.cli.outputs import OUTPUT, PATH, force_option
+from tcs.cli.options import OUTPUT, PATH, force_option, json_option, without_lock_files
 from tcs.cli.print_commands import Command, stacked
 from tcs.cli.terminal import WAYS, paragraph, print_sections, say
-from tcs.event import event_file, event_folder, rounds
+from tcs.event import event_file, rounds
 from tcs.event.entries import registered
 from tcs.event.event_file import with_suffix
 from tcs.event.event_games import games_of
 from tcs.event.event_model import Event, minutes_of
-from tcs.event.event_reports import entrants_section, round_section, standings_section
-from tcs.event.next_step import next_steps
+from tcs.event.event_reports import entrants_section, next_steps, round_section, standings_section
 from tcs.event.settings import plan
 from tcs.event.standings import caveats, standings
 from tcs.fleet.verdict import JSON_FORMAT
@@ -44,7 +42,7 @@ def output_option(command: Command) -> Command:
 
 
 def folder_of(file: Path, output: Path | None) -> Path:
-    return output or event_folder.folder_of(file)
+    return output or event_file.folder_of(file)
 
 
 def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[Told]]:

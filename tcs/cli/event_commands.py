@@ -17,8 +17,7 @@ from tcs.cli.event_basics import (
     round_option,
     tell,
 )
-from tcs.cli.options import scenario_option
-from tcs.cli.outputs import PATH, guard, write_together
+from tcs.cli.options import PATH, guard, scenario_option, write_together
 from tcs.cli.print_commands import Command, counter_flags, make_all, print_all, stacked, templates_option
 from tcs.cli.terminal import print_sections
 from tcs.event import entries, event_file, exports, settings

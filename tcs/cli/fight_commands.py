@@ -13,8 +13,19 @@ import click
 
 from tcs.api import orders_choice
 from tcs.cli import terminal
-from tcs.cli.options import json_option, require_suffix, scenario_option, workbooks_in
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input, write, write_together
+from tcs.cli.options import (
+    OUTPUT,
+    PATH,
+    force_option,
+    guard,
+    json_option,
+    note_input,
+    require_suffix,
+    scenario_option,
+    workbooks_in,
+    write,
+    write_together,
+)
 from tcs.cli.print_commands import kit_options, not_collected, print_all
 from tcs.cli.workbook_commands import chosen_scenario, design_for_option
 from tcs.fleet import scenario_file

@@ -7,16 +7,15 @@ import click
 from tcs.api import orders_choice
 from tcs.cli import terminal
 from tcs.cli.event_basics import tell
-from tcs.cli.options import json_option, scenario_option
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write, write_together
+from tcs.cli.options import OUTPUT, PATH, force_option, guard, json_option, scenario_option, write, write_together
 from tcs.cli.print_commands import folder_option, kit_options, print_all
 from tcs.cli.terminal import paragraph, say
 from tcs.event.event_games import home_of
 from tcs.fleet.scenario import Scenario
 from tcs.game import game_file, game_post, game_reports, referee, verification
 from tcs.game.board import Board
+from tcs.game.deciders import ready_to_play
 from tcs.game.game_model import Game, Player
-from tcs.game.game_plans import ready_to_play
 from tcs.game.referee import play_to_the_end
 from tcs.paper.style import Style
 from tcs.support.figures import counted

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tcs.cli.options import scenario_option
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, is_forced, write
+from tcs.cli.options import OUTPUT, PATH, force_option, guard, is_forced, scenario_option, write
 from tcs.cli.terminal import paragraph, print_remarks, say, working
 from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.paper.style import PAPERS, Style, read_logo

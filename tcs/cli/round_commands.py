@@ -15,8 +15,7 @@ from tcs.cli.event_basics import (
     round_option,
     tell,
 )
-from tcs.cli.options import on_losses_option
-from tcs.cli.outputs import PATH
+from tcs.cli.options import PATH, on_losses_option
 from tcs.cli.print_commands import print_all, templates_option
 from tcs.cli.terminal import print_sections, working
 from tcs.event import event_file, event_games, filing, postal_round, results, rounds

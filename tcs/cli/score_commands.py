@@ -7,8 +7,17 @@ from click.core import ParameterSource
 
 from tcs.api import ending
 from tcs.cli import terminal
-from tcs.cli.options import json_option, on_losses_option, require_suffix, scenario_option
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, note_input
+from tcs.cli.options import (
+    OUTPUT,
+    PATH,
+    force_option,
+    guard,
+    json_option,
+    note_input,
+    on_losses_option,
+    require_suffix,
+    scenario_option,
+)
 from tcs.cli.print_commands import kit_options, print_all
 from tcs.damage.damage_reports import odds_sections, result_sections, status_sections
 from tcs.damage.fleet_status import Status

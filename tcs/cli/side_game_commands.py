@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from tcs.cli import terminal
-from tcs.cli.options import json_option
-from tcs.cli.outputs import OUTPUT, PATH, force_option
+from tcs.cli.options import OUTPUT, PATH, force_option, json_option
 from tcs.cli.print_commands import Command, backs_option, kit_options, offset_option, print_all, size_option, stacked
 from tcs.cli.terminal import print_sections
 from tcs.fleet.verdict import JSON_FORMAT

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import require_suffix, scenario_option
-from tcs.cli.outputs import OUTPUT, PATH, force_option, guard, write
+from tcs.cli.options import OUTPUT, PATH, force_option, guard, require_suffix, scenario_option, write
 from tcs.cli.terminal import paragraph, print_remarks, print_sections, say
 from tcs.fleet import scenario_file
 from tcs.fleet.fleet import Fleet

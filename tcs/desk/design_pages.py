@@ -1,6 +1,5 @@
 """The designer's pages."""
 
-import secrets
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -46,15 +45,9 @@ def _first_draft() -> Draft:
     return designer.from_entry(entry, desk().scenarios.choice_for(scenario))
 
 
-def opened(draft: Draft) -> Any:
-    """Keep a new draft, and go to its page."""
-    drafts.save(desk(), key := secrets.token_hex(8), draft)
-    return redirect(url_for("design.show", key=key), 303)
-
-
 @pages.post("/design")
 def start() -> Any:
-    return opened(_first_draft())
+    return redirect(url_for(".show", key=drafts.save_as_new(desk(), _first_draft())), 303)
 
 
 def _shown(draft: Draft) -> list[str]:

@@ -15,9 +15,9 @@ from tcs.desk.records import key_of
 from tcs.event import event_file
 from tcs.event.event_games import TableGame, games_of
 from tcs.game.board import Board
+from tcs.game.deciders import make_plans
 from tcs.game.game_file import SUFFIX, GameFile
 from tcs.game.game_model import Game
-from tcs.game.game_plans import make_plans
 from tcs.game.game_reports import state_in_words
 from tcs.game.order_advice import Advice, prospects
 from tcs.game.sight import Sight, places

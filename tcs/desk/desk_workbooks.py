@@ -22,6 +22,7 @@ from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.formats import open_book
 from tcs.workbook.labels import A_NOTE, as_note
 from tcs.workbook.own_headings import ARMOR, HEADINGS
+from tcs.workbook.stored_workbooks import stored_entry
 
 _ENTRIES_CACHED = 40
 
@@ -93,6 +94,7 @@ class Workbooks:
         self._cards, self._batches = Records(folder / "workbooks"), Records(folder / "batches")
         self._lock = threading.RLock()
         self.entry = lru_cache(maxsize=_ENTRIES_CACHED)(self._entry)
+        self.stored_entry = lru_cache(maxsize=_ENTRIES_CACHED)(self._stored_entry)
 
     def keep(self, upload: Upload, *, listed: bool = True, **known: Any) -> str:
         """Store a workbook, with what is known for its Card, and give its key. An unreadable one is not listed."""
@@ -124,14 +126,19 @@ class Workbooks:
     def upload(self, key: str) -> Upload:
         return Upload(self.card(key).file, read_bytes(self._cards.path(key, ".data")))
 
-    def _entry(self, key: str, *, was_accepted: bool = False) -> Entry:
+    def _entry(self, key: str) -> Entry:
         file, data = self.upload(key)
         try:
-            return entry_from_bytes(data, file, was_accepted=was_accepted)
+            return entry_from_bytes(data, file)
         except InputError as error:
             if not all(_was_called_a_note(problem, self.card(key)) for problem in error.problems):
                 raise
-        return entry_from_bytes(data, file, was_accepted=True)
+        return self.stored_entry(key)
+
+    def _stored_entry(self, key: str) -> Entry:
+        """The fleet in a workbook that a match or an event already holds."""
+        file, data = self.upload(key)
+        return stored_entry(data, file)
 
     def can_be_read(self, key: str) -> bool:
         try:

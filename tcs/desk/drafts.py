@@ -1,6 +1,7 @@
 """A fleet that is being designed: its cells as they were typed, and the steps that can be undone."""
 
 import re
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -162,3 +163,10 @@ def load(desk: Desk, key: str) -> Draft:
 
 def save(desk: Desk, key: str, draft: Draft) -> None:
     desk.drafts.write(key, vars(draft))
+
+
+def save_as_new(desk: Desk, draft: Draft) -> str:
+    """Keep a new draft, and give its key."""
+    key = secrets.token_hex(8)
+    save(desk, key, draft)
+    return key

@@ -7,7 +7,7 @@ from typing import Any
 from tcs.damage.ending import CONCESSION, FORFEIT
 from tcs.damage.match_result import Result
 from tcs.desk.desk_folder import Desk
-from tcs.desk.match import Match, MatchTable, load, new_match, save
+from tcs.desk.match import DamageGrid, Match, MatchTable, load, match_of, save
 from tcs.desk.records import key_of
 from tcs.event import event_file, filing, results
 from tcs.event.event_model import Event, Pairing, Round
@@ -81,7 +81,9 @@ def opened(desk: Desk, event_key: str, event: Event, round_: Round, game: Pairin
         keys.append(desk.workbooks.keep(upload, listed=False))
     rules = scenario_file.to_json(event.settings.scenario)
     key = known or _key(event_key, rules, event, round_, game)
-    match = new_match(desk, key, keys, event.settings.scenario, was_accepted=True)
+    scenario = event.settings.scenario
+    grids = [DamageGrid.of_workbook(each, desk.workbooks.stored_entry(each).under(scenario), scenario) for each in keys]
+    match = match_of(key, grids, scenario)
     occasion = f"{event.settings.name}, round {round_.number}, table {game.table}: {game.title}"
     match.table = MatchTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
     if old:

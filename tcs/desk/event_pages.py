@@ -17,8 +17,8 @@ from tcs.event.entries import registered
 from tcs.event.event_games import games_of
 from tcs.event.event_model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.event_papers import Papers, bound_together, page_count, standings_context
+from tcs.event.event_reports import next_steps
 from tcs.event.exports import exported_files
-from tcs.event.next_step import next_steps
 from tcs.event.settings import plan
 from tcs.event.standings import caveats
 from tcs.game.game_reports import state_in_words

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from tcs.desk import design_pages, designer, forms, order_forms
+from tcs.desk import designer, drafts, forms, order_forms
 from tcs.desk.earlier_pages import MOST_RECENT
 from tcs.desk.forms import chosen_scenario, chosen_workbooks, desk
 from tcs.fleet import scenario_file
@@ -128,7 +128,7 @@ def _own_orders(asked: "AskedFight", side: int) -> Orders:
 def _in_the_designer(asked: "AskedFight", side: int, given: Orders) -> Any:
     entry = asked.entries(desk())[side].under(asked.scenario)
     draft = designer.from_entry(entry, desk().scenarios.choice_for(asked.scenario), given)
-    return design_pages.opened(draft)
+    return redirect(url_for("design.show", key=drafts.save_as_new(desk(), draft)), 303)
 
 
 @pages.post("/fight/<key>/design")

@@ -15,8 +15,8 @@ from tcs.desk.game_pages import orders_page, side_of
 from tcs.desk.records import refuse_if_changed
 from tcs.game import corrections, game_file, game_post, referee
 from tcs.game.board import entry_of, labels_of
+from tcs.game.deciders import ready_to_play
 from tcs.game.game_model import CalledLine, Game, Player
-from tcs.game.game_plans import ready_to_play
 from tcs.game.referee import play_to_the_end
 from tcs.support.files import write_atomically
 from tcs.support.problems import InputError, refuse

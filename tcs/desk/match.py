@@ -269,22 +269,19 @@ class Match:
         }
 
 
-def _grid_of(desk: Desk, workbook: str, scenario: Scenario, *, was_accepted: bool = False) -> DamageGrid:
-    entry = desk.workbooks.entry(workbook, was_accepted=was_accepted).under(scenario)
-    grid = DamageGrid.of_workbook(workbook, entry, scenario)
-    if not was_accepted:
-        refuse_doubtful_sheets(grid.battle.side(grid.verdict))
+def _grid_of(desk: Desk, workbook: str, scenario: Scenario) -> DamageGrid:
+    grid = DamageGrid.of_workbook(workbook, desk.workbooks.entry(workbook).under(scenario), scenario)
+    refuse_doubtful_sheets(grid.battle.side(grid.verdict))
     return grid
 
 
-def new_match(
-    desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario, *, was_accepted: bool = False
-) -> Match:
-    """A match that holds whatever the workbooks say of the damage and the ending. It is not yet stored.
+def new_match(desk: Desk, key: str, workbooks: Sequence[str], scenario: Scenario) -> Match:
+    """A match between workbooks that were dropped on the desk. It is not yet stored."""
+    return match_of(key, gather(lambda each: _grid_of(desk, each, scenario), workbooks), scenario)
 
-    `was_accepted` is for workbooks that an event holds, which has its own say on any doubt about them.
-    """
-    grids = gather(lambda each: _grid_of(desk, each, scenario, was_accepted=was_accepted), workbooks)
+
+def match_of(key: str, grids: list[DamageGrid], scenario: Scenario) -> Match:
+    """A match that holds whatever the grids' workbooks say of the damage and the ending."""
     return Match(key, scenario, grids, admitted_ending([grid.battle.side(grid.verdict) for grid in grids]))
 
 
@@ -305,7 +302,7 @@ def load(desk: Desk, key: str) -> Match:
     grids = [
         DamageGrid(
             side["workbook"],
-            desk.workbooks.entry(side["workbook"], was_accepted=True).under(scenario),
+            desk.workbooks.stored_entry(side["workbook"]).under(scenario),
             scenario,
             side["name"],
             side["cells"],

@@ -22,6 +22,7 @@ from tcs.support.text import one_line
 from tcs.workbook.cell_numbers import BadValue, Context, Number
 from tcs.workbook.copies import with_fixed_figures
 from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.stored_workbooks import stored_entry
 
 LONGEST_REASON = 500
 
@@ -40,7 +41,7 @@ def as_entrant(entry: Entry, entrant: Entrant) -> Entry:
 
 
 def registered(event: Event, entrant: Entrant) -> Entry:
-    return as_entrant(entry_from_bytes(event.workbooks[entrant.workbook], entrant.file, was_accepted=True), entrant)
+    return as_entrant(stored_entry(event.workbooks[entrant.workbook], entrant.file), entrant)
 
 
 def _entry_if_readable(event: Event, entrant: Entrant) -> Entry | None:

@@ -14,8 +14,8 @@ from tcs.event.event_games import TableGame, games_of, open_table, put_back
 from tcs.event.event_model import Event, Pairing, Round
 from tcs.game import game_post, game_reports, referee
 from tcs.game.board import labels_of
+from tcs.game.deciders import ready_to_play
 from tcs.game.game_model import Game, OrderWords
-from tcs.game.game_plans import ready_to_play
 from tcs.game.game_post import Stamp
 from tcs.support.figures import counted, listed
 from tcs.support.files import Upload, safe_name

@@ -23,6 +23,7 @@ from tcs.support.text import alphabetical
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.fleet_fields import SHIPS
 from tcs.workbook.fought_fleet import read_side
+from tcs.workbook.stored_workbooks import stored_entry
 
 _MOST_DIFFERENCES = 10
 
@@ -268,7 +269,7 @@ def rescored(event: Event, game: Pairing) -> Result | None:
     if not (outcome and outcome.workbooks):
         return None
     sides = [
-        _side(event, entrant, entry_from_bytes(event.workbooks[key], entrant.file, was_accepted=True), penalty, waiver)
+        _side(event, entrant, stored_entry(event.workbooks[key], entrant.file), penalty, waiver)
         for entrant, key, penalty, waiver in zip(
             game.entrants, outcome.workbooks, outcome.penalties, outcome.waivers, strict=True
         )
@@ -331,7 +332,7 @@ def _names_player(event: Event, entrant: Entrant, entry: Entry) -> bool:
     player = entry.fleet.player
     if not player or _went_by(entrant, player):
         return bool(player)
-    entered = entry_from_bytes(event.workbooks[entrant.workbook], entrant.file, was_accepted=True)
+    entered = stored_entry(event.workbooks[entrant.workbook], entrant.file)
     return entered.fleet.player.casefold() == player.casefold()
 
 

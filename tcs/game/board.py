@@ -16,7 +16,8 @@ from tcs.damage.match_result import Result, told_apart
 from tcs.damage.positions import BATTLE_LINE, is_engaged
 from tcs.game import game_model
 from tcs.game.game_model import Game, Play, Player
-from tcs.workbook.entry import Entry, entry_from_bytes
+from tcs.workbook.entry import Entry
+from tcs.workbook.stored_workbooks import stored_entry
 
 # How much the enemy has seen of a hull.
 CONTACT, OUTLINE, IN_FULL = range(3)
@@ -27,7 +28,7 @@ _IN_SIGHT = ("position", "is_present", "is_close", "is_neighbour", "left", "righ
 
 @lru_cache(maxsize=16)
 def entry_of(player: Player) -> Entry:
-    return entry_from_bytes(player.workbook, player.file, was_accepted=True)
+    return stored_entry(player.workbook, player.file)
 
 
 def labels_of(game: Game) -> list[str]:
@@ -42,7 +43,7 @@ def _contenders(game: Game) -> list[Contender]:
     if game.table:
         found = [Contender(entry.verdict(game.scenario)) for entry in entries]
     else:
-        found = pairs_of(entries[0], entries[1:], game.scenario, ("auto", "auto"), was_accepted=True)[0]
+        found = pairs_of(entries[0], entries[1:], game.scenario, ("auto", "auto"), despite_sheets=True)[0]
     if terms := game.terms:
         sides = zip(found, terms.names, terms.penalties, terms.waivers, strict=True)
         return [replace(each, label=name, penalty=penalty, waiver=waiver) for each, name, penalty, waiver in sides]

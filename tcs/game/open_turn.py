@@ -1,55 +1,40 @@
-"""Playing one turn of a game on its board: who decides, and the results that players throw and call themselves."""
+"""Playing one turn of a game on its board, with any results that players throw and call themselves."""
 
 import random
 import re
-from copy import copy, deepcopy
-from dataclasses import astuple, fields, replace
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tcs.battle import engine_formation, engine_record, engine_turn
-from tcs.battle.captain import decide
-from tcs.battle.captain_brief import brief_of
-from tcs.battle.captain_memory import captain_of, in_python, views_of
-from tcs.battle.captain_weights import Weights
+from tcs.battle import engine_record, engine_turn
 from tcs.battle.engine_record import Incident, Recorder, TurnRecord
 from tcs.battle.engine_state import (
     BREAKTHROUGH,
     DECLARATIONS,
     FIRE,
-    FORMATION,
     NEW_TURN,
     RANGE,
     TYPED_RESULTS,
-    Aim,
-    Decisions,
     Hull,
-    HullDecision,
-    IllegalDecision,
 )
 from tcs.battle.story import INCIDENTS
 from tcs.damage import calls, combat_tables, harm, slots
 from tcs.damage.calls import Call, Deed
 from tcs.damage.combat_tables import CRITICAL_NAMES, LONG, Harm, TableResult
-from tcs.damage.fates import NOBODY
 from tcs.damage.hit_log import members, slot_named
 from tcs.damage.slots import NO_SLOT
 from tcs.game import game_model
-from tcs.game.board import Board, SeenFleet
-from tcs.game.game_model import ENGINE, CalledLine, Moves, OrderWords, Play, TurnOrders
-from tcs.game.game_plans import plan_of
+from tcs.game.board import Board
+from tcs.game.deciders import Captains, FromTheFile, FromTheRecord, KeptMoves, aims_in, as_stored, moves_in
+from tcs.game.game_model import ENGINE, CalledLine, Moves, Play, TurnOrders
 from tcs.game.sight import Sight
 from tcs.support.figures import clipped, listed
 from tcs.support.problems import InputError, refuse
 from tcs.workbook.cell_numbers import BadValue, Context
 from tcs.workbook.hits_sheet import CRITICAL_CURE, HITS
-from tcs.workbook.orders_sheet import orders_from_words
 
 MOST_RESULTS_IN_A_LINE, LONGEST_LINE = 2_000, 300
 _EXAMPLE = 'Type a hull and its results, as in "Menhir 3, Weapon-1 x2, Fuel-1".'
-
-Both = tuple[Decisions, Decisions]
-_FIELDS = [each.name for each in fields(HullDecision)]
-_OF_THE_FORMATION = _FIELDS.index("dodges")  # how many come before the declarations
 
 
 class Result(NamedTuple):
@@ -189,97 +174,6 @@ class Caller:
         return allowed[0] if named == NO_SLOT else named
 
 
-class Captains:
-    """Captains for one turn. They carry nothing over from the last, so a game's file need hold none of their memory."""
-
-    def __init__(self, board: Board, orders: dict[int, OrderWords]) -> None:
-        """`orders` are by side, and there is a captain only for those sides."""
-        self._battle, self._seen, self._captains = board.muster.battle, list[SeenFleet](), {}
-        combatants, forces = board.muster.combatants, board.muster.forces
-        shared = views_of(forces, in_python)
-        for side, words in orders.items():
-            own, enemy = combatants[side], combatants[1 - side]
-            typed = replace(orders_from_words(words, own.fleet, ""), plan=plan_of(board, side, words))
-            aimed, head_start = Sight(board, side).aimed(typed)[0], float(enemy.penalty - own.penalty)
-            brief = brief_of(aimed, own.fleet, enemy.fleet, board.game.scenario, Weights(), head_start)
-            views = shared[side], shared[1 - side]
-            if board.game.hides:
-                self._seen.append(seen := SeenFleet(board, side))
-                views = views_of((forces[side], seen.force), in_python)
-            self._captains[side] = captain_of(brief, *views, in_python)
-
-    def decide(self, decided: Both) -> None:
-        for seen in self._seen:
-            seen.look()
-        for side, captain in self._captains.items():
-            decide(self._battle, captain, decided[side])
-
-
-def aims_in(decided: Decisions) -> list[tuple[Any, ...]]:
-    return [(a.firer, a.group, a.target, a.batteries, a.is_nuclear) for a in decided.aims[: decided.fleet[0].aims]]
-
-
-def moves_in(decided: Both, *, has_declared: bool = True) -> Moves:
-    settled = len(_FIELDS) if has_declared else _OF_THE_FORMATION
-    return [[list(astuple(hull)[:settled]) for hull in side.hulls] for side in decided]
-
-
-def as_stored(decided: Both, range_: int, steps_of_fire: list[Any]) -> dict[str, Any]:
-    """A whole turn's decisions. Each of `steps_of_fire` has both sides' `aims_in`."""
-    return {"hulls": moves_in(decided), "range": range_, "fire": steps_of_fire}
-
-
-class FromTheFile:
-    """The decisions that were stored with a turn."""
-
-    def __init__(self, board: Board, stored: dict[str, Any]) -> None:
-        self._battle, self._stored = board.muster.battle, stored
-
-    def decide(self, decided: Both) -> None:
-        for side, its in enumerate(decided):
-            its.hulls[:] = (HullDecision(*each) for each in self._stored["hulls"][side])
-            its.fleet[0].range = self._stored["range"]
-            if self._battle.phase in (FIRE, BREAKTHROUGH):
-                if (step := int(self._battle.phase == BREAKTHROUGH)) >= len(self._stored["fire"]):
-                    raise IllegalDecision("There is a breakthrough, and no fire was decided for it.")
-                its.aims[:] = (Aim(*each) for each in self._stored["fire"][step][side])
-                its.fleet[0].aims = len(its.aims)
-
-
-class KeptMoves:
-    """The moves that the hulls have already made. The captains decide only what those leave open, or cannot be."""
-
-    def __init__(self, board: Board, captains: Captains, moves: Moves) -> None:
-        self._muster, self._captains = board.muster, captains
-        self._kept = [[dict(zip(_FIELDS, each, strict=False)) for each in side] for side in moves]
-
-    def decide(self, decided: Both) -> None:
-        self._captains.decide(decided)
-        if self._muster.battle.phase in (FORMATION, DECLARATIONS):
-            for side, kept in enumerate(self._kept):
-                for index, settled in enumerate(kept):
-                    decision = replace(decided[side].hulls[index], **settled)
-                    if self._is_legal(side, index, decision):
-                        decided[side].hulls[index] = decision
-                    else:
-                        settled.clear()
-
-    def _is_legal(self, side: int, index: int, decision: HullDecision) -> bool:
-        """The rules are tried on a copy of the hull."""
-        battle, own, enemy = self._muster.battle, self._muster.forces[side], self._muster.forces[1 - side]
-        hull = own.hulls[index]
-        trial = replace(hull, state=copy(hull.state), ready=copy(hull.ready))
-        try:
-            if battle.phase == FORMATION:
-                engine_formation.move(battle, side, [trial], [decision], enemy.flag[0].agility, None)
-            elif decision.left != NOBODY:
-                closing_in = HullDecision(left=decision.left, right=decision.right)
-                engine_formation.declare(battle, own.kinds, [trial], [closing_in], list(map(copy, enemy.hulls)))
-        except IllegalDecision:
-            return False
-        return True
-
-
 def dice_of(board: Board, given: TurnOrders, seed: int) -> random.Random:
     """The coming turn's dice, which depend on both sides' orders. `seed` says which of the game's seeds to use."""
     return random.Random(int.from_bytes(board.game.digest("dice", board.turn + 1, given.orders, seed=seed)))
@@ -287,7 +181,9 @@ def dice_of(board: Board, given: TurnOrders, seed: int) -> random.Random:
 
 def _decider(
     board: Board, given: TurnOrders, again: Play | None, moves: Moves | None
-) -> Captains | FromTheFile | KeptMoves:
+) -> Captains | FromTheFile | FromTheRecord | KeptMoves:
+    if again and again.engine == 1:
+        return FromTheRecord(board, again)
     if again:
         return FromTheFile(board, game_model.unpacked(again.decided))
     captains = Captains(board, dict(enumerate(given.orders)))
@@ -308,7 +204,7 @@ class OpenTurn:
         """`again` is a stored turn, whose decisions all stand. Or else any `moves` do, as far as they are legal."""
         self.board, self.decisions, muster = board, given, board.muster
         self._seed = again.seed if again else board.game.seed_for(given) if seed is None else seed
-        self._log, self._dice = Recorder(muster.battle.rules), dice_of(board, given, self._seed)
+        self._log, self.dice = Recorder(muster.battle.rules), dice_of(board, given, self._seed)
         self._decided, self._steps_of_fire = (muster.blank_decisions(0), muster.blank_decisions(1)), list[Any]()
         self._decider = _decider(board, given, again, moves)
         muster.battle.has_own_dice = given.calls is not None
@@ -346,7 +242,7 @@ class OpenTurn:
                 self._decided[battle.acting].fleet[0].range = given.range or LONG
             if battle.phase in (FIRE, BREAKTHROUGH):
                 self._steps_of_fire.append(list(map(aims_in, self._decided)))
-            engine_turn.resolve(battle, self.board.muster.forces, self._decided, self._dice, self._log)
+            engine_turn.resolve(battle, self.board.muster.forces, self._decided, self.dice, self._log)
             if battle.phase in (RANGE, BREAKTHROUGH) or (battle.phase == NEW_TURN and not battle.has_own_dice):
                 self.board.disclose(self.record, has_volleys=not battle.has_own_dice)
             if battle.phase == phase:

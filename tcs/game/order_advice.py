@@ -14,8 +14,8 @@ from tcs.damage.odds import Exchange, Situation
 from tcs.damage.positions import BATTLE_LINE, ENEMY_REAR, RESERVE, SAFE_AREA, is_engaged
 from tcs.damage.shot import Gun
 from tcs.game.board import IN_FULL, Board
+from tcs.game.deciders import Captains, aims_in
 from tcs.game.game_model import Game, OrderWords
-from tcs.game.open_turn import Captains, aims_in
 from tcs.game.sight import Sight
 from tcs.support.figures import counted, fixed, listed, number_ranges, sentence
 from tcs.workbook.orders import POSITION, RANGE, TARGET, WHICH_SHIPS, NamedHulls, ships_in_words

@@ -11,9 +11,9 @@ from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import Scenario
 from tcs.game import game_model
 from tcs.game.board import Board, entry_of, labels_of
+from tcs.game.deciders import ready_to_play
 from tcs.game.game_file import Home
 from tcs.game.game_model import CHOSEN_BY, CalledLine, EventTable, Game, OrderWords, Player, TurnOrders, now
-from tcs.game.game_plans import ready_to_play
 from tcs.game.open_turn import Caller, Choice, ImpossibleLine, OpenTurn, Result
 from tcs.game.sight import Sight
 from tcs.support.database import NOTHING_CHANGED

@@ -3,18 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tcs.battle import engine_turn
 from tcs.battle.engine_fire import Dice, two_dice
-from tcs.battle.engine_record import ABANDONED, Recorder, TurnRecord
-from tcs.battle.engine_state import DECLARATIONS, TYPED_RESULTS, Force, Hull, IllegalDecision
-from tcs.battle.story import call_of
-from tcs.damage import calls
-from tcs.damage.positions import BATTLE_LINE, ENEMY_REAR, RESERVE, SAFE_AREA, may_strafe
-from tcs.fleet.scenario import CombatRules
+from tcs.battle.engine_record import TurnRecord
+from tcs.battle.engine_state import IllegalDecision
 from tcs.game import game_file, game_model, game_reports
 from tcs.game.board import Board, entry_of
-from tcs.game.game_model import ENGINE, Game, Play, commitment_to
-from tcs.game.open_turn import OpenTurn, dice_of
+from tcs.game.game_model import ENGINE, Game, Play, commitment_to, unpacked
+from tcs.game.open_turn import OpenTurn
 from tcs.support.database import SPOILT
 from tcs.support.problems import InputError, refuse
 
@@ -25,16 +20,6 @@ CHECKED = (
 )
 
 
-def _goal(before: Hull, after: Hull, enemy: Force, rules: CombatRules) -> int:
-    """A goal that would have taken a hull from one position to the other."""
-    if after.position > BATTLE_LINE:
-        is_going_on = after.position == ENEMY_REAR or not after.is_returning
-        return ENEMY_REAR if is_going_on and may_strafe(before.ready.agility, enemy.flag[0].agility, rules) else RESERVE
-    if after.position < RESERVE:
-        return SAFE_AREA if after.position <= before.position else BATTLE_LINE
-    return after.position
-
-
 def _has_these_dice(stored: TurnRecord, dice: Dice) -> bool:
     """Whether the dice that come next are those of the record, in some order. A critical may throw one die more."""
     rolls = [*(roll for volley in stored.volleys for roll in volley.throws), *(each[-1] for each in stored.repairs)]
@@ -42,46 +27,29 @@ def _has_these_dice(stored: TurnRecord, dice: Dice) -> bool:
     return totals <= Counter(two_dice(dice, None) for roll in rolls for _ in roll.dice)
 
 
-def agrees(board: Board, play: Play) -> bool:
-    """Whether a turn leads from this board to the state that was stored with it."""
-    muster, after, stored = board.muster, Board(board.game, play).muster, play.whole()
-    battle, log, dice = muster.battle, Recorder(muster.battle.rules), dice_of(board, play.decisions, play.seed)
-    decided = muster.blank_decisions(0), muster.blank_decisions(1)
-    for side, force in enumerate(muster.forces):
-        decided[side].fleet[0].range = stored.range
-        for index, (was, now) in enumerate(zip(force.hulls, after.forces[side].hulls, strict=True)):
-            decision = decided[side].hulls[index]
-            decision.goal = _goal(was, now, muster.forces[1 - side], battle.rules)
-            decision.abandons = was.is_present and stored.positions[side][index] < 0
-    battle.has_own_dice = play.decisions.calls is not None
-    while battle.phase != TYPED_RESULTS:
-        battle.has_own_dice |= battle.phase == DECLARATIONS  # from here on, the results are taken from the record
-        engine_turn.resolve(battle, muster.forces, decided, dice, log)
-    for incident in stored.entries:
-        hull, call = muster.forces[incident.side].hulls[incident.hull], call_of(incident)._replace(table=incident.table)
-        calls.carry_out(muster.model(incident.side, incident.hull).build, hull.state, call, incident.slot, battle.rules)
-        hull.is_stale, hull.is_hit = True, hull.is_hit or incident.what > ABANDONED
-    engine_turn.resolve(battle, muster.forces, decided, dice, log)
-    alike = ("positions", "initiative", "initiative_dice", "range", "lost", "armed", "written_off")
-    return (
-        all(getattr(log.turn, name) == getattr(stored, name) for name in alike)
-        and (battle.turn, battle.is_over) == (play.turn, play.ends_the_game)
-        and game_model.stored_state(muster, []) == game_model.stored_state(after, [])
-        and _has_these_dice(stored, dice)
-    )
-
-
 def _replays_alike(game: Game, before: Play | None, play: Play) -> bool:
     try:
+        turn = OpenTurn(Board(game, before), play.decisions, play)
+        again = turn.finish()
+        if (again.turn, again.ends_the_game) != (play.turn, play.ends_the_game):
+            return False
         if play.engine == 1:
-            return agrees(Board(game, before), play)
-        again = OpenTurn(Board(game, before), play.decisions, play).finish()
-        return (again.turn, again.record, again.ends_the_game) == (play.turn, play.record, play.ends_the_game) and all(
-            game_model.unpacked(getattr(again, part)) == game_model.unpacked(getattr(play, part))
-            for part in ("volleys", "state")
-        )
+            return _has_the_same_outcome(turn, play)
+        parts = ((again.volleys, play.volleys), (again.state, play.state))
+        return again.record == play.record and all(unpacked(new) == unpacked(old) for new, old in parts)
     except (InputError, IllegalDecision, *SPOILT):
         return False
+
+
+def _has_the_same_outcome(turn: OpenTurn, play: Play) -> bool:
+    """Whether all that can be compared agrees, for a turn whose order of fire was not stored."""
+    stored, stored_muster = play.whole(), Board(turn.board.game, play).muster
+    alike = ("positions", "initiative", "initiative_dice", "range", "lost", "armed", "written_off")
+    return (
+        all(getattr(turn.record, name) == getattr(stored, name) for name in alike)
+        and game_model.stored_state(turn.board.muster, []) == game_model.stored_state(stored_muster, [])
+        and _has_these_dice(stored, turn.dice)
+    )
 
 
 def first_disagreement(game: Game) -> str | None:

@@ -12,12 +12,12 @@ from tcs.damage.hull_damage import UNDAMAGED, FleetDamage
 from tcs.damage.match_result import READINGS, Result, percents_in_words
 from tcs.damage.odds import Odds
 from tcs.damage.volleys import MOST_FROM_A_STRIP
-from tcs.fleet.class_sums import facts, part_rows, total_rows
 from tcs.fleet.fleet import Livery, initials
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import Ship
 from tcs.fleet.usp import usp_block
 from tcs.fleet.verdict import Verdict
+from tcs.fleet.verdict_report import facts, part_rows, total_rows
 from tcs.paper import booklet, counter_sheets, damage_tracks, referee_card
 from tcs.paper.booklet import booklet_context
 from tcs.paper.counter_faces import LEGEND, Paint, Piece, pieces, title_fits

@@ -16,8 +16,8 @@ from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint, blueprint_of, fleet_in_brief
 from tcs.search.builder import built
 from tcs.search.changes import Change, every_change
-from tcs.search.found_fleets import for_any_enemy, workbook_of
 from tcs.search.search_loop import GENERATION, Allowance, Search, short_game, workers
+from tcs.search.search_report import for_any_enemy, workbook_of
 from tcs.workbook.entry import Entry
 from tcs.workbook.orders import Orders, plan_in_force
 

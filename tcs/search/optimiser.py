@@ -16,11 +16,11 @@ from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint, blueprint_of, fleet_in_brief, imitation
 from tcs.search.builder import FOUND, built, sized_members
 from tcs.search.changes import EMITTERS, INVENTOR
-from tcs.search.found_fleets import for_any_enemy, workbook_of
 from tcs.search.gains import Gains, gains_of, single_changes
 from tcs.search.inventions import adapted
 from tcs.search.league import League
 from tcs.search.search_loop import Allowance, Search, workers
+from tcs.search.search_report import for_any_enemy, workbook_of
 from tcs.search.sparring import Sparring
 from tcs.support.figures import counted, listed
 from tcs.support.problems import InputError, did_you_mean, gather, refuse

@@ -17,10 +17,10 @@ from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DRAFT_RULES, SETTINGS, Scenario
 from tcs.search.archive import FEATURES, Candidate, niche_of
 from tcs.search.builder import FOUND
-from tcs.search.found_fleets import for_any_enemy, workbook_of
 from tcs.search.league import BATTLES, AllAgainstAll, League, against_a_mix, all_against_all
 from tcs.search.optimiser import check_the_allowance, no_legal_fleet, start_like
 from tcs.search.search_loop import Allowance, Search, workers
+from tcs.search.search_report import for_any_enemy, workbook_of
 from tcs.search.sparring import Sparring
 from tcs.support.figures import clipped, listed
 from tcs.support.files import safe_name

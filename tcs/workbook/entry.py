@@ -174,12 +174,9 @@ def read_entry(path: Path, *, allow_no_hulls: bool = False) -> Entry:
     return entry_from_bytes(read_bytes(path), str(path), path, allow_no_hulls=allow_no_hulls)
 
 
-def entry_from_bytes(
-    data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False, was_accepted: bool = False
-) -> Entry:
-    """The fleet in a file. `was_accepted` is for one that an event, a game or a match already holds."""
+def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_no_hulls: bool = False) -> Entry:
     try:
-        return entry_from_book(open_book(data, was_accepted=was_accepted), file, path, allow_no_hulls=allow_no_hulls)
+        return entry_from_book(open_book(data), file, path, allow_no_hulls=allow_no_hulls)
     except InputError as error:
         raise (why_not_a_workbook(file, data) or error).in_file(file) from None
 

@@ -5,8 +5,6 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from importlib.util import find_spec
 from itertools import islice
 
 from tcs.support.files import MEGABYTE, check_size
@@ -24,26 +22,19 @@ def password_protected() -> InputError:
     return refuse("The file is protected by a password.", "Open it, and save a copy without the password.")
 
 
-def open_book(data: bytes, text_is: str = "Ships", *, was_accepted: bool = False) -> Book:
-    """The file's sheets. A text file has one, which takes the name `text_is`.
-
-    `was_accepted` is for a file that is already stored, which must be read as the release that stored it did.
-    """
-    return replace(_open(data, text_is, was_accepted), was_accepted=was_accepted)
-
-
-def _open(data: bytes, text_is: str, was_accepted: bool) -> Book:
+def open_book(data: bytes, text_is: str = "Ships") -> Book:
+    """The file's sheets. A text file has one, which takes the name `text_is`."""
     check_size(data, None)
     if not data.strip(b"\x00\t\n\r \xef\xbb\xbf\xfe\xff"):
         raise refuse("The file is empty.", "Save or copy it again, or start a new one.", remedy=Remedy.START_A_FLEET)
     if data.startswith(b"PK\x03\x04"):
-        return _opened(_open_zip, data, was_accepted)
+        return _opened(_open_zip, data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise password_protected()
         from tcs.workbook import xls
 
-        return _opened(xls.open_book, data, was_accepted)
+        return _opened(xls.open_book, data)
 
     return _open_text(data, text_is)
 
@@ -74,17 +65,13 @@ def _open_zip(data: bytes) -> Book:
     return xlsx.open_book(archive)
 
 
-def _opened(opener: Callable[[bytes], Book], data: bytes, was_accepted: bool) -> Book:
+def _opened(opener: Callable[[bytes], Book], data: bytes) -> Book:
     try:
         return opener(data)
     except InputError:
         raise
     except Exception:  # each parser fails on a file that it does not know in ways of its own
-        if not (was_accepted and find_spec("python_calamine")):
-            raise damaged_file() from None
-        from tcs.workbook import xlsb
-
-        return xlsb.open_book(data)
+        raise damaged_file() from None
 
 
 def _open_text(data: bytes, sheet_name: str) -> Book:

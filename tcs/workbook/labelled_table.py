@@ -1,6 +1,6 @@
 """Finding a table of labelled records on a sheet, wherever it is and whichever way it runs.
 
-Each is either passed over, because it cannot hold an entry, or becomes a problem. None is dropped on a guess.
+A filled row or column with no known label is passed over only if it cannot hold an entry. Any other is a problem.
 """
 
 from bisect import bisect_right
@@ -60,11 +60,11 @@ def _is_laid_out_by_tcs(table: "Table", lines: Lines) -> bool:
     return has_help or computed >= _LEAST_COMPUTED_LINES
 
 
-def _is_passed_over(table: "Table", line: int, other: OtherLine) -> bool:
+def _is_passed_over(table: "Table", line: int, other: OtherLine, *, is_settled: bool) -> bool:
     """Whether a filled line that is no field's is a note, a sum, a title or a numbering, and cannot be an entry."""
     fields, is_before_the_table = table.fields, line < min(table.layout.lines.values())
     is_marked = is_note(other.label) or fields.is_own_sum(other.label)
-    if says_note(other.label) or (table.was_accepted and (is_marked or is_before_the_table)):
+    if says_note(other.label) or (is_settled and (is_marked or is_before_the_table)):
         return True
     is_before_the_names = line < table.layout.lines[fields.key]
     if is_before_the_names and folded(other.words).rstrip(".:") in _NUMBERING_LABELS and _runs_from_1(other.cells):
@@ -95,7 +95,7 @@ def _unknown_line(table: "Table", line: int, other: OtherLine, first_place: int)
     )
 
 
-def account_for_other_lines(table: "Table", lines: Lines, repeats: Mapping[int, str]) -> None:
+def account_for_other_lines(table: "Table", lines: Lines, repeats: Mapping[int, str], *, is_settled: bool) -> None:
     layout, ignored = table.layout, []
     used, places = set(layout.lines.values()), {record.origin.place for record in table.records}
     is_laid_out_by_tcs = _is_laid_out_by_tcs(table, lines)
@@ -110,7 +110,7 @@ def account_for_other_lines(table: "Table", lines: Lines, repeats: Mapping[int, 
             message = f"{repeats[line]} is here and in {table.line_name(layout.lines[repeats[line]])}."
             fix = f'Keep one {layout.line_word} for it, or begin this label with "Note".'
             table.problems.append(Problem(message, fix, layout.cell(line, layout.label_place)))
-        elif filled and not _is_passed_over(table, line, other):
+        elif filled and not _is_passed_over(table, line, other, is_settled=is_settled):
             table.problems.append(_unknown_line(table, line, other, filled[0]))
         elif label != BUILT and (filled or not label.startswith("#")):
             ignored.append(f"{table.line_name(line)} ({quoted(label or next(iter(cells.values())))})")
@@ -212,7 +212,6 @@ class Table:
     fields: Fields
     layout: Layout
     context: Context
-    was_accepted: bool = False  # see Book
     records: list[Record] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -283,7 +282,7 @@ def read_table(
                 places.setdefault(place, {})[label] = value
     figures = (v for cells in places.values() for label, v in cells.items() if not fields[label].free_text)
     context = Context(decimal_marks(figures), book.separator == ";", book.blind)
-    table = Table(sheet, fields, layout, context, book.was_accepted)
+    table = Table(sheet, fields, layout, context)
     # What stands left of the labels is mostly headings or row numbers, so it comes last and must be complete.
     required = [known.label for known in fields if known.required]
     for place in sorted(places, key=lambda place: (place < label_run.label_place, place)):
@@ -293,9 +292,9 @@ def read_table(
             table.records.append(record)
     table.records.sort(key=lambda record: record.origin.place)
 
-    account_for_other_lines(table, lines, repeats)
+    account_for_other_lines(table, lines, repeats, is_settled=book.is_settled)
     _account_for_other_places(table, lines, places)
-    if not table.was_accepted:
+    if not book.is_settled:
         refuse_other_units(table, lines)
     _share_merged_cells(table)
     table.remark("ignored what lies under a merged cell at", (cell_and_value(sheet, at) for at in sorted(buried)))

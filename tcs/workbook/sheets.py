@@ -164,7 +164,7 @@ class Book:
     separator: str = ""  # of a text file
     blind: bool = False  # read without its number formats, error cells and formulas
     notes: tuple[str, ...] = ()  # about the file as a whole
-    was_accepted: bool = False  # an event, a game or a match holds it, so nothing more is asked about it
+    is_settled: bool = False  # an event, a game or a match holds it, so nothing more is asked about its headings
 
     def named(self, name: str) -> Sheet | None:
         return next((sheet for sheet in self.sheets if tidy(sheet.name).casefold() == name.casefold()), None)

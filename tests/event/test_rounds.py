@@ -9,7 +9,7 @@ import pytest
 from tcs import InputError
 from tcs.event import entries, event_file, event_papers, results, rounds
 from tcs.event.event_model import ELIMINATION, ROUND_ROBIN, SWISS
-from tcs.event.next_step import next_steps
+from tcs.event.event_reports import next_steps
 from tcs.event.settings import plan
 from tcs.event.standings import standings
 from tests.event.support import event_of, join, ranking, report, seat

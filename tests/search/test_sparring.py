@@ -8,9 +8,9 @@ import pytest
 from tcs.battle.plan_options import cells_to_plan, picks_of, plan_from
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.archive import BattleTotals, Candidate
-from tcs.search.found_fleets import for_any_enemy
 from tcs.search.optimiser import start_like
 from tcs.search.search_loop import Allowance, Search
+from tcs.search.search_report import for_any_enemy
 from tcs.search.sparring import Sparring
 from tcs.workbook import samples
 from tcs.workbook.orders import STOCK
