@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo page test floors platforms lint benchmarks docs samples
+.PHONY: demo page test test-all floors platforms lint benchmarks docs samples
 
 demo: $(VENV)/.installed
 	$(BIN)/tcs demo
@@ -11,6 +11,9 @@ page: $(VENV)/.installed
 	$(BIN)/python -m tcs.page output/tcs.html
 
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
+test-all: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -n auto
 
 floors: $(VENV)/.installed-dev

@@ -47,6 +47,7 @@ STUDIES = {
     study.__name__: study
     for study in (
         captain.captain,
+        captain.rows,
         tuning.tuning,
         claims.claims,
         platforms.platforms,

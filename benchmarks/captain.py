@@ -9,6 +9,7 @@ import numpy as np
 
 from tcs.battle.arena import Arena, threads
 from tcs.battle.captain import Contender
+from tcs.battle.fights import fight
 from tcs.battle.plans import planned
 from tcs.battle.trial_battles import margins
 from tcs.fleet.scenario import DEFAULT, PRESETS
@@ -27,6 +28,7 @@ from tcs.workbook.orders import (
     illegal_orders,
     rows_in_words,
 )
+from tcs.workbook.orders_sheet import orders_from_words
 
 PAIRS = (
     ("granite", "volley"),
@@ -35,6 +37,16 @@ PAIRS = (
     ("bastion", "hornet"),
     ("rapier", "prism"),
     ("lancer", "bastion"),
+)
+PLAIN: dict[str, str] = {}
+STRONG_ROWS = (
+    ("volley", {"Position": "line", "Range": "long"}),
+    ("volley", PLAIN),
+    ("hornet", {"Fire": "spread"}),
+    ("hornet", PLAIN),
+    ("scree", {"Position": "line", "Withdraw": "when half fuelled"}),
+    ("rapier", {"Withdraw": "never", "Emergency agility": "no"}),
+    ("granite", {"Position": "strafe"}),
 )
 MOST_IN_A_MIRROR, MOST_MOVED = 0.6, 0.1
 # Each step fights every change so many battles, and then the best few again, and again.
@@ -107,3 +119,14 @@ def captain(
                 is_met = after - before <= MOST_MOVED if len(fleets) > 1 else after <= MOST_IN_A_MIRROR
                 figures = f"{before:.0%} | {after:.0%}{'' if is_met else ' MISSED'}"
                 yield f"| {two[side].capitalize()} | {two[1 - side].capitalize()} | {figures} | {orders} |"
+
+
+def rows() -> Iterator[str]:
+    """How often each of the single rows that are known to be strong beats `auto`, in a fleet's mirror."""
+    yield "| Fleet | Orders | Win |\n|---|---|--:|"
+    for name, cells in STRONG_ROWS:
+        own = Contender(samples.read(name).verdict(DEFAULT))
+        orders = STOCK["plain"] if cells is PLAIN else orders_from_words([{"Ships": "Fleet", **cells}], own.fleet, "")
+        share = fight([replace(own, orders=orders), own], DEFAULT, 1, _FRESH_BATTLES).wins[0] / _FRESH_BATTLES
+        words = ", ".join(f"{label} {cell}" for label, cell in cells.items()) or "plain"
+        yield f"| {name.capitalize()} | {words} | {share:.0%}{'' if share <= MOST_IN_A_MIRROR else ' MISSED'} |"

@@ -1,4 +1,4 @@
-"""Release 1.0's source and samples, from git, to measure against."""
+"""Release 1.0's samples, from git, which hold the retired stock threats."""
 
 import io
 import subprocess

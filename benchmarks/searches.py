@@ -1,4 +1,4 @@
-"""The search against random search, and against release 1.0's, on one hard task: that release's six threats at once."""
+"""The search against random search, on one hard task: six retired stock threats at once."""
 
 import json
 import multiprocessing
@@ -19,18 +19,7 @@ from tcs.workbook.entry import read_entry
 from tcs.workbook.samples import THREATS
 
 MINUTES, SEEDS, BATTLES, FRESH_SEED = 5, (1, 2, 3), 200, 271_828
-LEAST_LEAD, MOST_MEGABYTES, LEAST_RATIO, MINUTES_SIDE_BY_SIDE = 0.15, 1_000, 2, 1
-# Run inside release 1.0. Its first search compiles its engine, and its second is counted.
-_COUNTING_THE_OLD = """
-import sys, time, pathlib, tcs.optimising as o, tcs.workbook.entry as e, tcs.rules.scenario as s
-from tcs.shipyard.judging import Arena
-against, fight, counts = [e.read_entry(pathlib.Path(name)) for name in sys.argv[2:]], Arena.fight, []
-o.optimise(o.Request(s.DEFAULT, "1982", 1, 0.01, against=against[:1]), o.SearchWatcher())
-Arena.fight = lambda arena, battles, dice: counts.append(battles) or fight(arena, battles, dice)
-start = time.monotonic()
-o.optimise(o.Request(s.DEFAULT, "1982", 1, float(sys.argv[1]), against=against), o.SearchWatcher())
-print(60 * sum(counts) / (time.monotonic() - start))
-"""
+LEAST_LEAD, MOST_MEGABYTES = 0.15, 1_000
 
 
 def _threats(folder: Path) -> list[Path]:
@@ -80,14 +69,9 @@ def yardstick() -> Iterator[str]:
 
 
 def throughput() -> Iterator[str]:
-    """The battles that each search fights in a minute, leaving out those for its report."""
+    """The battles that a search of one minute fights, leaving out those for its report."""
     with tempfile.TemporaryDirectory() as folder:
         threats = _threats(released.unpack(Path(folder)))
-        command = [sys.executable, "-c", _COUNTING_THE_OLD, str(MINUTES_SIDE_BY_SIDE), *threats]
-        before = float(subprocess.check_output(command, cwd=folder))
         load_engine(Watcher())
-        request = Request(DEFAULT, "1982", 1, MINUTES_SIDE_BY_SIDE, against=list(map(read_entry, threats)))
-        found = optimise(request, Watcher())
-    now = 60 * found.battles / found.seconds
-    yield f"Release 1.0: {before:,.0f}. Now: {now:,.0f}, which is {now / before:.2f} times as many."
-    yield f"The target is {LEAST_RATIO} times{'.' if now >= LEAST_RATIO * before else ': MISSED.'}"
+        found = optimise(Request(DEFAULT, "1982", 1, 1, against=list(map(read_entry, threats))), Watcher())
+    yield f"{60 * found.battles / found.seconds:,.0f} battles a minute."

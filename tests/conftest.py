@@ -1,17 +1,24 @@
+import compileall
+import gc
 import itertools
 import json
 import logging
 import os
 import random
 import secrets
+import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import tcs
+from tcs.battle import arena, trial_battles
+from tcs.battle.trial_battles import Budget
 from tcs.cli import run
 from tcs.desk.jobs import Jobs
+from tests import chromium
 from tests.support import write_fleet, write_scenario
 
 settings.register_profile(
@@ -19,6 +26,33 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["TCS_COMPILE_AHEAD"] = "no"  # or each test's desk would start on that
+
+
+# A test that uses one of these fixtures needs a browser, Node.js or the compiled engine.
+SLOW_FIXTURES = {"page", "page_file", "blank_tab", "hasty_plans", "full_plans"}
+
+
+def pytest_sessionstart(session):
+    """Many tests start tcs as a process, which would compile its source each time if Python were told to keep none."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(Path(tcs.__file__).parent, quiet=1)
+
+
+def pytest_itemcollected(item):
+    if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("needs"):
+        item.add_marker("slow")
+    for mark in item.iter_markers("needs"):
+        item.add_marker(pytest.mark.skipif(not shutil.which(mark.args[0]), reason=f"{mark.args[0]} is not installed"))
+
+
+def pytest_collection_finish():
+    """Looking for garbage among all the libraries and tests that are now loaded would slow every test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def pytest_sessionfinish():
+    chromium.running.close()
 
 
 def pytest_runtest_setup():
@@ -99,9 +133,24 @@ def no_pdfs(monkeypatch):
     monkeypatch.setattr("tcs.paper.browser_pdf.installed", tuple)
 
 
+@pytest.fixture(autouse=True)
+def no_plans(monkeypatch):
+    """Captains make no plan unless a test asks for one of the next two, since plans take many compiled battles."""
+    monkeypatch.setattr(trial_battles, "USUAL_BUDGET", Budget(races=0, rounds=1, times=1))
+
+
 @pytest.fixture
-def hasty_plans(monkeypatch):
-    """Captains who plan from one round of trials, for a test that needs a plan but not a good one."""
-    haste = {"plans._MOST_RACES": 1, "plans._MOST_ROUNDS": 1, "trial_battles._MOST_TIMES": 1, "plans._MADE": {}}
-    for name, value in haste.items():
-        monkeypatch.setattr(f"tcs.battle.{name}", value)
+def hasty_plans(no_plans, monkeypatch):
+    """Plans from one round of trials, for a test that needs a plan but not a good one."""
+    monkeypatch.setattr(trial_battles, "USUAL_BUDGET", Budget(races=1, rounds=1, times=1))
+
+
+@pytest.fixture
+def full_plans(no_plans, monkeypatch):
+    monkeypatch.setattr(trial_battles, "USUAL_BUDGET", Budget())
+
+
+@pytest.fixture(autouse=True)
+def only_slow_tests_compile(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(arena, "_engine", lambda: pytest.fail("This test needs the compiled engine. Mark it slow."))

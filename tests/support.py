@@ -2,7 +2,6 @@
 
 import copy
 import json
-import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -111,10 +110,6 @@ def repacked(path, change, moved=None):
 def only_the_fallback_reads(path):
     """The workbook, with a relationship to styles that are not there."""
     return repacked(path, lambda name, text: text.replace('Target="styles.xml"', 'Target="gone.xml"'))
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 def resaved(paths, suffix, folder):

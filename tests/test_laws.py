@@ -1,5 +1,6 @@
 """What must hold for any fleet."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,7 @@ def test_the_order_of_classes_changes_no_total(fleet_file, ships, data):
 
 
 @given(ships=fleets())
+@pytest.mark.slow
 def test_a_written_workbook_reads_back_the_same(fleet_file, ships):
     designs = [ship.design for ship in tcs.read(fleet_file(ships)).fleet.classes]
     written = writer.to_bytes(fleet_workbook(designs, {"Name": "=1+1"}, DEFAULT), "Ships")
@@ -52,6 +54,7 @@ def test_a_written_workbook_reads_back_the_same(fleet_file, ships):
 
 
 @given(ships=legal_fleets(), data=st.data())
+@pytest.mark.slow
 def test_written_damage_reads_back_the_same(fleet_file, ships, data):
     entry = tcs.read(fleet_file(ships, data.draw(damage_rows(ships))))
     before = tcs.score(entry)

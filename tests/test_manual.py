@@ -34,7 +34,7 @@ def test_reference_tables_are_what_make_docs_writes(name):
 
 
 @pages_with("console")
-def test_commands_print_the_lines_shown(name, cli, tmp_path):
+def test_commands_print_the_lines_shown(name, cli, tmp_path, full_plans):
     shutil.copytree(SAMPLES, tmp_path / "sample_fleets")
     for example in re.split(r"^\$ ", "".join(blocks(name, "console")), flags=re.MULTILINE)[1:]:
         command, *shown = example.splitlines()
@@ -44,6 +44,7 @@ def test_commands_print_the_lines_shown(name, cli, tmp_path):
 
 
 @pages_with("python")
+@pytest.mark.slow
 def test_python_examples_run(name, monkeypatch):
     monkeypatch.chdir(ROOT)
     for example in blocks(name, "python"):

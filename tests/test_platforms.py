@@ -33,6 +33,7 @@ BROWSERS = {
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are scripts for POSIX")
 @pytest.mark.parametrize("kinds", [["never exits"], ["exits first"], ["fails", "writes half", "never exits"]])
+@pytest.mark.slow
 def test_a_browser_is_judged_by_its_file_and_the_next_is_tried(tmp_path, monkeypatch, kinds):
     (writer := PdfWriter()).add_blank_page(100, 100)
     writer.write(pdf := tmp_path / "one.pdf")
@@ -61,6 +62,7 @@ def test_numba_is_asked_for_only_where_it_has_a_wheel(system, machine, python, w
     assert [str(each.specifier) for each in numbas] == wanted
 
 
+@pytest.mark.slow
 def test_the_demo_runs_in_the_projects_folder_without_numba_and_a_fight_says_what_it_lacks(tmp_path):
     """There `tcs` is the folder itself, and nothing maps the samples and the templates into it."""
     for folder in ("tcs", "templates", "sample_fleets"):

@@ -69,6 +69,7 @@ def assert_has_the_work(client):
     assert re.findall(r"\w*LEGAL", words(client.get(batch))) == ["LEGAL", "LEGAL"]
 
 
+@pytest.mark.usefixtures("full_plans")
 def test_a_desk_folder(tmp_path):
     assert_has_the_work(client := Client(tmp_path / "desk"))
     assert "Nothing beats Guards" in words(client.get(FIGURES["study"]))

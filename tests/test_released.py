@@ -81,6 +81,7 @@ def test_a_games_old_file_still_leads_to_it(cli):
     assert cli("game", "status", game_of(cli, "winter", 1), "--json").json["over"]
 
 
+@pytest.mark.slow
 def test_a_desk_folder(tmp_path):
     client = Client(tmp_path / "desk")
 

@@ -15,16 +15,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tcs.battle import trial_battles
 from tcs.battle.arena import Array, threads
 from tcs.battle.captain import Contender
 from tcs.battle.plan_options import Change, Picks, changed, changes_to_try, plan_from
-from tcs.battle.trial_battles import SIGNS, Pair, PlanTable, Rehearsal, identity
+from tcs.battle.trial_battles import SIGNS, Budget, Pair, PlanTable, Rehearsal, identity
 from tcs.fleet.scenario import Scenario
 from tcs.workbook.orders import OrderRow, leaves_a_blank
 
 # After each try alone, a change is dropped if on average it has beaten less than this share of the usual margins.
 _SIEVES = (0.03, 0.14, 0.24)
-_TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF, _MOST_ROUNDS = 24, 2, 2, 6
+_TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF = 24, 2, 2
 _COMPANIONS = 2  # the other changes that a side makes in a trial
 _TRIED_ALONE = 3
 # In standard deviations of a battle's score, in which 0.02 is about a point of the chance to win.
@@ -35,7 +36,7 @@ Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likelie
 
 # The most work is some 30 s of two cores. A search that finds nothing is made once more, as a good change can be
 # unlucky, if it is still early: that is less work than this for each side, and more for fleets with quick battles.
-_EARLY_WORK, _MOST_WORK, _MOST_RACES = 450e6, 1_200e6, 24
+_EARLY_WORK, _MOST_WORK = 450e6, 1_200e6
 _MOST_KEPT = 64
 NO_PLAN: Mix = [(1.0, [])]
 _MADE: dict[object, list[Mix]] = {}
@@ -162,7 +163,7 @@ def replies(
     `shelved` is kept up to date with the options that were plainly bad when last tried. They wait until the rest fail.
     """
     race = _Race(rehearsal, table)
-    for done in range(rounds := _MOST_ROUNDS * rehearsal.times):
+    for done in range(rounds := rehearsal.budget.rounds * rehearsal.times):
         if must_stop():
             return
         if done == 0:
@@ -188,7 +189,7 @@ def _plans(rehearsal: Rehearsal, wants_to_stop: Callable[[], bool]) -> list[Mix]
         return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
 
     table, shelved = PlanTable(rehearsal), list[Option]()
-    for _ in range(_MOST_RACES):
+    for _ in range(rehearsal.budget.races):
         if not (finds_a_reply(shelved) or (is_early() and finds_a_reply([]))):
             break
     return [[(share, plan_from(rehearsal.cells[side], picks)) for share, picks in table.mix(side)] for side in (0, 1)]
@@ -200,14 +201,21 @@ def forget() -> None:
 
 
 def plans_for(
-    contenders: Sequence[Contender], scenario: Scenario, wants_to_stop: Callable[[], bool] = lambda: False
+    contenders: Sequence[Contender],
+    scenario: Scenario,
+    wants_to_stop: Callable[[], bool] = lambda: False,
+    budget: Budget | None = None,
 ) -> list[Mix]:
     """Each side's plans. They depend only on the fleets, their damage and the scenario, whichever is named first."""
+    budget = budget or trial_battles.USUAL_BUDGET
+    if not budget.races:
+        return [NO_PLAN] * 2
     step = 1 if contenders[0].fleet.fingerprint <= contenders[1].fleet.fingerprint else -1
     sides = [Contender(each.verdict, weights=each.weights, damage=each.damage) for each in contenders[::step]]
-    if (plans := _MADE.get(key := (*map(identity, sides), scenario))) is None:
+    key = (*map(identity, sides), scenario, budget)
+    if (plans := _MADE.get(key)) is None:
         with ThreadPoolExecutor(threads()) as pool:
-            plans = _plans(Rehearsal(sides, scenario, pool), wants_to_stop)
+            plans = _plans(Rehearsal(sides, scenario, pool, budget=budget), wants_to_stop)
         if len(_MADE) >= _MOST_KEPT:
             forget()
         if not wants_to_stop():

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import product
 from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from tcs.fleet.scenario import Scenario
 from tcs.workbook.orders import Orders
 
 _SEED, _WORK_OF_A_HULLS_TURN = 1982, 20
-_WORK_OF_A_USUAL_BATTLE, _MOST_TIMES = 150_000, 6
+_WORK_OF_A_USUAL_BATTLE = 150_000
 
 Pair = tuple[Picks, ...]
 SIGNS = (1, -1)  # by side: a margin is the first side's
@@ -26,6 +27,17 @@ _USUAL_BATTLES = (48, 20)  # for unlike fleets, and for twins
 _LEAST_SHARE, _CLEAR = 0.08, 1.5  # the second is in standard errors
 _WORTH_HAVING = 0.18  # in standard deviations of a battle's score
 _NARROW, _LEAST_SPREAD = 0.3, 0.4
+
+
+class Budget(NamedTuple):
+    """The most that the captains spend on their plans."""
+
+    races: int = 24  # searches for a better plan. With none, there is no plan and no trial battle
+    rounds: int = 6  # of trials, in one of those
+    times: int = 6  # the usual battles, for fleets whose battles are quick
+
+
+USUAL_BUDGET = Budget()
 
 
 def margins(batch: FoughtBattles) -> Array:
@@ -45,8 +57,14 @@ def identity(contender: Contender) -> object:
 
 class Rehearsal:
     def __init__(
-        self, sides: Sequence[Contender], scenario: Scenario, pool: Executor, seed: int | Sequence[int] = _SEED
+        self,
+        sides: Sequence[Contender],
+        scenario: Scenario,
+        pool: Executor,
+        seed: int | Sequence[int] = _SEED,
+        budget: Budget | None = None,
     ) -> None:
+        self.budget = budget or USUAL_BUDGET
         self._contenders, self._arena, self._pool = sides, Arena(sides, scenario), pool
         self.cells = [cells_to_plan(own.fleet, enemy.fleet, scenario) for own, enemy in (sides, sides[::-1])]
         self.are_twins = identity(sides[0]) == identity(sides[1])
@@ -58,7 +76,7 @@ class Rehearsal:
     @property
     def times(self) -> int:
         """How many times the usual battles these fleets are given. Small fleets are quick, and leave more to luck."""
-        return int(np.clip(round(_WORK_OF_A_USUAL_BATTLE * self.battles / self.work), 1, _MOST_TIMES))
+        return int(np.clip(round(_WORK_OF_A_USUAL_BATTLE * self.battles / self.work), 1, self.budget.times))
 
     def fought(self, trials: Sequence[Sequence[Picks]], battles: int) -> list[Array]:
         """The first side's margins in some battles under each pair of plans."""

@@ -92,7 +92,8 @@ def check(
     else:
         verdicts = [outcome for _, outcome in outcomes if isinstance(outcome, Verdict)]
         if any(is_folder(path) for path in paths):
-            terminal.print_sections([entries_section(outcomes), tally_section(outcomes)])
+            tally = tally_section(outcomes, "Judge them all by one with --scenario.")
+            terminal.print_sections([entries_section(outcomes), tally])
             terminal.print_remarks(notes=passed_over(paths))
         else:
             for place, verdict in enumerate(verdicts):

@@ -166,8 +166,8 @@ def entries_section(checked: Sequence[CheckedFile]) -> Section:
     return Section("", [Table(headings, "<<<<<>><", [_entry_row(*each) for each in checked], indent=0)])
 
 
-def tally_section(checked: Sequence[CheckedFile]) -> Section:
-    """How many entries are legal, and by which rules they were judged."""
+def tally_section(checked: Sequence[CheckedFile], how_to_choose_one: str) -> Section:
+    """How many entries are legal, and by which scenarios they were judged."""
     verdicts = [verdict for _, verdict in checked if isinstance(verdict, Verdict)]
     legal = sum(verdict.legal for verdict in verdicts)
     tally = f"{legal} legal, {len(verdicts) - legal} illegal, {len(checked) - len(verdicts)} not read."
@@ -177,7 +177,7 @@ def tally_section(checked: Sequence[CheckedFile]) -> Section:
     if len(scenarios) > 1:
         are_namesakes = len({scenario.name for scenario in scenarios}) < len(scenarios)
         names = listed(scenario.title if are_namesakes else scenario.name for scenario in scenarios)
-        warning = f"Warning: the entries name different scenarios ({names}). Judge them all by one with --scenario."
+        warning = f"Warning: the entries name different scenarios ({names}). {how_to_choose_one}"
         blocks.append(Paragraph(warning, DOUBT))
     return Section("", blocks)
 

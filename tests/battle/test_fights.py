@@ -26,6 +26,7 @@ FLEETS = CASES["fleets"] | {"eurisko-1981": case("eurisko-1981")["ships"]}
 
 
 @pytest.mark.parametrize("expected", CASES["cases"], ids=lambda each: f"{each['a']}-{each['b']}")
+@pytest.mark.slow
 def test_plain_orders_agree_with_a_separate_implementation(expected):
     scenario, battles = PRESETS[expected["scenario"]], expected["battles"]
     contenders = [
@@ -57,6 +58,7 @@ WEAPONS = {
 
 @pytest.mark.parametrize("range_", ["long", "short"])
 @pytest.mark.parametrize("weapon", WEAPONS)
+@pytest.mark.slow
 def test_a_first_volley_agrees_with_the_exact_odds(weapon, range_):
     """Turn 1 is always long, so the battle is begun at turn 2. A second target keeps the line from breaking."""
     from tcs.battle.arena import Arena
@@ -124,6 +126,7 @@ def test_any_battles_log_replays_with_no_warning_and_scores_as_it_did(entries, t
 
 
 @pytest.mark.parametrize("orders", ["plain", "auto"])
+@pytest.mark.slow
 def test_a_fleet_against_itself_wins_half(orders):
     a, b = tcs.fight(*[SAMPLES / "billion.xlsx"] * 2, orders=(orders, orders), battles=4_000, seed=2).wins
     assert abs(a - b) <= 4 * sqrt(a + b) and a + b > 3_000
@@ -140,6 +143,7 @@ def test_the_same_seed_gives_the_same_result_on_any_number_of_threads(monkeypatc
     assert 0.05 < chance["high"] - chance["low"] <= 0.06
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_there_is():
     class Impatient(fights.Watcher):
         def progress(self, forecast):
@@ -152,6 +156,7 @@ def test_ctrl_c_keeps_what_there_is():
     assert fights.fight(battle.contenders, battle.scenario, 1, 5_000, Impatient()).count == 10
 
 
+@pytest.mark.slow
 def test_battles_that_were_cut_short_are_counted_once_over_all_opponents(cli, fleet_file):
     """One laser cannot get through this armor, so no battle ends."""
     rock = bare(Tech_level=12, Configuration=9, Armor_added=12)

@@ -106,6 +106,7 @@ def test_fire_moves_on_from_a_target_that_it_cannot_hurt():
     assert shots(turn(muster([ship()], enemy, orders, "1981"))) == [(0, 0, 1)]
 
 
+@pytest.mark.slow
 def test_a_gun_that_is_told_to_shoot_the_largest_still_wins(fleet_file, rules):
     bays = {"Tech level": 14, "Jump": None, "Computer": "6", **MISSILES, "Missile mount": "50-ton bay"}
     gun = fleet_file([bare(Tons=6_000, Armor_added=14) | bays | {"Missile count": 6}])
@@ -240,7 +241,7 @@ def test_a_new_workbook_has_an_orders_sheet_with_lists_that_copies_keep(cli):
     book.save("new.xlsx")
     cli("damage", "new.xlsx", "-o", "copy.xlsx")
     lists = [rule.formula1 for rule in load_workbook("copy.xlsx")["Orders"].data_validations.dataValidation]
-    (classes,) = load_workbook("copy.xlsx", data_only=True)["Working"][lists[0].removeprefix("Working!")]
+    (classes,) = load_workbook("copy.xlsx", data_only=True)["Working"][lists[0].removeprefix("'Working'!")]
     assert [cell.value for cell in classes if cell.value] == ["Fleet", "Tor", "Menhir", "Dolmen", "Sledge"]
     assert '"line,reserve,safe area,strafe"' in lists
     assert own_orders(copy := tcs.read("copy.xlsx")).rows[0].as_words(copy.fleet) == {

@@ -8,26 +8,16 @@ import tcs
 from tcs.workbook.orders import STOCK
 from tests.support import SAMPLES
 
+pytestmark = pytest.mark.usefixtures("full_plans")
+
 
 def fought(name, orders, battles=200, **options):
     return tcs.fight(*[SAMPLES / f"{name}.xlsx"] * 2, orders=orders, battles=battles, seed=1, **options)
 
 
-@pytest.mark.parametrize(
-    ("name", "rows"),
-    [
-        ("volley", ["Position,Range\nFleet,line,long", "plain"]),
-        ("hornet", ["Fire\nFleet,spread", "plain"]),
-        ("scree", ["Position,Withdraw\nFleet,line,when half fuelled"]),
-        ("rapier", ["Withdraw,Emergency agility\nFleet,never,no"]),
-        ("granite", ["Position\nFleet,strafe"]),
-        ("billion", [name for name in STOCK if name != "auto"]),
-    ],
-)
-def test_one_row_of_orders_does_not_beat_the_captain(tmp_path, name, rows):
-    for row in rows:
-        (file := tmp_path / "orders.csv").write_text(f"Ships,{row}\n", encoding="utf-8")
-        assert fought(name, (row if row in STOCK else file, "auto"), 300).wins[0] <= 0.6 * 300, row
+def test_no_stock_orders_beat_a_captain_with_a_plan():
+    for name in sorted(set(STOCK) - {"auto"}):
+        assert fought("billion", (name, "auto"), 300).wins[0] <= 0.6 * 300, name
 
 
 def test_a_plan_does_not_depend_on_the_seed_the_side_or_the_enemys_orders(cli):

@@ -62,7 +62,7 @@ def test_every_command_writes_through_the_guard():
     for file in (Path(tcs.__file__).parent / "cli").rglob("*.py"):
         nodes = ast.walk(ast.parse(file.read_text(encoding="utf-8")))
         names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
-        assert file.name == "outputs.py" or not names & {"write_atomically", "write_bytes", "write_text"}, file
+        assert file.name == "options.py" or not names & {"write_atomically", "write_bytes", "write_text"}, file
 
 
 def test_a_report_is_replaced_only_while_it_is_as_tcs_wrote_it(cli, everything):

@@ -150,6 +150,7 @@ def test_a_copy_has_only_sheet_names_that_excel_allows(cli):
     ],
     ids=["ranges", "hits", "turns", "long cells"],
 )
+@pytest.mark.slow
 def test_a_small_file_takes_little_memory(fleet_file, damage, hits, said):
     path = fleet_file([bare(Count=100_000)], damage, hits)
     tracemalloc.start()

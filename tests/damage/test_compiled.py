@@ -34,6 +34,7 @@ compiled_take = numba.njit(take)
 
 
 @pytest.mark.parametrize("preset", ["1982", "1981"])
+@pytest.mark.slow
 def test_compiled_rules_give_the_same_states_and_the_sheet_gives_them_back(preset):
     scenario, source = PRESETS[preset], random.Random(preset)
     rules = as_records([scenario.combat], CombatRules)[0]

@@ -1,11 +1,11 @@
-import re
-import shutil
-import subprocess
-import sys
+import threading
 
 import pytest
+from waitress import wasyncore
 
-from tests.desk.support import Client
+from tcs.desk.server import HOST, listen
+from tests import chromium
+from tests.desk.support import Client, desk_app
 
 # Every control has a name, nothing is wider than a small laptop, and all text has a contrast of 4.5.
 AUDIT = """() => {
@@ -30,30 +30,25 @@ AUDIT = """() => {
 
 
 class Server:
-    """`tcs serve`, as a process of its own."""
+    """The desk as `tcs serve` runs it, in a thread. It keeps nothing in memory from one start to the next."""
 
     def __init__(self, folder):
         self.folder, self.port = folder, 0
         self.start()
 
     def start(self):
-        command = [
-            sys.executable,
-            "-m",
-            "tcs",
-            "serve",
-            "--no-browser",
-            "--port",
-            str(self.port),
-            "--folder",
-            self.folder,
-        ]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.url, self.port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", self.process.stdout.readline()).groups()
+        self._app = desk_app(self.folder)
+        self._server, self.port = listen(self._app, self.port)
+        self.url = f"http://{HOST}:{self.port}/"
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
 
     def stop(self):
-        self.process.kill()
-        self.process.communicate()
+        if self._thread.is_alive():
+            self._app.extensions["desk"].jobs.stop_all()
+            self._server.task_dispatcher.shutdown(timeout=60)
+            self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._server._map))
+            self._thread.join()
 
 
 @pytest.fixture
@@ -64,23 +59,20 @@ def server(tmp_path):
 
 @pytest.fixture
 def page(request):
-    if not shutil.which("chromium"):
+    if not chromium.PATH:
         pytest.skip("chromium is not installed, so the desk was not tried in a browser")
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     server = request.getfixturevalue("server")
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        context = browser.new_context(viewport={"width": 1024, "height": 640}, base_url=server.url)
-        context.set_default_timeout(120_000)  # a game's first turn waits for the captains' plans
+    with chromium.browser().new_context(viewport={"width": 1024, "height": 640}, base_url=server.url) as context:
+        context.set_default_timeout(120_000)  # the first fight may wait for the engine to compile
         trouble = []
         context.on("weberror", lambda error: trouble.append(error.error))
         context.on("request", lambda sent: sent.url.startswith(server.url) or trouble.append(sent.url))
         opened = context.new_page()
         opened.on("dialog", lambda dialog: dialog.accept())
         yield opened
-        browser.close()
     assert trouble == []
 
 

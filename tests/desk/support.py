@@ -6,12 +6,28 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from jinja2 import MemcachedBytecodeCache
 from playwright.sync_api import expect
 
 from tcs import InputError
 from tcs.desk.app import create_app
 from tcs.desk.event_forms import seen_key
 from tcs.event import event_file
+
+
+class _Memory(dict):
+    def set(self, key, value):
+        self[key] = value
+
+
+_COMPILED_TEMPLATES = MemcachedBytecodeCache(_Memory())
+
+
+def desk_app(*arguments):
+    """A new desk, which shares its compiled templates with the other tests' desks."""
+    app = create_app(*arguments)
+    app.jinja_env.bytecode_cache = _COMPILED_TEMPLATES
+    return app
 
 
 def upload(path, name=None):
@@ -85,7 +101,7 @@ class Client:
     """Posts as the desk's own pages do."""
 
     def __init__(self, folder, event=None):
-        self.app = create_app(folder, event)
+        self.app = desk_app(folder, event)
         self.http = self.app.test_client()
         self.token = re.search(r'name="csrf_token" value="([^"]+)"', self.get("/").text)[1]
 

@@ -1,13 +1,14 @@
 """Checking and scenarios at the desk, in a real browser."""
 
 import re
+import subprocess
+import sys
 
 from openpyxl import load_workbook
 from openpyxl.comments import Comment
 from playwright.sync_api import expect
 
 import tcs
-from tests.desk.conftest import Server
 from tests.desk.support import another_tab, download, follow, press, told
 from tests.support import CASES, SAMPLES, bare, write_fleet, write_scenario
 
@@ -182,11 +183,12 @@ def test_the_paper_size_is_remembered(page):
 
 
 def test_two_desks_on_one_computer_keep_their_forms(page, server, tmp_path):
-    second = Server(tmp_path / "second")
-    try:
-        page.goto("/")
-        assert page.context.request.get(second.url).ok
-        press(page, "Billion")
-        stamp(page).to_have_text("LEGAL")
-    finally:
-        second.stop()
+    command = [sys.executable, "-m", "tcs", "serve", "--no-browser", "--port", "0", "--folder", tmp_path / "second"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as second:
+        try:
+            page.goto("/")
+            assert page.context.request.get(second.stdout.readline().split()[-1]).ok
+            press(page, "Billion")
+            stamp(page).to_have_text("LEGAL")
+        finally:
+            second.kill()

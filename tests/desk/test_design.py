@@ -110,6 +110,7 @@ def test_typing_on_in_one_field_is_one_step_and_a_deleted_class_comes_back(clien
     assert [client.type(url, bad).status_code for bad in (["1", "Colour", "x"], ["1", "Tons"], 7)] == [400] * 3
 
 
+@pytest.mark.usefixtures("hasty_plans")
 def test_a_search_runs_at_the_desk_and_its_report_outlasts_a_restart(client, fleet_file, tmp_path):
     own, enemy = (upload(fleet_file([bare(Class=name)], Scenario="billion")) for name in ("Mine", "Theirs"))
     url = client.post("/optimise", file_a=own, file_b=enemy, minutes="1", tries="60", seed="1").request.path
@@ -122,6 +123,7 @@ def test_a_search_runs_at_the_desk_and_its_report_outlasts_a_restart(client, fle
     assert tcs.check(path).legal
 
 
+@pytest.mark.usefixtures("hasty_plans")
 def test_a_class_that_is_ticked_is_kept_by_the_search(client, fleet_file, tmp_path):
     own = upload(fleet_file([bare(Class="Keeper", Count=2), bare(Class="Loose")], Scenario="billion"))
     ticks = client.post("/optimise", file_a=own, b="billion", show_locks="")

@@ -41,7 +41,7 @@ def test_a_folder_of_format_1_opens_whole(tmp_path):
 def texts_outside_the_terminal():
     """Each string, but for docstrings, in the code and templates that the desk can show."""
     for file in PACKAGE.rglob("*.py"):
-        if "cli" not in file.parts and file.name not in ("browser.py", "launcher.py", "runtime.py"):
+        if "cli" not in file.parts and file.name not in ("browser_pdf.py", "server.py", "bundle.py"):
             tree = ast.parse(file.read_text(encoding="utf-8"))
             docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
             for node in ast.walk(tree):
@@ -54,7 +54,8 @@ def texts_outside_the_terminal():
 def test_no_message_of_the_desk_names_a_flag_or_a_command():
     pattern = re.compile(rf"(?<![\w-])--[a-z]|\btcs ({'|'.join(COMMANDS)})\b")
     assert sum(map(bool, map(pattern.search, TERMINAL_WAYS.values()))) > 10
-    assert [text for text in texts_outside_the_terminal() if pattern.search(text.replace("--prefix", ""))] == []
+    texts = (re.sub("--prefix|--drawn-to", "", text) for text in texts_outside_the_terminal())
+    assert [text for text in texts if pattern.search(text)] == []
     assert set(WAYS) == set(TERMINAL_WAYS) == set(Remedy)
 
 

@@ -167,7 +167,7 @@ def test_the_captains_suggestion_is_for_one_turn_and_no_download_gives_the_compu
     assert "Turn 1 of 30: ready to play" in words(client.get("/play"))
 
 
-def test_a_round_by_post_at_the_desk(client, tmp_path, hasty_plans):
+def test_a_round_by_post_at_the_desk(client, tmp_path):
     client.post("/events", name="Open", minutes="2 weeks")
     url = client.event_url()
     client.act(url, "enter", files=[upload(file) for file in write_entries(tmp_path / "in", ["Ann", "Bo"]).iterdir()])

@@ -163,6 +163,7 @@ def stale_other_forms(tabs, tmp_path):
     tabs.refuse_when_stale("/design", lambda: client.type(draft, ["1", "Armor added", "2"]))
 
 
+@pytest.mark.slow
 def test_no_form_acts_from_a_stale_page_or_without_saying_what_it_showed(tmp_path):
     tabs = Tabs(tmp_path / "desk")
     stale_event_forms(tabs, tmp_path)

@@ -185,6 +185,7 @@ def test_exports_hold_the_standings_and_keep_names_as_text(event):
 
 
 @needs_pango
+@pytest.mark.slow
 def test_no_public_sheet_names_a_class_until_the_lists_are_revealed(event, tmp_path):
     event("enter", write_fleet(tmp_path / "x.xlsx", [bare(Class="Secretclass", Robots=1, Count=2)], Player="Заря"))
     event("waive", "Заря", "--reason", "A mascot", "--penalty", 2)

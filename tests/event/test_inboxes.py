@@ -14,7 +14,7 @@ from tests.event.support import unpack_release_2, write_entries
 from tests.event.test_postal import NAMES, filled_in, games_now, said
 from tests.support import bare, write_fleet
 
-pytestmark = pytest.mark.usefixtures("hasty_plans", "no_pdfs")
+pytestmark = pytest.mark.usefixtures("no_pdfs")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 from tcs.event import event_file, event_games
 from tests.event.support import write_entries
 
-pytestmark = pytest.mark.usefixtures("hasty_plans", "no_pdfs")
+pytestmark = pytest.mark.usefixtures("no_pdfs")
 NAMES = ["Ann", "Bo", "Cy", "Di", "=Ed <b>", "Flo", "Gus", "Hal"]
 
 

@@ -26,9 +26,9 @@ WRITER = """
 import os, sys
 from fractions import Fraction
 from pathlib import Path
-from tcs.event import results, store
+from tcs.event import event_file, results
 for table in map(int, sys.argv[2:]):
-    with store.changing(Path(sys.argv[1])) as event:
+    with event_file.changing(Path(sys.argv[1])) as event:
         books = [os.urandom(1_500_000), os.urandom(1_500_000)]
         game = event.round().at_table(table)
         results.record(event, event.round(), game, (Fraction(table), Fraction(99)), None, books, correct=True)
@@ -36,9 +36,9 @@ for table in map(int, sys.argv[2:]):
 """
 STALL = """
 import time
-from tcs.event import store
-save = store._save
-store._save = lambda *arguments: (save(*arguments), print("stalled", flush=True), time.sleep(60))
+from tcs.event import event_file
+save = event_file._save
+event_file._save = lambda *arguments: (save(*arguments), print("stalled", flush=True), time.sleep(60))
 """
 
 
@@ -68,6 +68,7 @@ def filed(file):
     return {game.table for game in games}
 
 
+@pytest.mark.slow
 def test_a_writer_killed_at_any_moment_loses_nothing_acknowledged(file):
     journal, done = file.with_name(f"{file.name}-journal"), set()
     for delay in (0, 0.001, 0.002, 0.004, 0.008, 0, 0.001, 0):
@@ -116,6 +117,7 @@ def table_files(cli, tmp_path):
 
 
 @pytest.mark.parametrize("slower", ["a command", "the desk"])
+@pytest.mark.slow
 def test_a_result_filed_while_stored_workbooks_are_being_read_is_kept(slower, table_files, cli, tmp_path, monkeypatch):
     file, record, others = tmp_path / "e.tcs", results.record, []
     client = Client(tmp_path / "desk", file)

@@ -26,6 +26,7 @@ def errors(verdict):
 
 @settings(max_examples=25)
 @given(ships=fleets())
+@pytest.mark.slow
 def test_each_cure_removes_its_finding_and_owns_up_to_any_new_error(fleet_file, ships):
     file = fleet_file(ships)
     verdict = tcs.check(file)

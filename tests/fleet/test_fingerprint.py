@@ -77,6 +77,7 @@ def changes(label, design):
 @pytest.mark.parametrize("label", [field.label for field in SHIPS if field.label not in ONLY_LABELS])
 @given(data=st.data())
 @settings(max_examples=12)
+@pytest.mark.slow
 def test_every_field_counts_at_every_depth(label, data):
     for depth in range(1 if label == "Class" else DEPTHS):
         designs = chain()

@@ -25,8 +25,21 @@ def altered(statement):
         assert database.execute(statement).rowcount
 
 
+@pytest.fixture(scope="module")
+def played_once(tmp_path_factory):
+    return tmp_path_factory.mktemp("three-turns")
+
+
 @pytest.fixture
-def three_turns(cli):
+def three_turns(cli, played_once):
+    """A game of three turns by post, in the scratch folder. It is played for the first test and copied for the rest."""
+    if not (played_once / "g.game").exists():
+        play_three_turns(cli)
+        shutil.copytree(".", played_once, dirs_exist_ok=True)
+    shutil.copytree(played_once, ".", dirs_exist_ok=True)
+
+
+def play_three_turns(cli):
     first = cli("game", "new", "g.game", BILLION, BILLION, "--seed", 7, "--hidden")
     assert "7902699be42c8a8e46fbbb4501726517e86b22c56a189f7625a6da49081b2451" in first.out
     for turn in range(3):
@@ -167,11 +180,12 @@ def test_another_file_or_a_later_game_is_refused_untouched(cli, three_turns):
 
 def test_two_writers_both_count_and_a_killed_one_leaves_no_trace(cli):
     cli("game", "new", "g.game", BILLION, BILLION, "--seed", 7)
+    cli("game", "turn", "g.game")  # so that the other processes make no plans
     writers = [subprocess.Popen([sys.executable, "-m", "tcs", "game", "turn", "g.game"]) for _ in range(2)]
     assert [writer.wait() for writer in writers] == [0, 0]
-    dies = "import os, tcs.cli, tcs.game.store as s; save = s._save; s._save = lambda *a: (save(*a), os._exit(9))"
+    dies = "import os, tcs.cli, tcs.game.game_file as s; save = s._save; s._save = lambda *a: (save(*a), os._exit(9))"
     assert subprocess.run([sys.executable, "-c", f"{dies}; tcs.cli.run(['game', 'turn', 'g.game'])"]).returncode == 9
     assert ([play.turn for play in game_file.load(Path("g.game")).plays], cli("game", "verify", "g.game").status) == (
-        [1, 2],
+        [1, 2, 3],
         0,
     )

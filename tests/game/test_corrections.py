@@ -16,8 +16,6 @@ from tcs.workbook import samples
 from tcs.workbook.orders_sheet import orders_from_words
 from tests.game.support import typed
 
-pytestmark = pytest.mark.usefixtures("hasty_plans")
-
 
 def new_game(**options):
     game = referee.new_game([Player(name, samples.data(name)) for name in ("granite", "rapier")], DEFAULT, 3, **options)

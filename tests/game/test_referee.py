@@ -13,8 +13,6 @@ from tcs.workbook.new_workbook import fleet_workbook
 from tests.game.support import game_of, order, played
 from tests.support import problems
 
-pytestmark = pytest.mark.usefixtures("hasty_plans")
-
 HOLD = {"Ships": "Fleet", "Fire": "hold", "Position": "line", "Withdraw": "never"}
 
 
@@ -117,7 +115,7 @@ def test_the_captain_cannot_tell_unseen_fleets_apart():
 
 def test_a_game_verifies_whatever_a_later_captain_would_do(monkeypatch):
     game = played(game_of(), 3)
-    monkeypatch.setattr("tcs.game.open_turn.decide", None)
+    monkeypatch.setattr("tcs.game.deciders.decide", None)
     assert verification.first_disagreement(game) is None
     decided = game_model.unpacked(game.plays[0].decided)
     decided["fire"][0][0][0][3] += 50

@@ -14,9 +14,10 @@ from pathlib import Path
 import pytest
 
 from tcs.paper.style import PAPERS
+from tests import chromium as shared_chromium
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = shared_chromium.PATH
 WEBKIT = shutil.which("xvfb-run") and any(Path("/usr/lib").glob("*/girepository-1.0/WebKit2-4.1.typelib"))
 
 # marionette_driver uses old modules, and leaves its sockets and logs for the garbage collector.
@@ -182,16 +183,12 @@ def _is_inside(request):
 @contextmanager
 def chromium(**options):
     """Gives a function that opens a tab. No tab may make a request, or meet an error in a script."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        context, trouble = browser.new_context(offline=True, **options), []
+    trouble = []
+    with shared_chromium.browser().new_context(offline=True, **options) as context:
         context.on("weberror", lambda error: trouble.append(error.error))
         context.on("console", lambda said: said.type == "error" and trouble.append(said.text[:500]))
         context.on("request", lambda sent: _is_inside(sent) or trouble.append(sent.url))
         yield lambda: ChromiumTab(context)
-        browser.close()
     assert trouble == []
 
 

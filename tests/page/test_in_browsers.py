@@ -27,7 +27,8 @@ def field(name):
 def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cured(new_tab, tmp_path):
     tab = new_tab()
     assert "sends nothing" in tab.text() and "need the installed tcs" in tab.text()
-    for name in (*samples.FLEETS, *samples.THREATS):
+    # Every browser runs the same Python, so the threats are checked in only one.
+    for name in (*samples.FLEETS, *(samples.THREATS if isinstance(tab, browsers.ChromiumTab) else ())):
         tab.press("Check")
         tab.drop(SAMPLES / f"{name}.xlsx")
         verdict, shown = tcs.check(SAMPLES / f"{name}.xlsx"), " ".join(tab.text().split())

@@ -76,6 +76,7 @@ def test_counters_are_true_to_size_and_every_page_of_a_record_has_its_foot(blank
 
 
 @pytest.mark.skipif(not browsers.CHROMIUM, reason="chromium is not installed")
+@pytest.mark.slow
 def test_cutting_a_paper_into_pages_loses_no_word_and_strands_no_title(fleets, tmp_path):
     (illegal, _), words = fleets, "return document.body.innerText.split(/\\s+/).filter(Boolean);"
     papers = [*documents.table_aids(illegal.scenario, Style("letter")), documents.roster(illegal, Livery(), Style())]

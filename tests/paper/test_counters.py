@@ -11,7 +11,7 @@ from tcs.paper.counter_sheets import counter_options
 from tcs.paper.style import Style
 from tcs.workbook import samples
 from tests import pdfs
-from tests.support import SAMPLES, bare, needs, problems
+from tests.support import SAMPLES, bare, problems
 
 pytestmark = pdfs.needs_pango
 LONG = "Her Imperial Majesty's Worshipful Mammoth"[:40]
@@ -117,7 +117,7 @@ def test_options_that_cannot_work_are_refused(options):
     assert len(problems(counter_options, **options)) == 1
 
 
-@needs("chromium")
+@pytest.mark.needs("chromium")
 def test_without_pango_a_browser_makes_the_pdf_at_the_same_size(sheet, monkeypatch):
     document = sheet([bare(Count=11)], back_face="full")
     with monkeypatch.context() as without_pango:

@@ -81,6 +81,7 @@ def test_tracks_can_be_marked_in_pencil_and_only_a_spinal_mount_has_spinal_marks
     assert damage_tracks.BOX >= 4
 
 
+@pytest.mark.slow
 def test_every_page_of_a_match_up_names_its_firer(cli):
     assert cli("odds", SAMPLES / "eurisko.xlsx", SAMPLES / "rapier.xlsx", "--scenario", 1982, "-o", "o.pdf").status == 0
     names = [ship.name for name in ("eurisko", "rapier") for ship in samples.read(name).fleet.ships]
@@ -106,6 +107,7 @@ def test_the_first_page_of_a_result_names_no_class(cli, paper_size):
     assert ([name for name in names if name in first], "Hull by hull" in ledger[0]) == ([], True)
 
 
+@pytest.mark.slow
 def test_the_table_aids(cli):
     assert cli("aids", "-o", ".", "--scenario", "dundracon").status == 0
     board, card = (" ".join(pdfs.texts(Path(f"{name}.pdf"))) for name in ("board", "referee"))

@@ -17,6 +17,8 @@ from tcs.workbook.orders import STOCK
 
 BATTLES = 100
 
+pytestmark = pytest.mark.usefixtures("full_plans")
+
 
 def threat(name):
     return replace(for_any_enemy(samples.read(name), DEFAULT), orders=STOCK["auto"])

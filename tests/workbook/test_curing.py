@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.workbook.cured_copy import cured
 from tcs.workbook.stored_formulas import CellAddress, dependents
-from tests.support import bare, needs, resaved, write_fleet
+from tests.support import bare, resaved, write_fleet
 
 
 def cure(path, scenario=None):
@@ -16,7 +16,7 @@ def cure(path, scenario=None):
     return out, copy.lacks
 
 
-@needs("soffice")
+@pytest.mark.needs("soffice")
 def test_formulas_stay_unless_the_cure_feeds_one_that_is_read(tmp_path):
     ships = [bare(Maneuver=4), bare(Class="Twin")]
     book = load_workbook(path := write_fleet(tmp_path / "f.xlsx", ships, Name="F"))

@@ -9,7 +9,7 @@ from openpyxl.cell.text import InlineFont
 import tcs
 from tcs.damage.match_result import percents_in_words
 from tcs.support.figures import number, percent
-from tests.support import bare, needs, problems, record_rows, repacked, resaved, ship_rows, workbook
+from tests.support import bare, problems, record_rows, repacked, resaved, ship_rows, workbook
 
 
 def fuel_cell(path, value, number_format):
@@ -52,7 +52,7 @@ def test_an_ordinary_format_gets_none(tmp_path, value, number_format):
     assert fuel_lost(fuel_cell(tmp_path / "f.xlsx", value, number_format)) == (Fraction(str(value)), ())
 
 
-@needs("soffice")
+@pytest.mark.needs("soffice")
 @pytest.mark.parametrize("suffix", ["ods", "xls"])
 def test_other_formats_show_the_same_disguises_and_hidden_sheets(tmp_path, suffix):
     cases = [(value, code) for value, code, _ in MASKS[:-1]] + HONEST

@@ -18,7 +18,6 @@ from tcs.workbook.formats import open_book
 from tests.support import (
     bare,
     lantern,
-    needs,
     only_the_fallback_reads,
     problems,
     record_rows,
@@ -144,7 +143,8 @@ def test_a_report_names_an_encoding_that_is_not_unicode(tmp_path, cli):
     (tmp_path / "old.toml").write_bytes('name = "Café"'.encode("cp1252"))
     assert "Windows-1252" in tcs.check(tmp_path / "old.csv").notes[0] and not tcs.check(tmp_path / "new.csv").notes
     assert (
-        "Scenario Café (from --scenario; read as Windows-1252)" in cli("check", "new.csv", "--scenario", "old.toml").out
+        "Scenario Café [4413-6FA3] (from --scenario; read as Windows-1252)"
+        in cli("check", "new.csv", "--scenario", "old.toml").out
     )
 
 
@@ -158,7 +158,7 @@ def test_short_text_is_never_taken_for_another_encoding(name, encoding):
     assert decode(text.encode(encoding)).text == text
 
 
-@needs("soffice")
+@pytest.mark.needs("soffice")
 @pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
 def test_files_saved_by_libreoffice(tmp_path, clean, suffix):
     good = workbook({"Ships": ship_rows(SHIPS), "Damage": record_rows([{"Ship": "Ox 1", "Fuel lost %": 0.25}])})

@@ -37,6 +37,7 @@ def typed(cli, tmp_path):
 
 
 @needs_libreoffice
+@pytest.mark.slow
 def test_300_random_designs_come_out_as_in_tcs_in_two_engines_and_in_the_stored_values(typed, cli, tmp_path):
     dice, paths = random.Random(1982), []
     for number in range(13):
@@ -73,6 +74,7 @@ def test_300_random_designs_come_out_as_in_tcs_in_two_engines_and_in_the_stored_
         ({"Sand count": 3}, "Sand mount"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_formula_cannot_know_it_leaves_to_tcs(typed, cells, cause):
     shown = by_ironcalc(typed([bare() | cells, bare(Class="Other")]), 2)
     assert {shown[label][0] for label in CLASS_FIGURES} == {shown[label] for label in FLEET_FIGURES} == {UNKNOWN}
@@ -97,7 +99,7 @@ def test_a_copied_column_and_a_moved_or_missing_row_still_add_up(typed):
             )
         sheet["AD1"] = "Copy"
         sheet.move_range(f"A{rows['Jump']}:AD{rows['Jump']}", rows=120)
-        sheet.cell(rows["Scoops"], 1).value = "# Scoops"
+        sheet.cell(rows["Scoops"], 1).value = "Note: scoops"
 
     path = typed([bare(Count=3)], rearrange)
     shown, (first, twin) = by_ironcalc(path, 27), tcs.check(path).fleet.classes

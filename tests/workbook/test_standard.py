@@ -74,6 +74,7 @@ def test_the_samples(name):
     ],
     ids=lambda command: " ".join(Path(word).name for word in command),
 )
+@pytest.mark.slow
 def test_what_one_command_writes(cli, command):
     Path("unreadable.csv").write_text("Class,TL,Tons,Config\nPike,13,many,4\n", encoding="utf-8")
     Path("across.csv").write_text("Class,TL,Tons,Config,Jump\nPike,13,5000,4,1\n", encoding="utf-8")
@@ -81,6 +82,7 @@ def test_what_one_command_writes(cli, command):
     assert_sound(Path("out.xlsx"))
 
 
+@pytest.mark.slow
 def test_what_a_fight_a_game_and_an_event_write(cli, fleet_file, no_pdfs):
     a, b = (fleet_file([bare()], Player=name, Name=name) for name in ("Ann", "Bo"))
     for command in (
@@ -136,6 +138,7 @@ def test_a_sheets_name_is_quoted_in_formulas(cli, tmp_path, name):
 
 
 @pytest.mark.parametrize("has_lxml", [True, False])
+@pytest.mark.slow
 def test_the_formulas_work_whichever_way_openpyxl_writes_xml(tmp_path, has_lxml):
     path = tmp_path / "out.xlsx"
     command = [sys.executable, "-m", "tcs", "new", path, "--from", "billion"]

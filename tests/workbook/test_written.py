@@ -104,6 +104,7 @@ def test_a_workbook_that_cannot_be_read_is_annotated_too(cli, fleet_file):
     assert "is not a number" in load_workbook("marked.xlsx")["Ships"]["B3"].comment.text
 
 
+@pytest.mark.slow
 def test_the_samples_are_what_their_script_builds(tmp_path):
     runpy.run_path(str(SAMPLES / "build.py"))["main"](tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(path.name for path in SAMPLES.glob("*.xlsx"))
