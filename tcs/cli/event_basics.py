@@ -9,7 +9,7 @@ from tcs.cli import UNUSABLE, terminal
 from tcs.cli.options import OUTPUT, PATH, force_option, json_option, without_lock_files
 from tcs.cli.print_commands import Command, stacked
 from tcs.cli.terminal import WAYS, paragraph, print_sections, say
-from tcs.event import event_file, rounds
+from tcs.event import event_file, event_folder, rounds
 from tcs.event.entries import registered
 from tcs.event.event_file import with_suffix
 from tcs.event.event_games import games_of
@@ -42,7 +42,7 @@ def output_option(command: Command) -> Command:
 
 
 def folder_of(file: Path, output: Path | None) -> Path:
-    return output or event_file.folder_of(file)
+    return output or event_folder.folder_of(file)
 
 
 def read_uploads(paths: Sequence[Path], *, deep: bool = False) -> tuple[list[Upload], list[Told]]:

@@ -9,7 +9,7 @@ from tcs.desk.desk_scenarios import Scenarios
 from tcs.desk.desk_workbooks import Headings, Workbooks
 from tcs.desk.jobs import Compiler, Jobs
 from tcs.desk.records import Records, key_of
-from tcs.event.event_file import SUFFIX
+from tcs.event.event_folder import SUFFIX
 from tcs.fleet.scenario import Scenario
 from tcs.support.files import read_bytes, safe_name, write_atomically
 from tcs.support.problems import refuse

@@ -5,7 +5,7 @@ Exact figures are stored as text, such as 21/2.
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, fields
 from datetime import datetime
@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from tcs.damage.ending import ENDINGS, FORFEIT, LOSSES, Ending
-from tcs.event import rounds
+from tcs.event import event_folder, rounds
+from tcs.event.event_folder import GAMES_FOLDER, SUFFIX, folder_of
 from tcs.event.event_model import (
     CHOSEN_BY,
     ELIMINATION,
@@ -38,8 +39,8 @@ from tcs.game import game_file
 from tcs.game.game_model import Game
 from tcs.support.database import SPOILT, FileKind
 from tcs.support.figures import listed
-from tcs.support.files import is_file, is_own_paper, patiently
-from tcs.support.problems import InputError, Problem, raise_any
+from tcs.support.files import is_file, is_own_paper
+from tcs.support.problems import InputError
 
 VERSION = 3
 SCHEMA = """
@@ -376,36 +377,11 @@ def changing(path: Path) -> Iterator[Event]:
         yield event
         rounds.end_leniency(event)
         overturned = results - _results(event)
-        untrue = {paper for number, table, _ in overturned for paper in papers_of_a_result(path, number, table)}
+        untrue = {
+            paper for number, table, _ in overturned for paper in event_folder.papers_of_a_result(path, number, table)
+        }
         if untrue:
             event.note(f"No longer true, and to be printed again: {listed(paper.name for paper in sorted(untrue))}.")
         _save(database, before, event)
     _fetch_by(event, partial(_fetch_later, path))
-    delete(paper for paper in sorted(untrue) if is_own_paper(paper))
-
-
-SUFFIX, GAMES_FOLDER = ".tcs", "secret-games"
-
-
-def folder_of(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == SUFFIX else path.with_name(f"{path.name}-papers")
-
-
-def papers_of_a_result(path: Path, round_number: int, table: int) -> Iterator[Path]:
-    """The papers that may state one table's result, or rest on it."""
-    of_the_round = (f"round-{round_number}/result-{table}", f"round-{round_number}/secret/table-{table}[ab]-*/ledger")
-    for stem in (*of_the_round, "standings", "bracket", "report", "site"):
-        for suffix in (".pdf", ".html"):
-            yield from folder_of(path).glob(stem + suffix)
-
-
-def delete(papers: Iterable[Path]) -> None:
-    """Delete the papers that a change has outdated. Call this only once the change is saved."""
-    problems = []
-    for paper in papers:
-        try:
-            patiently(partial(paper.unlink, missing_ok=True))
-        except OSError:
-            message = "The change was saved, but this paper is now out of date, and it cannot be deleted."
-            problems.append(Problem(message, "Close it, and delete it yourself.", file=str(paper)))
-    raise_any(problems)
+    event_folder.delete(paper for paper in sorted(untrue) if is_own_paper(paper))

@@ -9,7 +9,7 @@ from pathlib import Path
 from tcs.battle.contenders import own_orders
 from tcs.event import event_file, results
 from tcs.event.entries import registered
-from tcs.event.event_file import GAMES_FOLDER, folder_of
+from tcs.event.event_folder import GAMES_FOLDER, folder_of
 from tcs.event.event_model import REFEREED, Event, Pairing, Round
 from tcs.game import game_file, game_post, referee
 from tcs.game.board import Board

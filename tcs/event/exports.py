@@ -12,7 +12,7 @@ from typing import Any
 
 from tcs.event import event_file
 from tcs.event.entries import registered
-from tcs.event.event_file import folder_of
+from tcs.event.event_folder import folder_of
 from tcs.event.event_model import Event
 from tcs.event.standings import caveats, standings
 from tcs.fleet.usp import usp

@@ -71,7 +71,7 @@ def _kinds(entry: Entry) -> tuple[SheetKind, SheetKind]:
 def battle_sheets(entry: Entry) -> tuple[list[Sheet], list[Sheet]]:
     """Every sheet that could be the Damage sheet, and every one that could be the Hits sheet."""
     damage, hits = _kinds(entry)
-    sheets = [sheet for sheet in entry.other_sheets if not sheet.is_own]
+    sheets = [sheet for sheet in entry.other_sheets if not (sheet.is_own and sheet.name == "Working")]
     logs = hits.candidates([sheet for sheet in sheets if not damage.is_named(sheet)])
     return damage.candidates([sheet for sheet in sheets if sheet not in logs]), logs
 
