@@ -146,8 +146,9 @@ def orders_followed(contender: Contender) -> bytes:
 
 
 def orders_file(fleet: Fleet, rows: Sequence[Mapping[str, str]]) -> bytes:
-    add_orders_sheet(book := writer.new_workbook(), [ship.name for ship in fleet.ships], rows)
-    return writer.to_undated_bytes(book, "Orders")
+    book = writer.NewBook()
+    add_orders_sheet(book, [ship.name for ship in fleet.ships], rows)
+    return book.to_bytes()
 
 
 def _scenario_files(scenario: Scenario) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tcs.battle.arena import Arena, Array, FoughtBattles
 from tcs.battle.captain import Contender
-from tcs.battle.mixes import best_mix
+from tcs.battle.equilibrium import best_mix
 from tcs.battle.plan_options import Picks, cells_to_plan, plan_from
 from tcs.fleet.scenario import Scenario
 from tcs.workbook.orders import Orders

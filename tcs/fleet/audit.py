@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tcs.fleet import drive_rules, fleet_rules, hull_rules, weapon_rules
+from tcs.fleet import ban_rules, drive_rules, fleet_rules, hull_rules, weapon_rules
 from tcs.fleet.design import Design
 from tcs.fleet.findings import RULES, Finding
 from tcs.fleet.fleet import Fleet, craft_of
@@ -35,8 +35,8 @@ CLASS_RULES: tuple[Callable[[Ship, Scenario], Iterator[Finding]], ...] = (
     hull_rules.tonnage,
     hull_rules.tech_level,
     hull_rules.scenario_tech_level,
-    fleet_rules.banned_things,
-    fleet_rules.caps,
+    ban_rules.banned_things,
+    ban_rules.caps,
     hull_rules.configuration,
     hull_rules.crew,
     hull_rules.quarters,

@@ -7,9 +7,9 @@ from math import exp, log
 from random import Random
 
 from tcs.fleet import ship_tables
+from tcs.fleet.ban_rules import WEAPONS, bannable, clearing
 from tcs.fleet.batteries import hardpoints_each
 from tcs.fleet.design import Armament, Computer, Design, Mount, Spinal, System
-from tcs.fleet.fleet_rules import WEAPONS, bannable, clearing
 from tcs.fleet.parts import SCREEN_TABLES
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.sizing import fitted_class

@@ -12,9 +12,9 @@ from random import Random
 import numpy as np
 
 from tcs.battle.captain import Contender
+from tcs.battle.equilibrium import best_mix
 from tcs.battle.fights import Watcher, fights_within
 from tcs.battle.forecast import Estimate, Forecast
-from tcs.battle.mixes import best_mix
 from tcs.fleet.scenario import Scenario
 from tcs.search import inventions
 from tcs.search.archive import Candidate

@@ -19,7 +19,7 @@ import numpy as np
 
 from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
-from tcs.battle.mixes import best_mix
+from tcs.battle.equilibrium import best_mix
 from tcs.battle.muster import turn_limit
 from tcs.fleet.scenario import Scenario
 from tcs.search.archive import Archive, BattleTotals, Candidate, Weights

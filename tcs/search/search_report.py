@@ -35,7 +35,6 @@ from tcs.battle.captain import Contender
 from tcs.battle.muster import refuse_if_too_large
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import Scenario
-from tcs.workbook import writer
 from tcs.workbook.entry import Entry
 from tcs.workbook.new_workbook import cells_of, fleet_workbook
 from tcs.workbook.orders import WHEN
@@ -86,7 +85,7 @@ def workbook_of(
                 rows.append(row._replace(hulls=left))
     designs = [replace(design, auto=frozenset()) for design in designs]
     book = fleet_workbook(designs, about, scenario, notes, [row.as_words(fleet) for row in rows])
-    return writer.to_bytes(book, "Ships")
+    return book.to_bytes()
 
 
 class Difference(NamedTuple):

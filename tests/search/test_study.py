@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tcs
-from tcs.battle.mixes import best_mix
+from tcs.battle.equilibrium import best_mix
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.search_loop import Search
 from tcs.search.study import varied
