@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tcs.damage import ability, loss_tables
 from tcs.damage.hull_damage import STATUSES
-from tcs.damage.hull_state import Build, HullState
+from tcs.damage.hull_state import SOME_HULK, Build, HullState
 from tcs.damage.loss_tables import LossLine
 from tcs.damage.slots import COMPUTER, JUMP, POWER
 from tcs.fleet.fleet import Fleet
@@ -178,7 +178,7 @@ Hull = tuple[Condition, int]
 
 def write_off(build: Build, state: HullState) -> Fate | None:
     """The fate of a hull that is lost whole by its own damage; None for any other."""
-    if ability.is_gone(state):
+    if ability.is_gone(state) or state.lost == SOME_HULK:
         return Fate(STATUSES[state.lost - 1])
     if state.lost:
         return Fate("hulk", STATUSES[state.lost - 1])

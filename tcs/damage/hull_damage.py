@@ -32,7 +32,8 @@ RATED = (
     System.SCREEN,
     System.GLOBE,
 )
-STATUSES = ("abandoned", "vaporized", "no life support")
+HULK = "hulk"
+STATUSES = ("abandoned", "vaporized", "no life support", HULK)
 
 # A class's name and the hull's number, from 1.
 HullId = tuple[str, int]

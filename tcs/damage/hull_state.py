@@ -13,8 +13,8 @@ from tcs.damage import slots
 BILLION = 10**9
 MOST_GROUPS, MOST_COMPONENTS = 14, 20
 NEVER_RUNS_OUT = -1
-# How a hull can be lost whole.
-NOT_LOST, ABANDONED, VAPORIZED, NO_LIFE_SUPPORT = range(4)
+# How a hull can be lost whole. The last is a hulk of which a player has said no more.
+NOT_LOST, ABANDONED, VAPORIZED, NO_LIFE_SUPPORT, SOME_HULK = range(5)
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tcs.damage import ability, slots
 from tcs.damage.ending import AUTOMATIC, LOSSES, ON_LOSSES, Ending
 from tcs.damage.hull_damage import Damage, Model
-from tcs.damage.hull_state import HullState, Readiness
+from tcs.damage.hull_state import NOT_LOST, SOME_HULK, HullState, Readiness
 from tcs.damage.match_result import Result, Side
 from tcs.damage.positions import is_in_battle
 from tcs.fleet.scenario import Scenario
@@ -17,6 +17,7 @@ from tcs.support.problems import InputError, Remedy, refuse
 _RAN_OUT = "its missiles ran out only in the game's last turn"
 _CAME_UP = "an armed tug had come up from the safe area"
 _SWITCHED_OFF = "a hull that is short of power switched off a screen or its computer, to fire"
+_AS_A_HULK = "a hull that is entered only as a hulk still had life support, and so could fire its missiles"
 _ALL_BUT_THE_WEAPONS = slots.bit(slots.COMPUTER) | slots.bit(slots.DAMPER) | slots.bit(slots.SCREEN)
 
 
@@ -36,6 +37,9 @@ def _firing(model: Model, state: HullState) -> Fighting:
     if model.readiness(state).can_attack:
         return Fighting(is_certain=True)
     ready = Readiness()
+    if state.lost == SOME_HULK:
+        ability.assess(model.build, replace(state, lost=NOT_LOST), 0, 0, ready)
+        return Fighting(only_if=(_AS_A_HULK,) if ready.can_attack else ())
     ability.assess(model.build, state, ability.energy_made(model.build, state), _ALL_BUT_THE_WEAPONS, ready)
     return Fighting(only_if=(_SWITCHED_OFF,) if ready.can_attack else ())
 
@@ -96,6 +100,14 @@ def _in_doubt(labels: Sequence[str], sides: Sequence[Fighting]) -> InputError:
     return refuse(message, "The referee must say how it ended.", remedy=Remedy.SAY_HOW_IT_ENDED)
 
 
+def _endings(a: Fighting, b: Fighting) -> set[Ending]:
+    return {
+        ON_LOSSES if a_fights == b_fights else Ending(AUTOMATIC, int(b_fights))
+        for a_fights in a.possibilities
+        for b_fights in b.possibilities
+    }
+
+
 def decided(sides: Sequence[Side], ruling: Ending | None = None) -> Result:
     """The result: by the referee's ruling, or else by what a workbook admits, or else by the damage.
 
@@ -105,12 +117,13 @@ def decided(sides: Sequence[Side], ruling: Ending | None = None) -> Result:
         return Result(sides)
     labels, last_turn = Result(sides).labels, max(side.last_turn for side in sides)
     a, b = both = [fighting(side, last_turn) for side in sides]
-    possible = {
-        ON_LOSSES if a_fights == b_fights else Ending(AUTOMATIC, int(b_fights))
-        for a_fights in a.possibilities
-        for b_fights in b.possibilities
-    }
+    possible = _endings(a, b)
     if (said := ruling or admitted_ending(sides)) is None:
+        # Nobody need say what became of a hulk's crew, unless the winner turns on it.
+        if len({Result(sides, ending).winner for ending in possible}) == 1:
+            possible = _endings(
+                *(side._replace(only_if=()) if side.only_if == (_AS_A_HULK,) else side for side in both)
+            )
         if len(possible) > 1:
             raise _in_doubt(labels, both)
         (ending,) = possible
