@@ -16,7 +16,7 @@ from tcs.battle.fights import dice_for
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict import Verdict
-from tcs.workbook import samples, writer
+from tcs.workbook import samples
 from tcs.workbook.entry import read_entry
 from tcs.workbook.new_workbook import fleet_workbook
 from tcs.workbook.orders import STOCK
@@ -68,7 +68,7 @@ def scale(folder: Path) -> Iterator[Row]:
 
     granite = samples.read("granite").fleet
     designs = [ship.design.edited({"Count": 10 * ship.count}) for ship in granite.ships]
-    (large := folder / "large.xlsx").write_bytes(writer.to_bytes(fleet_workbook(designs, {}, DEFAULT), "Ships"))
+    (large := folder / "large.xlsx").write_bytes(fleet_workbook(designs, {}, DEFAULT).to_bytes())
     _arena(granite, "plain").fight(0, dice_for(1, 0))
     for orders in ("plain", "auto"):
         times = race(_in_process(read_entry(large).fleet, orders), _in_process(granite, orders), 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tcs.fleet.scenario import DEFAULT
-from tcs.workbook import samples, writer
+from tcs.workbook import samples
 from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.new_workbook import fleet_workbook
@@ -17,7 +17,7 @@ def fleet(path: Path, classes: int, hulls_each: int, *, damaged: bool = False) -
         replace(model := models[n % len(models)], name=f"{model.name} {n}x", count=hulls_each, carries=())
         for n in range(classes)
     ]
-    data = writer.to_bytes(fleet_workbook([replace(d, launch_tubes=0) for d in designs], {}, DEFAULT), "Ships")
+    data = fleet_workbook([replace(d, launch_tubes=0) for d in designs], {}, DEFAULT).to_bytes()
     if damaged:
         entries = {
             (design.name, n): {"Fuel lost %": n % 97, "Maneuver": n % 2, "Computer": n % 3}
@@ -33,5 +33,5 @@ def ten_classes(path: Path, hulls_each: int) -> Path:
     """Nine of Granite's warship classes, and its tugs."""
     *models, tug = sorted((ship.design for ship in samples.read("granite").fleet.ships), key=lambda d: d.role == "tug")
     designs = [replace(model := models[n % len(models)], name=f"{model.name} {n}x", count=hulls_each) for n in range(9)]
-    path.write_bytes(writer.to_bytes(fleet_workbook([*designs, tug], {}, DEFAULT), "Ships"))
+    path.write_bytes(fleet_workbook([*designs, tug], {}, DEFAULT).to_bytes())
     return path

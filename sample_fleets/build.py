@@ -3,13 +3,10 @@
 The fleets and the battle are in fleets.toml, the stock threats in threats.toml, and the other games in side_games.toml.
 """
 
-import io
 import sys
 import tomllib
 from pathlib import Path
 from typing import Any
-
-from openpyxl import load_workbook
 
 from tcs.fleet.scenario import PRESETS
 from tcs.side_games.side_game_tables import add_table
@@ -17,7 +14,7 @@ from tcs.side_games.tradewar_sheets import SHEETS
 from tcs.side_games.units_sheet import UNITS
 from tcs.support.files import write_atomically
 from tcs.workbook import writer
-from tcs.workbook.damage_workbook import damage_workbook
+from tcs.workbook.damage_workbook import HITS_COLUMNS, damage_workbook
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.hull_names import HullNames
 from tcs.workbook.new_workbook import designs_from_cells, fleet_workbook
@@ -30,15 +27,11 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     book = fleet_workbook(
         designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], sample.get("orders")
     )
-    made = {name: writer.to_bytes(book, "Ships")}
+    made = {name: book.to_bytes()}
     entry = entry_from_bytes(made[name], name)
     if "hits" in sample:
-        logged = load_workbook(io.BytesIO(damage_workbook(entry)))
-        for row in sample["hits"]["rows"]:
-            logged["Hits"].append([cell or None for cell in row])
-        for cell in (*logged["Hits"]["A"], *logged["Hits"]["B"]):
-            cell.number_format = writer.TEXT_FORMAT
-        made[f"{name}-hits"] = writer.to_bytes(logged, "Hits")
+        rows = (dict(zip(HITS_COLUMNS, row, strict=False)) for row in sample["hits"]["rows"])
+        made[f"{name}-hits"] = damage_workbook(entry, hits=[{k: v for k, v in row.items() if v} for row in rows])
     if "damage" in sample:
         rows = ((HullNames(entry.fleet)(hulls), cells) for hulls, cells in sample["damage"].items())
         entries = {(ship.name, number): cells for (ship, runs), cells in rows for run in runs for number in run}
@@ -47,10 +40,10 @@ def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
 
 
 def side_game(sheets: dict[str, Any]) -> bytes:
-    book, fields = writer.new_workbook(), {"Units": UNITS, **SHEETS}
+    book, fields = writer.NewBook(), {"Units": UNITS, **SHEETS}
     for name, rows in sheets.items():
         add_table(book, name, fields[name], rows)
-    return writer.to_bytes(book, next(iter(sheets)))
+    return book.to_bytes()
 
 
 def _samples(file: str) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import tcs
 from tcs.fleet.scenario import DEFAULT
-from tcs.workbook import writer
 from tcs.workbook.damage_columns import entries_of
 from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import entry_from_bytes
@@ -48,7 +47,7 @@ def test_the_order_of_classes_changes_no_total(fleet_file, ships, data):
 @pytest.mark.slow
 def test_a_written_workbook_reads_back_the_same(fleet_file, ships):
     designs = [ship.design for ship in tcs.read(fleet_file(ships)).fleet.classes]
-    written = writer.to_bytes(fleet_workbook(designs, {"Name": "=1+1"}, DEFAULT), "Ships")
+    written = fleet_workbook(designs, {"Name": "=1+1"}, DEFAULT).to_bytes()
     entry = entry_from_bytes(written, "copy.xlsx")
     assert ([ship.design for ship in entry.fleet.classes], entry.name) == (designs, "=1+1")
 

@@ -16,7 +16,7 @@ from tcs.support.files import Upload, is_folder, read_bytes
 from tcs.support.problems import did_you_mean, gather, refuse
 from tcs.support.report_model import FAINT, STRONG, Cell, Paragraph, Row, Section, Table
 from tcs.support.text import one_line
-from tcs.workbook import samples, writer
+from tcs.workbook import samples
 from tcs.workbook.damage_workbook import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry
 from tcs.workbook.folders import entries_in, texts_in
@@ -61,7 +61,7 @@ def new_command(file: Path, sample: str | None, choice: str | None) -> None:
         notes = [f"Started from the sample {source.name}{by}."]
         orders = [row.as_words(source.fleet) for row in own_orders(source).rows if source.orders_sheet]
         book = fleet_workbook(designs, {"Scenario": named_as}, scenario, notes, orders)
-        data = writer.to_bytes(book, "Ships")
+        data = book.to_bytes()
     else:
         data = blank_workbook(scenario, named_as)
     write(file, data)

@@ -28,7 +28,7 @@ from tcs.support.files import Upload, safe_name
 from tcs.support.origin import address
 from tcs.support.problems import InputError, refuse
 from tcs.support.text import tidy
-from tcs.workbook import fleet_fields, orders, samples, writer
+from tcs.workbook import fleet_fields, orders, samples
 from tcs.workbook.cell_values import CONFIGURATION_CHOICES
 from tcs.workbook.entry import Entry, entry_from_book
 from tcs.workbook.fleet_fields import SHIPS
@@ -177,7 +177,7 @@ class Judged:
         if unmet := [each for each in self.entry.unmet_wishes if each.severity == "error"]:
             raise refuse(f"{unmet[0].class_name}: {unmet[0].message}", unmet[0].fix)
         book = fleet_workbook(designs, self.entry.about.values, self.scenario, orders=list(self.orders()))
-        return Upload(f"{safe_name(self.draft.name)}.xlsx", writer.to_undated_bytes(book, "Ships"))
+        return Upload(f"{safe_name(self.draft.name)}.xlsx", book.to_bytes())
 
 
 def _to_serve(kind: str, verdict: Verdict) -> dict[str, object]:

@@ -83,17 +83,15 @@ def _inert(cell: Any) -> Any:
 
 def exported_files(event: Event) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content."""
-    tables, book = _tables(event), writer.new_workbook()
+    tables, book = _tables(event), writer.NewBook()
     for name, rows in tables.items():
-        sheet = writer.add_sheet(book, name)
+        sheet = book.add_sheet(name)
         for row, cells in enumerate(rows, 1):
             for column, value in enumerate(cells, 1):
-                writer.put(sheet, row, column, value, writer.HEADER if row == 1 else writer.ENTRY)
-        widths = (max(len(str(cell.value)) for cell in column) + 4 for column in sheet.columns)
-        writer.set_widths(sheet, (min(width, 60) for width in widths))
-        sheet.freeze_panes = "A2"
-        writer.fit_to_page(sheet)
-    yield "standings.xlsx", writer.to_bytes(book, "Standings")
+                sheet.put(row, column, value, writer.HEADER if row == 1 else writer.ENTRY)
+        sheet.set_widths(min(max(len(str(cell)) for cell in column) + 4, 60) for column in zip(*rows, strict=True))
+        sheet.frozen = (1, 0)
+    yield "standings.xlsx", book.to_bytes()
     for name, rows in tables.items():
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)

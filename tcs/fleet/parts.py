@@ -17,6 +17,7 @@ SCREEN_TABLES = {
     System.GLOBE: ship_tables.BLACK_GLOBES,
 }
 
+LETTERED_PLANT_FUEL = 10  # tons for each of its numbers, whatever the hull
 MCR_PER_TON = Fraction("0.002")
 TUBE_TONS_PER_CRAFT_TON = 25
 # A craft's room as a percentage of its tons. A small craft needs the extra only in a hull over ROOMY_OVER_TONS.
@@ -53,7 +54,9 @@ def hull_parts(design: Design) -> Iterator[Part]:
 def plant_fuel(design: Design, plant: Amount) -> Fraction:
     """Four weeks of fuel for the power plant."""
     is_lettered = isinstance(design.power_plant, str)
-    needed = Fraction(10 * plant) if is_lettered else design.tons * plant * ship_tables.PLANT_FUEL_SHARE
+    needed = (
+        Fraction(LETTERED_PLANT_FUEL * plant) if is_lettered else design.tons * plant * ship_tables.PLANT_FUEL_SHARE
+    )
     return max(needed, Fraction(ship_tables.LEAST_SMALL_CRAFT_FUEL)) if design.small_craft else needed
 
 
@@ -143,7 +146,7 @@ def _component(design: Design, system: System, choice: Drive | Computer | None, 
         return Component(system, choice, choice.model, part)
     if isinstance(choice, str):
         return Component(
-            system, choice, ship_tables.lettered_rating(choice, design.tons), _lettered_drive(system, choice)
+            system, choice, ship_tables.lettered_rating(choice, design.tons), lettered_drive(system, choice)
         )
     if system in SCREENS:
         return Component(system, choice, choice, _screen(design, system, int(choice)))
@@ -180,7 +183,7 @@ def _percentage_drive(design: Design, system: System, rating: Fraction, percent:
     return Part(f"{_DRIVE_NAMES[system]} {number(rating)}", system, working, size, size * price, 0, tech_level)
 
 
-def _lettered_drive(system: System, letter: str) -> Part:
+def lettered_drive(system: System, letter: str) -> Part:
     n = LETTERS.index(letter) + 1
     size, price = {
         System.JUMP: (5 * n + 5, 10 * n),

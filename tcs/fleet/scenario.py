@@ -12,7 +12,7 @@ from tcs.support.figures import listed, mcr
 
 MOST_TURNS = 1_000  # of any battle, hit log or set of orders
 NO_LIMIT = "no limit"  # how a cap of None is written
-# What a scenario can ban. `tcs.fleet.fleet_rules` says what each means.
+# What a scenario can ban. `tcs.fleet.ban_rules` says what each means.
 BANS = (
     *("drop tanks", "planetoids", "buffered planetoids", "carried craft", "riders", "small craft", "spares"),
     *("spinal mounts", "spinal meson", "spinal particle", "bays", "missiles", "lasers", "energy weapons"),

@@ -145,17 +145,17 @@ def posted_orders(game: Game, side: int) -> OrderWords:
 
 def orders_workbook(game: Game, side: int) -> bytes:
     """One side's orders for the coming turn, which start as its last, with its latest report."""
-    book, fleet = writer.new_workbook(), entry_of(game.players[side]).fleet
+    book, fleet = writer.NewBook(), entry_of(game.players[side]).fleet
     add_orders_sheet(book, [ship.name for ship in fleet.ships], posted_orders(game, side))
-    sheet = writer.own_sheet(book, SHEET, str(stamp_for(game, side)))
+    sheet = book.add_own_sheet(SHEET, str(stamp_for(game, side)))
     latest = report(game, game.turn, side)
-    writer.set_widths(sheet, [160])
+    sheet.set_widths([160])
     row = 2
     for title, lines in ((latest.title, [latest.subtitle]), *((each.title, each.lines) for each in latest.sections)):
-        writer.put(sheet, row := row + 1, 1, title, writer.GROUP)
+        sheet.put(row := row + 1, 1, title, writer.GROUP)
         for line in lines:
-            writer.put(sheet, row := row + 1, 1, line, writer.PROSE)
-    return writer.to_bytes(book, "Orders")
+            sheet.put(row := row + 1, 1, line, writer.PROSE)
+    return book.to_bytes()
 
 
 def received_orders(game: Game, side: int, choice: OrdersChoice) -> Orders:

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from openpyxl import Workbook
-
-from tcs.support.origin import column_letters
 from tcs.support.problems import InputError, refuse
 from tcs.workbook import writer
 from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, Record, Table, locate, read_table
@@ -82,19 +79,16 @@ def reading_notes(book: Book, tables: Sequence[Table]) -> list[str]:
     return [*book.notes, *(note for table in tables for note in table.notes), *ignored]
 
 
-def add_table(book: Workbook, name: str, fields: Fields, rows: Sequence[Mapping[str, Value]]) -> None:
+def add_table(book: writer.NewBook, name: str, fields: Fields, rows: Sequence[Mapping[str, Value]]) -> None:
     """Add a sheet of these rows, where each column has its help and its drop-down list."""
-    sheet = book.create_sheet(name)
+    sheet = book.add_sheet(name)
     for column, each in enumerate(fields, 1):
-        writer.put(sheet, 1, column, each.label, writer.HEADER)
+        sheet.put(1, column, each.label, writer.HEADER)
+        style = writer.ENTRY.showing(writer.TEXT_FORMAT) if each.free_text else writer.ENTRY
         for row, cells in enumerate([*rows, *[{}] * _SPARE_ROWS], 2):
-            cell = writer.put(sheet, row, column, cells.get(each.label), writer.ENTRY)
-            cell.number_format = writer.TEXT_FORMAT if each.free_text else cell.number_format
-        rule = {"type": "list", "formula1": writer.list_source(book, each.choices)} if each.choices else {}
-        letters = column_letters(column)
-        writer.validation(sheet, each.label, f"{each.help}.", **rule).add(f"{letters}2:{letters}{_GUIDED_ROWS}")
+            sheet.put(row, column, cells.get(each.label), style)
+        rule = book.drop_down(each.choices) if each.choices else None
+        sheet.guide(each.label, f"{each.help}.", rule=rule).append((2, column, _GUIDED_ROWS, column))
         longest = max(len(str(cells.get(each.label, ""))) for cells in [*rows, {}])
-        writer.set_widths(sheet, [max(11, longest + 4)], column)
-    sheet.row_dimensions[1].height = 32
-    sheet.freeze_panes = "A2"
-    writer.fit_to_page(sheet)
+        sheet.widths[column] = max(11, longest + 4)
+    sheet.heights[1], sheet.frozen = 32, (1, 0)

@@ -93,7 +93,9 @@ class Number:
     money: bool = False
 
     def __call__(self, value: Value, context: Context) -> Fraction:
-        amount = round(self._amount(value, context), DECIMALS_KEPT)
+        amount = self._amount(value, context)
+        if amount.denominator > 1:
+            amount = round(amount, DECIMALS_KEPT)
         if amount < 0 <= self.least:
             raise BadValue("is negative.", f"Type {self.expected}.")
         if not self._allows(amount):
@@ -200,4 +202,6 @@ class Whole:
     words: tuple[str, ...] = ("x",)
 
     def __call__(self, value: Value, context: Context) -> int:
+        if type(value) is int and 0 <= value <= self.most:  # as nearly every such cell is
+            return value
         return int(Number(dict.fromkeys(self.words, 1), whole=True, most=self.most)(value, context))

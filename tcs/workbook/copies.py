@@ -7,61 +7,105 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count
-from typing import Any
+from typing import NamedTuple
 
-from openpyxl import Workbook
 from openpyxl.utils.cell import coordinate_to_tuple
-from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.fleet import scenario_file
 from tcs.fleet.design import cell_value
 from tcs.fleet.findings import Edit
 from tcs.fleet.scenario import Scenario
 from tcs.support.files import Upload
-from tcs.support.origin import Layout, address, column_letters
+from tcs.support.origin import Layout, address
 from tcs.support.problems import InputError, Problem, raise_any
 from tcs.workbook import writer
 from tcs.workbook.cell_numbers import BadValue
+from tcs.workbook.damage_sheet import result_columns
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet_fields import FORMAT
-from tcs.workbook.fleet_sheet import SheetCell
+from tcs.workbook.formula_language import Area
 from tcs.workbook.labelled_table import Table
 from tcs.workbook.orders_sheet import dress_orders
 from tcs.workbook.rules_sheet import add_rules_sheet, find_rules, read_rules
-from tcs.workbook.sheet_style import dress
+from tcs.workbook.sheet_style import class_places, dress
 from tcs.workbook.sheets import Book, Sheet, Value, cell_text
 from tcs.workbook.tables_sheet import add_tables
-from tcs.workbook.working_sheet import make_live
-from tcs.workbook.writer import put, restyle
+from tcs.workbook.working_sheet import Labelled, laid_out, make_live
+from tcs.workbook.writer import NewBook, NewSheet
 
 _LARGEST_MERGE = 10_000
+Copies = Mapping[Sheet, NewSheet]
+
+
+class EntryCopy(NamedTuple):
+    book: NewBook
+    sheets: Copies  # for each of the original's
+    about: Labelled | None  # its Fleet sheet
+    rules: NewSheet | None
+
+
+class CopiedCell(NamedTuple):
+    sheet: NewSheet
+    row: int
+    column: int
 
 
 def copy_book(
-    book: Book, tables: Iterable[Table], leave_out: Collection[Sheet | None] = (), *, offer_letters: bool = True
-) -> tuple[Workbook, dict[Sheet, Worksheet]]:
+    book: Book,
+    tables: Iterable[Table],
+    leave_out: Collection[Sheet | None] = (),
+    *,
+    offer_letters: bool = True,
+    has_room: bool = True,
+) -> tuple[NewBook, dict[Sheet, NewSheet]]:
     """The copy, and its sheet for each of the book's. What tcs wrote only for reading is left out."""
-    copy = writer.new_workbook()
+    copy = NewBook()
     sheets = {sheet: copy_sheet(copy, sheet) for sheet in book.sheets if sheet not in leave_out and not sheet.is_own}
     for table in tables:
         target = sheets[table.sheet]
         for at in table.sheet.cells if table.computed_lines else ():
             if table.layout.line_and_place(*at)[0] in table.computed_lines:
-                target.cell(*at).value = None
+                target.cells.pop(at, None)
         if not table.is_in_own_words:
             _numbers_as_numbers(target, table)
-            dress(copy, target, table, offer_letters=offer_letters)
+            dress(target, table, offer_letters=offer_letters, has_room=has_room)
     for sheet, target in sheets.items():
         for top, left, bottom, right in sheet.merged:
-            if (bottom - top + 1) * (right - left + 1) <= _LARGEST_MERGE:
-                target.merge_cells(start_row=top, start_column=left, end_row=bottom, end_column=right)
+            is_apart = all(top > b or bottom < t or left > r or right < lft for t, lft, b, r in target.merged)
+            if 1 < (bottom - top + 1) * (right - left + 1) <= _LARGEST_MERGE and is_apart:
+                target.merged.append((top, left, bottom, right))
     return copy, sheets
 
 
-def _own_scenario(entry: Entry) -> Scenario | None:
+def own_scenario_of(entry: Entry) -> Scenario | None:
     with suppress(InputError):
         return entry.scenario()
     return None
+
+
+def labelled_copy(sheets: Copies, table: Table | None) -> Labelled | None:
+    """The copy of a Fleet sheet."""
+    if table is None:
+        return None
+    place = table.records[0].origin.place if table.records else table.layout.label_place + 1
+    return Labelled(sheets[table.sheet], table.layout, place)
+
+
+def add_formulas(
+    copy: EntryCopy,
+    table: Table,
+    scenario: Scenario | None,
+    rows: Mapping[str, int] | None = None,
+    *,
+    has_room: bool = True,
+) -> Area | None:
+    """Make a copy add up, if formulas can follow its Ships sheet. Gives the cells that then list its classes.
+
+    `rows` has each label's row in the copy, if some were added.
+    """
+    sheet = copy.book.opens_at = copy.sheets[table.sheet]
+    ships = laid_out(sheet, table, class_places(table, has_room=has_room), rows or table.layout.lines)
+    return ships and make_live(copy.book, ships, copy.about, copy.rules, scenario.title if scenario else "")
 
 
 def copy_entry(
@@ -72,12 +116,14 @@ def copy_entry(
     scenario: Scenario | None = None,
     keep_auto: bool = False,
     edits: Sequence[Edit] = (),
-) -> tuple[Workbook, dict[Sheet, Worksheet]]:
+    has_room: bool = True,
+) -> EntryCopy:
     """The copy, with its formulas, a figure for each `auto`, and `about` set or cleared on its Fleet sheet.
 
-    It is under `scenario`, or else its own. A fleet named by its file keeps that name.
+    It is under `scenario`, or else its own. A fleet named by its file keeps that name. It `has_room` for more classes
+    unless its design is finished.
     """
-    own = _own_scenario(entry)
+    own = own_scenario_of(entry)
     values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
     scenario, old_rules = scenario or own, find_rules(entry.book)
     # The new Rules sheet will be as tcs wrote it, so the cell must not go on naming the rules that were changed.
@@ -90,34 +136,38 @@ def copy_entry(
         filter(None, (entry.about.table, entry.ships)),
         [*leave_out, old_rules] if scenario else leave_out,
         offer_letters=not scenario or scenario.design.lettered_drives,
+        has_room=has_room,
     )
     rows = _make_edits(sheets, entry, [*([] if keep_auto else entry.solved_cells), *edits])
-    named_in = _set_about(book, sheets, entry, values) or entry.about.scenario_place(sheets)
+    fleet_sheet = _set_about(book, sheets, entry, values)
     rules = sheets.get(old_rules) if old_rules else None
     if scenario:
         rules = add_rules_sheet(book, scenario, str(values.get("Scenario") or entry.about.values.get("Scenario", "")))
-    class_list = make_live(book, sheets, entry.ships, rules, named_in, rows)
+    copy = EntryCopy(book, sheets, fleet_sheet, rules)
+    class_list = add_formulas(copy, entry.ships, scenario, rows, has_room=has_room)
     if entry.orders_sheet in sheets:
-        dress_orders(book, sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships], class_list)
+        dress_orders(sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships], class_list)
     if scenario:
         add_tables(book, scenario)
-    return book, sheets
+    return copy
 
 
-def copied_cell(sheets: Mapping[Sheet, Worksheet], cell: str) -> tuple[Any, str]:
-    """The copy's sheet for an address, or None, and the place on it."""
+def copied_cell(sheets: Copies, cell: str) -> CopiedCell | None:
+    """Where an address of the original is in the copy, if its sheet was copied."""
     sheet_part, _, coordinate = cell.rpartition("!")
-    return next((copy for s, copy in sheets.items() if address(s.name, 1, 1) == f"{sheet_part}!A1"), None), coordinate
+    found = (copy for sheet, copy in sheets.items() if address(sheet.name, 1, 1) == f"{sheet_part}!A1")
+    return next((CopiedCell(copy, *coordinate_to_tuple(coordinate)) for copy in found), None)
 
 
-def _make_edits(sheets: Mapping[Sheet, Worksheet], entry: Entry, edits: Sequence[Edit]) -> dict[str, int]:
+def _make_edits(sheets: Copies, entry: Entry, edits: Sequence[Edit]) -> dict[str, int]:
     """Change these cells. Gives the line of each label of the Ships sheet, with any that they add."""
     layout, lines = entry.ships.layout, dict(entry.ships.layout.lines)
     read = {layout.position(line, record.origin.place) for record in entry.ships.records for line in lines.values()}
     for cell, value in edits:
-        sheet, coordinate = copied_cell(sheets, cell)
-        writer.overwrite(sheet, *(at := coordinate_to_tuple(coordinate)), value, read)
-        line, place = layout.line_and_place(*at)
+        copied = copied_cell(sheets, cell)
+        assert copied is not None
+        copied.sheet.overwrite(copied.row, copied.column, value, read)
+        line, place = layout.line_and_place(copied.row, copied.column)
         if place == layout.label_place:
             lines[str(value)] = line
     return lines
@@ -132,50 +182,44 @@ def with_fixed_figures(upload: Upload, entry: Entry) -> Upload:
         for f in entry.unmet_wishes
         if f.severity == "error"
     )
-    book, sheets = copy_entry(entry, scenario=entry.sized_for)
-    return Upload(upload.file, writer.to_undated_bytes(book, sheets[entry.ships.sheet].title))
+    return Upload(upload.file, copy_entry(entry, scenario=entry.sized_for, has_room=False).book.to_bytes())
 
 
-def _set_about(
-    book: Workbook, sheets: Mapping[Sheet, Worksheet], entry: Entry, values: dict[str, Value | None]
-) -> SheetCell | None:
-    """Set these values. Gives the cell that was written for Scenario, if one was."""
-    written: dict[str, SheetCell] = {}
-    if not values:
-        return None
-    if table := entry.about.table:
-        layout, target = table.layout, sheets[table.sheet]
-        place = table.records[0].origin.place if table.records else layout.label_place + 1
-    else:
+def _set_about(book: NewBook, sheets: Copies, entry: Entry, values: dict[str, Value | None]) -> Labelled | None:
+    """Set these values on the Fleet sheet, which is added if need be."""
+    fleet_sheet = labelled_copy(sheets, entry.about.table)
+    if values and fleet_sheet is None:
         values["Format"] = FORMAT  # a second label, by which the sheet is known whatever its name
         unlabelled = [sheets[s] for s in entry.other_sheets if s is entry.book.named("Fleet") and s in sheets]
-        target = unlabelled[0] if unlabelled else book.create_sheet("Fleet", 0)
-        layout, place = Layout(target.title, False, 1, {}, target.max_row * len(unlabelled)), 2
-        writer.set_widths(target, [24, 32])
+        target = unlabelled[0] if unlabelled else book.add_sheet("Fleet", 0)
+        target.set_widths([24, 32])
+        fleet_sheet = Labelled(target, Layout(target.name, False, 1, {}, target.last_row), 2)
+    if fleet_sheet is None:
+        return None
+    target, layout, place = fleet_sheet
     added = count(layout.last_line + 1)
     for label, value in values.items():
         line = layout.lines.get(label) or next(added)
+        row, column = layout.position(line, place)
+        target.overwrite(row, column, value)
         if label not in layout.lines:
-            put(target, *layout.position(line, layout.label_place), label, writer.LABEL)
-        written[label] = (target, *layout.position(line, place))
-        restyle(writer.overwrite(target, *layout.position(line, place), value), writer.ENTRY)
-        column = target.column_dimensions[column_letters(layout.position(line, place)[1])]
-        column.width = max(column.width, min(len(str(value)) + 4, 60))
-    return written.get("Scenario")
+            target.put(*layout.position(line, layout.label_place), label, writer.LABEL)
+            target.restyle(row, column, writer.ENTRY)
+        target.widths[column] = max(target.widths.get(column, 10), min(len(str(value)) + 4, 60))
+    return fleet_sheet
 
 
-def copy_sheet(book: Workbook, sheet: Sheet) -> Worksheet:
-    target: Worksheet = writer.add_sheet(book, sheet.name)
-    widths: dict[int, int] = {}
-    for (row, column), value in sheet.read().cells.items():
-        put(target, row, column, value)
-        widths[column] = max(widths.get(column, 10), min(40, len(cell_text(value)) + 2))
-    for column, width in widths.items():
-        writer.set_widths(target, [width], column)
+def copy_sheet(book: NewBook, sheet: Sheet) -> NewSheet:
+    """The sheet's values. Any scores that its formulas worked out are left out, since they would no longer follow."""
+    target, results = book.add_sheet(sheet.name), result_columns(sheet)
+    for (row, column), value in sheet.cells.items():
+        if column not in results:
+            target.put(row, column, value)
+            target.widths[column] = max(target.widths.get(column, 10), min(40, len(cell_text(value)) + 2))
     return target
 
 
-def _numbers_as_numbers(target: Worksheet, table: Table) -> None:
+def _numbers_as_numbers(target: NewSheet, table: Table) -> None:
     """A figure typed as text may mean something else in another kind of file, so write what it was read as."""
     for record in table.records:
         for label, cell in record.cells.items():
@@ -183,4 +227,4 @@ def _numbers_as_numbers(target: Worksheet, table: Table) -> None:
             if isinstance(cell, str) and cell not in field.choices and at in table.sheet.cells:
                 with suppress(BadValue):
                     if type(value := field.value(cell, table.context)) in (Fraction, int):
-                        put(target, *at, cell_value(value))
+                        target.put(*at, cell_value(value))

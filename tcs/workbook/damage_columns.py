@@ -104,7 +104,7 @@ def entries_of(ship: Ship, damage: Damage) -> dict[str, Value]:
 
 
 def changes_to_built(table: Table, fleet: Fleet) -> Iterator[tuple[int, int]]:
-    """Each grey cell that does not show what its class was built with: damage may have been typed there."""
+    """Each grey cell of an earlier release's sheet that is not what its class was built with, and may be damage."""
     sheet, layout, hulls = table.sheet, table.layout, HullNames(fleet)
     beside = {
         label: line - 1

@@ -31,16 +31,16 @@ from tcs.workbook.sheets import Sheet, Value, cell_text
 NOT_LOST = "ok"  # a Status that overrules the hit log's
 FIRE_CONTROL_OUT, SILENCED, IN_SAFE_AREA = "Fire control out", "Silenced", "In safe area"
 # What the boxes of the paper records say. Each can be typed as it is printed.
-STATUS_LETTERS = "AVL"
+STATUS_LETTERS = "AVLH"
 BOX_FOR_YES = {"Tanks lost": "Y", "Hangars lost": "Y", FIRE_CONTROL_OUT: "FC", SILENCED: "Si"}
-_STATUS = OneOf(
+read_status = OneOf(
     STATUSES,
     {
         "vaporised": "vaporized",
         "destroyed": "vaporized",
         "abandon": "abandoned",
         **dict(zip(STATUS_LETTERS.lower(), STATUSES, strict=True)),
-        "n": STATUSES[-1],
+        "n": "no life support",
         **dict.fromkeys((NOT_LOST, "functional", "undamaged", "none"), NOT_LOST),
     },
 )
@@ -118,9 +118,20 @@ def _lost(label: str, help: str, *also: str) -> Field:
     return Field(label, Whole(), help, also=also, never_shared=True)
 
 
+class _DamageFields(Fields):
+    def is_a_result(self, label: str) -> bool:
+        """The word is in the heading's formula too, which is all that there is once a program has dropped its value."""
+        return re.search(r'(^|^=.*")(Step B, |Steps B to E|Step F\b|Step mark )', label) is not None
+
+
 def _fields(*fields: Field) -> Fields:
-    """The fields, with a 0 or a "no" read as an entry like any other, since it overrules the hit log."""
-    return Fields(replace(field, zero_matters=True) for field in fields)
+    """The fields, with those that decide a hull's fate first.
+
+    A 0 or a "no" is read as an entry like any other, since it overrules the hit log.
+    """
+    first = ("Ship", "Status", System.POWER, "Fuel lost %", System.JUMP, "Hangars lost")
+    in_order = sorted(fields, key=lambda field: first.index(field.label) if field.label in first else len(first))
+    return _DamageFields(replace(field, zero_matters=True) for field in in_order)
 
 
 DAMAGE = _fields(
@@ -134,8 +145,8 @@ DAMAGE = _fields(
     ),
     Field(
         "Status",
-        _STATUS,
-        "Only for a hull that is lost whole; ok overrules the hit log",
+        read_status,
+        "For a hull that is lost whole, which then needs no other cell; ok overrules the hit log",
         also=("Fate",),
         choices=STATUSES,
     ),
@@ -190,6 +201,12 @@ class DamageRow(NamedTuple):
     ship: Ship
     entries: Mapping[str, Any]
     faulty: Mapping[str, str] = MappingProxyType({})  # the cells that are wrong, as they were typed
+
+
+def result_columns(sheet: Sheet) -> set[int]:
+    """The columns in which a Damage sheet's own formulas show the score."""
+    cells = sheet.read().cells
+    return {column for (row, column), value in cells.items() if row == 1 and DAMAGE.is_a_result(cell_text(value))}
 
 
 def looks_like_damage(sheet: Sheet, hulls: HullNames) -> bool:

@@ -96,7 +96,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
         Field("Type", cell_values.text, "The USP's type code, such as BB. Only a label",
               unit="2 letters", also=("Type code", "Ship type"), free_text=True),
         Field("Count", OrAuto(Whole(words=("x", "ship", "ships", "hull", "hulls"))),
-              "Blank is 1; 0 parks the design; auto fills the fleet",
+              "Blank is 1; 0 parks the design",
               unit="hulls", also=("Qty", "Quantity", "Number", "No", "Hulls", "Number of ships"),
               zero_matters=True, never_shared=True),
         Field("Role", OneOf(ROLES), "Only a tug tows drop tanks, and it starts in the safe area", choices=ROLES),
@@ -104,7 +104,7 @@ GROUPS: dict[str, tuple[Field, ...]] = {
               unit="7 to 15", also=("TL", "Tech"), choices=tuple(ship_tables.TECH_LEVELS), required=True),
     ),
     "Hull": (
-        Field("Tons", OrAuto(cell_values.hull_tons), "Required, or auto. Without tanks; under 100 is a small craft",
+        Field("Tons", OrAuto(cell_values.hull_tons), "Required. Without tanks; under 100 is a small craft",
               unit="tons", also=("Tonnage", "Hull tons", "Displacement", "Dtons"), required=True),
         Field("Configuration", cell_values.configuration, "Required. 1 to 6 can skim fuel; 8 and 9 have free armor",
               unit="1 to 9", also=("Config", "Hull configuration", "Shape"), choices=cell_values.CONFIGURATION_CHOICES,
@@ -197,19 +197,36 @@ GROUPS: dict[str, tuple[Field, ...]] = {
     ),
 }
 # fmt: on
-# The rows of formulas. Their labels begin with #, so every release passes over them.
-CLASS_FIGURES = (
-    *("# USP", "# Price", "# Tons left", "# Energy left", "# Hardpoints left", "# Crew", "# Agility"),
-    "# Missile turns",
-)
-FAULTS = "# Look at"
+# The sheet's heading over each group. None may be a field's label too.
+GROUP_HEADINGS = {group: group for group in GROUPS if group != "Class"} | {"Hull": "The hull", "Fuel": "Fuel and tanks"}
+# The cells whose `auto` the sheet's formulas work out. It offers no other.
+SIZED_IN_THE_SHEET = ("Power plant", "Drop tanks", "Magazine")
+
+# The rows of formulas, in their order, each with the words that it is shown as.
+# Their labels begin with #, so that every release passes over them.
+PRICE, FAULTS = "# Price", "# Look at"
+LIVE_LABELS = {
+    PRICE: "Money",
+    "# Tons left": "Tons left",
+    "# Energy left": "Energy left",
+    FAULTS: "Look at",
+    "# USP": "USP as built",
+    "# Agility": "Agility as built",
+    "# Hardpoints left": "Hardpoints left",
+    "# Crew": "Crew aboard",
+    "# Missile turns": "Turns of missiles",
+    "# Fleet cost": "The fleet's cost",
+    "# Fleet pilots": "The fleet's pilots",
+    "# Tow left": "Tow left",
+}
 FLEET_FIGURES = ("# Fleet cost", "# Fleet pilots", "# Tow left")
-LIVE_LABELS = (*CLASS_FIGURES, FAULTS, *FLEET_FIGURES)
+CLASS_FIGURES = tuple(label for label in LIVE_LABELS if label not in (FAULTS, *FLEET_FIGURES))
 
 SHIPS = Fields(
     (field for group in GROUPS.values() for field in group),
     last_resort_keys=("name", "ship", "shipname", "design"),
     computed=LIVE_LABELS,
+    headings=tuple(GROUP_HEADINGS.values()),
 )
 
 

@@ -1,10 +1,7 @@
 """The Fleet sheet: the name, the player, the scenario and the livery."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
-
-from openpyxl.worksheet.worksheet import Worksheet
 
 from tcs.support.problems import did_you_mean, raise_any, refuse
 from tcs.workbook.fleet_fields import FLEET
@@ -12,7 +9,6 @@ from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, LabelRun, Record, Ta
 from tcs.workbook.labels import is_help
 from tcs.workbook.sheets import Book, Sheet, SheetKind, cell_text, choose_sheet
 
-SheetCell = tuple[Worksheet, int, int]
 _MOST_CELLS = 100  # a sheet of another name that has more is something else
 
 
@@ -23,15 +19,6 @@ class FleetSheet:
 
     def cell(self, label: str) -> str | None:
         return self.table.records[0].origin.cell(label) if self.table and self.table.records else None
-
-    def scenario_place(self, copies: Mapping[Sheet, "Worksheet"]) -> SheetCell | None:
-        """Where the Scenario cell is, in a copy of the workbook."""
-        if not (self.table and self.table.records and "Scenario" in (layout := self.table.layout).lines):
-            return None
-        return (
-            copies[self.table.sheet],
-            *layout.position(layout.lines["Scenario"], self.table.records[0].origin.place),
-        )
 
 
 def _label_run(sheet: Sheet) -> LabelRun | None:

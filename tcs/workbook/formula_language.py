@@ -1,62 +1,176 @@
 """Formulas that are written once, and then both spelt for a spreadsheet and worked out here for their stored values.
 
-A formula is a Python expression of spreadsheet functions, such as `IF(tons < 100, 0, tons * 2) & " t"`. A name in it is
-a line of the Working sheet. `line[n]` is that line's nth cell, `ALL(line)` the whole of it, and `DOWN(first, last)` one
-class's cells on a run of lines. Only functions that Excel 2010, LibreOffice and Google Sheets share are here.
+A formula is a Python expression of spreadsheet functions, such as `IF(tons < 100, 0, tons * 2) & " t"`. Its `Scope`
+says which cell each name stands for. A name may also stand for a line of cells. These few forms are not functions:
+
+    line[n]            the line's nth cell            ALL(line)         the whole line
+    RUN(first, last)   the cells from one to another  ABOVE(name)       the cell in the row above
+    ONE_IF(test)       1 or 0                         OR_0(value)       the value if it is a number, or else 0
+
+Only functions that Excel 2010, LibreOffice, Google Sheets and Numbers all have are here.
 """
 
 import ast
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, reduce
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tcs.support.figures import Amount, plain
-from tcs.workbook.stored_formulas import Constant
+from tcs.support.origin import column_letters
+
+Constant = str | int | float | bool
+Worker = Callable[[int, int], Any]  # gives a value from the row and the column of the formula's own cell
 
 # What stands in place of a figure that only tcs can give.
 UNKNOWN = "tcs works this out"
+OWN, ROW_ABOVE, LAST_COLUMN = 0, -1, 16_384
 
 
-class Cells(Protocol):
-    """What names stand for, in one column: addresses when a formula is spelt, and values when it is worked out."""
+class Grid(Protocol):
+    """A sheet, as formulas see it."""
 
-    def one(self, name: str) -> Any: ...
-    def all(self, name: str) -> Any: ...
-    def down(self, first: str, last: str) -> Any: ...
+    name: str
+
+    def value(self, row: int, column: int) -> Constant | None: ...
+    def filled(self, top: int, left: int, bottom: int, right: int) -> list[Constant | None]: ...
 
 
-def as_text(value: Constant) -> str:
+class Area(NamedTuple):
+    """Some cells. A row or a column may be OWN, which is that of the formula's own cell."""
+
+    sheet: Grid
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    def spelt(self, home: Grid, *, is_a_range: bool = True) -> str:
+        """The address, where \\1, \\2 and \\3 stand for the formula's own column, its own row and the row above."""
+        rows = [{OWN: "\2", ROW_ABOVE: "\3"}.get(row) or f"${row}" for row in (self.top, self.bottom)]
+        columns = ["\1" if column == OWN else f"${column_letters(column)}" for column in (self.left, self.right)]
+        if self.right == LAST_COLUMN:
+            cells = ":".join(rows)
+        else:
+            first, last = map(operator.add, columns, rows)
+            cells = f"{first}:{last}" if is_a_range else first
+        # A sheet's name is always quoted, since one such as 1982 or TL12 could be read otherwise.
+        return cells if self.sheet is home else "'" + self.sheet.name.replace("'", "''") + f"'!{cells}"
+
+    def seen_from(self, row: int, column: int) -> "Area":
+        return Area(self.sheet, self.top or row, self.left or column, self.bottom or row, self.right or column)
+
+
+def cell_at(sheet: Grid, row: int, column: int) -> Area:
+    return Area(sheet, row, column, row, column)
+
+
+@dataclass(eq=False)
+class Scope:
+    """What the names stand for, in some formulas on one sheet."""
+
+    sheet: Grid
+    cells: Mapping[str, Area]
+    lines: Mapping[str, Area] = field(default_factory=dict)
+    _formulas: dict[str, "Formula"] = field(default_factory=dict)
+
+    def formula(self, text: str) -> "Formula":
+        if text not in self._formulas:
+            self._formulas[text] = Formula(text, self)
+        return self._formulas[text]
+
+
+@dataclass(eq=False)
+class Formula:
+    text: str
+    scope: Scope
+
+    @cached_property
+    def _spelling(self) -> str:
+        return _spelt(_parsed(self.text), self.scope)
+
+    @cached_property
+    def value(self) -> Worker:
+        return _worker(_parsed(self.text), self.scope)
+
+    def spelt(self, row: int, column: int) -> str:
+        """The formula as a spreadsheet stores it in this cell, without its = sign."""
+        return self._spelling.replace("\1", column_letters(column)).replace("\2", str(row)).replace("\3", str(row - 1))
+
+
+def as_text(value: Constant | None) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return str(value).upper()
-    return value if isinstance(value, str) else f"{value:.15g}"
+    return "" if value is None else f"{value:.15g}"
 
 
-def _ranked(value: Constant) -> tuple[int, Any]:
-    """A spreadsheet ignores case, and ranks any number below any text, and any text below TRUE and FALSE."""
+def _ranked(value: Constant | None, beside: Constant | None = None) -> tuple[int, Any]:
+    """A spreadsheet ignores case, and ranks any number below any text, and any text below TRUE and FALSE.
+
+    A blank cell is the nothing of whatever kind it is `beside`.
+    """
+    if value is None:
+        value = "" if beside is None else type(beside)()
     return (1, value.lower()) if isinstance(value, str) else (2 if isinstance(value, bool) else 0, value)
+
+
+def _compared(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    return lambda a, b: test(_ranked(a, b), _ranked(b, a))
 
 
 def _is_number(value: object) -> bool:
     return type(value) in (int, float)
 
 
-def _numbers(values: Sequence[Any]) -> list[float]:
-    return [each for value in values for each in (value if isinstance(value, list) else [value]) if _is_number(each)]
+def _values(area: Area) -> list[Constant | None]:
+    rows, columns = range(area.top, area.bottom + 1), range(area.left, area.right + 1)
+    return [area.sheet.value(row, column) for row in rows for column in columns]
 
 
-def _match(wanted: Constant, among: list[Constant], kind: int) -> int:
+def _filled(area: Area) -> list[Constant | None]:
+    return area.sheet.filled(*area[1:])
+
+
+def _numbers(*values: Any) -> list[float]:
+    every = (each for value in values for each in (_filled(value) if isinstance(value, Area) else [value]))
+    return [each for each in every if isinstance(each, int | float) and _is_number(each)]
+
+
+def _meets(value: Constant | None, criterion: Constant) -> bool:
+    """Whether a cell meets a criterion of COUNTIF, which here is a number, or text with wildcards."""
+    if isinstance(criterion, str):
+        return isinstance(value, str) and fnmatchcase(value.lower(), criterion.lower().replace("[", "[[]"))
+    return _is_number(value) and value == criterion
+
+
+def _sum_if(area: Area, criterion: Constant, amounts: Area) -> float:
+    pairs = zip(_values(area), _values(amounts), strict=True)
+    return sum(_numbers(*(amount for each, amount in pairs if _meets(each, criterion))))
+
+
+def _match(wanted: Constant, area: Area, kind: int) -> int:
+    places = enumerate(_values(area), 1)
     if kind:
-        return max(place for place, each in enumerate(among, 1) if _is_number(each) and float(each) <= float(wanted))
-    return [_ranked(each) for each in among].index(_ranked(wanted)) + 1
+        return max(place for place, each in places if isinstance(each, int | float) and each <= float(wanted))
+    if isinstance(wanted, str) and wanted.endswith("*"):
+        return min(place for place, each in places if _meets(each, wanted))
+    key = _ranked(wanted)
+    return min(place for place, each in places if each is not None and _ranked(each) == key)
 
 
-def _index(among: list[Constant], place: int) -> Constant:
-    if place < 1:  # a spreadsheet would give the whole line, so no formula may ask for this
+def _index(area: Area, row: int, column: int) -> Constant | None:
+    if row < 1 or column < 1:  # a spreadsheet would give the whole line, so no formula may ask for this
         raise AssertionError("INDEX was asked for cell 0.")
-    return among[int(place) - 1]
+    row, column = area.top + int(row) - 1, area.left + int(column) - 1
+    if row > area.bottom or column > area.right:
+        raise IndexError
+    return area.sheet.value(row, column)
 
 
 def _round(value: float, places: int) -> float:
@@ -65,21 +179,36 @@ def _round(value: float, places: int) -> float:
     return math.copysign(math.floor(scaled + 0.5) / float(10**places), value) + 0
 
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
+def _value(text: Constant) -> float:
+    """Python would also read such words as nan."""
+    if isinstance(text, str) and text.strip(" -.0123456789"):
+        raise ValueError(text)
+    return float(text)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "AND": lambda *tests: all(tests),
     "OR": lambda *tests: any(tests),
     "NOT": operator.not_,
     "ISNUMBER": _is_number,
-    "N": lambda value: 0 if isinstance(value, str) else +value,
     "INT": math.floor,
     "MOD": operator.mod,
     "ROUND": _round,
-    "MAX": lambda *values: max(_numbers(values), default=0),
-    "MIN": lambda *values: min(_numbers(values), default=0),
-    "SUM": lambda *values: sum(_numbers(values)),
-    "COUNT": lambda *values: len(_numbers(values)),
-    "SMALL": lambda values, place: sorted(_numbers([values]))[int(place) - 1],
+    "RAND": lambda: 0.5,
+    "MAX": lambda *values: max(_numbers(*values), default=0),
+    "MIN": lambda *values: min(_numbers(*values), default=0),
+    "SUM": lambda *values: sum(_numbers(*values)),
+    "SUMIF": _sum_if,
+    "COUNT": lambda *values: len(_numbers(*values)),
+    "COUNTA": lambda area: len(_filled(area)),
+    "COUNTIF": lambda area, criterion: sum(_meets(each, criterion) for each in _filled(area)),
+    "COLUMNS": lambda area: area.right - area.left + 1,
+    "SMALL": lambda area, place: sorted(_numbers(area))[int(place) - 1],
+    "LARGE": lambda area, place: sorted(_numbers(area))[-int(place)],
+    "INDEX": _index,
     "MATCH": _match,
+    "CHAR": chr,
+    "FIXED": lambda value, places: f"{_round(value, places):,.{places}f}",
     "LEN": lambda text: len(as_text(text)),
     "LEFT": lambda text, length: as_text(text)[: int(length)],
     "MID": lambda text, start, length: as_text(text)[int(start) - 1 :][: int(length)],
@@ -89,9 +218,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "UPPER": lambda text: as_text(text).upper(),
     "REPT": operator.mul,
     "SUBSTITUTE": lambda text, old, new: as_text(text).replace(old, new),
-    "VALUE": float,
+    "VALUE": _value,
 }
-# Each operator as it is spelt, how tightly it binds, and what it does.
+# Each operator as it is spelt, how tightly it binds, and what it does. A unary + refuses text, as a spreadsheet does.
 _OPERATORS: dict[type, tuple[str, int, Callable[[Any, Any], Any]]] = {
     ast.Pow: ("^", 5, operator.pow),
     ast.Mult: ("*", 4, lambda a, b: (+a) * (+b)),
@@ -99,96 +228,153 @@ _OPERATORS: dict[type, tuple[str, int, Callable[[Any, Any], Any]]] = {
     ast.Add: ("+", 3, lambda a, b: (+a) + (+b)),
     ast.Sub: ("-", 3, operator.sub),
     ast.BitAnd: ("&", 2, lambda a, b: as_text(a) + as_text(b)),
-    ast.Eq: ("=", 1, lambda a, b: _ranked(a) == _ranked(b)),
-    ast.NotEq: ("<>", 1, lambda a, b: _ranked(a) != _ranked(b)),
-    ast.Lt: ("<", 1, lambda a, b: _ranked(a) < _ranked(b)),
-    ast.LtE: ("<=", 1, lambda a, b: _ranked(a) <= _ranked(b)),
-    ast.Gt: (">", 1, lambda a, b: _ranked(a) > _ranked(b)),
-    ast.GtE: (">=", 1, lambda a, b: _ranked(a) >= _ranked(b)),
+    ast.Eq: ("=", 1, _compared(operator.eq)),
+    ast.NotEq: ("<>", 1, _compared(operator.ne)),
+    ast.Lt: ("<", 1, _compared(operator.lt)),
+    ast.LtE: ("<=", 1, _compared(operator.le)),
+    ast.Gt: (">", 1, _compared(operator.gt)),
+    ast.GtE: (">=", 1, _compared(operator.ge)),
 }
+
+
+class _Shorthand(ast.NodeTransformer):
+    """Writes out ONE_IF and OR_0. The function N would do for both, but Numbers does not have it."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Name("ONE_IF"), [test]):
+                return ast.Call(ast.Name("IF"), [test, ast.Constant(1), ast.Constant(0)], [])
+            case ast.Call(ast.Name("OR_0"), [value]):
+                is_a_number = ast.Call(ast.Name("ISNUMBER"), [value], [])
+                return ast.Call(ast.Name("IF"), [is_a_number, value, ast.Constant(0)], [])
+        return node
 
 
 @cache
 def _parsed(formula: str) -> ast.expr:
-    return ast.parse(f"({formula})", mode="eval").body
+    tree: ast.expr = _Shorthand().visit(ast.parse(f"({formula})", mode="eval").body)
+    return tree
 
 
-def _spelt(node: ast.expr, cells: Cells, binding: int = 0) -> str:
+def _area(node: ast.expr, scope: Scope) -> Area | None:
+    """The cells that this part of a formula names, if it names several."""
+    match node:
+        case ast.Call(ast.Name("ALL"), [ast.Name(name)]):
+            return scope.lines[name]
+        case ast.Call(ast.Name("RUN"), [ast.Name(first), ast.Name(last)]):
+            return scope.cells[first]._replace(bottom=scope.cells[last].bottom, right=scope.cells[last].right)
+    return None
+
+
+def _spelt(node: ast.expr, scope: Scope, binding: int = 0) -> str:
     match node:
         case ast.Name(name):
-            return str(cells.one(name))
+            return scope.cells[name].spelt(scope.sheet, is_a_range=False)
         case ast.Constant(str(text)):
             return '"' + text.replace('"', '""') + '"'
         case ast.Constant(int(figure) | float(figure)):
             return as_text(figure)
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(figure) | float(figure))):
+            return f"({as_text(-figure)})"
         case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
             symbol, own, _ = _OPERATORS[type(sign)]
-            text = _spelt(left, cells, own) + symbol + _spelt(right, cells, own + 1)
+            text = _spelt(left, scope, own + isinstance(node, ast.Compare)) + symbol + _spelt(right, scope, own + 1)
             return f"({text})" if own < binding else text
         case ast.Subscript(ast.Name(name), place):
-            return f"INDEX({cells.all(name)},1,{_spelt(place, cells)})"
-        case ast.Call(ast.Name("ALL"), [ast.Name(name)]):
-            return str(cells.all(name))
-        case ast.Call(ast.Name("DOWN"), [ast.Name(first), ast.Name(last)]):
-            return str(cells.down(first, last))
-        case ast.Call(ast.Name(function), arguments) if function in (*_FUNCTIONS, "IF", "IFERROR"):
-            return f"{function}({','.join(_spelt(each, cells) for each in arguments)})"
+            line, at = scope.lines[name], _spelt(place, scope)
+            return f"INDEX({line.spelt(scope.sheet)},{f'1,{at}' if line.top == line.bottom else f'{at},1'})"
+        case ast.Call(ast.Name("ABOVE"), [ast.Name(name)]):
+            return scope.cells[name]._replace(top=ROW_ABOVE, bottom=ROW_ABOVE).spelt(scope.sheet, is_a_range=False)
+        case ast.Call(ast.Name(function), arguments) if function in (*FUNCTIONS, "IF", "IFERROR", "ROW", "COLUMN"):
+            return f"{function}({','.join(_spelt(each, scope) for each in arguments)})"
+    if area := _area(node, scope):
+        return area.spelt(scope.sheet)
     raise NotImplementedError(ast.unparse(node))
 
 
-def _worker(node: ast.expr) -> Callable[[Cells], Any]:
+def _worker(node: ast.expr, scope: Scope) -> Worker:
     """A function that works the formula out."""
     match node:
         case ast.Name(name):
-            return lambda cells: cells.one(name)
-        case ast.Constant(constant):
-            return lambda _: constant
-        case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
-            apply, a, b = _OPERATORS[type(sign)][2], _worker(left), _worker(right)
-            return lambda cells: apply(a(cells), b(cells))
+            value, top, left = scope.cells[name].sheet.value, scope.cells[name].top, scope.cells[name].left
+            return lambda row, column: value(top or row, left or column)
+        case ast.Constant() | ast.UnaryOp():
+            constant = ast.literal_eval(node)
+            return lambda *_: constant
+        case ast.BinOp(op=sign):
+            return _chain_worker(node, type(sign), scope)
+        case ast.Compare(first, [comparison], [second]):
+            test, a, b = _OPERATORS[type(comparison)][2], _worker(first, scope), _worker(second, scope)
+            return lambda row, column: test(a(row, column), b(row, column))
         case ast.Subscript(ast.Name(name), place):
-            at = _worker(place)
-            return lambda cells: _index(cells.all(name), at(cells))
-        case ast.Call(ast.Name("ALL"), [ast.Name(name)]):
-            return lambda cells: cells.all(name)
-        case ast.Call(ast.Name("DOWN"), [ast.Name(first), ast.Name(last)]):
-            return lambda cells: cells.down(first, last)
-        case ast.Call(ast.Name("IF"), arguments):
-            test, then, otherwise = map(_worker, arguments)
-            return lambda cells: then(cells) if test(cells) else otherwise(cells)
-        case ast.Call(ast.Name("IFERROR"), arguments):
-            return _unless_it_fails(*map(_worker, arguments))
+            line, at = scope.lines[name], _worker(place, scope)
+            if line.top == line.bottom:
+                return lambda row, column: _index(line, 1, at(row, column))
+            return lambda row, column: _index(line, at(row, column), 1)
         case ast.Call(ast.Name(function), arguments):
-            call, workers = _FUNCTIONS[function], [_worker(each) for each in arguments]
-            return lambda cells: call(*[worker(cells) for worker in workers])
+            if area := _area(node, scope):
+                return area.seen_from
+            return _call_worker(function, arguments, scope)
     raise NotImplementedError(ast.unparse(node))
 
 
-def _unless_it_fails(first: Callable[[Cells], Any], instead: Callable[[Cells], Any]) -> Callable[[Cells], Any]:
-    def work(cells: Cells) -> Any:
+def _chain_worker(node: ast.expr, sign: type, scope: Scope) -> Worker:
+    """A long sum is worked out in a loop, which keeps Python's stack short."""
+    terms, apply = list[Worker](), _OPERATORS[sign][2]
+    while isinstance(node, ast.BinOp) and type(node.op) is sign:
+        terms.insert(0, _worker(node.right, scope))
+        node = node.left
+    terms.insert(0, _worker(node, scope))
+    return lambda row, column: reduce(apply, [term(row, column) for term in terms])
+
+
+def _call_worker(function: str, arguments: Sequence[ast.expr], scope: Scope) -> Worker:
+    workers = [_worker(each, scope) for each in arguments]
+    if function == "IF":
+        test, then, otherwise = workers
+        return lambda row, column: then(row, column) if test(row, column) else otherwise(row, column)
+    if function == "IFERROR":
+        return _unless_it_fails(*workers)
+    if function == "ABOVE":
+        return _from_the_top(*workers)
+    if function in ("ROW", "COLUMN"):
+        return lambda row, column: row if function == "ROW" else column
+    call = FUNCTIONS[function]
+    return lambda row, column: call(*[worker(row, column) for worker in workers])
+
+
+def _unless_it_fails(first: Worker, instead: Worker) -> Worker:
+    def work(row: int, column: int) -> Any:
         try:
-            return first(cells)
+            return first(row, column)
         except (ArithmeticError, IndexError, TypeError, ValueError):  # a spreadsheet's #N/A, #VALUE! and the like
-            return instead(cells)
+            return instead(row, column)
 
     return work
 
 
-def spelt(formula: str, cells: Cells) -> str:
-    """The formula as a spreadsheet stores it, without its = sign."""
-    return _spelt(_parsed(formula), cells)
+def _from_the_top(cell: Worker) -> Worker:
+    """The cell above. The column is worked out from its top, since a running figure would otherwise recurse deeply."""
+    rows_done = 0
 
+    def work(row: int, column: int) -> Any:
+        nonlocal rows_done
+        while rows_done < row - 2:
+            rows_done += 1
+            cell(rows_done, column)
+        return cell(row - 1, column)
 
-@cache
-def worker(formula: str) -> Callable[[Cells], Any]:
-    return _worker(_parsed(formula))
+    return work
 
 
 class FormulaRow(NamedTuple):
+    """One named line of a sheet of working."""
+
     name: str
     formula: str = ""
     caption: str = ""  # a line with none is hidden
-    kind: Literal["class", "fleet", "table", "heading"] = "class"  # the first has a cell for each class
+    kind: Literal["each", "fleet", "table", "heading"] = "each"  # the first has a cell for each class or hull
     constants: Sequence[Constant] = ()  # a table's
 
 
@@ -237,3 +423,14 @@ def looked_up(line: str, place: str, otherwise: str = "0") -> str:
 
 def words_if(test: str, words: str) -> str:
     return f'IF({test}, {words}, "")'
+
+
+def first_of(cases: Sequence[tuple[str, str]], otherwise: str = '""') -> str:
+    """The value that goes with the first test that holds."""
+    return "".join(f"IF({test}, {value}, " for test, value in cases) + otherwise + ")" * len(cases)
+
+
+def in_figures(amount: str) -> str:
+    """An amount as people write it: whole if it is whole or large, and otherwise to two decimals, but never as 0."""
+    is_whole = f"OR({amount} >= 1000, {tidy(amount)} == ROUND({amount}, 0))"
+    return f"FIXED(IF({tidy(amount)} > 0, MAX(0.01, {amount}), 0), IF({is_whole}, 0, 2))"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tcs.damage.ending import Ending
 from tcs.damage.hit_log import Logged, Replayed, replay
-from tcs.damage.hull_damage import UNDAMAGED, Damage, HullId
+from tcs.damage.hull_damage import STATUSES, UNDAMAGED, Damage, HullId
 from tcs.damage.match_result import Result, Side
 from tcs.damage.victory import decided
 from tcs.fleet.findings import DOUBTFUL_SHEET, RULES, Finding
@@ -17,14 +17,23 @@ from tcs.support.figures import clipped, listed, number_ranges
 from tcs.support.problems import MOST_PROBLEMS, InputError, Problem, Remedy, gather, raise_any, refuse
 from tcs.workbook.cell_numbers import folded
 from tcs.workbook.damage_columns import changes_to_built
-from tcs.workbook.damage_sheet import DAMAGE, DamageRow, looks_like_damage, read_rows, with_entries
+from tcs.workbook.damage_sheet import DAMAGE, STATUS_LETTERS, DamageRow, looks_like_damage, read_rows, with_entries
 from tcs.workbook.entry import Entry, agreed_scenario
 from tcs.workbook.fleet_fields import ADMISSIONS
 from tcs.workbook.hits_sheet import HITS, looks_like_hits, read_log
 from tcs.workbook.hull_names import HullNames, hull_table
 from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, Table
 from tcs.workbook.labels import BUILT, Fields
-from tcs.workbook.sheets import Sheet, SheetChoice, SheetKind, cell_text, choose_sheet, is_nearly_called, title
+from tcs.workbook.sheets import (
+    FORMULA_SHEETS,
+    Sheet,
+    SheetChoice,
+    SheetKind,
+    cell_text,
+    choose_sheet,
+    is_nearly_called,
+    title,
+)
 
 
 def _entries(entry: Entry, sheet: Sheet, fields: Fields) -> Counter[frozenset[tuple[str, str]]]:
@@ -71,7 +80,8 @@ def _kinds(entry: Entry) -> tuple[SheetKind, SheetKind]:
 def battle_sheets(entry: Entry) -> tuple[list[Sheet], list[Sheet]]:
     """Every sheet that could be the Damage sheet, and every one that could be the Hits sheet."""
     damage, hits = _kinds(entry)
-    sheets = [sheet for sheet in entry.other_sheets if not (sheet.is_own and sheet.name == "Working")]
+    # tcs's own working names every hull, and is far too large to search each time.
+    sheets = [sheet for sheet in entry.other_sheets if not (sheet.is_own and sheet.name.startswith(FORMULA_SHEETS))]
     logs = hits.candidates([sheet for sheet in sheets if not damage.is_named(sheet)])
     return damage.candidates([sheet for sheet in sheets if sheet not in logs]), logs
 
@@ -95,6 +105,15 @@ def _typed_over_built(damage: Table, entry: Entry) -> Iterator[Finding]:
         typed = clipped(cell_text(damage.sheet.cells[at]))
         message = f'"{typed}" is not what the class was built with, and a "{BUILT}" column would not count as damage.'
         yield _doubt(message, "Move it to the next column, or clear it.", damage.sheet.address(*at))
+
+
+def _typed_over_a_fate(damage: Table) -> Iterator[Finding]:
+    """A fate that the row's own cells could not have given was typed in place of the formula."""
+    for record in (record for record in damage.records if record.cells.keys() <= {DAMAGE.key}):
+        for at in (damage.layout.position(line, record.origin.place) for line in damage.computed_lines):
+            if (typed := folded(damage.sheet.cells.get(at, ""))) in (*STATUSES, *STATUS_LETTERS.lower()):
+                message = f'"{typed}" is in a column that works itself out, where it would not count as damage.'
+                yield _doubt(message, "Type it under Status, or clear it.", damage.sheet.address(*at))
 
 
 class Aftermath(NamedTuple):
@@ -127,7 +146,7 @@ def read_aftermath(entry: Entry, *, may_be_unfought: bool = False, keep_faults: 
         damage, hits = tables
         rows = read_rows(damage, entry.fleet, keep_faults=keep_faults) if damage else {}
         if damage:
-            warnings += _typed_over_built(damage, entry)
+            warnings += (*_typed_over_built(damage, entry), *islice(_typed_over_a_fate(damage), MOST_PROBLEMS))
         log = read_log(hits, entry.fleet) if hits else []
         notes = entry.notes([choice.sheet for choice in choices], [sheet for c in choices for sheet in c.rivals])
         notes += tuple(note for table in tables if table for note in table.notes)

@@ -17,10 +17,9 @@ from tcs.workbook.cell_numbers import BadValue, Context, decimal_marks, folded
 from tcs.workbook.labels import (
     A_NOTE,
     BUILT,
-    HELP,
     MEASURES,
+    OLD_ASIDES,
     PER_CENT,
-    UNIT,
     Fields,
     OtherLine,
     is_help,
@@ -34,6 +33,7 @@ from tcs.workbook.sheets import Book, Percent, Sheet, Unusable, Value, cell_text
 Lines = Mapping[int, Mapping[int, Value]]  # a sheet's cells, by line and then by place
 
 _LEAST_COMPUTED_LINES = 3  # by which a sheet is known for tcs's, even if its help has been deleted
+_LEAST_SHOWN_LINES = 8  # the same for their words on the screen, a few of which a player might also choose
 _NUMBERING_LABELS = ("", "no", "number", "n", "nr", "id", "item", "index", "line", "row", "ref", "serial")
 
 # The labels of any table come within its sheet's first cells, unless it is over the limits.
@@ -54,10 +54,11 @@ def is_numbering(cells: Mapping[int, Value], label_place: int) -> bool:
 
 def _is_laid_out_by_tcs(table: "Table", lines: Lines) -> bool:
     """Whether the sheet has tcs's help or its formulas. On any other, a label such as "# Crew" is the player's own."""
-    layout = table.layout
-    computed = sum(cells.get(layout.label_place) in table.fields.computed for cells in lines.values())
-    has_help = any(HELP in lines[line].values() or UNIT in lines[line].values() for line in layout.lines.values())
-    return has_help or computed >= _LEAST_COMPUTED_LINES
+    layout, computed = table.layout, table.fields.computed
+    labels = {cells.get(layout.label_place) for cells in lines.values()}
+    has_help = any(aside in lines[line].values() for line in layout.lines.values() for aside in OLD_ASIDES)
+    stored, shown = labels.intersection(computed), labels.intersection(computed.values())
+    return has_help or len(stored) >= _LEAST_COMPUTED_LINES or len(shown) >= _LEAST_SHOWN_LINES
 
 
 def _is_passed_over(table: "Table", line: int, other: OtherLine, *, is_settled: bool) -> bool:
@@ -99,20 +100,21 @@ def account_for_other_lines(table: "Table", lines: Lines, repeats: Mapping[int, 
     layout, ignored = table.layout, []
     used, places = set(layout.lines.values()), {record.origin.place for record in table.records}
     is_laid_out_by_tcs = _is_laid_out_by_tcs(table, lines)
+    stored_labels = {each: label for label, shown in table.fields.computed.items() for each in (label, shown)}
     for line, cells in lines.items():
         if line in used:
             continue
         label, filled = cell_text(cells.get(layout.label_place, "")), sorted(places.intersection(cells))
         other = OtherLine(label, [cells[place] for place in filled], layout.across, layout.lines, is_laid_out_by_tcs)
-        if label in table.fields.computed and is_laid_out_by_tcs:
-            table.computed_lines[line] = label
+        if (label in stored_labels and is_laid_out_by_tcs) or table.fields.is_a_result(label):
+            table.computed_lines[line] = stored_labels.get(label, label)
         elif filled and line in repeats:
             message = f"{repeats[line]} is here and in {table.line_name(layout.lines[repeats[line]])}."
             fix = f'Keep one {layout.line_word} for it, or begin this label with "Note".'
             table.problems.append(Problem(message, fix, layout.cell(line, layout.label_place)))
         elif filled and not _is_passed_over(table, line, other, is_settled=is_settled):
             table.problems.append(_unknown_line(table, line, other, filled[0]))
-        elif label != BUILT and (filled or not label.startswith("#")):
+        elif label != BUILT and (filled or not (label.startswith(("#", "Note: ")) or label in table.fields.headings)):
             ignored.append(f"{table.line_name(line)} ({quoted(label or next(iter(cells.values())))})")
     table.remark("ignored", ignored)
 
@@ -170,6 +172,8 @@ def locate(
     runs: dict[tuple[bool, int], dict[str, int]] = {}
     stand_ins: dict[tuple[bool, int], int] = {}
     for (row, column), value in sheet.cells.items():
+        if not isinstance(value, str):
+            continue
         if known := fields.find(value):
             runs.setdefault((False, column), {}).setdefault(known.label, row)
             runs.setdefault((True, row), {}).setdefault(known.label, column)

@@ -1,7 +1,7 @@
 """A field of a sheet, and finding one by whatever a player called it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -13,7 +13,9 @@ from tcs.workbook.cell_values import amount_read_by
 from tcs.workbook.sheets import Unusable, Value, cell_text
 
 # The labels of what tcs itself writes beside the data, which no report need mention.
-UNIT, HELP, BUILT = "# Unit", "# Help", "# built"
+UNIT, HELP = "Unit", "Help"
+# Releases 1.0 and 2.0 wrote these.
+OLD_ASIDES, BUILT = ("# Unit", "# Help"), "# built"
 # What a player may answer when asked about a heading.
 A_NOTE = "a note of my own"
 
@@ -53,7 +55,7 @@ class Field:
         """What the cell says, or None when it says nothing."""
         if isinstance(cell, Unusable):
             raise _unusable(cell)
-        if self.free_text and self.required:
+        if (self.free_text and self.required) or (type(cell) is int and cell > 0):
             return self.read(cell, context)
         typed = folded(cell)
         if _DASH.fullmatch(typed) or (typed in _NOTHING and not self.zero_matters and not self.required):
@@ -105,11 +107,13 @@ def _unusable(cell: Unusable) -> BadValue:
     )
 
 
+@lru_cache(maxsize=512)
 def unit_named(text: str) -> str:
     """The unit that this text is, or nothing."""
     return next((unit for unit, spellings in _UNITS.items() if re.fullmatch(spellings, text)), "")
 
 
+@lru_cache(maxsize=512)
 def unit_in(label: Value) -> str:
     """The unit that a label ends in, or nothing."""
     found = _UNIT_IN_BRACKETS.search(folded(label)) or _UNIT_AT_THE_END.search(folded(label))
@@ -148,7 +152,8 @@ class OtherLine(NamedTuple):
 
 def is_help(cells: Collection[Value]) -> bool:
     """Whether these are the cells of a column of units or help that tcs wrote."""
-    return UNIT in cells or HELP in cells or all(isinstance(cell, str) and cell.startswith("# ") for cell in cells)
+    is_headed = any(heading in cells for heading in (UNIT, HELP, *OLD_ASIDES))
+    return is_headed or all(isinstance(cell, str) and cell.startswith("# ") for cell in cells)
 
 
 @lru_cache(maxsize=4096)
@@ -166,14 +171,15 @@ class Fields:
         fields: Iterable[Field],
         *,
         last_resort_keys: tuple[str, ...] = (),
-        computed: tuple[str, ...] = (),
+        computed: Mapping[str, str] | None = None,
+        headings: Collection[str] = (),
         unsaid: tuple[str, ...] = (),
     ) -> None:
-        """`computed` are the labels of the formulas that tcs writes among the fields, and never reads.
-
+        """`computed` are the labels of the formulas that tcs writes among the fields, and never reads. Each has
+        the words that it is shown as, which are what a CSV file holds. `headings` stand over groups of fields.
         `unsaid` are labels that are read, but are never suggested.
         """
-        self.computed, self._unsaid = computed, unsaid
+        self.computed, self.headings, self._unsaid = computed or {}, headings, unsaid
         self.by_label = {field.label: field for field in fields}
         self.key = next(iter(self.by_label))
         self.last_resort_keys = last_resort_keys
@@ -203,6 +209,10 @@ class Fields:
     def meaning_of(self, line: OtherLine) -> str:
         """The label to suggest for a line, or nothing."""
         return self.guess(line.words)
+
+    def is_a_result(self, label: str) -> bool:
+        """Whether a label heads figures that tcs's formulas work out, and is itself worked out."""
+        return False
 
     def could_matter(self, line: OtherLine) -> bool:
         """Whether a line that looks like a note or a title could hold entries, which must then not be dropped."""

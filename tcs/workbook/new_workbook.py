@@ -3,19 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from openpyxl import Workbook
-
 from tcs.fleet import scenario_file, ship_tables
 from tcs.fleet.design import AUTO, Armament, Computer, Design, Mount, blank_value, cell_value
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import build
 from tcs.fleet.weapon_tables import Weapon
 from tcs.support.problems import InputError
-from tcs.workbook import writer
 from tcs.workbook.cell_values import CONFIGURATION_CHOICES
-from tcs.workbook.copies import copy_book, copy_sheet
+from tcs.workbook.copies import EntryCopy, add_formulas, copy_book, copy_sheet, labelled_copy
 from tcs.workbook.entry import Entry
-from tcs.workbook.fleet_fields import FLEET, FORMAT, GROUPS, LIVE_LABELS, SHIPS
+from tcs.workbook.fleet_fields import FLEET, FORMAT, GROUP_HEADINGS, GROUPS, LIVE_LABELS, SHIPS
 from tcs.workbook.fleet_sheet import read_fleet_sheet
 from tcs.workbook.labels import HELP, UNIT, as_note, is_note
 from tcs.workbook.orders_sheet import add_orders_sheet
@@ -23,7 +20,7 @@ from tcs.workbook.rules_sheet import add_rules_sheet
 from tcs.workbook.sheets import Book, Value, cell_text, sheet_of
 from tcs.workbook.ships_sheet import read_designs, ships_table
 from tcs.workbook.tables_sheet import add_tables
-from tcs.workbook.working_sheet import make_live
+from tcs.workbook.writer import NewBook
 
 Row = Sequence[Value | None]
 # The first class's column, after the label, the unit and the help.
@@ -42,7 +39,7 @@ def design_cell(design: Design, label: str) -> Value | None:
 def _ships_rows(classes: Sequence[Mapping[str, Value | None]], own_rows: Sequence[Row]) -> Iterator[Row]:
     for group, fields in GROUPS.items():
         if group != "Class":
-            yield [f"# {group}"]
+            yield [GROUP_HEADINGS[group]]
         for field in fields:
             aside = [UNIT, HELP] if field.label == "Class" else [field.unit, field.help]
             yield [field.label, *aside, *(cells.get(field.label) for cells in classes)]
@@ -72,25 +69,27 @@ def fleet_workbook(
     *,
     keep_auto: bool = False,
     own_rows: Sequence[Row] = (),
-) -> Workbook:
+) -> NewBook:
     """A new workbook of these designs.
 
     `about` holds the Fleet sheet's values by label, and `notes` are lines to go below them. With `orders`
     None it has no Orders sheet. `own_rows` are the player's notes, each a label and a cell for each class.
     """
-    remarks: list[Row] = [[], *([f"# {note}"] for note in notes)]
+    remarks: list[Row] = [[], *([f"Note: {note}"] for note in notes)]
     fleet = sheet_of("Fleet", [*fleet_rows(about), *remarks])
     ships = sheet_of("Ships", _ships_rows([cells_of(design, keep_auto=keep_auto) for design in designs], own_rows))
-    book = Book([fleet, ships])
+    book = Book([ships, fleet])
     about_read, table = read_fleet_sheet(book, [fleet]), ships_table(book, ships)
     workbook, sheets = copy_book(
         book, filter(None, (about_read.table, table)), offer_letters=scenario.design.lettered_drives
     )
     rules = add_rules_sheet(workbook, scenario, str(about.get("Scenario") or ""))
-    class_list = make_live(workbook, sheets, table, rules, about_read.scenario_place(sheets))
+    class_list = add_formulas(
+        EntryCopy(workbook, sheets, labelled_copy(sheets, about_read.table), rules), table, scenario
+    )
     if orders is not None:
-        sheet = add_orders_sheet(workbook, [design.name for design in designs], orders, class_list)
-        workbook.move_sheet(sheet, 2 - workbook.index(sheet))
+        add_orders_sheet(workbook, [design.name for design in designs], orders, class_list)
+        workbook.sheets.insert(workbook.sheets.index(rules), workbook.sheets.pop())
     add_tables(workbook, scenario)
     return workbook
 
@@ -141,12 +140,12 @@ def blank_workbook(scenario: Scenario, named_as: str) -> bytes:
     """
     notes = (
         "On the Ships sheet, give each of your classes a column and a Count. You may copy the Example's.",
-        "The green rows add up as you type, and the Working sheet has each part. Only tcs says if a fleet is legal.",
+        "The Summary sheet checks the fleet as you type, and the Working sheet has each part's sums.",
         "Leave a cell blank for none. Select a cell to see its help. The Tables sheet has the prices and sizes.",
         "The Orders sheet is for battles that tcs fights. Whatever you leave blank there, its captain decides.",
-        "Then save it, and give it to tcs to be checked.",
+        "Then save it, and hand it in.",
     )
-    return writer.to_bytes(fleet_workbook([worked_example(scenario)], {"Scenario": named_as}, scenario, notes), "Ships")
+    return fleet_workbook([worked_example(scenario)], {"Scenario": named_as}, scenario, notes).to_bytes()
 
 
 def _own_rows(entry: Entry) -> Iterator[Row]:
@@ -159,7 +158,7 @@ def _own_rows(entry: Entry) -> Iterator[Row]:
             lines.setdefault(line, {})[place] = value
     for _, cells in sorted(lines.items()):
         label = " ".join(cell_text(cells[place]) for place in sorted(cells) if place not in places)
-        if label.removeprefix("# ") not in GROUPS:
+        if label.removeprefix("# ") not in (*GROUPS, *GROUP_HEADINGS.values()):
             figures = list(map(cells.get, places))
             is_plain_note = is_note(label) and figures.count(None) == len(figures)
             yield [label if is_plain_note else as_note(label), *figures]
@@ -169,7 +168,7 @@ def _remarks(entry: Entry) -> Iterator[str]:
     """The notes on the Fleet sheet, without the help that tcs put there."""
     for (_, column), cell in entry.about.table.sheet.cells.items() if entry.about.table else ():
         if column == 1 and is_note(cell):
-            yield cell_text(cell).removeprefix("# ")
+            yield cell_text(cell).removeprefix("# ").removeprefix("Note: ")
 
 
 def renewed(entry: Entry, scenario: Scenario) -> bytes:
@@ -186,4 +185,4 @@ def renewed(entry: Entry, scenario: Scenario) -> bytes:
     for sheet in (*unread_orders, *entry.other_sheets):
         if not sheet.is_own:
             copy_sheet(book, sheet)
-    return writer.to_bytes(book, "Ships")
+    return book.to_bytes()

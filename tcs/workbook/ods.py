@@ -104,8 +104,8 @@ def _value(node: Element, raising_styles: set[str | None]) -> Value | Disguised 
         return node.get(f"{_OFFICE}boolean-value") == "true"
     if (formula := node.get(f"{_TABLE}formula")) and kind is None and not paragraphs:
         return Unusable("formula", formula.removeprefix("of:"))
-    if (stored_text := node.get(f"{_OFFICE}string-value")) and paragraphs and not text:
-        return Disguised(stored_text, "")
+    if (stored_text := node.get(f"{_OFFICE}string-value")) and paragraphs and text != stored_text:
+        return Disguised(stored_text, text)
     return text or stored_text
 
 

@@ -5,18 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from openpyxl import Workbook
-from openpyxl.worksheet.worksheet import Worksheet
-
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import MOST_TURNS
 from tcs.support.figures import clipped, listed
-from tcs.support.origin import column_letters
 from tcs.support.problems import InputError, Problem, did_you_mean, raise_any, refuse
 from tcs.workbook import cell_values, writer
 from tcs.workbook.cell_numbers import BadValue, Context, Whole, folded
 from tcs.workbook.cell_values import OneOf
 from tcs.workbook.formats import open_book
+from tcs.workbook.formula_language import Area
 from tcs.workbook.hull_names import HullNames, hull_table, records_worth_reading, without_overlaps
 from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, locate
 from tcs.workbook.labels import Field, Fields
@@ -41,6 +38,7 @@ from tcs.workbook.orders import (
     whole_fleet,
 )
 from tcs.workbook.sheets import Book, Sheet, SheetKind, Value, cell_text, choose_sheet, is_nearly_called, sheet_of
+from tcs.workbook.writer import NewBook, NewSheet
 
 _SPELLINGS = {
     POSITION: {"battleline": "line", "inline": "line", "safe": "safe area", "strafing": "strafe"},
@@ -333,45 +331,39 @@ def slips(orders: Orders) -> Iterator[Problem]:
 
 
 def add_orders_sheet(
-    book: Workbook, classes: Sequence[str], rows: Sequence[Mapping[str, str]] = (), class_list: str = ""
-) -> Worksheet:
+    book: NewBook, classes: Sequence[str], rows: Sequence[Mapping[str, str]] = (), class_list: Area | None = None
+) -> NewSheet:
     """Add an Orders sheet with these rows, or with an empty one for the whole fleet."""
-    sheet: Worksheet = book.create_sheet("Orders")
+    sheet = book.add_sheet("Orders")
     for column, label in enumerate(ORDERS.by_label, 1):
-        writer.put(sheet, 1, column, label)
+        sheet.put(1, column, label)
         for row, cells in enumerate(rows or [{WHICH_SHIPS: whole_fleet(classes)}], 2):
             cell = cells.get(label)
-            writer.put(sheet, row, column, int(cell) if cell and label == IN_LINE_AT_ONCE else cell)
-    dress_orders(book, sheet, classes, class_list)
+            sheet.put(row, column, int(cell) if cell and label == IN_LINE_AT_ONCE else cell)
+    dress_orders(sheet, classes, class_list)
     return sheet
 
 
-def dress_orders(book: Workbook, sheet: Worksheet, classes: Sequence[str], class_list: str = "") -> None:
+def dress_orders(sheet: NewSheet, classes: Sequence[str], class_list: Area | None = None) -> None:
     """Give each column that is headed in the first row its help and its drop-down list.
 
-    `class_list` is a range of formulas that lists the classes as they are typed.
+    `class_list` is some formulas that list the classes as they are typed.
     """
-    last = max(sheet.max_row, _RULED_ROWS)
-    for column, heading in enumerate(sheet[1], 1):
-        if not isinstance(heading.value, str) or (field := ORDERS.find(cell_text(heading.value))) is None:
+    last = max(sheet.last_row, _RULED_ROWS)
+    for column in range(1, sheet.last_column + 1):
+        if (field := ORDERS.find(sheet.value(1, column))) is None:
             continue
-        writer.restyle(heading, writer.HEADER)
-        for row in range(2, last + 1):
-            writer.restyle(sheet.cell(row, column), writer.ENTRY)
+        for row in range(1, last + 1):
+            sheet.restyle(row, column, writer.HEADER if row == 1 else writer.ENTRY)
         choices = (whole_fleet(classes), *classes) if field.label == WHICH_SHIPS else field.choices
-        rule: dict[str, Any] = {"type": "list", "formula1": writer.list_source(book, choices)} if choices else {}
         if field.label == WHICH_SHIPS and class_list:
-            rule["formula1"] = class_list
+            rule: dict[str, Any] | None = {"validate": "list", "source": class_list}
+        else:
+            rule = sheet.book.drop_down(choices) if choices else None
         # Hulls, targets and turns may be named in more ways than a list can hold.
         refusal = "Choose from the list." if choices and field.label not in (WHICH_SHIPS, TARGET, WHEN) else ""
-        letters = column_letters(column)
-        prompt = field.help + {WHICH_SHIPS: ".", WHEN: ". Blank: always."}.get(
-            field.label, ". Blank: the captain decides."
-        )
-        writer.validation(sheet, field.label, prompt, refusal, **rule).add(
-            f"{letters}2:{letters}{max(last, _GUIDED_ROWS)}"
-        )
-        writer.set_widths(sheet, [max(11, *(min(24, len(str(each))) + 3 for each in choices or [""]))], column)
-    sheet.row_dimensions[1].height = 32
-    sheet.freeze_panes = "B2"
-    writer.fit_to_page(sheet)
+        if_blank = {WHICH_SHIPS: "", WHEN: " Blank: always."}.get(field.label, " Blank: the captain decides.")
+        guided = sheet.guide(field.label, f"{field.help}.{if_blank}", refusal, rule)
+        guided.append((2, column, max(last, _GUIDED_ROWS), column))
+        sheet.widths[column] = max(11, *(min(24, len(str(each))) + 3 for each in choices or [""]))
+    sheet.heights[1], sheet.frozen = 32, (1, 1)

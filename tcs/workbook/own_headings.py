@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from tcs.fleet import ship_tables
@@ -102,7 +102,7 @@ class _AsPlayersWrite(Fields):
             return self._by_mount.get(_mount_in(label))
         return found
 
-    @property
+    @cached_property
     def _by_mount(self) -> dict[Mount | None, Field]:
         return {mount: self[label] for label, mount in MOUNTS.items()}
 
@@ -151,6 +151,7 @@ HEADINGS = _AsPlayersWrite(
     ),
     last_resort_keys=SHIPS.last_resort_keys,
     computed=SHIPS.computed,
+    headings=SHIPS.headings,
     unsaid=(ARMOR,),
 )
 

@@ -8,9 +8,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from openpyxl import Workbook
-from openpyxl.worksheet.worksheet import Worksheet
-
 from tcs.fleet import scenario_file
 from tcs.fleet.scenario import DEFAULT, NO_LIMIT, PRESETS, SETTINGS, Scenario, Setting
 from tcs.fleet.scenario_file import bare_name, differences
@@ -23,7 +20,7 @@ from tcs.workbook.cell_values import yes_no
 from tcs.workbook.fleet_sheet import FleetSheet
 from tcs.workbook.labels import is_note
 from tcs.workbook.sheets import Book, Sheet, Unusable, Value, cell_text
-from tcs.workbook.writer import put
+from tcs.workbook.writer import NewBook, NewSheet
 
 NAME = "Rules"
 WRITTEN_FOR, _NAMED, _UNSOURCED, _CHECK = "# Written for", "# Named", "# Unsourced", "# Check"
@@ -116,19 +113,18 @@ def _cell(value: Any) -> Value | None:
     return value if type(value) is int else scenario_file.value_words(value) or None
 
 
-def _refusal(book: Workbook, setting: Setting) -> dict[str, Any]:
+def _rule(book: NewBook, setting: Setting) -> dict[str, Any]:
     if choices := ("yes", "no") if isinstance(setting.default, bool) else setting.choices:
-        return {"type": "list", "formula1": writer.list_source(book, choices)}
+        return book.drop_down(choices)
     least, most = setting.within
-    kind = "decimal" if isinstance(setting.default, Fraction) else "whole"
-    return {"type": kind, "operator": "between", "formula1": str(least), "formula2": str(most or 10**15)}
+    return writer.between(least, most or 10**15, is_whole=not isinstance(setting.default, Fraction))
 
 
-def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksheet:
-    """`named_as` is what the workbook's Scenario cell says."""
-    sheet = writer.add_sheet(book, NAME)
-    for column, heading in enumerate(("# Key", "Value", "An organiser's own scenario overrules this sheet"), 1):
-        put(sheet, 1, column, heading, writer.CORNER)
+def add_rules_sheet(book: NewBook, scenario: Scenario, named_as: str) -> NewSheet:
+    """`named_as` is what the workbook's Scenario cell says. The keys, and what only tcs needs, are hidden."""
+    sheet = book.add_sheet(NAME)
+    for column, heading in enumerate(("# Key", "The rules", "An organiser's own scenario overrules this sheet"), 1):
+        sheet.put(1, column, heading, writer.CORNER)
     rows: list[tuple[str, Value | None, str]] = [("name", scenario.name, "What reports call these rules")]
     rows += [(key, _cell(scenario.value(key)), setting.meaning) for key, setting in SETTINGS.items()]
     rows += [
@@ -138,17 +134,20 @@ def add_rules_sheet(book: Workbook, scenario: Scenario, named_as: str) -> Worksh
         (_CHECK, _check_code(scenario), "By this tcs knows whether a rule has been changed"),
     ]
     for row, (key, value, meaning) in enumerate(rows, 2):
-        put(sheet, row, 1, key, writer.ASIDE if is_note(key) else writer.LABEL)
-        put(sheet, row, 2, value, writer.ASIDE if is_note(key) else writer.ENTRY)
-        put(sheet, row, 3, meaning, writer.ASIDE)
         if key == "design.banned":
-            put(sheet, row, 3, f"{meaning}, with commas between: {', '.join(SETTINGS[key].choices)}", writer.ASIDE)
+            meaning = f"{meaning}, with commas between: {', '.join(SETTINGS[key].choices)}"
         elif key in SETTINGS and SETTINGS[key].default not in (None, ""):
             words = f"Use {scenario_file.allowed(SETTINGS[key]).replace('true or false', 'yes or no')}."
-            writer.validation(sheet, key, "", words, **_refusal(book, SETTINGS[key])).add(f"B{row}")
-    writer.set_widths(sheet, [34, 30, 80])
-    sheet.freeze_panes = "A2"
-    writer.fit_to_page(sheet)
+            sheet.guide("A rule", "", words, _rule(book, SETTINGS[key])).append((row, 2, row, 2))
+        sheet.put(row, 1, key, writer.LABEL)
+        sheet.put(row, 2, value, writer.ENTRY.showing("#,##0") if type(value) is int else writer.ENTRY)
+        sheet.put(row, 3, meaning, writer.LABEL._replace(is_bold=False, wraps=True))
+        sheet.heights[row] = 15 * (1 + len(meaning) // 115)
+        if is_note(key):
+            sheet.hidden_rows.add(row)
+    sheet.set_widths([34, 30, 100])
+    sheet.hidden_columns.add(1)
+    sheet.frozen = (1, 0)
     return sheet
 
 

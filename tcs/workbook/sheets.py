@@ -17,7 +17,8 @@ from tcs.support.text import tidy
 MOST_DESIGN_CELLS = 100_000
 # How cell A1 begins on each sheet that tcs writes only for people to read.
 OWN_SHEET_MARK = "# tcs:"
-OWN_SHEETS = ("Tables", "Computed", "Working", "tcs lists")
+FORMULA_SHEETS = SUMMARY, WORKING, PRICES, SCORING = "Summary", "Working", "Prices", "Scoring"
+OWN_SHEETS = (*FORMULA_SHEETS, "Tables", "Computed", "tcs lists")
 
 
 class Percent(NamedTuple):
@@ -49,13 +50,15 @@ _ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!)|E
 
 def cell_text(value: Value) -> str:
     """Roughly what the player sees in the cell."""
+    if isinstance(value, str):
+        return value.replace("\n", " ")
     if isinstance(value, Unusable):
         return value.text
     if isinstance(value, Percent):
         return f"{value.stored * 100:.12g}%"
     if isinstance(value, bool):
         return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value).replace("\n", " ")
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def as_shown(value: float | Percent, text: str) -> Value | Disguised:
@@ -146,7 +149,7 @@ class Sheet:
     @property
     def is_own(self) -> bool:
         """Whether tcs wrote this sheet for people to read. The mark alone would let any sheet pass unmentioned."""
-        is_named = self.name.rstrip("0123456789") in OWN_SHEETS
+        is_named = self.name.rstrip(" (0123456789)") in OWN_SHEETS
         return is_named and cell_text(self.read(1).cells.get((1, 1), "")).startswith(OWN_SHEET_MARK)
 
     def address(self, row: int, column: int) -> str:

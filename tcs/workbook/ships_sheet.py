@@ -44,6 +44,9 @@ def _worksheet(sheet: Sheet) -> Worksheet | None:
     cells = sheet.read(CELLS_TO_RECOGNISE).cells
     if len(cells) >= CELLS_TO_RECOGNISE or sheet.is_own:
         return None
+    texts = {folded(value) for value in cells.values() if isinstance(value, str)}
+    if sum(any(map(re.compile(pattern).fullmatch, texts)) for pattern in _SUMS.values()) < 2:
+        return None  # most sheets are known by this, which is quicker than finding their labels
     run = locate(sheet, HEADINGS, any_key=True)
     if run is None or run.across or not {"Tons", "Configuration"} <= run.labels:
         return None

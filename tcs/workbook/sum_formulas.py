@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tcs.fleet import crew, parts, ship_tables, weapon_tables
-from tcs.fleet.design import SCREENS, System, attribute
+from tcs.fleet.design import DRIVES, SCREENS, System, attribute
 from tcs.fleet.parts import screen_ep
 from tcs.fleet.ship_tables import DIGITS
 from tcs.fleet.sizing import TON_STEP
 from tcs.fleet.usp import POSITIONS
 from tcs.fleet.weapon_tables import KINDS, TURRETS, WEAPON_ORDER, Weapon
 from tcs.workbook.formula_language import FormulaRow, down, figure, heading, looked_up, straight_line, tidy, up
-from tcs.workbook.input_formulas import CRAFT, LONGEST_LADDER, MIXED_KINDS, SPARES
+from tcs.workbook.input_formulas import CRAFT, LONGEST_LADDER, MIXED_KINDS, SPARES, for_letter
 
 _WEAPONS = [weapon.lower() for weapon in WEAPON_ORDER]
 
@@ -30,7 +30,7 @@ def _added(terms: Iterator[str] | list[str]) -> str:
 def _has(weapon: Weapon) -> str:
     """1 if the class has this type of weapon in any mount, and otherwise 0."""
     mixed = "".join(f" + mixed_{kind}" for kind in MIXED_KINDS if KINDS[kind] is weapon)
-    spinal = f"N(spinal_weapon == '{weapon}')"
+    spinal = f"ONE_IF(spinal_weapon == '{weapon}')"
     return f"MIN(1, {weapon.lower()}_count + {spinal}{mixed})"
 
 
@@ -60,6 +60,30 @@ def _drive_tons(percent: str) -> str:
     return f"MAX({ship_tables.LEAST_DRIVE_TONS}, tons * {percent} / 100)"
 
 
+def _ratings() -> Iterator[FormulaRow]:
+    """The drives and tanks, with a letter's rating, and with `auto` worked out as in `tcs.fleet.sizing`."""
+    for drive in ("jump", "maneuver"):
+        yield _known(drive, f"IF({drive}_letter > 0, {for_letter('lettered_ratings', drive)}, {drive}_chosen)")
+    yield _known("has_jump_drive", "jump + jump_letter > 0")
+    kept = "IF(rule_jump_dropping_tanks, 1, 10 / (10 - rule_jump))"  # tanks that are kept need jump fuel of their own
+    needed = f"tons * rule_jump * {figure(ship_tables.JUMP_FUEL_SHARE)} * {kept}"
+    least_tanks = f"IF(has_jump_drive, {up(f'{needed} * {1 / TON_STEP}')} / {1 / TON_STEP}, 0)"
+    yield _known("drop_tanks", f"IF(ISNUMBER(drop_tanks_chosen), drop_tanks_chosen, {least_tanks})")
+    yield _known("least_plant", f"MIN(MAX(jump, maneuver), {ship_tables.TOP_DRIVE_NUMBER})")
+    loaded = "MAX(IF(rule_jump_dropping_tanks, MIN(rule_jump, 1), rule_jump), IF(rule_tugs, 0, rule_maneuver))"
+    for_tanks = f"IF(drop_tanks > 0, {loaded} * (1 + drop_tanks / tons), 0)"
+    needed = f"MAX(least_plant, 100 * total_ep / tons + MIN(agility_wanted, maneuver), {for_tanks})"
+    steps = "IF(rule_fractional_power, 100, 1)"
+    plant = f"IF(ISNUMBER(power_plant_chosen), power_plant_chosen, {up(f'{needed} * {steps}')} / {steps})"
+    rating = for_letter("lettered_ratings", "power_plant")
+    yield _known("power_plant", f"IF(power_plant_letter > 0, {rating}, {plant})")
+
+
+def _unless_lettered(drive: str, what: str, formula: str) -> str:
+    """`what` is tons or mcr."""
+    return looked_up(f"lettered_{drive}_{what}", f"{drive}_letter", formula)
+
+
 def _machinery() -> Iterator[FormulaRow]:
     yield _known("is_small", f"tons < {ship_tables.SMALL_CRAFT_UNDER}")
     yield _known("is_large", f"tons > {crew.SECTIONS_OVER_TONS}")
@@ -67,8 +91,9 @@ def _machinery() -> Iterator[FormulaRow]:
     yield _known("size", "MATCH(tons, ALL(sizes_from_tons), 1)")
     for drive, usual in (("jump", ship_tables.jump_percent), ("maneuver", ship_tables.maneuver_percent)):
         percent = f"IF({drive}_drive_percent > 0, {drive}_drive_percent, {straight_line(usual, drive)})"
-        yield _known(f"{drive}_tons", f"IF({drive} > 0, {_drive_tons(percent)}, 0)")
-    yield _known("plant_tons", f"IF(power_plant > 0, {_drive_tons('power_plant * levels_plant[tech_level]')}, 0)")
+        yield _known(f"{drive}_tons", _unless_lettered(drive, "tons", f"IF({drive} > 0, {_drive_tons(percent)}, 0)"))
+    plant_tons = f"IF(power_plant > 0, {_drive_tons('power_plant * levels_plant[tech_level]')}, 0)"
+    yield _known("plant_tons", _unless_lettered("power_plant", "tons", plant_tons))
     small = f"MAX({ship_tables.LEAST_SMALL_BRIDGE_TONS}, tons * {figure(ship_tables.SMALL_BRIDGE_SHARE)})"
     large = f"MAX({ship_tables.LEAST_BRIDGE_TONS}, tons * {figure(ship_tables.BRIDGE_SHARE)})"
     yield _known("bridge_tons", f"IF(is_small, {small}, {large})")
@@ -80,11 +105,11 @@ def _machinery() -> Iterator[FormulaRow]:
     for n in SPARES:
         percent = f"({looked_up('spares_percent', f'spare_{n}')} + spare_{n}_plant * levels_plant[tech_level])"
         yield _known(f"spare_{n}_drive", f"IF({percent} > 0, {_drive_tons(percent)}, 0)")
-    yield _known("spare_drives", f"SUM(DOWN(spare_{SPARES[0]}_drive, spare_{SPARES[-1]}_drive))")
-    yield _known("spare_bridges", _added(f"N(spare_{n} == 1)" for n in SPARES))
-    least_fuel = f"N(is_small) * {ship_tables.LEAST_SMALL_CRAFT_FUEL}"
-    plant_fuel = f"MAX({least_fuel}, tons * power_plant * {figure(ship_tables.PLANT_FUEL_SHARE)})"
-    yield _known("plant_fuel", plant_fuel)
+    yield _known("spare_drives", f"SUM(RUN(spare_{SPARES[0]}_drive, spare_{SPARES[-1]}_drive))")
+    yield _known("spare_bridges", _added(f"ONE_IF(spare_{n} == 1)" for n in SPARES))
+    least_fuel = f"ONE_IF(is_small) * {ship_tables.LEAST_SMALL_CRAFT_FUEL}"
+    each = f"IF(power_plant_letter > 0, {parts.LETTERED_PLANT_FUEL}, tons * {figure(ship_tables.PLANT_FUEL_SHARE)})"
+    yield _known("plant_fuel", f"MAX({least_fuel}, power_plant * {each})")
     jump_fuel = f"IF(drop_tanks > 0, 0, tons * jump * {figure(ship_tables.JUMP_FUEL_SHARE)})"
     yield _known("fuel_tons", f'IF(typed_fuel == "", plant_fuel + {jump_fuel}, fuel)')
     served = f'MAX({ship_tables.LEAST_FUEL_PURIFIED}, IF(purifier == "yes", fuel_tons + drop_tanks, purifier))'
@@ -105,7 +130,9 @@ def _weapons() -> Iterator[FormulaRow]:
         "gunners", f"{down(f'spinal_tons / {crew.SPINAL_TONS_PER_GUNNER}')} + mixed_turrets + {_added(mounts)}"
     )
     yield _known("launchers", "missile_count * missile_each + mixed_missile * mixed_turrets")
-    yield _known("fired", f"launchers + N(missile_each == 0) * missile_count * {weapon_tables.MISSILES_A_BAY_FIRES}")
+    yield _known(
+        "fired", f"launchers + ONE_IF(missile_each == 0) * missile_count * {weapon_tables.MISSILES_A_BAY_FIRES}"
+    )
     yield _known("loaded", f"IF(launchers > 0, {weapon_tables.TURNS_IN_A_LAUNCHER}, {weapon_tables.TURNS_IN_A_BAY})")
     wanted, step = "MAX(0, MAX(rule_turn_limit, rule_min_missile_turns) - loaded)", figure(TON_STEP)
     enough = f"{up(f'{wanted} * fired / {weapon_tables.MISSILES_PER_MAGAZINE_TON} / {step}')} * {step}"
@@ -120,7 +147,7 @@ def _craft() -> Iterator[FormulaRow]:
         percent = f"IF(craft_{n}_tons < {ship_tables.SMALL_CRAFT_UNDER}, {for_small}, {parts.BIG_CRAFT_PERCENT})"
         rooms.append(f"craft_{n}_number * craft_{n}_tons * IF(shape == {ship_tables.DISPERSED}, 100, {percent}) / 100")
     yield _known("hangar_tons", _added(rooms))
-    largest_carried = f"MAX(DOWN(craft_{CRAFT[0]}_tons, craft_{CRAFT[-1]}_tons))"
+    largest_carried = f"MAX(RUN(craft_{CRAFT[0]}_tons, craft_{CRAFT[-1]}_tons))"
     largest = f"IF(launch_tube_size > 0, launch_tube_size, {largest_carried})"
     yield _known("tube_tons", f"launch_tubes * {parts.TUBE_TONS_PER_CRAFT_TON} * {largest}")
     yield _known("carried", _added(f"craft_{n}_number" for n in CRAFT))
@@ -128,12 +155,15 @@ def _craft() -> Iterator[FormulaRow]:
 
 
 def _people() -> Iterator[FormulaRow]:
-    yield _known("pilots", f"1 + N(tons >= {crew.TWO_PILOTS_FROM_TONS}) + N(tons > {crew.THREE_PILOTS_OVER_TONS})")
+    yield _known(
+        "pilots", f"1 + ONE_IF(tons >= {crew.TWO_PILOTS_FROM_TONS}) + ONE_IF(tons > {crew.THREE_PILOTS_OVER_TONS})"
+    )
     yield _known("drive_tons", "jump_tons + maneuver_tons + plant_tons + spare_drives")
-    yield _known("screens", _added(f"N({attribute(screen)} > 0)" for screen in SCREENS))
-    officers = f"N(jump > 0) * (N(tons >= {crew.OFFICERS_FROM_TONS}) + N(tons > {crew.OFFICERS_FROM_TONS}))"
+    yield _known("screens", _added(f"ONE_IF({attribute(screen)} > 0)" for screen in SCREENS))
+    medic, navigator = (f"ONE_IF(tons {sign} {crew.OFFICERS_FROM_TONS})" for sign in (">=", ">"))
+    officers = f"ONE_IF(has_jump_drive) * ({medic} + {navigator})"
     engineers = (
-        f"N(tons >= {crew.OFFICERS_FROM_TONS}) * {up(f'drive_tons / {crew.SMALL_SHIP_DRIVE_TONS_PER_ENGINEER}')}"
+        f"ONE_IF(tons >= {crew.OFFICERS_FROM_TONS}) * {up(f'drive_tons / {crew.SMALL_SHIP_DRIVE_TONS_PER_ENGINEER}')}"
     )
     service = f"IF(troops > 0, {crew.SERVICE_CREW_WITH_TROOPS}, {crew.SERVICE_CREW}) * tons / {crew.SERVICE_FOR_TONS}"
     command = f"MAX({crew.LEAST_COMMAND}, {up(f'tons / {crew.TONS_PER_COMMAND_POST}')})"
@@ -150,16 +180,16 @@ def _people() -> Iterator[FormulaRow]:
     yield heading("Crew")
     for post, (craft, small, large) in posts.items():
         yield _known(post.lower(), f"IF(is_small, {craft}, IF(is_large, {large}, {small}))", post)
-    yield _known("needed", "SUM(DOWN(command, service))", "Total needed")
+    yield _known("needed", "SUM(RUN(command, service))", "Total needed")
     yield _known("aboard", 'IF(typed_crew == "", needed, crew)')
     yield _known("people", "aboard + troops")
-    alone = f"IF(is_large, {crew.OFFICERS_ALONE} + N(gunnery > 0) + N(flight > 0) + N(troops > 0), 1)"
-    yield _known(
-        "rooms", f'IF(typed_staterooms != "", staterooms, IF(is_small, 0, (people + MIN(people, {alone})) / 2))'
-    )
-    couches_needed = f"IF(is_small, MAX(0, people - bridge * {crew.BRIDGE_SEATS}), 0)"
-    yield _known("seats", f'IF(typed_couches == "", {couches_needed}, couches)')
-    yield _known("berths", 'IF(typed_low_berths == "", frozen_watch * INT((people + 1) / 2), low_berths)')
+    alone = f"IF(is_large, {crew.OFFICERS_ALONE} + ONE_IF(gunnery > 0) + ONE_IF(flight > 0) + ONE_IF(troops > 0), 1)"
+    yield _known("usual_rooms", f"IF(is_small, 0, (people + MIN(people, {alone})) / 2)")
+    yield _known("rooms", 'IF(typed_staterooms == "", usual_rooms, staterooms)')
+    yield _known("seats_needed", f"IF(is_small, MAX(0, people - bridge * {crew.BRIDGE_SEATS}), 0)")
+    yield _known("seats", 'IF(typed_couches == "", seats_needed, couches)')
+    yield _known("berths_needed", "frozen_watch * INT((people + 1) / 2)")
+    yield _known("berths", 'IF(typed_low_berths == "", berths_needed, low_berths)')
 
 
 def _each(count: str, table: str, place: str) -> tuple[str, str, str]:
@@ -173,7 +203,7 @@ def _fittings(count: str, each: ship_tables.Fitting) -> tuple[str, str]:
 
 def _mixed_turrets() -> PartFormulas:
     rows = {f"mixed_{kind}": TURRETS[kind, "turret"] for kind in MIXED_KINDS}
-    tons = f"MAX({', '.join(f'N({name} > 0) * {row.tons}' for name, row in rows.items())})"
+    tons = f"MAX({', '.join(f'ONE_IF({name} > 0) * {row.tons}' for name, row in rows.items())})"
     mcr = _added(f"{name} * {figure(row.mcr)}" for name, row in rows.items())
     ep = _added(f"{name} * {row.ep}" for name, row in rows.items())
     return PartFormulas("Mixed turrets", *(f"mixed_turrets * {each}" for each in (tons, mcr, ep)))
@@ -183,13 +213,16 @@ def _parts() -> Iterator[PartFormulas]:
     yield PartFormulas(
         "Hull, and any rock", "tons * shapes_rock[configuration] / 100", "tons * shapes_mcr[configuration]"
     )
-    armor = "N(armor_added > 0) * tons * levels_armor[tech_level] * (1 + armor_added) / 100"
+    armor = "ONE_IF(armor_added > 0) * tons * levels_armor[tech_level] * (1 + armor_added) / 100"
     yield PartFormulas("Armor", armor, f"{armor} * {straight_line(ship_tables.armor_mcr_per_ton, 'armor_added')}")
     yield PartFormulas("Bridge", *(f"IF(is_small, bridge, 1) * bridge_{what}" for what in ("tons", "mcr")))
-    yield PartFormulas("Jump drive", "jump_tons", f"jump_tons * {ship_tables.JUMP_MCR_PER_TON}")
-    price = looked_up("maneuvers_mcr", f"MIN(maneuver, {ship_tables.TOP_DRIVE_NUMBER})")
-    yield PartFormulas("Maneuver drive", "maneuver_tons", f"maneuver_tons * {price}")
-    yield PartFormulas("Power plant", "plant_tons", f"plant_tons * {ship_tables.PLANT_MCR_PER_TON}")
+    maneuver_price = looked_up("maneuvers_mcr", f"MIN(maneuver, {ship_tables.TOP_DRIVE_NUMBER})")
+    for caption, drive, size, each in (
+        ("Jump drive", "jump", "jump_tons", ship_tables.JUMP_MCR_PER_TON),
+        ("Maneuver drive", "maneuver", "maneuver_tons", maneuver_price),
+        ("Power plant", "power_plant", "plant_tons", ship_tables.PLANT_MCR_PER_TON),
+    ):
+        yield PartFormulas(caption, size, _unless_lettered(drive, "mcr", f"{size} * {each}"))
     yield PartFormulas("Computer", *_each("1", "computers", "computer"))
     yield PartFormulas("Fuel", "fuel_tons")
     tanks = f"drop_tanks * {figure(ship_tables.DROP_TANK_MCR_PER_TON)} + {figure(ship_tables.DROP_TANK_FITTINGS_MCR)}"
@@ -222,8 +255,8 @@ def _parts() -> Iterator[PartFormulas]:
     )
     yield PartFormulas("Launch tubes", "tube_tons", f"tube_tons * {price}")
     yield PartFormulas("Couches", *_fittings("seats", ship_tables.COUCH))
-    yield PartFormulas("Cabins", *_fittings("N(is_small) * rooms", ship_tables.CABIN))
-    yield PartFormulas("Staterooms", *_fittings("N(NOT(is_small)) * rooms", ship_tables.STATEROOM))
+    yield PartFormulas("Cabins", *_fittings("ONE_IF(is_small) * rooms", ship_tables.CABIN))
+    yield PartFormulas("Staterooms", *_fittings("ONE_IF(NOT(is_small)) * rooms", ship_tables.STATEROOM))
     yield PartFormulas("Low berths", *_fittings("berths", ship_tables.LOW_BERTH))
     yield PartFormulas("Emergency low berths", *_fittings("emergency_low_berths", ship_tables.EMERGENCY_LOW_BERTH))
     yield PartFormulas("Capacitors", "capacitors", f"capacitors * {ship_tables.CAPACITOR_MCR_PER_TON}")
@@ -239,7 +272,7 @@ def _totals() -> Iterator[FormulaRow]:
             if (formula := getattr(part, what))
         ]
         yield from (heading(title), *lines)
-        yield _known(f"total_{what}", f"SUM(DOWN({lines[0].name}, {lines[-1].name}))", "Total")
+        yield _known(f"total_{what}", f"SUM(RUN({lines[0].name}, {lines[-1].name}))", "Total")
     yield _known("ep_made", f"tons * power_plant * {figure(ship_tables.EP_PER_TON)}", "Total made")
     yield _known("tons_left", tidy("tons - total_tons - cargo"))
     yield _known("ep_left", tidy("ep_made - total_ep"))
@@ -279,8 +312,10 @@ def _usp() -> Iterator[FormulaRow]:
         System.COMPUTER: looked_up("computers_code", "computer"),
         "Crew": 'IF(aboard > 0, LEN(aboard & ""), 0)',
         "Armor": _digit("armor_added + shapes_armor[configuration]"),
-        System.POWER: _digit("INT(power_plant)"),
     }
+    for system in DRIVES:
+        letter = f"{attribute(system)}_letter"
+        characters[system] = _digit(f"IF({letter} > 0, {letter} + 9, INT({attribute(system)}))")
     for weapon in Weapon:
         yield _known(f"{weapon.lower()}_digit", _weapon_digit(weapon))
         characters[weapon] = f"{weapon.lower()}_digit"
@@ -290,5 +325,5 @@ def _usp() -> Iterator[FormulaRow]:
 
 
 def sums() -> Iterator[FormulaRow]:
-    for lines in (_as_carried, _machinery, _weapons, _craft, _people, _totals, _usp):
+    for lines in (_as_carried, _ratings, _machinery, _weapons, _craft, _people, _totals, _usp):
         yield from lines()

@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from openpyxl import Workbook
-
 from tcs.fleet import ship_tables
 from tcs.fleet.parts import SCREEN_TABLES
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.weapon_tables import BAYS, SPINAL_MOUNTS, TURRETS
 from tcs.support.figures import plain
-from tcs.workbook import writer
 from tcs.workbook.sheets import Value
+from tcs.workbook.writer import NewBook
 
 Row = Sequence[Value | Fraction | None]
 Listing = tuple[str, Sequence[str], Sequence[Row]]
@@ -121,16 +119,14 @@ def _weapon_tables(level: int) -> Iterator[Listing]:
     )
 
 
-def add_tables(book: Workbook, scenario: Scenario) -> None:
+def add_tables(book: NewBook, scenario: Scenario) -> None:
     level = scenario.tech_level
-    sheet = writer.own_sheet(
-        book, "Tables", f"High Guard's design tables at tech level {level}. Changing them changes nothing."
-    )
-    writer.put(sheet, 2, 1, f"Scenario {scenario.title}: {scenario.limits}.")
+    sheet = book.add_own_sheet("Tables", f"High Guard's tables at tech level {level}. Changing them changes nothing.")
+    sheet.put(2, 1, f"Scenario {scenario.title}: {scenario.limits}.")
     top = 4
     for title, header, rows in (*_hull_tables(level), *_drive_tables(level), *_weapon_tables(level)):
         if rows:
             cells = ([plain(v) if isinstance(v, Fraction) else v for v in row] for row in rows)
-            sheet.row_dimensions[top + 1].height = 32
-            top = writer.put_table(sheet, top, title, header, cells)
-    writer.set_widths(sheet, [28, *[13] * 9])
+            sheet.heights[top + 1] = 32
+            top = sheet.put_table(top, title, header, cells)
+    sheet.set_widths([28, *[13] * 9])

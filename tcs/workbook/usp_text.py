@@ -24,7 +24,6 @@ from tcs.fleet.usp import usp_block
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Problem, gather, refuse
 from tcs.support.text import decode
-from tcs.workbook import writer
 from tcs.workbook.cell_numbers import BadValue, Context
 from tcs.workbook.fleet_fields import SHIPS
 from tcs.workbook.folders import why_not_usp_text
@@ -310,9 +309,10 @@ def imported_workbook(imported: Imported, scenario: Scenario, named_as: str) -> 
     ]
     book = fleet_workbook([ship.design for ship in ships], {"Scenario": named_as}, scenario, notes)
     sheet = book["Ships"]
-    rows = {cell.value: row for row, cell in enumerate(sheet["A"], 1)}
+    rows = {sheet.value(row, 1): row for row in range(1, sheet.last_row + 1)}
     for column, ship in enumerate(ships, FIRST_CLASS_COLUMN):
         for label, why in ship.guesses.items():
             row = rows[label if label in SHIPS.by_label else "Class"]
-            writer.flag(sheet.cell(row, column), f"A guess. {why}", is_error=False)
-    return writer.to_bytes(book, "Ships")
+            sheet.flag(row, column, f"A guess. {why}", is_error=False)
+    book.opens_at = sheet
+    return book.to_bytes()

@@ -35,6 +35,7 @@ _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
 Section = list[str]  # the tokens between two semicolons
 
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+_row_and_column = lru_cache(maxsize=4_096)(coordinate_to_tuple)
 
 
 @lru_cache(maxsize=4_096, typed=True)
@@ -220,13 +221,15 @@ def _cells(package: _Package, part: str, strings: _Strings, formats: dict[str, s
     """A sheet's cells. Its merges and hidden lines are put on `sheet` as they are met."""
     row = 0
     for _, node in iterparse(package.open(part)):
+        if not node.tag.endswith(("row", "col", "mergeCell")):
+            continue
         name = _name(node)
         if name == "row":
             row, column = int(float(node.get("r", row + 1))), 0
             if _is_hidden(node, "ht"):
                 sheet.hidden_rows.append(range(row, row + 1))
             for cell in (child for child in node if _name(child) == "c"):
-                its_row, column = coordinate_to_tuple(cell.attrib["r"]) if cell.get("r") else (row, column + 1)
+                its_row, column = _row_and_column(cell.attrib["r"]) if cell.get("r") else (row, column + 1)
                 if len(cell):
                     yield its_row, column, _value(cell, strings, formats.get(cell.get("s", "0"), "General"))
             node.clear()

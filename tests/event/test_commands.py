@@ -46,7 +46,7 @@ def edit(path, sheet, **cells):
 
 def vaporize(paths):
     for path in paths:
-        edit(path, "Damage", B2="vaporized")
+        edit(path, "Damage", D2="vaporized")
 
 
 def test_a_folder_of_returned_workbooks_is_filed_in_one_command(event, packs):

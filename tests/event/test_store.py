@@ -110,7 +110,7 @@ def table_files(cli, tmp_path):
     game, paths = event.round().at_table(1), []
     for entrant in game.entrants:
         book = load_workbook(io.BytesIO(Papers(event).damage_workbook(event.round(), game, entrant).data))
-        book["Damage"]["B2"] = "abandoned"
+        book["Damage"]["D2"] = "abandoned"
         book.save(path := tmp_path / f"{entrant.name}.xlsx")
         paths.append(path)
     return paths

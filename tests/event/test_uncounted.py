@@ -23,7 +23,7 @@ def books(cli, tmp_path, monkeypatch):
     paths = sorted(Path("e").rglob("*.xlsx"))
     for path in paths:
         book = load_workbook(path)
-        book["Damage"]["B2"] = "abandoned"
+        book["Damage"]["D2"] = "abandoned"
         book["Damage"].row_dimensions[2].hidden = True
         book.save(path)
     return paths
@@ -31,7 +31,7 @@ def books(cli, tmp_path, monkeypatch):
 
 def with_a_copy_that_differs(path):
     book = load_workbook(path)
-    book.copy_worksheet(book["Damage"])["B3"] = "vaporized"
+    book.copy_worksheet(book["Damage"])["D3"] = "vaporized"
     book.save(path)
 
 

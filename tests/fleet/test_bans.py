@@ -4,9 +4,9 @@ import pytest
 
 import tcs
 from tcs.fleet import scenario_file
-from tcs.fleet.fleet_rules import bannable
+from tcs.fleet.ban_rules import bannable
 from tcs.fleet.scenario import BANS, DEFAULT
-from tcs.workbook import samples, writer
+from tcs.workbook import samples
 from tcs.workbook.entry import entry_from_bytes
 from tcs.workbook.new_workbook import fleet_workbook
 from tests.support import SAMPLES
@@ -60,7 +60,7 @@ def test_they_survive_the_file_the_store_and_the_rules_sheet():
     assert scenario_file.parse(scenario_file.to_toml(scenario), "") == scenario != DEFAULT
     assert scenario_file.from_json(scenario_file.to_json(scenario), "") == scenario
     designs = [ship.design for ship in samples.read("billion").fleet.classes]
-    entry = entry_from_bytes(writer.to_bytes(fleet_workbook(designs, {"Scenario": "club"}, scenario), "Ships"), "a")
+    entry = entry_from_bytes(fleet_workbook(designs, {"Scenario": "club"}, scenario).to_bytes(), "a")
     assert (entry.scenario(), entry.scenario().name) == (scenario, "club")
 
 
@@ -73,16 +73,15 @@ def test_the_workbook_marks_the_cells_that_tcs_does(name):
     designs = [ship.design for ship in samples.read(name).fleet.classes]
     for bans in (BANS[::2], BANS[1::2]):
         scenario = scenario_file.from_values(STRICT | {"design.banned": bans, "design.max_armor": 12}, "club")
-        data = writer.to_bytes(fleet_workbook(designs, {"Scenario": "club"}, scenario), "Ships")
-        rows = {
-            row[0]: row for row in load_workbook(BytesIO(data), data_only=True)["Ships"].iter_rows(values_only=True)
-        }
+        data = fleet_workbook(designs, {"Scenario": "club"}, scenario).to_bytes()
+        book = load_workbook(BytesIO(data), data_only=True)
+        rows = {row[0]: row for row in book["Ships"].iter_rows(values_only=True)}
         for design, words in zip(designs, rows["# Look at"][3:], strict=False):
-            if not words.startswith("See"):
+            if "plain value" not in words:
                 marked = {part.partition(":")[0].strip() for part in words.split(".") if "banned" in part}
                 assert marked == {label for ban, label in bannable(design) if ban in bans}
                 assert ("Tons: the most is 18000" in words) == (design.tons > 18_000)
-        assert name == "eurisko" or rows["# Fleet pilots"][2].endswith("hulls: 46 over")
+        assert name == "eurisko" or "46 over the limit" in str(list(book["Summary"].values))
 
 
 def test_check_refuses_a_banned_fleet_and_its_cure_clears_the_cell(cli, rules):

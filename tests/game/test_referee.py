@@ -8,7 +8,7 @@ from tcs.game import corrections, game_model, game_reports, order_advice, refere
 from tcs.game.board import Board
 from tcs.game.game_model import CalledLine, Player
 from tcs.game.sight import Sight, in_lines, places
-from tcs.workbook import samples, writer
+from tcs.workbook import samples
 from tcs.workbook.new_workbook import fleet_workbook
 from tests.game.support import game_of, order, played
 from tests.support import problems
@@ -102,7 +102,7 @@ def test_a_hidden_hull_is_a_contact_then_an_outline_then_in_full():
 def test_the_captain_cannot_tell_unseen_fleets_apart():
     def first_decisions(**changes):
         designs = [ship.design.edited(changes) for ship in samples.read("billion").fleet.classes]
-        enemy = Player("b.xlsx", writer.to_bytes(fleet_workbook(designs, {}, PRESETS["billion"]), "Ships"))
+        enemy = Player("b.xlsx", fleet_workbook(designs, {}, PRESETS["billion"]).to_bytes())
         game = referee.new_game([Player("a.xlsx", samples.data("billion")), enemy], PRESETS["billion"], 5, hides=hides)
         order(game, 0, {"Ships": "Farthing", "Target": "least armor"})
         order(game, 1, {"Ships": "Fleet", "Position": "line", "Fire": "hold"})

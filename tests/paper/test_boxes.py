@@ -68,6 +68,8 @@ def takes(sheet, cell, text):
     (rule,) = (each for each in sheet.data_validations.dataValidation if cell.coordinate in each.sqref)
     if rule.type == "list":
         return text in rule.formula1.strip('"').split(",")
+    if rule.type == "custom":  # a percentage, which may be typed with its sign
+        return ">=0" in rule.formula1 and "<=100" in rule.formula1 and 0 <= float(text) <= 100
     return rule.type is None or float(rule.formula1) <= float(text) <= float(rule.formula2)
 
 

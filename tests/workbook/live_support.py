@@ -3,8 +3,10 @@
 import re
 import shutil
 import subprocess
+from functools import partial
 from zipfile import ZipFile
 
+import ironcalc
 import pytest
 from openpyxl import load_workbook
 
@@ -14,6 +16,7 @@ from tcs.fleet.usp import usp
 from tcs.fleet.weapon_tables import Weapon
 from tcs.workbook.cell_values import CONFIGURATION_CHOICES, SPINAL_CHOICES, mounts_of
 from tcs.workbook.fleet_fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
+from tests.workbook.spreadsheets import sheet_names
 
 SOFFICE = shutil.which("soffice")
 needs_libreoffice = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
@@ -109,11 +112,7 @@ def _figures(cell, rows, classes):
         return "" if (value := cell(rows[label], column)) is None else value
 
     found = {label: [shown(label, 4 + n) for n in range(classes)] for label in (*CLASS_FIGURES, FAULTS)}
-    return (
-        found
-        | {label: shown(label, 2) for label in FLEET_FIGURES}
-        | {"words": [shown(each, 3) for each in FLEET_FIGURES]}
-    )
+    return found | {label: shown(label, 2) for label in FLEET_FIGURES}
 
 
 def stored(path, classes):
@@ -121,18 +120,28 @@ def stored(path, classes):
     return _figures(lambda row, column: sheet.cell(row, column).value, rows_of(sheet), classes)
 
 
-def by_ironcalc(path, classes):
-    """openpyxl marks an empty cell as a number, which IronCalc would take for a 0."""
+def _worked_out(path, sheet):
+    """A function that gives a sheet's values in IronCalc, by row and column.
+
+    openpyxl marks an empty cell as a number, which IronCalc would take for a 0.
+    """
     with ZipFile(path) as typed, ZipFile(mended := path.with_name("for-ironcalc.xlsx"), "w") as out:
         for name in typed.namelist():
             out.writestr(name, re.sub(rb' t="n"( ?/>|></c>)', b"/>", typed.read(name)))
-    model = pytest.importorskip("ironcalc").load_from_xlsx(str(mended), "en", "UTC")
+    model = ironcalc.load_from_xlsx(str(mended), "en", "UTC")
     model.evaluate()
-    ships = [each["name"] if isinstance(each, dict) else each.name for each in model.get_worksheets_properties()].index(
-        "Ships"
-    )
-    rows = {model.get_cell_value(ships, row, 1): row for row in range(1, 120)}
-    return _figures(lambda row, column: model.get_cell_value(ships, row, column), rows, classes)
+    return partial(model.get_cell_value, sheet_names(model).index(sheet))
+
+
+def by_ironcalc(path, classes, sheet="Ships"):
+    cell = _worked_out(path, sheet)
+    return _figures(cell, {cell(row, 1): row for row in range(1, 120)}, classes)
+
+
+def summary(path):
+    """All the words of the Summary sheet."""
+    cell = _worked_out(path, "Summary")
+    return " ".join(str(cell(row, column) or "") for row in range(1, 50) for column in range(1, 12))
 
 
 def through_libreoffice(paths, folder):

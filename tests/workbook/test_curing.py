@@ -5,7 +5,7 @@ from openpyxl import load_workbook
 
 import tcs
 from tcs.workbook.cured_copy import cured
-from tcs.workbook.stored_formulas import CellAddress, dependents
+from tcs.workbook.patches import CellAddress, dependents
 from tests.support import bare, resaved, write_fleet
 
 

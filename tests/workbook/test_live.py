@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.workbook.fleet_fields import CLASS_FIGURES, FAULTS, FLEET_FIGURES
 from tcs.workbook.formula_language import UNKNOWN
+from tcs.workbook.working_sheet import DUPLICATE
 from tests.support import SAMPLES, bare, write_scenario
 from tests.workbook.live_support import (
     assert_agrees,
@@ -17,6 +18,7 @@ from tests.workbook.live_support import (
     random_fleet,
     rows_of,
     stored,
+    summary,
     through_libreoffice,
     type_in,
 )
@@ -51,7 +53,7 @@ def test_300_random_designs_come_out_as_in_tcs_in_two_engines_and_in_the_stored_
         shown = [stored(saved, 24), by_ironcalc(path, 24), stored("again.xlsx", 24)]
         for each in shown:
             assert_agrees(each, verdict)
-            assert (each[FAULTS], each["words"]) == (shown[0][FAULTS], shown[0]["words"])
+            assert each[FAULTS] == shown[0][FAULTS]
         assert tcs.read(saved).fleet.fingerprint == verdict.fleet.fingerprint
 
 
@@ -59,8 +61,7 @@ def test_300_random_designs_come_out_as_in_tcs_in_two_engines_and_in_the_stored_
     ("cells", "cause"),
     [
         ({"Tons": "auto"}, "Tons"),
-        ({"Power plant": "auto"}, "Power plant"),
-        ({"Jump": "C"}, "Jump"),
+        ({"Fuel": "lots"}, "Fuel"),
         ({"Jump": "J-3"}, "Jump"),
         ({"Tons": "1,000"}, "Tons"),
         ({"Jump drive %": 0.08}, "Jump drive %"),
@@ -78,32 +79,32 @@ def test_300_random_designs_come_out_as_in_tcs_in_two_engines_and_in_the_stored_
 def test_what_a_formula_cannot_know_it_leaves_to_tcs(typed, cells, cause):
     shown = by_ironcalc(typed([bare() | cells, bare(Class="Other")]), 2)
     assert {shown[label][0] for label in CLASS_FIGURES} == {shown[label] for label in FLEET_FIGURES} == {UNKNOWN}
-    assert shown[FAULTS][0].startswith(f"See {cause},") and shown["# Crew"][1] == 10
+    assert shown[FAULTS][0].startswith(f"{cause}? ") and shown["# Crew"][1] == 10
 
 
 def test_whatever_is_over_a_limit_is_named(typed):
     cells = bare(Count=900, Tons=200, Laser_count=7, Laser_batteries=2, Tech_level=14, Drop_tanks=50, Armor_added=15)
-    shown = by_ironcalc(typed([cells | {"Cargo": 200}]), 1)
-    for words in ("Tons: ", "EP short", "Hardpoints: 5 too few", "the limit is 13", "7 turrets do not divide by 2"):
+    shown = by_ironcalc(path := typed([cells | {"Cargo": 200}]), 1)
+    for words in ("Tons: ", "EP short", "short of hardpoints by 5", "the limit is 13", "7 turrets do not divide by 2"):
         assert words in shown[FAULTS][0]
-    assert shown["words"][1:] == ["of 200: 700 over", "t: the tugs are 45000 t short"]
+    assert "700 over the limit of 200" in summary(path) and "45,000 t" in summary(path)
 
 
 def test_a_copied_column_and_a_moved_or_missing_row_still_add_up(typed):
     def rearrange(book):
         sheet, rows = book["Ships"], rows_of(book["Ships"])
         for row in rows.values():
-            sheet.cell(row, 30).value, sheet.cell(row, 30)._style = (
+            sheet.cell(row, 14).value, sheet.cell(row, 14)._style = (
                 sheet.cell(row, 4).value,
                 copy(sheet.cell(row, 4)._style),
             )
-        sheet["AD1"] = "Copy"
+        sheet["N1"] = "Copy"
         sheet.move_range(f"A{rows['Jump']}:AD{rows['Jump']}", rows=120)
         sheet.cell(rows["Scoops"], 1).value = "Note: scoops"
 
     path = typed([bare(Count=3)], rearrange)
-    shown, (first, twin) = by_ironcalc(path, 27), tcs.check(path).fleet.classes
-    assert [shown["# Price"][0], shown["# Price"][26]] == pytest.approx([float(first.price), float(twin.price)])
+    shown, (first, twin) = by_ironcalc(path, 11), tcs.check(path).fleet.classes
+    assert [shown["# Price"][0], shown["# Price"][10]] == pytest.approx([float(first.price), float(twin.price)])
     assert shown["# Fleet cost"] == pytest.approx(float(first.cost + twin.cost))
 
 
@@ -122,7 +123,7 @@ def test_the_limits_follow_the_rules_sheet(typed):
 
     path = typed([bare(Count=2)], tighten)
     verdict = tcs.check(path)
-    assert by_ironcalc(path, 1)["words"][1] == "of 3: 1 over"
+    assert "1 over the limit of 3" in summary(path)
     assert (verdict.scenario.name, [each.code for each in verdict.findings]) == ("1982 (with other rules)", ["pilots"])
     assert tcs.check(path, scenario="1982").legal
 
@@ -172,3 +173,28 @@ def test_a_players_own_sheet_called_rules_is_not_a_scenario(fleet_file):
         (book["Rules"] if "Rules" in book else book.create_sheet("Rules")).append(row)
     book.save(file)
     assert tcs.check(file).legal
+
+
+def test_a_duplicated_ships_sheet_does_not_show_the_originals_figures(typed):
+    def duplicate(book):
+        book.copy_worksheet(book["Ships"]).cell(rows_of(book["Ships"])["Tons"], 4).value = 5_000
+
+    path = typed([bare()], duplicate)
+    assert by_ironcalc(path, 1)["# Price"] == [524.75]
+    assert by_ironcalc(path, 1, "Ships Copy")["# Price"] == [DUPLICATE]
+
+
+def test_a_sorted_fleet_sheet_still_shows_the_right_budget(typed):
+    def sort(book):
+        sheet = book["Fleet"]
+        sheet.cell(rows_of(sheet)["Scenario"], 2).value = "billion"
+        rows = sorted(sheet.iter_rows(max_row=4, values_only=True), key=lambda row: row[0])
+        for row, values in enumerate(rows, 1):
+            for column, value in enumerate(values, 1):
+                sheet.cell(row, column).value = value
+
+    assert "left of MCr1,000 " in summary(typed([bare()], sort)) + " "
+
+
+def test_the_help_column_holds_no_formula_to_be_lost_with_it(typed):
+    assert {cell.data_type for cell in load_workbook(typed([bare()]))["Ships"]["C"]} <= {"s", "n"}

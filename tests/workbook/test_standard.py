@@ -1,5 +1,6 @@
 """Every kind of workbook that tcs writes is one that Excel opens without offering to repair it."""
 
+import html
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
 from openxml_audit import OpenXmlValidator, ValidationSeverity
 
 import tcs
@@ -21,19 +23,39 @@ RELEASED = Path(__file__).parent.parent / "released" / "2.0"
 # The validator wants a font's parts in one order. The standard allows any, and Excel takes openpyxl's.
 ORDER_OF_A_FONT = re.compile(r"Unexpected element '(b|color|sz|family|scheme)' found")
 
+# Each of these is in the published lists of Excel 2010, LibreOffice, Google Sheets and Numbers. N is not.
+COMMON_FUNCTIONS = {
+    *("ABS", "AND", "CHAR", "CHOOSE", "CODE", "COLUMN", "COLUMNS", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "EXACT"),
+    *("FIND", "FIXED", "IF", "IFERROR", "INDEX", "INT", "ISBLANK", "ISERROR", "ISNUMBER", "ISTEXT", "LARGE", "LEFT"),
+    *("LEN", "LOWER", "MATCH", "MAX", "MID", "MIN", "MOD", "NOT", "OR", "RAND", "REPT", "RIGHT", "ROUND", "ROUNDDOWN"),
+    *(
+        "ROUNDUP",
+        "ROW",
+        "SEARCH",
+        "SMALL",
+        "SUBSTITUTE",
+        "SUM",
+        "SUMIF",
+        "SUMIFS",
+        "SUMPRODUCT",
+        "TRIM",
+    ),
+    *("UPPER", "VALUE"),
+}
+
 
 def sheets_of(path):
     with zipfile.ZipFile(path) as archive:
         return [archive.read(name).decode("utf-8") for name in archive.namelist() if "worksheets/sheet" in name]
 
 
-def faults(path):
+def faults(path, *, is_openpyxls=False):
     """What breaks the standard, or one of Excel's own limits."""
     errors = (each for each in OpenXmlValidator().validate(path).errors if each.severity is ValidationSeverity.ERROR)
     found = [
         f"{each.part_uri}: {each.description}"
         for each in errors
-        if not (each.part_uri == "/xl/styles.xml" and ORDER_OF_A_FONT.fullmatch(each.description))
+        if not (is_openpyxls and each.part_uri == "/xl/styles.xml" and ORDER_OF_A_FONT.fullmatch(each.description))
     ]
     for xml in sheets_of(path):
         for formula in set(re.findall(r"<(?:f|formula\d?)(?: [^<>]*)?>([^<>]+)<", xml)):
@@ -42,17 +64,26 @@ def faults(path):
     return found
 
 
+def formulas_of(path):
+    """Every formula of a workbook, with its text left out."""
+    found = {each for xml in sheets_of(path) for each in re.findall(r"<(?:f|formula\d?)(?: [^<>]*)?>([^<>]+)<", xml)}
+    return {re.sub('"[^"]*"', "", html.unescape(formula)) for formula in found}
+
+
 def assert_sound(*paths):
     assert paths
     for path in paths:
         assert faults(path) == [], path
+        called = {name for formula in formulas_of(path) for name in re.findall(r"([\w.]+)\(", formula)}
+        assert called <= COMMON_FUNCTIONS, path
         for xml in sheets_of(path):
             assert not re.search(r' t="n"( ?/>|></c>)', xml), f"{path} calls an empty cell a number"
             assert not re.search(r'<f t="shared"[^<>]*>[^<>]*!', xml), f"{path} shares a formula with another sheet"
 
 
 def test_the_validator_finds_the_fault_of_the_last_release():
-    assert faults(RELEASED / "fleet.xlsx") == ["/xl/worksheets/sheet2.xml: Unexpected element 'selection' found"]
+    found = faults(RELEASED / "fleet.xlsx", is_openpyxls=True)
+    assert found == ["/xl/worksheets/sheet2.xml: Unexpected element 'selection' found"]
 
 
 @pytest.mark.parametrize("name", ["eurisko", "granite-damage", "granite-hits", "lancer", "units", "tradewar"])
@@ -119,12 +150,12 @@ def test_cured_copies(tmp_path):
     (sample := tmp_path / "mistakes.xlsx").write_bytes((SAMPLES / "mistakes.xlsx").read_bytes())
     assert_sound(cure(sample)[0])
     own = write_sheets(tmp_path / "own.xlsx", {"Ships": ship_rows([bare(Computer="1")])})
-    assert faults(cure(own)[0]) == []
+    assert faults(cure(own)[0], is_openpyxls=True) == []
 
 
 def test_a_cure_mends_a_workbook_of_the_last_release(tmp_path):
     (old := tmp_path / "old.xlsx").write_bytes((RELEASED / "fleet.xlsx").read_bytes())
-    assert faults(cure(old, scenario="1981")[0]) == []
+    assert faults(cure(old, scenario="1981")[0], is_openpyxls=True) == []
 
 
 @pytest.mark.parametrize("name", ["1982", "TL12", "R1C1", "Ann's ships"])
@@ -146,3 +177,12 @@ def test_the_formulas_work_whichever_way_openpyxl_writes_xml(tmp_path, has_lxml)
     assert_sound(path)
     cost = pytest.approx(float(tcs.check(path).cost_mcr))
     assert by_ironcalc(path, 1)["# Fleet cost"] == cost and stored(path, 1)["# Fleet cost"] == cost
+
+
+@pytest.mark.parametrize("name", ["lancer", "rapier-damage"])
+def test_no_formula_reads_past_the_last_column_of_ships(name):
+    """Google Sheets has no columns past the last one that is used."""
+    last = load_workbook(SAMPLES / f"{name}.xlsx", read_only=True)["Ships"].max_column
+    formulas = " ".join(formulas_of(SAMPLES / f"{name}.xlsx"))
+    read = re.findall(r"'Ships'!\$?([A-Z]+)\$?\d*(?::\$?([A-Z]+))?", formulas)
+    assert max(column_index_from_string(each) for pair in read for each in pair if each) <= last

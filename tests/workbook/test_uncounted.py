@@ -1,7 +1,6 @@
 """A referee sees everything that was not counted."""
 
 import pytest
-from openpyxl import load_workbook
 
 import tcs
 from tests.support import bare, problems, record_rows, ship_rows, workbook
@@ -70,12 +69,10 @@ def test_a_fresh_damage_workbook_has_no_look_alike_left(book, cli):
     assert (side.damage, side.notes) == ({}, ())
 
 
-def test_damage_typed_in_a_grey_column_is_refused(fleet_file, cli):
-    cli("damage", fleet_file([bare()]), "-o", "d.xlsx")
-    made = load_workbook("d.xlsx")
-    made["Damage"]["C2"] = 0
-    made.save("d.xlsx")
-    ((cell, words),) = problems(tcs.score, "d.xlsx")
+def test_damage_typed_in_a_grey_column_of_the_last_release_is_refused(book):
+    ((cell, words),) = problems(
+        tcs.score, book({"Damage": [["Ship", "Status", "# built", "Maneuver now"], ["Skiff 1", None, 0]]})
+    )
     assert (cell, "Move it to the next column" in words) == ("Damage!C2", True)
 
 

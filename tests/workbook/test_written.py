@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.workbook import samples
 from tcs.workbook.fleet_fields import LIVE_LABELS, SHIPS
+from tcs.workbook.sheets import OWN_SHEETS
 from tests.support import SAMPLES, bare, lantern, ship_rows, write_sheets
 
 
@@ -16,9 +17,14 @@ def cells(book):
 
 
 def typed_formulas(book):
-    """The formulas that are not tcs's own, which are all on Working or in the rows of Ships that begin with #."""
-    formulas = (cell for cell in cells(book) if cell.data_type == "f" and cell.parent.title != "Working")
-    return [cell for cell in formulas if cell.parent.cell(cell.row, 1).value not in LIVE_LABELS]
+    """The formulas that are not tcs's own, which are on its own sheets, in its rows of Ships and in its columns."""
+
+    def is_own(cell):
+        sheet = cell.parent
+        is_a_score = sheet.title == "Damage" and "Step " in str(sheet.cell(1, cell.column).value)
+        return is_a_score or sheet.title in OWN_SHEETS or sheet.cell(cell.row, 1).value in LIVE_LABELS
+
+    return [cell for cell in cells(book) if cell.data_type == "f" and not is_own(cell)]
 
 
 def rule_for(sheet, coordinate):
@@ -34,7 +40,8 @@ def test_the_blank_workbook_guides_every_field(cli):
     assert cli("new", "fleet.xlsx").status == 0
     book = load_workbook("fleet.xlsx")
     sheet, rows = book["Ships"], rows_of(book["Ships"])
-    assert (sheet.freeze_panes, sheet.cell(rows["Count"], 4).value) == ("C14", 0)
+    assert (sheet.freeze_panes, sheet.cell(rows["Count"], 4).value) == ("C6", 0)
+    assert "8" in rule_for(sheet, f"F{rows['Configuration']}").formula1.strip('"').split(",")
     for field in SHIPS:
         rule = rule_for(sheet, f"F{rows[field.label]}")
         assert field.help in rule.prompt and (rule.type in ("list", "custom") or not field.choices)
@@ -71,13 +78,15 @@ def test_the_damage_sheet_has_only_what_the_fleet_needs(cli, fleet_file):
     book = load_workbook("after.xlsx")
     sheet = book["Damage"]
     header, *rows = sheet.iter_rows(values_only=True)
-    assert [name for name in header if name != "# built"] == [
-        *("Ship", "Status", "Maneuver now", "Jump now", "Power plant now", "Computer now"),
-        *("Fuel lost %", "Crew lost", "Bridges lost", "Laser batteries lost"),
+    assert [name for name in header if not name.startswith("=")] == [
+        *("Ship", "Status", "Power plant now", "Fuel lost %", "Jump now", "Maneuver now", "Computer now"),
+        *("Crew lost", "Bridges lost", "Laser batteries lost"),
         *("Fire control out", "Silenced", "In safe area"),
     ]
-    assert [row[:5] for row in rows] == [("=Fury 1", None, 2, None, 3), ("=Fury 2", None, 2, None, 3)]
-    assert (rule_for(sheet, "D3").formula1, rule_for(sheet, "D3").showErrorMessage) == ('"2,1,0,destroyed"', True)
+    assert [(row[0], set(row[3:])) for row in rows] == [("=Fury 1", {None}), ("=Fury 2", {None})]
+    maneuver = rule_for(sheet, "H3")
+    assert (maneuver.formula1, maneuver.showErrorMessage) == ('"2,1,0,destroyed"', True)
+    assert maneuver.prompt.startswith("Built with 2.")
     assert not typed_formulas(book)
     assert tcs.score("after.xlsx").lost_percent == (0,)
 

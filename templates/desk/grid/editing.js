@@ -2,7 +2,7 @@
 // The browser's own undo knows only one cell, so the grid keeps its own. A step maps each cell to what it held.
 "use strict";
 
-const STATUS_BY_LETTER = { a: "abandoned", v: "vaporized", n: "no life support", l: "no life support" };
+const STATUS_BY_LETTER = { a: "abandoned", v: "vaporized", n: "no life support", l: "no life support", h: "hulk" };
 const [done, undone] = [[], []];
 let step = null; // the one that this visit to a cell is adding to
 let before = ""; // what the cell held when the cursor came
@@ -86,12 +86,17 @@ function placesFor(block, input) {
   });
 }
 
+// Rows from a Damage sheet come with the fate and the loss that it works out, under headings of several lines.
+const withoutResults = (text) => text
+  .replace(/\t"?Steps? B[^\t]*\t"?Step F[^\t]*(?=\t)|\tStep mark[^\t\r\n]*/g, "")
+  .replace(/\t[a-z ]+\tMCr[^\t\r\n]*/g, "");
+
 match.addEventListener("paste", (event) => {
   const input = event.target;
   const text = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "");
   if (!isCell(input) || !/[\t\n\r]/.test(text)) return;
   event.preventDefault();
-  const block = text.split(/\r\n|\n|\r/).map((line) => line.split("\t"));
+  const block = withoutResults(text).split(/\r\n|\n|\r/).map((line) => line.split("\t"));
   const places = placesFor(block, input).filter(([, label]) => label !== match.dataset.built);
   const stray = places.find(([row, label, value]) => value && !(row && label && inputIn(row, label)));
   if (stray) {
