@@ -40,8 +40,9 @@ def _first_draft() -> Draft:
         keys = [checks.take_in_text(desk(), [pasted], choice)]
     elif len(keys := chosen_workbooks("a")) != 1:
         raise refuse("No fleet was chosen.", "Drop one workbook, pick one from the list, or paste USP text.")
-    entry, scenario = desk().workbooks.entry(keys[0]), desk().scenario_for(keys[0], choice)
-    forms.tell(f"Guessed: {guess}" for guess in desk().workbooks.card(keys[0]).guesses)
+    entry, card = desk().workbooks.unfinished_entry(keys[0]), desk().workbooks.card(keys[0])
+    scenario = desk().scenarios.get(choice) or desk().scenarios.named_by(entry, card.came_with)
+    forms.tell(f"Guessed: {guess}" for guess in card.guesses)
     return designer.from_entry(entry, desk().scenarios.choice_for(scenario))
 
 

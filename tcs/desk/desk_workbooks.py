@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 from tcs.desk.records import Records, key_of
 from tcs.support.files import Upload, check_size, read_bytes, write_atomically
 from tcs.support.problems import HeadingQuestion, InputError, Problem
-from tcs.workbook import writer
 from tcs.workbook.copies import copied_cell, copy_book
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.formats import open_book
@@ -140,6 +139,11 @@ class Workbooks:
         file, data = self.upload(key)
         return stored_entry(data, file)
 
+    def unfinished_entry(self, key: str) -> Entry:
+        """The fleet in a workbook that need have no hull yet, such as an organiser's blank."""
+        file, data = self.upload(key)
+        return self.entry(key) if self.can_be_read(key) else entry_from_bytes(data, file, allow_no_hulls=True)
+
     def can_be_read(self, key: str) -> bool:
         try:
             self.entry(key)
@@ -207,9 +211,9 @@ def _relabelled(upload: Upload, labels: Mapping[str, str]) -> Upload:
     """A copy of a workbook's values, with these labels by their cells."""
     book, sheets = copy_book(open_book(upload.data), ())
     for cell, label in labels.items():
-        sheet, place = copied_cell(sheets, cell)
-        writer.overwrite(sheet, sheet[place].row, sheet[place].column, label)
-    return Upload(f"{PurePath(upload.file).stem}.xlsx", writer.to_undated_bytes(book, book.sheetnames[0]))
+        if copied := copied_cell(sheets, cell):
+            copied.sheet.overwrite(copied.row, copied.column, label)
+    return Upload(f"{PurePath(upload.file).stem}.xlsx", book.to_bytes())
 
 
 def answered(upload: Upload, answers: Mapping[str, str]) -> tuple[Upload, list[Question]]:

@@ -7,7 +7,7 @@ import tcs
 from tcs.fleet.usp import usp_block
 from tcs.workbook import samples
 from tests.desk.support import Client, download, follow, press, upload, words
-from tests.support import SAMPLES, bare
+from tests.support import SAMPLES, bare, write_scenario
 
 
 def field(page, label):
@@ -155,3 +155,11 @@ def test_the_other_games_are_at_the_desk(page, audit, tmp_path):
     assert download(page, page.get_by_role("button", name="Papers"), tmp_path).name == "tradewar.zip"
     follow(page, "Optimise")
     audit(page)
+
+
+def test_an_organisers_blank_opens_under_its_rules(client, cli, tmp_path):
+    club = write_scenario(tmp_path / "club.toml", {"name": "Club", "budget_mcr": 5_000})
+    cli("new", "blank.xlsx", "--scenario", club)
+    club.unlink()
+    page = words(client.get(opened(client, file_a=upload(tmp_path / "blank.xlsx"))))
+    assert "Example" in page and "MCr5,000" in page
