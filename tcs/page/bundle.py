@@ -20,6 +20,7 @@ from tcs.paper.style import Style, data_url
 from tcs.support.files import shipped
 from tcs.support.problems import refuse
 from tcs.workbook import samples
+from tcs.workbook.copies import copy_book
 
 VERSION = "314.0.8"
 DIGEST = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"  # SHA-256 of npm's archive
@@ -53,6 +54,7 @@ LIBRARIES = (
     "werkzeug",
     "wtforms",
     "xlrd",
+    "xlsxwriter",
 )
 _NOT_NEEDED = tuple(
     f"tcs/{name}/"
@@ -99,8 +101,14 @@ def _tree(folder: Traversable, prefix: str, suffixes: tuple[str, ...]) -> Iterat
             yield f"{prefix}/{each.name}", each.read_bytes()
 
 
+def _plain(sample: str) -> bytes:
+    """A sample without its formulas, which are nine tenths of its size. The page writes them into any download."""
+    entry = samples.read(sample)
+    return copy_book(entry.book, filter(None, (entry.about.table, entry.ships)))[0].to_bytes()
+
+
 def _write_the_code(path: Path) -> None:
-    found = {f"tcs/samples/{n}.xlsx": samples.data(n) for n in (*samples.FLEETS, *samples.THREATS, *samples.BATTLE)}
+    found = {f"tcs/samples/{n}.xlsx": _plain(n) for n in (*samples.FLEETS, *samples.THREATS, *samples.BATTLE)}
     found |= _tree(shipped("templates"), "tcs/templates", (".html", ".css", ".js", ".svg", ".woff", ".json"))
     for package in ("tcs", *LIBRARIES):
         found |= _tree(files(package), package, (".py",))
