@@ -12,6 +12,7 @@ from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Row, call, python, race, tcs, tenfold
 from tcs.workbook import samples
 from tcs.workbook.fleet_fields import LIVE_LABELS, SHIPS
+from tcs.workbook.new_workbook import cells_of
 
 LOAD = "import sys, openpyxl\nfor file in sys.argv[1:]: openpyxl.load_workbook(file)"
 EURISKO = SAMPLES / "eurisko.xlsx"
@@ -20,11 +21,21 @@ EURISKO = SAMPLES / "eurisko.xlsx"
 def _without_formulas(file: Path, folder: Path) -> Path:
     """The same fleet, as release 1.0 would have written it."""
     book = load_workbook(file)
-    del book["Working"], book["Rules"]
+    del book["Summary"], book["Working"], book["Rules"]
     book["Ships"].delete_rows(2, len(LIVE_LABELS))
     book["Ships"].delete_cols(20, 99)
     book.save(folder / file.name)
     return folder / file.name
+
+
+def _small_and_plain(sample: str, folder: Path) -> Path:
+    """A sample as a player might type it: one sheet, with no style and no empty row."""
+    book, classes = Workbook(), [cells_of(ship.design) for ship in samples.read(sample).fleet.classes]
+    for label in SHIPS.by_label:
+        if any(row := [cells[label] for cells in classes]):
+            book.active.append([label, *row])
+    book.save(path := folder / f"small {sample}.xlsx")
+    return path
 
 
 def check(folder: Path) -> Iterator[Row]:
@@ -35,10 +46,10 @@ def check(folder: Path) -> Iterator[Row]:
     times = race(tcs("new", folder / "new.xlsx", "--force"), tcs("check", EURISKO), 9)
     yield Row("`tcs new` / `tcs check` of the Eurisko fleet", *times, 3)
     (entries := folder / "entries").mkdir()
-    bare = [_without_formulas(SAMPLES / f"{name}.xlsx", folder) for name in samples.FLEETS]
+    bare = [_small_and_plain(name, folder) for name in samples.FLEETS]
     files = [shutil.copy(bare[n % len(bare)], entries / f"{n}.xlsx") for n in range(64)]
-    times = race(tcs("check", entries, statuses=[1]), python("-c", LOAD, *files), 3)
-    yield Row("`tcs check` of 64 entries / loading them", *times, 2)
+    times = race(tcs("check", entries, statuses=[1]), python("-c", LOAD, *files), 7)
+    yield Row("`tcs check` of 64 small plain entries / loading them", *times, 1.5)
 
 
 def scaling(folder: Path) -> Iterator[Row]:

@@ -90,6 +90,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> NoReturn:
     """Run the command line's command. A report that a full disk cut short makes the status UNUSABLE."""
+    gc.set_threshold(100_000)  # nearly all that a command makes is kept, so looking for garbage often is a waste
     from tcs.cli import terminal
 
     sys.stdout, sys.stderr = output, _ = Stream(sys.stdout), Stream(sys.stderr)
