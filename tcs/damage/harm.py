@@ -71,14 +71,19 @@ def strike(build: Build, state: HullState, slot: int, size: int, rules: CombatRu
         state.levels[component] = DESTROYED if is_hit_again else max(0, state.levels[component] - size)
 
 
+def steps_down(build: Build, group: int, rules: CombatRules) -> bool:
+    """Whether the last battery of a group loses factors, and is not destroyed outright by 1982 rule 5."""
+    return build.groups[group].is_major or build.turrets_step_down or not rules.turrets_destroyed
+
+
 def _strike_weapon(build: Build, state: HullState, slot: int, size: int, rules: CombatRules) -> None:
     """Destroy one battery, or step a last one down unless 1982 rule 5 destroys it."""
     for group in range(build.group_count):
         built = build.groups[group]
         if built.slot != slot or not (state.batteries[group] and state.factors[group]):
             continue
-        steps_down = built.is_major or build.turrets_step_down or not rules.turrets_destroyed
-        if slot == SPINAL or (steps_down and state.factors[group] > size and left(build, state, slot) == 1):
+        is_worn = steps_down(build, group, rules) and state.factors[group] > size and left(build, state, slot) == 1
+        if slot == SPINAL or is_worn:
             state.factors[group] = max(0, state.factors[group] - size)
         else:
             state.batteries[group] -= 1
