@@ -25,7 +25,7 @@ _LEFT_OUT = (
 MOST_CLASSES = 1_000
 MOST_HULLS = 100_000
 
-# Okabe and Ito's palette for colour-blind readers.
+# The first eight are Okabe and Ito's palette for colour-blind readers.
 COLOURS = {
     "blue": "#0072B2",
     "vermilion": "#D55E00",
@@ -35,8 +35,26 @@ COLOURS = {
     "sky": "#56B4E9",
     "orange": "#E69F00",
     "black": "#000000",
+    "wine": "#882255",
+    "indigo": "#332288",
+    "lime": "#B5D334",
+    "silver": "#D0D0D0",
 }
-PATTERNS = ("solid", "dashed", "dotted", "double", "corners", "bars", "teeth", "sides")
+PATTERNS = (
+    "solid",
+    "dashed",
+    "dotted",
+    "double",
+    "corners",
+    "bars",
+    "teeth",
+    "sides",
+    "top",
+    "left",
+    "halves",
+    "middles",
+)
+_COLOURS_BY_NAME = 8  # a fleet's name gives it one of these, and the rest are for events
 
 
 def choices(design: Design) -> dict[str, str]:
@@ -179,7 +197,7 @@ class Livery:
         The same name always gets the same livery. Each colour has a pattern of its own, for black and white.
         """
         colours = list(COLOURS)
-        colour = self.colour or colours[zlib.crc32(fleet_name.casefold().encode("utf-8")) % len(colours)]
+        colour = self.colour or colours[zlib.crc32(fleet_name.casefold().encode("utf-8")) % _COLOURS_BY_NAME]
         return Livery(self.mark or initials(fleet_name), colour, self.pattern or PATTERNS[colours.index(colour)])
 
 
