@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import functools
 import gc
-import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,14 +17,13 @@ from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.paper.style import PAPERS, Style, read_logo
 from tcs.support.figures import counted
 from tcs.support.files import exists, is_folder
-from tcs.support.problems import InputError, refuse
+from tcs.support.problems import gather, refuse
 from tcs.support.report_model import DOUBT
 
 if TYPE_CHECKING:
-    from tcs.paper.renderer import File
+    from tcs.paper.renderer import Document, File
 
 Command = Callable[..., Any]
-_HULLS_WORTH_TWO_CORES = 30
 
 
 @contextmanager
@@ -103,12 +101,12 @@ def counter_flags(command: Command) -> Command:
         offset: str,
         decoys: int,
         groups: int,
-        no_tanks: bool,
+        tanks: bool,
         **others: Any,
     ) -> Any:
         from tcs.paper.counter_sheets import counter_options
 
-        options = counter_options(size, backs, back_face, offset, decoys, groups, has_tanks=not no_tanks)
+        options = counter_options(size, backs, back_face, offset, decoys, groups, has_tanks=tanks)
         return command(options=options, **others)
 
     return stacked(
@@ -123,7 +121,7 @@ def counter_flags(command: Command) -> Command:
         offset_option,
         click.option("--decoys", metavar="N", type=click.IntRange(0), default=0, help="Add decoy counters."),
         click.option("--groups", metavar="N", type=int, default=0, help="Add so many group counters for each class."),
-        click.option("--no-tanks", is_flag=True, help="Leave out the counters of drop tanks."),
+        click.option("--tanks/--no-tanks", default=False, help="Add a counter for each set of drop tanks."),
     )
 
 
@@ -140,23 +138,6 @@ def make_all(files: Iterable[File]) -> Iterator[File]:
         with working(f"Laying out {file.path}..."), not_collected():
             done = rendered(file)
         yield done
-
-
-def _kit_on_two_cores(counters: File, records: File, roster: File) -> list[File]:
-    """The records take longest, so a second process makes the rest meanwhile."""
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    from tcs.paper.renderer import rendered
-
-    # A long document collects its own garbage, between volumes.
-    with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as second:
-        others = [second.submit(rendered, file) for file in (counters, roster)]
-        (records,) = make_all([records])
-        # Whatever fails there is left to be made here, where any error in it is met and told as usual.
-        with suppress(BrokenExecutor, InputError, OSError):
-            counters, roster = (each.result() for each in others)
-    return [counters, records, roster]
 
 
 def _is_kept(path: Path) -> bool:
@@ -187,6 +168,19 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False) -> N
         paragraph(warning, style=DOUBT, errors=errors)
 
 
+def _write_images(pictures: Iterable[File], folder: Path) -> None:
+    with working("Cutting out the pictures..."):
+        guard_all(files := list(pictures), folder)
+    for file in files:
+        write(folder / file.path, file.data)
+    say(f"Wrote {counted(len(files), 'picture')} in {folder / 'images'}")
+
+
+def _advise_on_the_mat(board: Document, options: Any) -> None:
+    if (advice := board.context["mat"].advice) and not options.groups:
+        paragraph(f'{advice} For counters that each stand for several, print its kit with "--groups 3".', style=DOUBT)
+
+
 @click.command("print")
 @click.argument("file", type=PATH)
 @scenario_option
@@ -196,20 +190,29 @@ def print_all(files: Iterable[File], folder: Path, *, errors: bool = False) -> N
     type=click.Choice(["squadron", "task-force", "tradewar", "mayday", "bogeys"], case_sensitive=False),
     help="Print only the counters for a game at this scale.",
 )
+@click.option("--images", "with_images", is_flag=True, help="Also write each counter and the mat as PNG.")
 @counter_flags
 @kit_options
 def print_command(
-    file: Path, scenario: Scenario | None, output: Path, scale: str | None, options: Any, style: Style
+    file: Path,
+    scenario: Scenario | None,
+    output: Path,
+    scale: str | None,
+    with_images: bool,
+    options: Any,
+    style: Style,
 ) -> None:
-    """Print a fleet's counters, records and roster.
+    """Print a fleet's counters, records, score sheet, roster and designs.
 
     If FILE has damage entered, the records show it crossed off.
     """
+    if scale and with_images:
+        raise refuse("The pictures are of High Guard's own counters.", "Leave out --scale or --images.")
     with not_collected(lasts=True):
-        from tcs.paper.documents import fleet_kit
+        from tcs.paper.documents import board, fleet_kit
+        from tcs.paper.images import images
+        from tcs.paper.print_shop import made_for
         from tcs.paper.renderer import as_files
-        from tcs.side_games.ratings import squadrons
-        from tcs.side_games.scale_counters import scale_sheets
         from tcs.workbook.entry import read_entry
         from tcs.workbook.fought_fleet import read_side
 
@@ -218,16 +221,21 @@ def print_command(
     verdict = side.verdict
     entry = entry.under(verdict.scenario)
     if scale:
+        from tcs.side_games.ratings import squadrons
+        from tcs.side_games.scale_counters import scale_sheets
+
         print_all(as_files([scale_sheets(scale, verdict, entry.livery, style, options)]), output)
         for squadron in squadrons(entry.fleet) if scale in ("squadron", "task-force") else ():
             if squadron.unrated:
                 paragraph(f"{squadron.name} has no counter. {squadron.unrated}", style=DOUBT)
     else:
-        kit = list(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage)))
-        if entry.fleet.hulls >= _HULLS_WORTH_TWO_CORES and (os.cpu_count() or 1) > 1:
-            guard_all(kit, output)
-            kit = _kit_on_two_cores(*kit)
+        guard_all(kit := list(as_files(fleet_kit(verdict, entry.livery, style, options, side.damage))), output)
+        with working("Laying out the kit..."):
+            kit = made_for(entry.fleet.hulls, kit)
         print_all(kit, output)
+        _advise_on_the_mat(board(verdict.scenario, style, entry.fleet.hulls, options), options)
+        if with_images:
+            _write_images(images(verdict, entry.livery, style, options), output)
     print_remarks(side.doubts, side.reading_notes)
     if not verdict.legal:
         paragraph(
@@ -237,13 +245,29 @@ def print_command(
 
 
 @click.command("aids")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
 @scenario_option
 @folder_option
+@size_option
 @click.option("--skill-checks", is_flag=True, help="Add the chances of a d20 skill check to the card.")
 @kit_options
-def aids_command(scenario: Scenario | None, output: Path, skill_checks: bool, style: Style) -> None:
-    """Print the battle board, the referee's card and the booklet of the rules."""
+def aids_command(
+    files: tuple[Path, ...], scenario: Scenario | None, output: Path, size: str, skill_checks: bool, style: Style
+) -> None:
+    """Print the battle mat, the referee's card and the booklet of the rules.
+
+    Given the fleets that are to meet, it uses their scenario, and sizes the mat to the larger.
+    """
+    from tcs.paper.counter_sheets import counter_options
     from tcs.paper.documents import table_aids
     from tcs.paper.renderer import as_files
+    from tcs.workbook.entry import agreed_scenario, read_entry
 
-    print_all(as_files(table_aids(scenario or DEFAULT, style, with_skill_checks=skill_checks)), output)
+    entries, options = gather(read_entry, files), counter_options(size)
+    if entries and not scenario:
+        scenario = agreed_scenario(entries, gather(lambda entry: entry.scenario(), entries))
+    hulls = max((entry.under(scenario or DEFAULT).fleet.hulls for entry in entries), default=0)
+    board, *others = table_aids(scenario or DEFAULT, style, hulls, options, with_skill_checks=skill_checks)
+    print_all(as_files([board, *others]), output)
+    if entries:
+        _advise_on_the_mat(board, options)

@@ -18,6 +18,9 @@ from tcs.fleet.usp import crew_digit
 from tcs.fleet.weapon_tables import WEAPON_ORDER, Weapon
 from tcs.support.figures import Amount
 
+ROUNDING = Fraction(1, 20)  # of a percentage point: the most by which a score from the printed figures may be out
+TOO_CLOSE = 2 * ROUNDING  # a margin of this or less could be made by rounding on the two sheets
+
 
 class Unit(NamedTuple):
     """Something with a rating: a drive, a plant, armor, a computer, a spinal mount or a screen."""

@@ -1,6 +1,7 @@
 """The Check pages."""
 
 import secrets
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -11,11 +12,13 @@ from tcs.desk.desk_remedies import WAYS
 from tcs.desk.earlier_pages import recent_workbooks
 from tcs.desk.forms import desk
 from tcs.desk.records import refuse_if_changed
+from tcs.fleet.fleet import Livery
 from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict import Verdict
 from tcs.paper import documents
-from tcs.paper.renderer import File
-from tcs.paper.style import names_in
+from tcs.paper.images import images
+from tcs.paper.renderer import Document, File
+from tcs.paper.style import Style, names_in
 from tcs.side_games.ratings_report import ratings_sections
 from tcs.side_games.scale_counters import BOGEYS, SCALES, scale_sheets
 from tcs.support.files import Upload, safe_name
@@ -30,6 +33,11 @@ from tcs.workbook.usp_text import post_lines
 
 pages = Blueprint("check", __name__)
 
+_OF_THE_FLEET_ALONE: dict[str, Callable[[Verdict, Livery, Style], Document]] = {
+    "score": documents.score_sheet,
+    "roster": documents.roster,
+    "designs": documents.designs,
+}
 _SCALES = (*SCALES, BOGEYS)
 
 
@@ -200,8 +208,12 @@ def download(key: str) -> Any:
     elif what == "records":
         damage = read_side(entry, verdict.scenario, may_be_unfought=True).damage
         document = documents.records(verdict, entry.livery, style, damage)
-    elif what == "roster":
-        document = documents.roster(verdict, entry.livery, style)
+    elif what in _OF_THE_FLEET_ALONE:
+        document = _OF_THE_FLEET_ALONE[what](verdict, entry.livery, style)
+    elif what == "board":
+        document = documents.board(verdict.scenario, style, verdict.fleet.hulls, forms.chosen_counters())
+    elif what == "images":
+        return forms.send(images(verdict, entry.livery, style, forms.chosen_counters()), f"{stem}-images")
     else:
         abort(404)
     return forms.send([File(PurePath(f"{stem}-{document.name}.pdf"), document)])

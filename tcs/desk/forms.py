@@ -140,7 +140,7 @@ def chosen_counters() -> CounterOptions:
     get = request.values.get
     backs = get("backs", "none")
     face = get("back_face") if backs != "none" else None
-    extras, has_tanks = (whole("decoys") or 0, whole("groups") or 0), "no_tanks" not in request.values
+    extras, has_tanks = (whole("decoys") or 0, whole("groups") or 0), "tanks" in request.values
     return counter_options(get("size", "3/4"), backs, face, get("offset") or "0,0", *extras, has_tanks=has_tanks)
 
 

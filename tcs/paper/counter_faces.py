@@ -25,15 +25,17 @@ from tcs.paper.drawing import (
     Text,
     centred_art,
     ems,
+    filled,
     fit,
     outline,
     size_to_fit,
     type_size,
 )
+from tcs.paper.play_sheets import class_letters
 from tcs.support.figures import number, tons
 
-_DARK = ("blue", "vermilion", "green", "black")
-_LEAST_ART_HEIGHT = 1.5
+_DARK = ("blue", "vermilion", "green", "black", "wine", "indigo")
+_LEAST_ART_HEIGHT, _LEAST_BAND = 1.5, 0.26  # mm; and a share of the counter's inside
 WRITE_IN = "write-in"  # a blank box in place of the art
 # Counters at least this wide, in mm, have room for a fourth figure, and for captions over the figures.
 FOUR_FIGURES_FROM, CAPTIONS_FROM = 18.0, 24.0
@@ -41,10 +43,30 @@ FOUR_FIGURES_FROM, CAPTIONS_FROM = 18.0, 24.0
 BACK_FACES = ("crippled", "contact", "outline", "full")
 WEAPON_LETTERS = {Weapon.MISSILE: "m", Weapon.LASER: "l", Weapon.ENERGY: "e", Weapon.PARTICLE: "p", Weapon.MESON: "g"}
 LEGEND = (
-    "Figures: main weapon (m missile, l laser, e energy, p particle, g meson gun) and its factor, "
-    "armor, agility, and on "
-    "larger counters the computer. Top right: size code and configuration. T before a number marks "
-    "that hull's drop tanks. A counter with a letter is a group: write its number of hulls in the box."
+    "The band has the class's letter and the hull's number. Figures: main weapon (m missile, l laser, e energy, "
+    "p particle, g meson gun) and its factor, armor, agility, and on larger counters the computer. Top right: size "
+    "code and configuration. T before a number marks that hull's drop tanks. A counter with a blank box is a group: "
+    "write in its number of hulls."
+)
+
+
+class Band(NamedTuple):
+    """The stripe across a class's counters. Light and dark take turns, and the edges differ, for black and white."""
+
+    colour: str
+    is_dark: bool
+    edges: tuple[float, ...] | None  # the dashes of the lines along it, in sixteenths of its width; None for no line
+
+
+BANDS = (
+    Band(WHITE, False, None),
+    Band(BLACK, True, ()),
+    Band("#FFE14D", False, (1, 1)),
+    Band("#B3161C", True, (4, 2)),
+    Band("#A8E0FF", False, (0.5, 2.6)),
+    Band("#0B5D2A", True, (7, 2)),
+    Band("#FFC2DC", False, (2, 12)),
+    Band("#4B2A85", True, (3, 1, 0.6, 1)),
 )
 
 
@@ -65,6 +87,9 @@ class Face:
     lines: tuple[str, ...] = ()  # on a card, the USP and its battery lines
     details: tuple[str, ...] = ()  # on a card
     art_scale: float = 1.0
+    letter: str = ""  # of a ship's class, which then has a band
+    class_band: Band = BANDS[0]
+    number: str = ""  # on the band; without one, it has a box to write in
 
 
 @dataclass(frozen=True)
@@ -123,6 +148,14 @@ def border(paint: Paint, width: float, height: float) -> Iterator[Mark]:
             yield Strokes((top, bottom), pen * 1.5, colour)
         case "sides":
             yield Strokes((left, right), pen * 1.5, colour)
+        case "top":
+            yield Strokes((top,), pen * 2.2, colour)
+        case "left":
+            yield Strokes((left,), pen * 2.2, colour)
+        case "halves":
+            yield Strokes((top, right, bottom, left), pen * 1.5, colour, (6.5 * unit, 3 * unit))
+        case "middles":
+            yield Strokes((top, right, bottom, left), pen * 1.8, colour, (0, 5.5 * unit, 5 * unit, 5.5 * unit))
         case _:
             yield Strokes((frame,), pen, colour)
 
@@ -135,6 +168,31 @@ def _art(face: Face, x: float, y: float, width: float, height: float, colour: st
     else:
         size = face.art_scale * min(width, 2 * height)
         yield centred_art(face.art, x + (width - size) / 2, y, size, height, colour)
+
+
+def _class_band(face: Face, paint: Paint, box: Box) -> Iterator[Mark]:
+    """The class's band, with its letter and silhouette at the left, and the hull's number as large as will go."""
+    band, is_plain = face.class_band, paint.ink_saving or face.faded
+    ink, pen = WHITE if band.is_dark and not is_plain else BLACK, box.height * 0.085
+    if not is_plain:
+        yield filled(box._replace(colour=band.colour))
+    yield Strokes((outline(*box[:4]),), 0.12, BLACK if is_plain else paint.ink)
+    if band.edges is not None:
+        lines = tuple(((box.x, y), (box.x + box.width, y)) for y in (box.y + pen / 2, box.y + box.height - pen / 2))
+        yield Strokes(lines, pen, ink, tuple(dash * box.width / 16 for dash in band.edges))
+    top, height, left = box.y + 1.6 * pen, box.height - 3.2 * pen, box.width * 0.38
+    has_art = height > 4
+    cap = height * 0.56 if has_art else height
+    yield Text(box.x + left / 2, top + cap, size_to_fit(face.letter, left - 0.4, cap / CAP_HEIGHT), face.letter, ink)
+    if has_art:
+        yield from _art(face, box.x + 0.4, top + cap + 0.15, left - 0.8, height - cap, ink)
+    room = box.width - left - 0.3
+    if face.number:
+        size = size_to_fit(face.number if face.number[2:] else "00", room, height / CAP_HEIGHT)
+        yield Text(box.x + left + room / 2, top + (height + size * CAP_HEIGHT) / 2, size, face.number, ink)
+    else:
+        blank = Box(box.x + left, top, room - 0.3, height, WHITE)
+        yield from (filled(blank), Strokes((outline(*blank[:4]),), 0.15))
 
 
 def title_fits(title: str, size: float | None, *, note: bool = False, band: bool = False) -> bool:
@@ -150,6 +208,7 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     """The drawing of one counter.
 
     A long title takes the silhouette's room, and then the figures'. `widest_title` gives a class one type size.
+    A ship always keeps room for its class's band.
     """
     pad = 2 * _rim(size)
     inner, middle = size - 2 * pad, size / 2
@@ -163,12 +222,13 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     band = inner * 0.27 + captions * SMALLEST_TEXT * 0.7 if face.figures or face.band else 0
     note = SMALLEST_TEXT * LINE_HEIGHT if face.note else 0
     title = widest_title or face.title
-    largest, room = inner * 0.22, inner - small * CAP_HEIGHT - note
+    kept = inner * _LEAST_BAND * bool(face.letter)
+    largest, room = inner * (0.135 if face.letter else 0.22), inner - small * CAP_HEIGHT - note - kept
     fitted = None
-    for height in (largest * LINE_HEIGHT, inner * 0.33, room - band - 0.4):
+    for height in (max(largest, SMALLEST_TEXT) * LINE_HEIGHT, inner * 0.33, room - band - 0.4):
         fitted = fitted or fit(title, inner, min(height, room - band - 0.2), largest)
     if fitted is None:
-        band, small, room = 0, SMALLEST_TEXT, inner - SMALLEST_TEXT * CAP_HEIGHT - note
+        band, small, room = 0, SMALLEST_TEXT, inner - SMALLEST_TEXT * CAP_HEIGHT - note - kept
         fitted = fit(title, inner, room, SMALLEST_TEXT) or (SMALLEST_TEXT, [face.title])
     letters, lines = fit(face.title, inner, room, fitted[0]) or (fitted[0], []) if face.title else (0, [])
 
@@ -177,7 +237,9 @@ def counter(face: Face, paint: Paint, size: float, widest_title: str = "") -> It
     yield Text(pad, top, small, top_line.strip(), ink, "start", spacing=inner - small * ems(top_line))
     foot = size - pad - band - note - 0.15
     title_top = foot - len(lines) * letters * LINE_HEIGHT
-    if (art := title_top - top - 0.3) >= _LEAST_ART_HEIGHT:
+    if face.letter:
+        yield from _class_band(face, paint, Box(pad, top + 0.35, inner, title_top - top - 0.4, WHITE))
+    elif (art := title_top - top - 0.3) >= _LEAST_ART_HEIGHT:
         yield from _art(face, pad, top + 0.25, inner, art, accent)
     elif face.art and (gap := inner - small * (ems(paint.livery.mark) + ems(face.corner)) - 0.8) > 2:
         yield from _art(
@@ -197,7 +259,7 @@ def _band(face: Face, paint: Paint, box: Box, size: float, *, captions: bool) ->
     elif paint.ink_saving:
         yield Strokes((((box.x, box.y), (box.x + box.width, box.y)),), 0.15)
     else:
-        yield box
+        yield filled(box)
     if face.band:
         letters = size_to_fit(face.band, box.width - 0.5, box.height * 0.9)
         baseline = box.y + (box.height + letters * CAP_HEIGHT) / 2
@@ -239,7 +301,10 @@ def card(face: Face, paint: Paint, width: float, height: float, widest_title: st
         if face.title:
             yield Text(width / 2, height - pad - 1, size_to_fit(face.title, inner, 6), face.title, paint.ink)
         return
-    yield from _art(face, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
+    if face.letter:
+        yield from _class_band(face, paint, Box(width - pad - 17, pad + 3, 17, head - 3.6, WHITE))
+    else:
+        yield from _art(face, width - pad - 17, pad + 3, 17, head - 4, paint.accent)
     yield Text(width - pad, pad + 2.2, 2.8, f"{face.corner}  {paint.livery.mark}".strip(), paint.ink, "end")
     sized = fit(widest_title or face.title, inner - 18, head - 1, 6)
     letters, lines = (sized and fit(face.title, inner - 18, head - 1, sized[0])) or (SMALLEST_TEXT, [face.title])
@@ -329,14 +394,18 @@ def pieces(
     verdict: Verdict, names: dict[str, str], back: str, decoys: int, groups: int, *, with_tanks: bool
 ) -> Iterator[Piece]:
     """One for each hull, group, set of drop tanks and decoy. `names` gives what to call each class."""
-    ships = verdict.fleet.ships
+    ships, letters = verdict.fleet.ships, class_letters(verdict.fleet)
+    faces = {
+        ship: replace(_ship_face(ship, verdict), letter=letters[ship.name], class_band=band)
+        for ship, band in zip(ships, cycle(BANDS))
+    }
     for ship in ships:
-        face, name = _ship_face(ship, verdict), names[ship.name]
+        face, name = faces[ship], names[ship.name]
         for hull in range(1, ship.count + 1):
-            front = replace(face, title=f"{name} {hull}")
+            front = replace(face, title=f"{name} {hull}", number=str(hull))
             yield Piece(front, back_of(front, _outline(ship), back, "CRIPPLED"), f"{name} {ship.count}")
     for ship in ships:
-        face, name = replace(_ship_face(ship, verdict), art=WRITE_IN), names[ship.name]
+        face, name = faces[ship], names[ship.name]
         for letter in ascii_uppercase[: min(groups, ship.count // 2)]:
             front = replace(face, title=f"{name} {letter}")
             yield Piece(front, back_of(front, _outline(ship), back, "CRIPPLED"), f"{name} W")

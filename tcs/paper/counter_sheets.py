@@ -1,12 +1,15 @@
 """Counters laid out on pages, with bleed, cutting marks and a ruler.
 
-Counters stand edge to edge in strips two deep, so that one cut serves two of them. Every strip has marks on all four
+Counters stand edge to edge in strips, so that one cut serves two of them. Every strip has marks on all four
 sides, outside its bleed: whichever cut comes first, each remaining line still has a mark on each piece.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import count, pairwise, takewhile
+from math import ceil
 from typing import NamedTuple
 
 from tcs.paper import counter_faces
@@ -23,6 +26,7 @@ BACKS = ("none", "duplex", "fold")
 MOST_OFFSET, MOST_DECOYS, MOST_GROUPS = 5.0, 1_000, 20
 
 BLEED, MARK_GAP, MARK_LENGTH = 1.5, 0.5, 3.0
+_DEPTHS = (2, 3, 4, 6, 20)
 GUTTER = 2 * (BLEED + MARK_GAP) + MARK_LENGTH
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 14.0, 29.0, 32.0
 RULER_GAP, RULER_DEPTH = 12.0, 5.0  # from the last counter to its line, and from that to the foot of its figures
@@ -36,7 +40,7 @@ class CounterOptions:
     offset: tuple[float, float] = (0.0, 0.0)  # mm to move duplex backs right and down
     decoys: int = 0
     groups: int = 0  # counters for each class that stand for several hulls
-    has_tanks: bool = True
+    has_tanks: bool = False
 
     @property
     def shape(self) -> tuple[float, float]:
@@ -51,7 +55,7 @@ def counter_options(
     decoys: int = 0,
     groups: int = 0,
     *,
-    has_tanks: bool = True,
+    has_tanks: bool = False,
 ) -> CounterOptions:
     """The options that a user typed. Asking for a back's face or for decoys implies duplex backs."""
     back_face = back_face or ("contact" if decoys else None)
@@ -111,16 +115,29 @@ class Page(NamedTuple):
     bottom: float  # of the lowest mark
 
 
-def _grid(options: CounterOptions, style: Style) -> tuple[int, int]:
-    """Columns, and strips on a page."""
-    width, height = options.shape
-    columns = int((style.width - 2 * SIDE_MARGIN) // width)
-    return columns, int((style.height - TOP_MARGIN - BOTTOM_MARGIN + GUTTER) // (2 * height + GUTTER))
+def _columns(options: CounterOptions, style: Style) -> int:
+    return int((style.width - 2 * SIDE_MARGIN) // options.shape[0])
 
 
-def per_sheet(options: CounterOptions, style: Style) -> int:
-    columns, strips = _grid(options, style)
-    return columns * strips * (1 if options.backs == "fold" else 2)
+def _row_tops(options: CounterOptions, style: Style, depth: int) -> list[float]:
+    """The top of each row of fronts on a sheet, in strips so many counters deep."""
+    height, foot = options.shape[1], style.height - BOTTOM_MARGIN
+    tops = (TOP_MARGIN + row * height + row // depth * GUTTER for row in count())
+    fitting = list(takewhile(lambda top: top + height <= foot, tops))
+    return fitting[1::2] if options.backs == "fold" else fitting
+
+
+def _sheets(counters: int, options: CounterOptions, style: Style, depth: int) -> int:
+    return ceil(counters / (_columns(options, style) * len(_row_tops(options, style, depth))))
+
+
+def _depth(counters: int, options: CounterOptions, style: Style) -> int:
+    """Strips are two deep, unless deeper ones save a sheet."""
+    return 2 if options.backs == "fold" else min(_DEPTHS, key=partial(_sheets, counters, options, style))
+
+
+def sheets_for(counters: int, options: CounterOptions, style: Style) -> int:
+    return _sheets(counters, options, style, _depth(counters, options, style))
 
 
 def _drawn(face: Face, piece: Piece, paint: Paint, options: CounterOptions) -> list[Mark]:
@@ -142,19 +159,21 @@ def alone(piece: Piece, paint: Paint, options: CounterOptions) -> list[list[Mark
 
 def pages(pieces: Sequence[Piece], paint: Paint, options: CounterOptions, style: Style) -> Iterator[Page]:
     width, height = options.shape
-    columns, _ = _grid(options, style)
-    left, each = (style.width - columns * width) / 2, per_sheet(options, style)
+    columns, depth = _columns(options, style), _depth(len(pieces), options, style)
+    left, tops = (style.width - columns * width) / 2, _row_tops(options, style, depth)
+    sheets, rows = sheets_for(len(pieces), options, style), ceil(len(pieces) / columns)
+    # The rows are shared evenly, so that the last sheet is not left with a few counters.
+    starts = [columns * (rows * sheet // sheets) for sheet in range(sheets + 1)]
 
     def placed(x: float, y: float, face: Face, piece: Piece, *, upside_down: bool = False) -> PlacedCounter:
         return PlacedCounter(x, y, face, _drawn(face, piece, paint, options), upside_down)
 
-    for sheet, start in enumerate(range(0, len(pieces), each), 1):
+    for sheet, (start, end) in enumerate(pairwise(starts), 1):
         fronts: dict[int, list[PlacedCounter]] = {}
         backs: dict[int, list[PlacedCounter]] = {}
-        for place, piece in enumerate(pieces[start : start + each]):
+        for place, piece in enumerate(pieces[start:end]):
             row, column = divmod(place, columns)
-            strip, lower = (row, 1) if options.backs == "fold" else divmod(row, 2)
-            x, y = left + column * width, TOP_MARGIN + strip * (2 * height + GUTTER) + lower * height
+            strip, x, y = row if options.backs == "fold" else row // depth, left + column * width, tops[row]
             fronts.setdefault(strip, []).append(placed(x, y, piece.front, piece))
             if options.backs == "fold":
                 fronts[strip].append(placed(x, y - height, piece.back, piece, upside_down=True))
@@ -183,7 +202,8 @@ def _page(side: str, sheet: int, strips: list[list[PlacedCounter]], paint: Paint
     upright = (moved(mark, c.x, c.y) for c in counters if not c.upside_down for mark in c.marks)
     # The ruler follows the counters, since some browsers cannot print near the foot of the paper.
     ruler_y = max(counter.y for counter in counters) + height + RULER_GAP
-    marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, ruler_y)), 2 * height + GUTTER)
+    pitch = len({counter.y for counter in strips[0]}) * height + GUTTER if len(strips) > 2 else height
+    marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, ruler_y)), pitch)
     return Page(side, sheet, counters, marks, ruler_y + RULER_DEPTH)
 
 

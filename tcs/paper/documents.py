@@ -1,15 +1,13 @@
 """The kit's documents: what each template is given."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from math import ceil
 from typing import Any, TypeVar
 
-from tcs.damage import combat_tables, loss_tables, positions
+from tcs.damage import combat_tables, positions
 from tcs.damage.combat_tables import CRITICAL_NAMES
-from tcs.damage.hull_damage import UNDAMAGED, FleetDamage
-from tcs.damage.match_result import READINGS, Result, percents_in_words
+from tcs.damage.hull_damage import FleetDamage
+from tcs.damage.match_result import Result, percents_in_words
 from tcs.damage.odds import Odds
 from tcs.damage.volleys import MOST_FROM_A_STRIP
 from tcs.fleet.fleet import Livery, initials
@@ -18,21 +16,25 @@ from tcs.fleet.ship import Ship
 from tcs.fleet.usp import usp_block
 from tcs.fleet.verdict import Verdict
 from tcs.fleet.verdict_report import facts, part_rows, total_rows
-from tcs.paper import booklet, counter_sheets, damage_tracks, referee_card
+from tcs.paper import counter_sheets, referee_card
+from tcs.paper.battle_mat import battle_mat, usual_hulls
 from tcs.paper.booklet import booklet_context
 from tcs.paper.counter_faces import LEGEND, Paint, Piece, pieces, title_fits
 from tcs.paper.counter_sheets import CounterOptions
+from tcs.paper.design_pages import design_pages
+from tcs.paper.play_sheets import Part
+from tcs.paper.record_pages import record_pages
 from tcs.paper.renderer import Document
+from tcs.paper.score_pages import score_pages
 from tcs.paper.style import Style, names_in, short_forms
 from tcs.support.origin import column_letters
 from tcs.support.problems import refuse
 from tcs.support.report_model import Report
 
-PAGE_MARGIN = 12.0
+RECORDS, SCORE_SHEET = "Records", "Score sheet"
 MOST_HULLS, MOST_CLASSES, MOST_LEDGER_ROWS = 2_000, 200, 600
-# What is laid out at one time. A class's sums weigh as much as ten hulls' tracks.
-_COUNTER_PAGES_IN_A_VOLUME, _MATCH_UPS_IN_A_VOLUME = 8, 100
-_HULLS_IN_A_VOLUME, _HULLS_IN_A_RECORD, _HULLS_LIKE_SUMS = 400, 200, 10
+# What is laid out at one time.
+_PAGES_IN_A_VOLUME, _MATCH_UPS_IN_A_VOLUME = 8, 100
 
 Item = TypeVar("Item")
 
@@ -89,7 +91,7 @@ class CounterNames:
 def _pieces(verdict: Verdict, options: CounterOptions) -> tuple[list[Piece], str]:
     """The counters, and their legend."""
     refuse_if_too_large(verdict)
-    short, names = CounterNames(verdict, options), {}
+    short, names = CounterNames(verdict, options, has_band=True), {}
     for place, ship in enumerate(verdict.fleet.ships, 1):
         widest_title = f"{ship.name} {'T' if ship.design.drop_tanks else ''}{ship.count}"
         names[ship.name] = short(ship.name, widest_title, place, note=verdict.scenario.starts_safe(ship.design.role))
@@ -102,7 +104,11 @@ def counter_preview(verdict: Verdict, livery: Livery, style: Style, options: Cou
     (found, legend), paint = _pieces(verdict, options), _of_fleet(verdict, livery, style)["paint"]
     firsts = [next(alike) for _, alike in groupby(found, lambda piece: piece.widest_title)]
     faces = [(piece.front.title, counter_sheets.alone(piece, paint, options)) for piece in firsts]
-    sheets = ceil(len(found) / counter_sheets.per_sheet(options, style))
+    sheets = counter_sheets.sheets_for(len(found), options, style)
+    if not options.groups and (
+        advice := board(verdict.scenario, style, verdict.fleet.hulls, options).context["mat"].advice
+    ):
+        legend += f" {advice} Ask for group counters."
     return {"faces": faces, "shape": options.shape, "legend": legend, "counters": len(found), "sheets": sheets}
 
 
@@ -117,29 +123,9 @@ def sheets_of_counters(
     context = _of_fleet(verdict, livery, style)
     pages = list(counter_sheets.pages(found, context["paint"], options, style))
     context |= {"legend": legend, "pages": pages, "sheets": pages[-1].sheet, "options": options}
-    volumes = [{"pages": some} for some in _batches(pages, _COUNTER_PAGES_IN_A_VOLUME)]
-    return Document(name, "counters.html", context, style, options.backs == "duplex", names_in(verdict.fleet), volumes)
-
-
-def _record(ship: Ship, numbers: Sequence[int], verdict: Verdict, damage: FleetDamage, width: float) -> dict[str, Any]:
-    tracks_for = cache(partial(damage_tracks.tracks, ship, verdict))
-    hulls = [(hull, tracks_for(damage.get((ship.name, hull), UNDAMAGED))) for hull in numbers]
-    bands = []
-    for band in damage_tracks.arrange(hulls[0][1], width):
-        each = damage_tracks.hulls_in_a_block(band)
-        blocks = [
-            (list(damage_tracks.block(some, band, ship.name)), len(some) * band.pitch)
-            for some in (hulls[start : start + each] for start in range(0, len(hulls), each))
-        ]
-        bands.append(
-            {
-                "headings": (list(damage_tracks.headings(hulls[0][1], band)), damage_tracks.HEADER_HEIGHT),
-                "blocks": blocks,
-            }
-        )
-    used = max(damage.get((ship.name, hull), UNDAMAGED).missile_turns_used for hull in numbers)
-    missiles = damage_tracks.missile_track(ship, verdict, used)
-    return {**class_sums(ship), "bands": bands, "hulls": len(numbers), "missiles": missiles}
+    volumes = [{"pages": some} for some in _batches(pages, _PAGES_IN_A_VOLUME)]
+    is_duplex = options.backs == "duplex"
+    return Document(name, "counters.html", context, style, is_duplex, names_in(verdict.fleet), volumes, len(pages))
 
 
 def class_sums(ship: Ship) -> dict[str, Any]:
@@ -152,19 +138,38 @@ def class_sums(ship: Ship) -> dict[str, Any]:
     }
 
 
+def _in_parts(
+    name: str, verdict: Verdict, livery: Livery, style: Style, kinds: Mapping[str, list[list[Part]]]
+) -> Document:
+    """A paper whose pages have been filled already. `kinds` has them by the words that head them."""
+    pages = [(kind, page) for kind, its_pages in kinds.items() for page in its_pages]
+    context = _of_fleet(verdict, livery, style) | {"title": name, "pages": pages}
+    volumes = [{"pages": some} for some in _batches(pages, _PAGES_IN_A_VOLUME)]
+    return Document(name, "records.html", context, style, False, names_in(verdict.fleet), volumes, len(pages))
+
+
 def records(verdict: Verdict, livery: Livery, style: Style, damage: FleetDamage | None = None) -> Document:
-    """Each class's sums, and each hull's damage tracks."""
+    """Each hull's damage tracks."""
     refuse_if_too_large(verdict)
-    width = style.width - 2 * PAGE_MARGIN
-    found = [
-        _record(ship, numbers, verdict, damage or {}, width - 0.2)
-        for ship in verdict.fleet.ships
-        for numbers in _batches(range(1, ship.count + 1), _HULLS_IN_A_RECORD)
-    ]
-    context = _of_fleet(verdict, livery, style) | {"records": found, "width": width}
-    batches = _batches(found, _HULLS_IN_A_VOLUME, lambda record: _HULLS_LIKE_SUMS + record["hulls"])
-    volumes = [{"records": some} for some in batches]
-    return Document("records", "records.html", context, style, names=names_in(verdict.fleet), volumes=volumes)
+    return _in_parts("records", verdict, livery, style, {RECORDS: record_pages(verdict, style, damage or {})})
+
+
+def score_sheet(verdict: Verdict, livery: Livery, style: Style) -> Document:
+    refuse_if_too_large(verdict)
+    return _in_parts("score", verdict, livery, style, {SCORE_SHEET: score_pages(verdict, style)})
+
+
+def pack(verdict: Verdict, livery: Livery, style: Style) -> Document:
+    """All that a player marks in one game: the records, and then the score sheet."""
+    refuse_if_too_large(verdict)
+    kinds = {RECORDS: record_pages(verdict, style, {}), SCORE_SHEET: score_pages(verdict, style)}
+    return _in_parts("pack", verdict, livery, style, kinds)
+
+
+def designs(verdict: Verdict, livery: Livery, style: Style) -> Document:
+    """Each class's USP block and sums."""
+    refuse_if_too_large(verdict, by_hull=False)
+    return _in_parts("designs", verdict, livery, style, {"Designs": design_pages(verdict, style)})
 
 
 def roster(verdict: Verdict, livery: Livery, style: Style, waiver: str = "") -> Document:
@@ -180,11 +185,13 @@ def fleet_kit(
     style: Style,
     options: CounterOptions,
     damage: FleetDamage | None = None,
-    waiver: str = "",
 ) -> Iterator[Document]:
-    yield counters(verdict, livery, style, options)
+    """The two that take longest are first and last, since two processes work inward from the ends."""
     yield records(verdict, livery, style, damage)
-    yield roster(verdict, livery, style, waiver)
+    yield score_sheet(verdict, livery, style)
+    yield roster(verdict, livery, style)
+    yield designs(verdict, livery, style)
+    yield counters(verdict, livery, style, options)
 
 
 def loss_chart(result: Result) -> list[tuple[str, list[tuple[Any, float]]]]:
@@ -238,14 +245,30 @@ def match_up_sheet(odds: Odds, style: Style) -> Document:
     return Document("odds", "odds.html", context, style, names=names_in(*odds.fleets), volumes=volumes)
 
 
-def table_aids(scenario: Scenario, style: Style, *, with_skill_checks: bool = False) -> Iterator[Document]:
-    context = {"scenario": scenario, "positions": positions}
-    yield Document("board", "board.html", context, style)
-    in_force = [words[scenario.value(f"scoring.{switch}")] for switch, words in READINGS.items()]
-    context |= {"tables": loss_tables, "readings": in_force, "card": referee_card, "combat": combat_tables}
+def board(scenario: Scenario, style: Style, hulls: int = 0, options: CounterOptions | None = None) -> Document:
+    """The battle mat for fleets of up to so many hulls, or else for the scenario's usual ones."""
+    mat = battle_mat(scenario, style, hulls or usual_hulls(scenario), (options or CounterOptions()).shape)
+    return Document("board", "board.html", {"scenario": scenario, "mat": mat}, style, pages=len(mat.sheets))
+
+
+def referees_card(scenario: Scenario, style: Style, *, with_skill_checks: bool = False) -> Document:
+    """One leaf with the turn and its tables, and a second with the volley tables."""
+    context = {"scenario": scenario, "positions": positions, "card": referee_card, "combat": combat_tables}
     context["skill_checks"] = {asset: referee_card.chances(asset) for asset in range(1, 21) if with_skill_checks}
-    context |= {"results": list(booklet.results(scenario)), "volleys": referee_card.volley_tables()}
-    yield Document("referee", "referee.html", context | {"criticals": _critical_rows()}, style)
+    context |= {"volleys": referee_card.volley_tables(), "criticals": _critical_rows()}
+    return Document("referee", "referee.html", context, style)
+
+
+def table_aids(
+    scenario: Scenario,
+    style: Style,
+    hulls: int = 0,
+    options: CounterOptions | None = None,
+    *,
+    with_skill_checks: bool = False,
+) -> Iterator[Document]:
+    yield board(scenario, style, hulls, options)
+    yield referees_card(scenario, style, with_skill_checks=with_skill_checks)
     yield Document("rules", "booklet.html", booklet_context(scenario), style)
 
 

@@ -85,6 +85,12 @@ def outline(x: float, y: float, width: float, height: float) -> Line:
     return (x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)
 
 
+def filled(box: Box) -> Strokes:
+    """A box as one thick stroke, which can be merged with others like it."""
+    y = box.y + box.height / 2
+    return Strokes((((box.x, y), (box.x + box.width, y)),), box.height, box.colour)
+
+
 def moved(mark: Mark, dx: float, dy: float) -> Mark:
     if isinstance(mark, Strokes):
         return mark._replace(lines=tuple(tuple((x + dx, y + dy) for x, y in line) for line in mark.lines))
@@ -94,7 +100,8 @@ def moved(mark: Mark, dx: float, dy: float) -> Mark:
 def merged(marks: Iterable[Mark], pitch: float) -> list[Mark]:
     """The same picture in far fewer elements, for marks that lie in the order boxes, strokes, art, text.
 
-    Strokes of one pen become one, and like texts that stand `pitch` below each other become the lines of one.
+    Strokes of one pen become one, over any thicker. Like texts that stand `pitch` below each other become the
+    lines of one.
     """
     boxes, arts, texts = list[Mark](), list[Mark](), list[Text]()
     pens: dict[Strokes, list[Line]] = {}
@@ -111,7 +118,8 @@ def merged(marks: Iterable[Mark], pitch: float) -> list[Mark]:
             awaited[alike._replace(y=round(mark.y + pitch, 2))] = place
         else:
             (boxes if isinstance(mark, Box) else arts).append(mark)
-    return [*boxes, *(pen._replace(lines=tuple(lines)) for pen, lines in pens.items()), *arts, *texts]
+    thickest_first = sorted(pens, key=lambda pen: -pen.width)
+    return [*boxes, *(pen._replace(lines=tuple(pens[pen])) for pen in thickest_first), *arts, *texts]
 
 
 def centred_art(name: str, x: float, y: float, width: float, height: float, colour: str) -> Art:

@@ -7,7 +7,7 @@ import logging.handlers
 import mimetypes
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path, PurePath
@@ -27,8 +27,8 @@ from tcs.support.problems import refuse
 
 PIXELS_PER_MM = 96 / 25.4
 _SCHEME = "tcs:"
-# Pango and the shared fonts serve one document at a time.
-_RENDERING = threading.Lock()
+# Pango, the shared fonts and PDFium each serve one document at a time.
+RENDERING = threading.Lock()
 _IMPORTING = threading.Lock()
 
 PANGO_CURES = {
@@ -57,13 +57,14 @@ class Document:
     names: Sequence[str] = ()  # users' names, which are shortened wherever they appear if they are very long
     # A page takes megabytes to lay out, so a long PDF is made in volumes. Each replaces part of the context.
     volumes: Sequence[Mapping[str, Any]] = ()
+    pages: int = 0  # if that is known before it is laid out
 
 
 class File(NamedTuple):
     """Something to write, by its path within a folder."""
 
     path: PurePath
-    content: Document | bytes
+    content: Document | bytes | Callable[[], bytes]
     pages: int | None = None  # of a PDF that has been made
     warning: str | None = None  # about how it came out
 
@@ -125,7 +126,7 @@ def _without_a_font(letters: str) -> set[str]:
     reported = logging.handlers.BufferingHandler(len(letters) + 100)
     logger = logging.getLogger("weasyprint")
     page = "".join(f"<p>{escape(letter)}</p>" for letter in letters)
-    with _RENDERING:
+    with RENDERING:
         logger.addHandler(reported)
         try:
             _weasyprint().HTML(string=page).render(font_config=_fonts(None)).write_pdf()
@@ -267,7 +268,7 @@ def _one_volume(document: Document) -> tuple[bytes, int]:
             preferences["Duplex"] = "/DuplexFlipLongEdge"
 
     source = html(document, standalone=False)
-    with _RENDERING:
+    with RENDERING:
         laid_out = weasyprint.HTML(string=source, url_fetcher=_fetcher(templates)).render(font_config=_fonts(templates))
         laid_out.metadata.generator = MAKER
         return laid_out.write_pdf(finisher=ask_for_true_size), len(laid_out.pages)
@@ -277,6 +278,8 @@ def rendered(file: File) -> File:
     """The file with its document made into a PDF, or into HTML where no PDF can be made."""
     if isinstance(file.content, bytes):
         return file
+    if not isinstance(file.content, Document):
+        return file._replace(content=file.content())
     document, wants_pdf = file.content, can_make_pdf()
     if wants_pdf and _weasyprint():
         return File(file.path, *pdf(document), warning=font_warning([*document.names, document.style.event]))

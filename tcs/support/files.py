@@ -10,7 +10,7 @@ import stat
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -20,6 +20,8 @@ from tcs.support.problems import InputError, refuse
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
+
+    from PIL.Image import Image
 
 T = TypeVar("T")
 
@@ -31,6 +33,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9\u00b9\u
 MAKER = "tcs"  # as a PDF's Creator
 _CHECK = b"\nWritten by tcs, check "
 _END_OF_COMMENT = b"-->\n"
+PICTURE_CHECK = "Written by tcs, check"
 SQLITE = b"SQLite format 3\0"
 
 
@@ -229,6 +232,34 @@ def signed_page(page: str) -> bytes:
     return signed(f"{page}\n<!--") + _END_OF_COMMENT
 
 
+def signed_zip(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """A zip of these files, with the same last line as its comment."""
+    import zipfile
+
+    room = len(_check_line(b""))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = bytes(room)
+        for name, data in files:
+            archive.writestr(name, data)
+    data = buffer.getvalue()[:-room]
+    return data + _check_line(data)
+
+
+def picture_check(picture: "Image") -> str:
+    """What tcs stores in a PNG as PICTURE_CHECK, by which it can tell that nobody has drawn on it."""
+    return hashlib.sha256(picture.tobytes()).hexdigest()[:8]
+
+
+def _is_own_picture(data: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        picture = Image.open(io.BytesIO(data))
+        return PICTURE_CHECK in picture.info and picture.info[PICTURE_CHECK] == picture_check(picture)
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return False
+
+
 def _is_own_pdf(data: bytes) -> bool:
     """A viewer saves its user's work by adding to the end of a file, or else leaves notes on its pages."""
     from pypdf import PdfReader
@@ -244,13 +275,15 @@ def _is_own_pdf(data: bytes) -> bool:
 
 
 def is_own_paper(path: Path) -> bool:
-    """Whether a file is a PDF, a page or a report as tcs wrote it."""
+    """Whether a file is a PDF, a picture, a page, a report or a zip as tcs wrote it."""
     try:
         data = path.read_bytes()
     except OSError:
         return False
     if data.startswith(b"%PDF"):
         return _is_own_pdf(data)
+    if data.startswith(b"\x89PNG"):
+        return _is_own_picture(data)
     data = data.removesuffix(_END_OF_COMMENT)
     text = data.rpartition(_CHECK)[0]
     return data == text + _check_line(text)

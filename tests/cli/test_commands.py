@@ -128,8 +128,6 @@ def test_without_pango_printing_gives_html_and_the_cure(tmp_path):
         code, "print", SAMPLES / "billion.xlsx", "-o", tmp_path / "out", PYTHONPATH=str(tmp_path), TCS_BROWSER=""
     )
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
-        "counters.html",
-        "records.html",
-        "roster.html",
+        f"{name}.html" for name in ("counters", "designs", "records", "roster", "score")
     ]
     assert (ran.returncode, b"To get PDFs" in ran.stdout, b"banner" in ran.stdout) == (0, True, False)

@@ -48,6 +48,7 @@ def everything(cli):
 
 
 @pytest.mark.parametrize(("command", "file"), WRITERS)
+@pytest.mark.slow
 def test_somebodys_file_needs_force_and_an_event_is_never_replaced(cli, everything, command, file):
     Path(file).parent.mkdir(parents=True, exist_ok=True)
     Path(file).write_text("My own work", encoding="utf-8")

@@ -47,6 +47,7 @@ def shell(file, redirection, *options):
 
 @posix
 @pytest.mark.parametrize("options", [(), ("--json",)])
+@pytest.mark.slow
 def test_a_closed_output_leaves_the_status_true(options):
     reading, writing = os.pipe()
     os.close(reading)
@@ -162,6 +163,7 @@ def test_a_small_file_takes_little_memory(fleet_file, damage, hits, said):
 
 @pytest.mark.parametrize("rider_tons", [50, 500])
 @pytest.mark.parametrize("one_carrier", [False, True])
+@pytest.mark.slow
 def test_cures_for_riders_go_over_the_fleet_a_bounded_number_of_times(fleet_file, monkeypatch, rider_tons, one_carrier):
     riders = [bare(Class=f"R{n}x", Tons=rider_tons, Jump=None, Crew=0) for n in range(300)]
     carriers = [bare(Class=f"C{n}x", Tons=5000, Computer="4", Carries=f"1 R{n}x") for n in range(300)]
@@ -192,13 +194,13 @@ def test_very_long_names_are_shortened_on_paper_and_stay_distinct(cli):
     write_fleet(Path("f.xlsx"), [bare(Class=name) for name in names], [], Name="<&>" * 900)
     cli("print", "f.xlsx", "-o", ".")
     cli("score", "f.xlsx", "-o", "result.pdf")
-    assert [len(texts(Path(f"{name}.pdf"))) for name in ("counters", "records", "roster", "result")] == [1, 3, 1, 2]
+    assert [len(texts(Path(f"{name}.pdf"))) for name in ("counters", "records", "roster", "result")] == [1, 1, 1, 2]
     assert "c c (2)" in texts(Path("roster.pdf"))[0]
 
 
 @needs_pango
 def test_a_long_pdf_is_laid_out_in_volumes_whose_pages_run_on(cli, fleet_file, monkeypatch):
-    monkeypatch.setattr(documents, "_HULLS_IN_A_VOLUME", 25)
-    cli("print", fleet_file([bare(Class=name) for name in ("Ant", "Bee", "Cat", "Dog")]), "-o", ".")
+    monkeypatch.setattr(documents, "_PAGES_IN_A_VOLUME", 2)
+    cli("print", fleet_file([bare(Class=name, Count=29) for name in ("Ant", "Bee", "Cat", "Dog")]), "-o", ".")
     pages = texts(Path("records.pdf"))
     assert [f"Page {number}" in page for number, page in enumerate(pages, 1)] == [True] * 4 and "Dog" in pages[3]

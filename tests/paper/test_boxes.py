@@ -32,21 +32,16 @@ def typed_boxes(ship, verdict):
     """Each box: its track's place, the label and text to type for it, and the boxes that are then crossed off."""
     spares = 0
     for place, track in enumerate(damage_tracks.tracks(ship, verdict, UNDAMAGED)):
-        heading, is_spare = track.heading.split(",")[0], track.heading.startswith("Spare ")
+        heading, is_spare = track.heading, track.heading == "Spares now"
         spares += is_spare
-        if heading == "Agility":  # it follows from the drives, and has no column
-            continue
         for box, text in enumerate(track.boxes):
             if is_spare:
                 cell = ", ".join(text if spare == spares - 1 else "-" for spare in range(len(ship.spares)))
                 yield place, "Spares", cell, list(range(box))
-            elif ";" in heading:
-                yield place, DAMAGE.find(heading.split("; ")[box]).label, text, [box]
             elif heading.endswith(" now"):
                 yield place, DAMAGE.find(heading).label, text, list(range(box))
             else:
-                is_a_ten = box >= 9 and "20" in track.boxes and "11" not in track.boxes
-                first = box if heading == "Status" else 9 if is_a_ten else 0
+                first = box if heading == "Status" else 0
                 yield place, DAMAGE.find(heading).label, text, list(range(first, box + 1))
 
 
@@ -68,8 +63,6 @@ def takes(sheet, cell, text):
     (rule,) = (each for each in sheet.data_validations.dataValidation if cell.coordinate in each.sqref)
     if rule.type == "list":
         return text in rule.formula1.strip('"').split(",")
-    if rule.type == "custom":  # a percentage, which may be typed with its sign
-        return ">=0" in rule.formula1 and "<=100" in rule.formula1 and 0 <= float(text) <= 100
     return rule.type is None or float(rule.formula1) <= float(text) <= float(rule.formula2)
 
 
@@ -78,14 +71,14 @@ def as_stored(text):
     return float(text) if text.replace(".", "").isdecimal() else text
 
 
+@pytest.mark.slow
 def test_every_box_passes_the_damage_sheets_own_checks_and_scores_as_in_the_grid(entry, tmp_path):
     verdict, sheet = entry.verdict(), load_workbook(io.BytesIO(damage_workbook(entry)), data_only=True)["Damage"]
     columns = {field.label: cell.column for cell in sheet[1] if (field := DAMAGE.find(cell.value))}
     rows = {cell.value: cell.row for cell in sheet["A"]}
     boxes = [(ship, *box[1:3]) for ship in entry.fleet.ships for box in typed_boxes(ship, verdict)]
     for ship, label, text in boxes:
-        if label != "Weapon hits":  # the sheet has that column only if the player adds it
-            assert takes(sheet, sheet.cell(rows[f"{ship.name} 1"], columns[label]), text), (ship.name, label, text)
+        assert takes(sheet, sheet.cell(rows[f"{ship.name} 1"], columns[label]), text), (ship.name, label, text)
 
     # A class with a hull for each box would be too dear to be legal, but it can be scored.
     classes = [cells_of(ship.design) | {"Count": 400} for ship in entry.fleet.ships]

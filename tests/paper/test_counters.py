@@ -40,14 +40,15 @@ def test_counters_are_true_to_size_and_legible(sheet, size, paper_size):
         assert counter.margin > 0.5
     assert pdfs.smallest_type(pdf) >= 5
     whole = LONG.replace(" ", "")
-    assert whole in found[3].text or f"HI-Bis{whole}" in pdfs.texts(pdf.stream.getvalue())[0].replace(" ", "")
+    name = found[3].text.replace("'sH", "'s")  # a card has the class's letter beside the lines of its name
+    assert whole in name or f"HI-Bis{whole}" in pdfs.texts(pdf.stream.getvalue())[0].replace(" ", "")
     assert "SAFEAREA" in found[3].text
     assert pdf.doc.catalog["ViewerPreferences"]["PrintScaling"].name == "None"
 
 
 def test_every_hull_and_every_set_of_tanks_is_there_once():
     verdict = samples.read("eurisko").verdict()
-    pdf = pdfs.opened(documents.counters(verdict, Livery("ZZ"), Style(), counter_options()))
+    pdf = pdfs.opened(documents.counters(verdict, Livery("ZZ"), Style(), counter_options(has_tanks=True)))
     printed = [counter.text for page in pdf.pages for counter in pdfs.counters(page, 19.05, 19.05)]
     titles = [
         re.search(r"(Garter|Cisor|Queller|Eurisko|Wasp|Bee)T?\d+?(?=[mlepg]|\d,\d{3}t)", text)[0] for text in printed
@@ -101,7 +102,7 @@ def test_hidden_backs_do_not_tell_ships_from_decoys(sheet, face, shown):
 def test_every_colour_and_pattern_looks_different(sheet):
     pages = {renderer.html(sheet([bare()], livery=Livery("AB", c, "solid")), standalone=False) for c in COLOURS}
     pages |= {renderer.html(sheet([bare()], livery=Livery("AB", "blue", p)), standalone=False) for p in PATTERNS}
-    assert len(pages) == 15
+    assert len(pages) == 23
 
 
 def test_ink_saving_leaves_out_the_solid_colour(sheet):
@@ -133,9 +134,7 @@ def test_without_pango_a_browser_makes_the_pdf_at_the_same_size(sheet, monkeypat
 
 def test_groups_can_be_added_and_tanks_left_out_and_a_silhouette_shows_size():
     verdict = tcs.check(SAMPLES / "granite.xlsx")
-    (text, *rest) = pdfs.texts(
-        documents.counters(verdict, Livery(), Style(), counter_options(groups=2, has_tanks=False))
-    )
+    (text, *rest) = pdfs.texts(documents.counters(verdict, Livery(), Style(), counter_options(groups=2)))
     text = " ".join([text, *rest])
     assert ("Menhir B" in text, "Menhir C" in text, "Menhir T1" in text) == (True, False, False)
     rapier = tcs.check(SAMPLES / "rapier.xlsx")

@@ -7,7 +7,7 @@ from tests import pdfs
 from tests.support import bare
 
 pytestmark = pdfs.needs_pango
-NAMES = ("counters.pdf", "records.pdf", "roster.pdf")
+NAMES = ("counters.pdf", "records.pdf", "score.pdf", "roster.pdf", "designs.pdf")
 
 
 @pytest.fixture
@@ -16,6 +16,7 @@ def large_fleet(fleet_file, monkeypatch):
     return fleet_file([bare(Count=30)])
 
 
+@pytest.mark.slow
 def test_two_cores_print_what_one_does(cli, large_fleet, monkeypatch):
     assert cli("print", large_fleet, "-o", "two").status == 0
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
@@ -23,6 +24,7 @@ def test_two_cores_print_what_one_does(cli, large_fleet, monkeypatch):
     assert [pdfs.texts(Path("two", name)) for name in NAMES] == [pdfs.texts(Path("one", name)) for name in NAMES]
 
 
+@pytest.mark.slow
 def test_a_fault_met_in_the_second_process_is_told(cli, large_fleet, tmp_path):
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / "roster.html").write_text("{{ nonsense }}", encoding="utf-8")

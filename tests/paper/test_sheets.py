@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise, takewhile
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from tcs.damage.match_result import Result
 from tcs.fleet.fleet import Livery
 from tcs.fleet.scenario import PRESETS
 from tcs.fleet.usp import usp
-from tcs.paper import damage_tracks, documents
+from tcs.paper import damage_tracks, documents, record_pages
 from tcs.paper.style import Style
 from tcs.workbook import samples
 from tcs.workbook.damage_columns import header, loss_columns
+from tcs.workbook.damage_sheet import DAMAGE
 from tests import pdfs
 from tests.support import SAMPLES, bare, lantern, write_fleet
 
@@ -27,7 +29,7 @@ def test_print_writes_the_kit_with_the_event_on_every_sheet(cli):
     file = write_fleet(Path("fleet.xlsx"), [bare(Class="<b>Ægir", Robots=1), bare(Class="Заря")], Name="=Fury")
     ran = cli("print", file, "-o", "kit", "--event", "Con & Co", "--logo", "logo.png", "--paper", "letter")
     assert (ran.status, "ILLEGAL" in ran.out) == (0, True)
-    for name in ("counters", "records", "roster"):
+    for name in ("counters", "records", "score", "roster", "designs"):
         pdf, pages = pdfs.opened(Path("kit", f"{name}.pdf")), pdfs.texts(Path("kit", f"{name}.pdf"))
         assert all("CON & CO" in text and "ILLEGAL" in text and "=Fury" in text for text in pages)
         assert all(page.images for page in pdf.pages)
@@ -47,7 +49,7 @@ def test_the_roster_is_one_page(fleet_file, paper_size):
 def test_seventy_five_hulls_take_a_few_pages(fleet_file):
     verdict = tcs.check(fleet_file([lantern(Cairn={"Count": 75})[1]]))
     pages = pdfs.texts(documents.records(verdict, Livery(), Style()))
-    assert len(pages) <= 8 and all(f"Cairn {usp(verdict.fleet.ships[0])}" in page for page in pages)
+    assert len(pages) <= 3 and all(f"Cairn {usp(verdict.fleet.ships[0])}" in page for page in pages)
     assert all(f"Cairn {number} " in " ".join(pages) for number in range(1, 76))
 
 
@@ -56,29 +58,33 @@ def test_a_track_follows_the_damage_sheet_and_shows_its_damage(fleet_file):
     side = tcs.score(fleet_file(lantern(), [row | {"Weapon hits": 3, "Fire control out": "yes"}])).sides[0]
     ship = side.verdict.fleet.by_name["Halberd"]
     found = damage_tracks.tracks(ship, side.verdict, side.damage["Halberd", 1])
-    scored = [track.heading.split(",")[0] for track in found if track.group != damage_tracks.IN_PLAY]
-    assert scored == [header(column.label) for column in loss_columns(ship)]
+    headings = [track.heading for track in found]
+    assert {header(column.label) for column in loss_columns(ship)} <= set(headings)
+    assert headings == [header(field.label) for field in DAMAGE if header(field.label) in headings]
+    assert {track.heading: track.written for track in found if track.written} == {
+        "Fuel lost %": "12",
+        "Weapon hits": "3",
+    }
     assert {track.heading: [track.boxes[n] for n in track.crossed] for track in found if track.crossed} == {
         "Maneuver now": ["4", "3"],
         "Spinal mount now": ["F", "E"],
-        "Fuel lost %": ["1", "2", "10"],
         "Laser batteries lost": ["1"],
-        "Agility": [str(agility) for agility in range(ship.agility, 2, -1)],
-        "Weapon hits": ["1", "2", "3"],
-        "Fire control out; silenced": ["FC"],
+        "Fire control out": ["FC"],
     }
-    assert list(damage_tracks.missile_track(ship, side.verdict, 2).crossed) == [0, 1]
 
 
-def test_tracks_can_be_marked_in_pencil_and_only_a_spinal_mount_has_spinal_marks(fleet_file):
+def test_tracks_can_be_kept_in_pen_and_only_a_spinal_mount_counts_weapon_hits(fleet_file):
     verdict = tcs.check(fleet_file(lantern()))
     for ship in verdict.fleet.ships:
-        found = damage_tracks.tracks(ship, verdict, UNDAMAGED)
-        shaded = [track.boxes[n] for track in found for n in track.shaded]
-        assert shaded == (["11", "31"] if ship.design.spinal_mount else [])
-        (band,) = damage_tracks.arrange(found, 186)
-        assert all(after.left - before.right > 1 for before, after in pairwise(band.places))
-    assert damage_tracks.BOX >= 4
+        tracks_with = partial(damage_tracks.tracks, ship, verdict, UNDAMAGED)
+        (band,) = record_pages.arrange(tracks_with, 186)
+        found = tracks_with(band.most_boxes)
+        assert ("Weapon hits" in [track.heading for track in found]) == bool(ship.design.spinal_mount)
+        assert all(after.left == pytest.approx(before.right) for before, after in pairwise(band.places))
+        for track, placed in zip(found, band.places, strict=True):
+            if track.boxes and "lost" in track.heading:  # one box for each, so that no mark is ever taken back
+                assert track.boxes in (["Y"], [str(n + 1) for n in range(len(track.boxes))])
+            assert track.heading != "Fuel lost %" or placed.right - placed.left > 11
 
 
 @pytest.mark.slow
@@ -110,9 +116,11 @@ def test_the_first_page_of_a_result_names_no_class(cli, paper_size):
 @pytest.mark.slow
 def test_the_table_aids(cli):
     assert cli("aids", "-o", ".", "--scenario", "dundracon").status == 0
-    board, card = (" ".join(pdfs.texts(Path(f"{name}.pdf"))) for name in ("board", "referee"))
+    board, card, rules = (" ".join(pdfs.texts(Path(f"{name}.pdf"))) for name in ("board", "referee", "rules"))
+    first, _, third, _ = pdfs.texts(Path("referee.pdf"))
+    assert "SEQUENCE OF PLAY" in first and "Volley tables" in third and "RANGE" in board
     assert (board.upper().count("APPROACH 2"), " 40 " in board) == (2, True)
-    assert "2 20 40 45 60 100" in card
+    assert "2 20 40 45 60 100" in rules
     for expected in ("SEQUENCE OF PLAY", "Missile 6 6 5 5 4 4 3 3 2", "Meson gun through screen", "L to P: +1"):
         assert expected in card
 
