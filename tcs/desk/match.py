@@ -1,5 +1,6 @@
 """A match at the desk: each side's workbook with the cells of its Damage sheet as they were typed, and the ending."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
@@ -22,18 +23,20 @@ from tcs.support.figures import fixed, listed
 from tcs.support.files import safe_name
 from tcs.support.problems import InputError, gather, refuse
 from tcs.support.text import one_line
-from tcs.workbook.cell_numbers import Context
-from tcs.workbook.damage_columns import Column, cells_of, columns, entries_of, labels_in_order
-from tcs.workbook.damage_sheet import DAMAGE, DamageRow, read_entries
+from tcs.workbook.cell_numbers import BadValue, Context
+from tcs.workbook.damage_columns import Column, cells_of, columns, entries_of, header, labels_in_order
+from tcs.workbook.damage_sheet import DAMAGE, DamageRow, read_entries, read_status
 from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet_fields import admission
 from tcs.workbook.fought_fleet import FoughtFleet, read_fought, refuse_doubtful_sheets
+from tcs.workbook.hull_names import HullNames
 from tcs.workbook.sheets import Value, cell_text
 
 # A larger fleet is scored from its workbook's own sheets, and has no cells to type in.
 MOST_HULLS = 1_000
 LONGEST_CELL = 200
+_A_LINE = 'Type it as in "Cairn 1-8 hulk" or "Cairn 9 jump 0, fuel lost 7".'
 
 Cells = dict[str, dict[str, str]]  # by hull, and then by label
 
@@ -67,6 +70,23 @@ def _fought(entry: Entry, scenario: Scenario, name: str, chosen_by: str) -> tupl
 def _read(ship: Ship, cells: tuple[tuple[str, str], ...]) -> tuple[DamageRow, list[tuple[str, str, str]]]:
     entries, faults = read_entries(ship, dict(cells), Context(results_are_called=True))
     return DamageRow(ship, entries), faults
+
+
+def _entries_said(words: str) -> dict[str, str]:
+    """A Status, or headings that each have a figure, with commas between. Empty unless all of it is understood."""
+    said = {}
+    for item in re.split(r"[,;] *(?=[^\W\d])", words):
+        heading, _, figure = item.rpartition(" ")
+        if field_ := DAMAGE.find(heading) or DAMAGE.find(f"{heading} %"):
+            said[field_.label] = figure
+        elif (field_ := DAMAGE.find(item)) and "yes" in field_.choices:
+            said[field_.label] = "yes"
+        else:
+            try:
+                said["Status"] = read_status(item, Context())
+            except BadValue:
+                return {}
+    return said
 
 
 @dataclass
@@ -114,6 +134,23 @@ class DamageGrid:
         cells = self.cells.pop(hull, {}) | {label: one_line(text)[:LONGEST_CELL]}
         if filled := {name: typed for name, typed in cells.items() if typed}:
             self.cells[hull] = filled
+
+    def cells_said_by(self, line: str) -> list[tuple[str, str, str]]:
+        """The hull, label and text of each cell that a line fills: "Menhir 1-8 hulk", "Tor 2 jump 0, fuel lost 7"."""
+        words, names = one_line(line)[:LONGEST_CELL].split(), HullNames(self.entry.fleet)
+        fault = BadValue("does not say what happened to which hulls.", _A_LINE)
+        for cut in range(len(words) - 1, 0, -1):
+            hulls, said = " ".join(words[:cut]).rstrip(",:"), _entries_said(" ".join(words[cut:]))
+            if said and names.resembles_a_class(hulls):
+                try:
+                    ship, runs = names(hulls)
+                except BadValue as error:
+                    fault = error
+                    continue
+                if lacking := [label for label in said if label not in (column.label for column in columns(ship))]:
+                    raise refuse(f"{ship.name} has no column {header(lacking[0])}.", "Nothing was entered.")
+                return [(f"{ship.name} {n}", *cell) for run in runs for n in run for cell in said.items()]
+        raise refuse(f'"{" ".join(words)}" {fault.message}', fault.fix)
 
     def _rows(self) -> dict[str, tuple[DamageRow, list[tuple[str, str, str]]]]:
         """Each typed hull's row as it is read, and its faults."""

@@ -112,6 +112,16 @@ def edit(key: str) -> Any:
     return _state(match, with_cells=was_edited_elsewhere)
 
 
+@pages.get("/match/<key>/line")
+def line(key: str) -> Any:
+    """The cells that a typed line means. The page enters them, so that they can be undone like any others."""
+    try:
+        its_grid = _current(key).grids[request.args.get("side") == "1"]
+        return jsonify(cells=its_grid.cells_said_by(request.args.get("text", "")))
+    except InputError as error:
+        return jsonify(error=str(error))
+
+
 @pages.get("/match/<key>/news")
 def news(key: str) -> Any:
     """The match's state, if it is no longer what an idle page shows."""

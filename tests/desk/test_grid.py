@@ -71,7 +71,7 @@ def test_typing_reaches_ticked_hulls_of_every_class(grid):
 def test_a_pasted_block_goes_by_place_or_by_its_names_and_undoes_as_one(grid):
     cell(grid, "Ant 19, Fuel lost %").click()
     grid.evaluate(PASTE, "1\t2\r\n\t\r\n3\t\r\n")
-    assert filled(grid) == {"Ant 19, Fuel lost %": "1", "Ant 19, Crew lost": "2", "Bee 1, Fuel lost %": "3"}
+    assert filled(grid) == {"Ant 19, Fuel lost %": "1", "Ant 19, Jump now": "2", "Bee 1, Fuel lost %": "3"}
     grid.keyboard.press("Control+Z")  # as with Caps Lock on
     assert filled(grid) == {}
     grid.evaluate(PASTE, "Ship\tJump now\tArmor\nBee 2\t1\t0\nant 4\t2\t\n")
@@ -133,7 +133,7 @@ def test_downloads_keep_a_concession_and_the_players_notes_and_are_named_for_the
     assert [book.name for book in books] == ["Red-v-Blue-damage-a.xlsx", "Red-v-Blue-damage-b.xlsx"]
     assert (tcs.score(*books).winner, tcs.score(*books).outcome) == ("Red", "concession")
     rows = {row[0]: row for row in load_workbook(books[0])["Damage"].values}
-    assert (rows["Ship"][-1], rows["Ant 2"][-1]) == ("Notes", "rammed")
+    assert rows["Ant 2"][rows["Ship"].index("Notes")] == "rammed"
     expect(open_match(page, *books).locator("#headline")).to_have_text("Red wins by concession")
 
 
@@ -174,3 +174,17 @@ def test_the_odds_of_one_pair_of_classes(grid):
     expect(grid.locator(".odds .target")).to_have_count(4)
     grid.get_by_label("Class of Hive (B)").select_option("Ant")
     expect(grid.locator(".odds .target b:first-child")).to_have_text(["against Ant", "against Bee"])
+
+
+def test_a_line_fills_many_hulls_and_undoes_as_one(grid):
+    line = grid.locator("#line")
+    line.fill("ant 1-3, 5 hulk"), line.press("Enter")
+    expect(line).to_have_value("")
+    line.fill("Bee 2 jump 0, fuel lost 7"), line.press("Enter")
+    expect(line).to_have_value("")
+    hulks = {f"Ant {number}, Status": "hulk" for number in (1, 2, 3, 5)}
+    assert filled(grid) == hulks | {"Bee 2, Jump now": "0", "Bee 2, Fuel lost %": "7"}
+    grid.keyboard.press("Control+z")
+    line.fill("Ant 1-999 hulk"), line.press("Enter")
+    expect(grid.locator("#fault")).to_contain_text("is not in the fleet")
+    assert filled(grid) == hulks

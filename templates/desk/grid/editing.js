@@ -62,6 +62,20 @@ match.addEventListener("focusout", ({ target }) => {
   save();
 });
 
+// A line such as "Menhir 1-8 hulk" is one step. The server says which cells it means.
+document.getElementById("line").addEventListener("keydown", async ({ key, target }) => {
+  if (key !== "Enter" || !target.value.trim()) return;
+  const [side, text] = [shownSide(), target.value];
+  const reply = await fetch(`${target.dataset.url}?${new URLSearchParams({ side, text })}`).catch(() => null);
+  const { cells, error } = reply?.ok ? await reply.json() : { error: "The desk is not answering. Start it again." };
+  if (error) return showBar(error);
+  step = null;
+  for (const [hull, label, entry] of cells) change(findInput(side, hull, label), entry);
+  [step, remark] = [null, `Entered in ${cells.length} ${cells.length === 1 ? "cell" : "cells"}: ${text}`];
+  if (target.value === text) target.value = "";
+  save();
+});
+
 const fold = (text) => text.trim().toLowerCase().replace(/\s+/g, " ");
 
 // Where each value of a pasted block goes: a list of [row, label, text]. A missing row or label is undefined.
