@@ -32,6 +32,7 @@ BENCHMARKS = {
         reading.scaling,
         reading.limits,
         printing.paper,
+        printing.publishing,
         events.pairing,
         combat.odds,
         combat.compiling,

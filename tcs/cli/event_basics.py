@@ -81,7 +81,7 @@ _COMMANDS = {
     "swap": "swap {} NAME NAME",
     "file": "file {} FOLDER",
     "orders": "orders {} FOLDER",
-    "result": "result {} TABLE --lost A B",
+    "result": "result {} TABLE --lost-mcr A B",
     "report": "print {} report",
     "entry-pack": "print {} entry-pack",
     "discard": "unpair {} --discard-results",

@@ -17,14 +17,16 @@ from tcs.cli.event_basics import (
     round_option,
     tell,
 )
-from tcs.cli.options import PATH, guard, scenario_option, write_together
-from tcs.cli.print_commands import Command, counter_flags, make_all, print_all, stacked, templates_option
-from tcs.cli.terminal import print_sections
+from tcs.cli.options import PATH, guard, json_option, scenario_option, write_together
+from tcs.cli.print_commands import Command, counter_flags, print_all, stacked, templates_option
+from tcs.cli.terminal import print_json, print_sections, working
 from tcs.event import entries, event_file, exports, settings
 from tcs.event.entries import LookAlike
+from tcs.event.event_folder import built_page
 from tcs.event.event_model import CRITERIA, FORMATS, SHEETS
 from tcs.event.event_reports import entrants_section
 from tcs.paper.style import PAPERS, read_logo
+from tcs.support.figures import listed
 from tcs.support.files import exists, is_folder
 
 
@@ -39,6 +41,10 @@ def _settings_options(command: Command) -> Command:
         click.option("--cut", metavar="N", type=int, help="After the Swiss, the top N play single elimination."),
         minutes_option,
         click.option("--deadline", metavar="TEXT", help="When entries close, in your own words, for the entry pack."),
+        *(
+            click.option(f"--{name}", metavar="TEXT", help=f"The {name}, in your own words, for the announcement.")
+            for name in ("date", "place", "schedule", "contact")
+        ),
         click.option("--seed", metavar="N", type=int, help="The same seed and entrants give the same pairings."),
         click.option(
             "--order",
@@ -64,6 +70,7 @@ def new(file: Path, name: str | None, **choices: Any) -> None:
     """Start an event."""
     event_file.create(file, event := settings.new_event(name or file.stem, **choices))
     tell([f"Wrote {file}. {event.log[0].text}", event.settings.scenario.caveat or ""])
+    tell([settings.turns_that_fit(event.settings)])
     advise(event, file, every=True)
 
 
@@ -92,6 +99,8 @@ def enter(file: Path, paths: tuple[Path, ...], name: str) -> int:
         told = entries.enter(event, uploads, name, is_a_folder=any(map(is_folder, paths)))
     status = tell([*(item.refusal if isinstance(item, LookAlike) else item for item in told), *errors])
     print_sections([entrants_section(event)], below_text=True)
+    if event.entrants:
+        tell(['For a reply to send back to each entrant, run "tcs event print EVENT replies".'])
     advise(event, file)
     return status
 
@@ -161,12 +170,50 @@ def kits(
 ) -> None:
     """Count the pages of the entrants' kits, and print them."""
     from tcs.event.event_papers import Papers, bound_together, page_count
+    from tcs.paper.print_shop import made_for
 
     event = event_file.load(file)
-    kits = list(make_all(Papers(event, templates).kits([event.entrant(name) for name in names], options)))
+    papers, entrants = Papers(event, templates), [event.entrant(name) for name in names]
+    with working("Laying out the kits..."):
+        kits = made_for(sum(papers.hulls(entrants or event.players)), papers.kits(entrants, options))
     tell([page_count(kits)])
     if not count_only:
         print_all(chain(kits, () if names else bound_together(kits)), folder_of(file, output))
+
+
+@click.command("paper")
+@event_argument
+@click.option(
+    "--print", "lot", metavar="LOT", help='Write one lot as one PDF: "before", the number of a round, or "after".'
+)
+@json_option
+@output_option
+@counter_flags
+@templates_option
+def paper(
+    file: Path, lot: str | None, as_json: bool, output: Path | None, options: Any, templates: Path | None
+) -> None:
+    """Say what to print and when, for the whole event."""
+    from tcs.event import paper_plan
+    from tcs.event.event_papers import Papers
+
+    event, folder = event_file.load(file), folder_of(file, output)
+    plan = paper_plan.Plan(Papers(event, templates), options)
+    if lot:
+        with working("Laying out the lot..."):
+            made = plan.lot(lot.casefold())
+        print_all([made], folder, errors=as_json)
+        if not as_json:
+            return
+    with working("Counting the pages..."):
+        counts = plan.counted()
+    if as_json:
+        print_json(paper_plan.as_json(counts))
+        return
+    print_sections([paper_plan.plan_section(counts)])
+    if plan.mat_advice:
+        tell([f'{plan.mat_advice} For counters that each stand for several, add "--groups 3".'])
+    tell(['To get one lot as one PDF, add "--print before", "--print 1" for round 1, or "--print after".'])
 
 
 @click.command("print")
@@ -182,7 +229,12 @@ def print_(file: Path, sheet: str, number: int | None, output: Path | None, temp
     event, folder = event_file.load(file), folder_of(file, output)
     if sheet == "report":
         exports.note_files(event, file, [folder / "report.pdf", folder / "report.html"])
-    print_all(Papers(event, templates).named(sheet, number), folder)
+    page = built_page(file) if sheet == "entry-pack" else None
+    print_all(Papers(event, templates).named(sheet, number, page), folder)
+    if sheet == "entry-pack":
+        lacking = [f"--{name}" for name in ("date", "place", "contact") if not getattr(event.settings, name)]
+        tell([f'The announcement lacks {listed(lacking)}, which "tcs event set" takes.' if lacking else ""])
+        tell(["" if page else "To have tcs.html in the zip too, put it beside the event."])
 
 
 @click.command("export")
@@ -213,7 +265,7 @@ def reveal(file: Path, undo: bool) -> int:
     return tell([told, *(exports.withdraw(event, file) if undo else ())])
 
 
-_OUTPUTS = (kits, print_, export, reveal)
+_OUTPUTS = (paper, kits, print_, export, reveal)
 
 _IN_ORDER = (*_BEFORE_PLAY, *round_commands.AT_THE_TABLES, *round_commands.BY_POST, *event_basics.VIEWS, *_OUTPUTS)
 

@@ -1,6 +1,5 @@
 """tcs event: rounds and results, at the tables or by post."""
 
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -74,8 +73,11 @@ def publish(file: Path, start: str, no_paper: bool, output: Path | None, templat
         from tcs.event.event_papers import Papers
 
         papers, round_ = Papers(event, templates), event.round()
-        for_tables = () if round_.is_by_post else chain(papers.slips(round_), papers.packs(round_))
-        print_all(chain(papers.pairings(round_), for_tables), folder_of(file, output))
+        files = list(papers.pairings(round_))
+        if not round_.is_by_post:
+            with working("Laying out the packs..."):
+                files = list(papers.packs(round_, [*files, *papers.slips(round_)]))
+        print_all(files, folder_of(file, output))
     advise(event, file, every=True)
 
 
@@ -121,6 +123,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
 @event_argument
 @click.argument("table", type=int)
 @click.option("--lost", metavar="A B", nargs=2, help="Each side's percentage lost, before any penalty, as on the slip.")
+@click.option("--lost-mcr", "sums", metavar="A B", nargs=2, help="Each side's step E in MCr, as on its score sheet.")
 @click.option("--workbooks", metavar="FILE FILE", nargs=2, type=PATH, help="The two damage workbooks.")
 @click.option("--automatic", metavar="NAME", default="", help="This entrant won automatically.")
 @click.option("--conceded", metavar="NAME", default="", help="This entrant gave up.")
@@ -130,12 +133,15 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
 @on_losses_option
 @round_option
 @_correct_option
+@click.option("--reason", metavar="TEXT", default="", help="Why it is corrected, for the log and the result sheet.")
 @_sheets_option
 def result(
     file: Path,
     table: int,
     lost: tuple[str, str] | None,
+    sums: tuple[str, str] | None,
     workbooks: tuple[Path, Path] | None,
+    reason: str,
     automatic: str,
     conceded: str,
     forfeited: tuple[str, ...],
@@ -148,16 +154,21 @@ def result(
 
     A correction changes only what it gives: the figures, or how the game ended, or both.
     """
-    if lost and workbooks:
-        raise refuse("The figures come from the workbooks or from paper.", "Give --lost or --workbooks, not both.")
+    if sum(map(bool, (lost, sums, workbooks))) > 1:
+        fix = "Give only one of --lost, --lost-mcr and --workbooks."
+        raise refuse("The figures come from the workbooks or from paper.", fix)
     uploads = gather(lambda path: Upload(str(path), read_bytes(path)), workbooks or ())
     with event_file.changing(file) as event:
         game = (round_ := event.round(number)).at_table(table)
         ruling = results.named_ending(event, game, automatic, conceded, forfeited, on_losses=on_losses)
         figures = results.paper_figures(event, lost) if lost else None
+        figures = results.figures_from_sums(event, game, sums) if sums else figures
         consent = Consent(correct, despite_sheets)
-        told = filing.file_result(event, round_, game, lost=figures, uploads=uploads, ruling=ruling, consent=consent)
-    tell([told])
+        with results.for_the_reason(event, game, reason):
+            told = filing.file_result(
+                event, round_, game, lost=figures, uploads=uploads, ruling=ruling, consent=consent
+            )
+    tell([told, results.doubt_about_sums(game) if sums else ""])
     advise(event, file)
 
 

@@ -15,7 +15,7 @@ from tcs.desk.forms import desk
 from tcs.desk.match import load
 from tcs.desk.records import refuse_if_changed
 from tcs.event import entries, event_file, event_games, exports, filing, postal_round, results, rounds, settings
-from tcs.event.event_model import SWISS, Entrant, Event, Pairing, Round, minutes_of
+from tcs.event.event_model import IN_OWN_WORDS, SWISS, Entrant, Event, Pairing, Round, minutes_of
 from tcs.paper.renderer import File
 from tcs.paper.style import logo_url
 from tcs.support.files import check_size, safe_name, write_atomically
@@ -44,7 +44,7 @@ def _choices() -> dict[str, Any]:
         **{name: (forms.whole(name) or 0) if is_swiss else 0 for name in ("rounds", "cut")},
         "minutes": minutes_of(_field("minutes")),
         "seed": forms.whole("seed"),
-        "deadline": request.form.get("deadline"),
+        **{name: request.form.get(name) for name in IN_OWN_WORDS},
         "order": settings.parse_order(",".join(request.form.get(f"order_{n}", "") for n in range(4)))
         if "order_0" in request.form
         else None,
@@ -59,7 +59,8 @@ def create() -> Any:
     choices = _choices()
     if not (name := choices.pop("name")):
         raise refuse("The event has no name.", "Give it one.")
-    event_file.create(path := desk().new_event_path(name), settings.new_event(name, **choices))
+    event_file.create(path := desk().new_event_path(name), event := settings.new_event(name, **choices))
+    forms.tell(filter(None, [settings.turns_that_fit(event.settings)]))
     return redirect(url_for("event.show", key=desk().event_key(path)), 303)
 
 
@@ -97,11 +98,17 @@ def _result(event: Event) -> str:
     # The form starts as filed. Figures that were left alone are not given, and an ending that was blanked is dropped.
     is_as_filed = game.outcome is not None and game.outcome.figures == typed
     lost = results.paper_figures(event, typed) if any(typed) and not is_as_filed else None
+    if any(sums := [_field("mcr_a"), _field("mcr_b")]):
+        if lost:
+            raise refuse("The figures are given twice.", "Type the sums in MCr or the percentages, not both.")
+        lost = results.figures_from_sums(event, game, sums)
     consent = _consent()._replace(drop_ruling=bool(_field("filed_ending")) and ruling is None)
     uploads = forms.uploads("files")
-    return filing.file_result(
-        event, round_, game, lost=lost, uploads=uploads, ruling=ruling, consent=consent, in_order=False
-    )
+    with results.for_the_reason(event, game, _field("reason")):
+        told = filing.file_result(
+            event, round_, game, lost=lost, uploads=uploads, ruling=ruling, consent=consent, in_order=False
+        )
+    return f"{told} {results.doubt_about_sums(game)}".rstrip() if any(sums) else told
 
 
 def _enter(event: Event) -> list[Told | entries.LookAlike]:
@@ -182,7 +189,7 @@ def file_grid(key: str) -> Any:
         if not (match := event_grids.current(desk(), load(desk(), key))).table:
             abort(404)
         refuse_if_changed(request.form.get("seen"), match.seen_key)
-        forms.tell([event_grids.file(desk(), match, _consent())])
+        forms.tell([event_grids.file(desk(), match, _consent(), _field("reason"))])
     return redirect(url_for("event.show", key=match.table.home, tab="rounds", round=match.table.round), 303)
 
 

@@ -80,7 +80,7 @@ class WaitingEntry:
     workbook: str  # its key at the desk
     file: str
     who: str  # the name that it came under
-    other: int  # the number of the entrant whom it looks like
+    other: int  # the number of the entrant whom it looks like; 0 if it has no name
     why: str
 
     @property
@@ -91,7 +91,8 @@ class WaitingEntry:
 def ask(desk: Desk, event_key: str, doubt: entries.LookAlike) -> str:
     """Keep the entry until it is answered for. Gives what to tell the organiser."""
     workbook = desk.workbooks.keep(doubt.upload, listed=False)
-    question = WaitingEntry(event_key, workbook, doubt.upload.file, doubt.who, doubt.other.number, doubt.why)
+    other = doubt.other.number if doubt.other else 0
+    question = WaitingEntry(event_key, workbook, doubt.upload.file, doubt.who, other, doubt.why)
     desk.questions.write(question.key, asdict(question))
     return f"{question.file} is not entered yet. Say below whose it is."
 
@@ -117,7 +118,10 @@ def answer(desk: Desk, event: Event, key: str, reply: str, name: str) -> list[To
     if reply == LEAVE_OUT:
         return [f"Left out {question.file}."]
     told: list[Told] = []
-    if reply == ANOTHER or other is None:
+    if not question.who:  # it may be an entrant's correction, so any name will do
+        if not one_line(name):
+            raise refuse("The entry needs a name.", 'Type one under "Its own name".')
+    elif reply == ANOTHER or other is None:
         if not one_line(name) or event.named(name):
             raise refuse("Another player needs a name that no entrant has.", 'Type one under "Its own name".')
     else:

@@ -120,7 +120,7 @@ def current(desk: Desk, match: Match) -> Match:
     return match
 
 
-def file(desk: Desk, match: Match, consent: results.Consent) -> str:
+def file(desk: Desk, match: Match, consent: results.Consent, reason: str = "") -> str:
     """File the grid as two damage workbooks, like any others. Gives what to tell the referee."""
     result = match.finished()
     if not consent.despite_sheets:
@@ -133,7 +133,8 @@ def file(desk: Desk, match: Match, consent: results.Consent) -> str:
             raise _gone()
         round_, game = found
         as_shown = consent._replace(drop_ruling=True)  # the grid shows any ruling, so a blank there withdraws it
-        told = filing.file_result(event, round_, game, uploads=uploads, ruling=match.ending, consent=as_shown)
+        with results.for_the_reason(event, game, reason):
+            told = filing.file_result(event, round_, game, uploads=uploads, ruling=match.ending, consent=as_shown)
     assert game.outcome is not None and match.table is not None
     match.table.workbooks, match.table.result = list(game.outcome.workbooks or ()), game.outcome.number
     save(desk, match)

@@ -14,14 +14,17 @@ from tcs.desk.event_forms import seen_key
 from tcs.desk.forms import desk
 from tcs.event import event_file, rounds
 from tcs.event.entries import registered
+from tcs.event.event_folder import built_page
 from tcs.event.event_games import games_of
 from tcs.event.event_model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
 from tcs.event.event_papers import Papers, bound_together, page_count, standings_context
 from tcs.event.event_reports import next_steps
 from tcs.event.exports import exported_files
+from tcs.event.paper_plan import Plan, by_lot
 from tcs.event.settings import plan
 from tcs.event.standings import caveats
 from tcs.game.game_reports import state_in_words
+from tcs.paper.print_shop import made_for
 from tcs.paper.renderer import File, bound, rendered
 from tcs.support.files import safe_name
 from tcs.support.problems import InputError, refuse
@@ -35,10 +38,11 @@ _TAB_OF = {
     "enter": "entries",
     "waive": "entries",
     "entry-pack": "entries",
-    "kits": "paper",
+    "paper": "paper",
     "report": "paper",
     "reveal": "paper",
 }
+_COUNTER_FIELDS = ("size", "backs", "back_face", "offset", "decoys", "groups", "tanks")
 _CHOICES = {"formats": FORMATS, "criteria": CRITERIA}
 
 
@@ -121,10 +125,20 @@ def kits(key: str) -> str:
     """Lays them out and states the page count. The latest few are held for the download that follows."""
     event = _load(key)
     entrants = [event.entrant(name) for name in request.args.getlist("name") if name]
-    files = [rendered(file) for file in Papers(event).kits(entrants, forms.chosen_counters())]
+    papers = Papers(event)
+    files = made_for(sum(papers.hulls(entrants or event.players)), papers.kits(entrants, forms.chosen_counters()))
     held, token = current_app.extensions.setdefault("kits", deque(maxlen=4)), secrets.token_hex(8)
     held.append((token, [*files, *bound_together(files)]))
     return _page("kits", key, event, "paper", count=page_count(files), token=token)
+
+
+@pages.get("/event/<key>/plan")
+def paper_plan(key: str) -> str:
+    found = Plan(Papers(event := _load(key)), forms.chosen_counters())
+    options = {name: value for name, value in request.args.items() if name in _COUNTER_FIELDS}
+    return _page(
+        "plan", key, event, "paper", lots=by_lot(found.counted()), mat_advice=found.mat_advice, options=options
+    )
 
 
 @pages.get("/event/<key>/download/<sheet>")
@@ -135,6 +149,13 @@ def download(key: str, sheet: str) -> Any:
         return forms.send([File(PurePath(path.name), event_file.snapshot(path))])
     if sheet == "exports":
         return forms.send((File(PurePath(file), data) for file, data in exported_files(event)), name)
+    if sheet == "lot":
+        lot = Plan(Papers(event), forms.chosen_counters()).lot(request.args.get("lot", ""))
+        return _send_as(f"{safe_name(event.settings.name)}-{lot.path.stem}", [lot])
+    if sheet == "entry-pack":
+        return _send_as(name, Papers(event).entry_pack(built_page(path))[-1:])
+    if sheet == "replies" and "name" in request.args:
+        return forms.send(Papers(event).replies([event.entrant(request.args["name"])]))
     if sheet == "kits":
         if files := dict(current_app.extensions.get("kits", ())).get(request.args.get("token")):
             return forms.send(files, name)

@@ -1,5 +1,6 @@
 """Who is in the event, with which fleet, and on what terms."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +16,7 @@ from tcs.event.rounds import is_over
 from tcs.fleet.findings import in_words
 from tcs.fleet.fleet import COLOURS, PATTERNS, Livery
 from tcs.fleet.sizing import solved_figures
-from tcs.support.figures import counted
+from tcs.support.figures import counted, mcr
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Remedy, Told, are_alike, raise_any, refuse
 from tcs.support.text import one_line
@@ -25,6 +26,8 @@ from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.stored_workbooks import stored_entry
 
 LONGEST_REASON = 500
+_NAMES_OF_BLANKS = {"fleet", "ships", "entry", "book", "workbook", "untitled", "blank", "sheet", "spreadsheet", "tcs"}
+_ADDED_TO_NAMES = {"my", "copy", "of", "new", "final", "v", "edited", "saved"}
 
 
 def percentage(typed: str, what: str, most: int = 100) -> Fraction:
@@ -53,16 +56,18 @@ def _entry_if_readable(event: Event, entrant: Entrant) -> Entry | None:
 
 
 class LookAlike(NamedTuple):
-    """An entry that was not taken, because it may or may not be another entrant's correction."""
+    """An entry that was not taken, because it has no name, or may be another entrant's correction."""
 
     upload: Upload
     who: str
-    other: Entrant
+    other: Entrant | None
     why: str
 
     @property
     def refusal(self) -> InputError:
-        fix = f"Say whose it is: {self.other.name} if it is a correction, or a name of its own."
+        fix = "Say whose it is, or fill in Player on its Fleet sheet."
+        if self.other:
+            fix = f"Say whose it is: {self.other.name} if it is a correction, or a name of its own."
         return refuse(self.why, fix, file=self.upload.file, remedy=Remedy.NAME_THE_ENTRANT)
 
 
@@ -96,6 +101,10 @@ def enter(
                 rival = next((each.file for each in uploads if _file_name(each) == old.file), None)
             if was_seen and (skipped := _already_dealt_with(event, old, key, upload.file)):
                 told.append(skipped)
+            elif not name and not is_registered and _has_no_name(entry):
+                owner = next((each.name for each in event.entrants if each.workbook == key), None)
+                nameless = LookAlike(upload, "", None, "The workbook names no player and no fleet.")
+                told.append(f"Skipped {upload.file}, which is already entered for {owner}." if owner else nameless)
             elif old and rival:
                 told.append(LookAlike(upload, who, old, f"This and {rival} are both from {who}."))
                 event.disputed_entries = sorted({*event.disputed_entries, given})
@@ -107,6 +116,13 @@ def enter(
         except InputError as error:
             told.append(error.in_file(upload.file))
     return told
+
+
+def _has_no_name(entry: Entry) -> bool:
+    """Whether a workbook would be known only by a file's name that says nothing, such as that of the blank one."""
+    words = set(re.findall(r"[^\W\d_]+", entry.name.casefold()))
+    is_named = entry.fleet.player or entry.about.values.get("Name")
+    return not is_named and bool(words & _NAMES_OF_BLANKS) and words <= _NAMES_OF_BLANKS | _ADDED_TO_NAMES
 
 
 def _file_name(upload: Upload) -> str:
@@ -217,8 +233,27 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     return event.note(said + (f" {old.name} is still dropped." if old.dropped else ""))
 
 
+def reply_to(event: Event, entrant: Entrant) -> str:
+    """What to send back to an entrant."""
+    verdict = registered(event, entrant).verdict(event.settings.scenario)
+    lines = [
+        f"{event.settings.name}: the entry of {entrant.name}",
+        "",
+        f"Your fleet, {entrant.fleet}, is {verdict.word} under the rules {verdict.scenario.title}.",
+        f"It has {counted(verdict.fleet.hulls, 'hull')}, and costs {mcr(verdict.fleet.cost)}.",
+        f"The fingerprint of its designs is {entrant.fingerprint}. Your roster will show the same one on the day.",
+    ]
+    if entrant.waiver:
+        lines.append(f"It plays on a waiver, with a penalty of {counted(entrant.penalty, 'point')}: {entrant.waiver}")
+    elif not verdict.legal:
+        lines.append("It cannot play as it is. Please mend what follows, and send the workbook again.")
+    for finding in (each for each in verdict.findings if each.severity == "error"):
+        lines += ["", f"{finding.place or 'The fleet'}: {finding.message}", f"Cure: {finding.fix}"]
+    return "\n".join([*lines, ""])
+
+
 def _own_livery(entry: Entry, old: Entrant | None, taken: list[Livery]) -> Livery:
-    """The player's own choices where they are free. Marks never repeat, and 64 fleets differ in colour or border."""
+    """The player's own choices where they are free. No mark repeats, nor among 12 fleets a colour or border."""
     asked = entry.livery
     liked = asked.completed(entry.name)
     if old:
@@ -226,12 +261,11 @@ def _own_livery(entry: Entry, old: Entrant | None, taken: list[Livery]) -> Liver
             asked.mark or old.livery.mark, asked.colour or old.livery.colour, asked.pattern or old.livery.pattern
         )
     marks = {livery.mark for livery in taken}
+    colours, patterns = Counter(livery.colour for livery in taken), Counter(livery.pattern for livery in taken)
     looks = Counter((livery.colour, livery.pattern) for livery in taken)
-    colours = Counter(livery.colour for livery in taken)
-    keep_colour = bool(asked.colour or old)
-    colour = min(COLOURS, key=lambda c: (colours[c] // len(PATTERNS) if keep_colour else colours[c], c != liked.colour))
+    colour = min(COLOURS, key=lambda c: (colours[c], c != liked.colour))
     usual = liked.pattern if colour == liked.colour else replace(asked, colour=colour).completed(entry.name).pattern
-    pattern = min(PATTERNS, key=lambda p: (looks[colour, p], p != usual))
+    pattern = min(PATTERNS, key=lambda p: (looks[colour, p], patterns[p], p != usual))
     return Livery(
         next((mark for mark in _marks(liked.mark, entry.name) if mark not in marks), liked.mark), colour, pattern
     )

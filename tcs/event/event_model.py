@@ -24,11 +24,24 @@ CRITERIA = {
     "opponents": "opponents' points",
     "head-to-head": "head to head",
 }
-SHEETS = ("entry-pack", "pairings", "slips", "packs", "results", "standings", "bracket", "report", "site")
+IN_OWN_WORDS = ("deadline", "date", "place", "schedule", "contact")
+SHEETS = (
+    "entry-pack",
+    "replies",
+    "tables",
+    "pairings",
+    "slips",
+    "packs",
+    "results",
+    "standings",
+    "bracket",
+    "report",
+    "site",
+)
 BY_POST_FROM = 24 * 60  # a round of so many minutes or more is played by post
 MOST = {"rounds": 99, "cut": 128, "minutes": 366 * 24 * 60, "seed": 999_999_999}
 CHOSEN_BY = "the event's"
-REFEREED = "Refereed by tcs"
+REFEREED, CORRECTED = "Refereed by tcs", "Corrected: "
 Pair = tuple[Fraction, Fraction]
 
 
@@ -68,7 +81,11 @@ class Settings:
     paper: str = "a4"
     ink_saving: bool = False
     logo: str = ""  # a data: URL
-    deadline: str = ""  # for entries, in the organiser's own words
+    deadline: str = ""  # for entries, in the organiser's own words, as are the next four
+    date: str = ""
+    place: str = ""
+    schedule: str = ""
+    contact: str = ""
 
     @property
     def length(self) -> str:
@@ -117,12 +134,16 @@ class Outcome:
     workbooks: tuple[str, str] | None = field(default=None, compare=False)
     decided_for: int | None = None  # who goes on from a drawn elimination game
     number: int = field(default=0, compare=False)
-    how: str = ""  # it was reached, if by a game that tcs refereed
+    how: str = ""  # it was reached, if by a game that tcs refereed; and then any reason for a correction
     ruling: Ending | None = field(default=None, compare=False)  # the ending, if it was the referee who stated it
 
     @property
     def is_from_a_game(self) -> bool:
         return self.how.startswith(REFEREED)
+
+    @property
+    def reason(self) -> str:
+        return self.how.partition(CORRECTED)[2]
 
     @property
     def drawn(self) -> bool:

@@ -5,7 +5,7 @@ there, and the files that hold everyone's papers are for the organiser's printer
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -13,13 +13,15 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from tcs.event import rounds
-from tcs.event.entries import registered
+from tcs.event.entries import as_entrant, registered, reply_to
+from tcs.event.event_folder import PAGE_FILE
 from tcs.event.event_games import games_of
 from tcs.event.event_model import ELIMINATION, Entrant, Event, Pairing, Round
 from tcs.event.results import rescored, stamp
-from tcs.event.settings import order_in_words, plan
+from tcs.event.settings import order_in_words, plan, turns_that_fit
 from tcs.event.standings import caveats, champion, shown_margins, standings
 from tcs.fleet import scenario_file
+from tcs.fleet.scenario import Scenario
 from tcs.fleet.usp import usp_block
 from tcs.game import game_reports
 from tcs.game.game_model import Game, turn_seal
@@ -27,15 +29,19 @@ from tcs.paper import documents, renderer
 from tcs.paper.booklet import booklet_context
 from tcs.paper.counter_sheets import CounterOptions
 from tcs.paper.drawing import LINE_HEIGHT, SMALLEST_TEXT, Line, Mark, Strokes, Text, fit
+from tcs.paper.play_sheets import PAGE_MARGIN
+from tcs.paper.print_shop import made_for
 from tcs.paper.renderer import Document, File
 from tcs.paper.style import Style, names_in, short_form
 from tcs.support.figures import counted, listed
-from tcs.support.files import safe_name, signed, signed_page
+from tcs.support.files import safe_name, signed, signed_page, signed_zip
 from tcs.support.problems import InputError, refuse
 from tcs.support.report_model import Report
 from tcs.support.text import alphabetical
 from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.new_workbook import blank_workbook
+from tcs.workbook.sheets import Value
+from tcs.workbook.stored_workbooks import stored_entry
 
 ROUNDS_ON_A_PAGE = 5
 
@@ -120,6 +126,8 @@ class Papers:
         self.scenario = settings.scenario
         self.style = Style(settings.paper, settings.ink_saving, settings.name, settings.logo, templates)
         self._entry = cache(partial(registered, event))
+        self._verdict = cache(lambda entrant: self._entry(entrant).verdict(self.scenario))
+        self._pack = cache(lambda entrant: documents.pack(self._verdict(entrant), entrant.livery, self.style))
 
     def _document(self, template: str, **context: Any) -> Document:
         about = {
@@ -128,28 +136,60 @@ class Papers:
             "plan": plan(self.event),
             "order": order_in_words(self.event),
             "caveats": caveats(self.event),
+            "turns_that_fit": turns_that_fit(self.event.settings),
         }
         names = [name for entrant in self.event.entrants for name in (entrant.name, entrant.fleet)]
         names += names_in(*(fleet for _, fleet in context.get("fleets", ())))
         return Document(template, f"event/{template}.html", about | context, self.style, names=names)
 
-    def _scenario_file(self, folder: str) -> File:
-        return File(PurePath(folder, SCENARIO_FILE), scenario_file.to_toml(self.scenario).encode("utf-8"))
+    def entry_pack(self, page: bytes | None = None) -> list[File]:
+        """What to send to the players, and last all of it as one zip. `page` is tcs.html, if one has been built."""
+        context = booklet_context(self.scenario) | {"scenario_file": SCENARIO_FILE, "has_page": bool(page)}
+        contents: dict[str, Document | bytes] = {
+            "announcement.pdf": self._document("announcement", **context),
+            "rules.pdf": self._document("rules", **context),
+            SCENARIO_FILE: scenario_file.to_toml(self.scenario).encode("utf-8"),
+            "fleet.xlsx": blank_workbook(self.scenario, SCENARIO_FILE),
+        }
+        files = [renderer.rendered(File(PurePath("entry-pack", name), each)) for name, each in contents.items()]
+        packed = [(file.path.name, file.data) for file in files] + ([(PAGE_FILE, page)] if page else [])
+        return [*files, File(PurePath("entry-pack.zip"), signed_zip(packed))]
 
-    def entry_pack(self) -> Iterator[File]:
-        booklet = self._document("rules", **booklet_context(self.scenario), scenario_file=SCENARIO_FILE)
-        yield File(PurePath("entry-pack", "rules.pdf"), booklet)
-        yield self._scenario_file("entry-pack")
-        yield File(PurePath("entry-pack", "fleet.xlsx"), blank_workbook(self.scenario, SCENARIO_FILE))
+    def replies(self, entrants: Sequence[Entrant] = ()) -> Iterator[File]:
+        """The reply to each of these entrants, or else to all."""
+        if not self.event.entrants:
+            raise refuse("Nobody has entered, so there is no reply to send.", "Enter the fleets first.")
+        for entrant in entrants or self.event.entrants:
+            yield File(
+                PurePath("secret", "replies", f"{_own_name(entrant)}.txt"), signed(reply_to(self.event, entrant))
+            )
 
     def kits(self, entrants: Sequence[Entrant], options: CounterOptions) -> Iterator[File]:
-        """The kits of these entrants, or else of all who may play."""
+        """What these entrants, or else all who may play, need once. Their records come with each round."""
         if not (entrants or self.event.players):
             raise refuse("No entrant may play yet, so there is no kit to print.", "Enter the fleets first.")
         for entrant in entrants or self.event.players:
-            verdict = self._entry(entrant).verdict(self.scenario)
-            kit = documents.fleet_kit(verdict, entrant.livery, self.style, options, waiver=entrant.waiver)
-            yield from renderer.as_files(kit, f"kits/{entrant.number}-{safe_name(entrant.name)}")
+            fleet = (self._verdict(entrant), entrant.livery, self.style)
+            kit = (
+                documents.counters(*fleet, options),
+                documents.roster(*fleet, entrant.waiver),
+                documents.designs(*fleet),
+            )
+            yield from renderer.as_files(kit, f"kits/{_own_name(entrant)}")
+
+    def hulls(self, entrants: Iterable[Entrant]) -> list[int]:
+        return [self._entry(entrant).fleet.hulls for entrant in entrants]
+
+    def _board(self, options: CounterOptions) -> Document:
+        return documents.board(self.scenario, self.style, max(self.hulls(self.event.players), default=0), options)
+
+    def mat_advice(self, options: CounterOptions) -> str:
+        return str(self._board(options).context["mat"].advice)
+
+    def table_aids(self, options: CounterOptions | None = None) -> Iterator[File]:
+        """What each table needs: a mat that holds the largest fleet, and the referee's card."""
+        aids = self._board(options or CounterOptions()), documents.referees_card(self.scenario, self.style)
+        return renderer.as_files(aids, "tables")
 
     def pairings(self, round_: Round) -> Iterator[File]:
         seats = [(entrant, game) for game in round_.games for entrant in game.entrants]
@@ -168,32 +208,31 @@ class Papers:
     def damage_workbook(self, round_: Round, game: Pairing, entrant: Entrant) -> File:
         """The entrant's fleet with a Damage sheet, stamped for this game."""
         about = {"Name": entrant.fleet, **stamp(self.event, round_, game, entrant)}
-        folder = _seat_folder(round_, game, entrant)
-        path = folder / f"round-{round_.number}-{folder.name}.xlsx"
-        return File(path, damage_workbook(self._entry(entrant), about=about, scenario=self.scenario))
+        make = partial(_damage_workbook, self.event.workbooks[entrant.workbook], entrant, about, self.scenario)
+        return File(_pack_path(round_, game, entrant, ".xlsx"), make)
 
-    def _records(self, round_: Round, game: Pairing, entrant: Entrant) -> Document:
+    def pack_paper(self, round_: Round, game: Pairing, entrant: Entrant) -> File:
+        """The entrant's records and score sheet, headed for this game."""
         occasion = f"{short_form(self.style.event)} \u00b7 round {round_.number}, table {game.table}"
-        verdict = self._entry(entrant).verdict(self.scenario)
-        return documents.records(verdict, entrant.livery, replace(self.style, event=occasion))
+        paper = replace(self._pack(entrant), style=replace(self.style, event=occasion))
+        return File(_pack_path(round_, game, entrant, ".pdf"), paper)
 
-    def pack(self, round_: Round, game: Pairing, entrant: Entrant) -> Iterator[File]:
-        """What one player needs for one game: a damage workbook and the records."""
-        workbook = self.damage_workbook(round_, game, entrant)
-        yield workbook
-        yield File(workbook.path.with_suffix(".pdf"), self._records(round_, game, entrant))
+    def pack(self, round_: Round, game: Pairing, entrant: Entrant) -> list[File]:
+        """What one player needs for one game."""
+        return [self.damage_workbook(round_, game, entrant), self.pack_paper(round_, game, entrant)]
 
-    def packs(self, round_: Round) -> Iterator[File]:
-        """Every player's pack, and then all their paper as one file, table by table, each after its result slip."""
-        to_print = []
-        for game in round_.tables:
-            to_print.append(renderer.rendered(File(PurePath("slip.pdf"), self._slips(round_, [game]))))
-            for entrant in game.entrants:
-                for file in map(renderer.rendered, self.pack(round_, game, entrant)):
-                    if file.path.suffix in (".pdf", ".html"):
-                        to_print.append(file)
-                    yield file
-        yield renderer.bound(_secret_folder(round_) / "all-packs.pdf", to_print, f"Round {round_.number}: packs")
+    def packs(self, round_: Round, first: Sequence[File] = ()) -> Iterator[File]:
+        """Every player's pack, and then all their paper as one file. `first` are other papers, to be made meanwhile."""
+        seats = [(game, entrant) for game in round_.tables for entrant in game.entrants]
+        # With the workbooks last, a helper makes those first, and may never need to load WeasyPrint.
+        files = [make(round_, *seat) for make in (self.pack_paper, self.damage_workbook) for seat in seats]
+        every = made_for(sum(self.hulls(entrant for _, entrant in seats)), [*first, *files])
+        made = every[len(first) :]
+        yield from every[: len(first)]
+        yield from sorted(made, key=lambda file: file.path.parent)
+        yield renderer.bound(
+            _secret_folder(round_) / "all-packs.pdf", made[: len(seats)], f"Round {round_.number}: packs"
+        )
 
     def _finished(self, round_: Round, games: Sequence[Pairing] | None) -> list[Pairing]:
         if not (finished := [game for game in games or round_.tables if game.outcome]):
@@ -237,7 +276,7 @@ class Papers:
         yield File(PurePath("standings.pdf"), self._document("standings", **standings_context(self.event)))
 
     def _bracket_pages(self) -> dict[str, Any]:
-        width, height = self.style.width - 2 * documents.PAGE_MARGIN, self.style.height - 62
+        width, height = self.style.width - 2 * PAGE_MARGIN, self.style.height - 62
         pages = list(bracket_pages(self.event, width - 0.5, height - 4)) if self.event.stage(ELIMINATION) else []
         return {"bracket": pages, "width": width, "height": height}
 
@@ -262,8 +301,8 @@ class Papers:
         page = renderer.environment(self.style.templates).get_template("event/site.html").render(context)
         yield File(PurePath("site.html"), signed_page(page.lstrip()))
 
-    def named(self, sheet: str, number: int | None = None) -> Iterator[File]:
-        """One of SHEETS, for the latest round unless another is named."""
+    def named(self, sheet: str, number: int | None = None, page: bytes | None = None) -> Iterator[File]:
+        """One of SHEETS, for the latest round unless another is named. `page` is for the entry pack."""
         by_round: dict[str, Callable[[Round], Iterator[File]]] = {
             "pairings": self.pairings,
             "slips": self.slips,
@@ -274,13 +313,31 @@ class Papers:
             return by_round[sheet](self.event.round(number))
         if number is not None:
             raise refuse(f"The {sheet} is not printed by round.", "Leave the round out.")
-        return {
-            "entry-pack": self.entry_pack,
+        others: dict[str, Callable[[], Iterator[File]]] = {
+            "entry-pack": lambda: iter(self.entry_pack(page)),
+            "replies": self.replies,
+            "tables": self.table_aids,
             "standings": self.standings,
             "bracket": self.bracket,
             "report": self.report,
             "site": self.site,
-        }[sheet]()
+        }
+        return others[sheet]()
+
+
+def _damage_workbook(data: bytes, entrant: Entrant, about: Mapping[str, Value], scenario: Scenario) -> bytes:
+    """This takes only what can be sent to another process."""
+    entry = as_entrant(stored_entry(data, entrant.file), entrant)
+    return damage_workbook(entry, about=about, scenario=scenario, is_registered=True)
+
+
+def _own_name(entrant: Entrant) -> str:
+    return f"{entrant.number}-{safe_name(entrant.name)}"
+
+
+def _pack_path(round_: Round, game: Pairing, entrant: Entrant, suffix: str) -> PurePath:
+    folder = _seat_folder(round_, game, entrant)
+    return folder / f"round-{round_.number}-{folder.name}{suffix}"
 
 
 def _secret_folder(round_: Round) -> PurePath:
@@ -323,7 +380,7 @@ def page_count(kits: Sequence[File]) -> str:
 
 
 def bound_together(kits: Iterable[File]) -> Iterator[File]:
-    """All the counters in one PDF, all the records in another and all the rosters in a third."""
+    """All the counters in one PDF, all the rosters in another and all the designs in a third."""
     kinds: dict[str, list[File]] = {}
     for file in kits:
         kinds.setdefault(file.path.stem, []).append(file)

@@ -128,4 +128,4 @@ def _between_rounds(event: Event) -> list[NextStep]:
     pair = NextStep(f"Pair round {len(event.published) + 1}.", "pair")
     if event.published:
         return [pair, *waive]
-    return [*waive, pair, NextStep("Print every entrant's counters, records and roster.", "kits")]
+    return [*waive, pair, NextStep("See what to print, and print the kits, mats and cards.", "paper")]

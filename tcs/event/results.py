@@ -1,7 +1,7 @@
 """Recording and correcting results, and the damage workbooks that they come from: whose each is, and its score."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 from tcs.damage.ending import AUTOMATIC, CONCESSION, FORFEIT, LOSSES, ON_LOSSES, Ending
 from tcs.damage.match_result import Result, Side, lower
+from tcs.damage.prices import ROUNDING, TOO_CLOSE
 from tcs.damage.victory import decided
-from tcs.event.entries import as_entrant, percentage, registered
-from tcs.event.event_model import ELIMINATION, Entrant, Event, Outcome, Pair, Pairing, Round
+from tcs.event.entries import LONGEST_REASON, as_entrant, percentage, registered
+from tcs.event.event_model import CORRECTED, ELIMINATION, Entrant, Event, Outcome, Pair, Pairing, Round
 from tcs.event.standings import caveats
 from tcs.fleet.design import cell_value
 from tcs.fleet.findings import DOUBTFUL_SHEET, in_words
 from tcs.fleet.fleet import Fleet, choices
-from tcs.support.figures import number
+from tcs.support.figures import mcr, number
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Problem, Remedy, gather, raise_any, refuse
-from tcs.support.text import alphabetical
+from tcs.support.text import alphabetical, one_line
+from tcs.workbook.cell_numbers import BadValue, Context
 from tcs.workbook.entry import Entry, entry_from_bytes
 from tcs.workbook.fleet_fields import SHIPS
 from tcs.workbook.fought_fleet import read_side
@@ -52,13 +54,63 @@ def named_ending(
     return Ending(CONCESSION, 1 - side(conceded)) if conceded else None
 
 
+def _most_percent(event: Event) -> int:
+    rules = event.settings.scenario.scoring
+    return 100 if rules.ship_value == "paid" and rules.cap_at_ship_value else 999
+
+
 def paper_figures(event: Event, typed: Sequence[str]) -> Pair:
     if not all(text.strip() for text in typed):
         raise refuse("One percentage is missing.", "Give both, or neither.")
-    rules = event.settings.scenario.scoring
-    most = 100 if rules.ship_value == "paid" and rules.cap_at_ship_value else 999
-    a, b = gather(lambda text: percentage(text, "The percentage", most), typed)
+    a, b = gather(lambda text: percentage(text, "The percentage", _most_percent(event)), typed)
     return a, b
+
+
+def figures_from_sums(event: Event, game: Pairing, typed: Sequence[str]) -> Pair:
+    """Each side's percentage, from its step E in MCr."""
+    if not all(text.strip() for text in typed):
+        raise refuse("One sum is missing.", "Give both, or neither.")
+
+    def percent(side: int) -> Fraction:
+        entrant, most = game.entrants[side], _most_percent(event)
+        try:
+            lost = SHIPS["Other cost"].read(typed[side].strip(), Context(decimal_marks=frozenset(".")))
+        except BadValue as error:
+            raise refuse(f'The sum of {entrant.name}, "{typed[side]}", {error.message}', error.fix) from None
+        spent = registered(event, entrant).fleet.cost
+        # The score sheet's rounded values may add up to a little more than a whole fleet.
+        if (share := Fraction(100 * lost, spent)) > most + ROUNDING:
+            fix = f"Check the sum, and that the first is {game.entrants[0].name}'s."
+            raise refuse(f"{entrant.name} cannot have lost {mcr(lost)} of a fleet that cost {mcr(spent)}.", fix)
+        return min(share, Fraction(most))
+
+    a, b = gather(percent, (0, 1))
+    return a, b
+
+
+def doubt_about_sums(game: Pairing) -> str:
+    """What to say of a result from two sums whose margin is within the score sheets' rounding."""
+    counted = game.outcome.counted if game.outcome and not game.outcome.ending else None
+    if counted is None or abs(counted[0] - counted[1]) > TOO_CLOSE:
+        return ""
+    return "If the sums are from the paper score sheets, that is too close to trust: correct it from the damage itself."
+
+
+@contextmanager
+def for_the_reason(event: Event, game: Pairing, reason: str) -> Iterator[None]:
+    """Give a correction that is filed within this block its reason, for the log and the result sheets."""
+    before, reason = game.outcome, one_line(reason)
+    if len(reason) > LONGEST_REASON:
+        raise refuse(f"A reason is limited to {LONGEST_REASON} characters, to fit a result sheet.", "Shorten it.")
+    if reason and before is None:
+        raise refuse(f"Table {game.table} has no result to correct.", "Leave out the reason.")
+    yield
+    if reason and (game.outcome is None or game.outcome is before):
+        raise refuse("The result is not changed, so the reason would be lost.", "Give it with all of the correction.")
+    if reason and game.outcome:
+        how = ". ".join(filter(None, (game.outcome.how, f"{CORRECTED}{reason}")))
+        game.outcome = event.outcomes[game.outcome.number - 1] = replace(game.outcome, how=how)
+        event.note(f"Table {game.table} was corrected for this reason: {reason}")
 
 
 def not_given() -> InputError:

@@ -6,12 +6,25 @@ from fractions import Fraction
 from typing import Any
 
 from tcs.event.entries import registered
-from tcs.event.event_model import CHOSEN_BY, CRITERIA, ELIMINATION, FORMATS, MOST, SWISS, Event, Settings
+from tcs.event.event_model import (
+    BY_POST_FROM,
+    CHOSEN_BY,
+    CRITERIA,
+    ELIMINATION,
+    FORMATS,
+    IN_OWN_WORDS,
+    MOST,
+    SWISS,
+    Event,
+    Settings,
+)
 from tcs.fleet.scenario import DEFAULT
 from tcs.paper.style import PAPERS
 from tcs.support.figures import counted, listed
 from tcs.support.problems import did_you_mean, refuse
 from tcs.support.text import one_line
+
+_LONGEST_WORDS = 500
 
 
 def new_event(name: str, **choices: Any) -> Event:
@@ -40,6 +53,25 @@ def plan(event: Event) -> str:
     return rounds + (f", then the top {settings.cut} by single elimination" if settings.cut else "")
 
 
+def turns_that_fit(settings: Settings) -> str:
+    """Whether a round has time for a whole game, and if not, what would give it that."""
+    minutes, each, limit = settings.minutes, settings.scenario.turn_minutes, settings.scenario.turn_limit
+    if minutes >= BY_POST_FROM or not (each or limit):
+        return ""
+    if not each:
+        return (
+            f"For all {limit:,} turns to fit in a round, each must take {counted(Fraction(minutes, limit), 'minute')}."
+        )
+    fit = minutes // each
+    said = f"At {counted(each, 'minute')} a turn, {counted(fit, 'turn')} {'fits' if fit == 1 else 'fit'} in a round"
+    if not limit or fit >= limit:
+        return f"{said}{', which is a whole game' if limit else ''}."
+    cures = [f"rounds of {limit * each:,} minutes"]
+    cures += [f"turns of {counted(minutes // limit, 'minute')}"] * (minutes >= limit)
+    cures += [f"a limit of {counted(fit, 'turn')}"] * (fit > 0)
+    return f"{said}, of the {limit:,} that a game may last. A whole game would fit with {listed(cures, 'or')}."
+
+
 def order_in_words(event: Event) -> str:
     criteria = ", then ".join(CRITERIA[name] for name in event.settings.order)
     knockout = event.settings.format == ELIMINATION or event.settings.cut
@@ -53,8 +85,10 @@ def change(event: Event, **choices: Any) -> str:
     choices = {key: value for key, value in choices.items() if value is not None}
     if "name" in choices:
         choices["name"] = one_line(choices["name"]) or old.name
-    if "deadline" in choices:
-        choices["deadline"] = one_line(choices["deadline"])[:200]
+    for key in choices.keys() & IN_OWN_WORDS:
+        choices[key] = one_line(choices[key])
+        if len(choices[key]) > _LONGEST_WORDS:
+            raise refuse(f"The {key} is limited to {_LONGEST_WORDS} characters, to fit its sheet.", "Shorten it.")
     if choices.get("format", SWISS) != SWISS:
         choices = {"rounds": 0, "cut": 0} | choices
     new = replace(old, **choices)
@@ -70,6 +104,8 @@ def change(event: Event, **choices: Any) -> str:
     if not (changed := [key for key in choices if getattr(new, key) != getattr(old, key)]):
         return "Nothing was changed."
     told = f"Set {listed(_told(key, new) for key in changed)}."
+    if {"minutes", "scenario"}.intersection(changed):
+        told = f"{told} {turns_that_fit(new)}".rstrip()
     if to_mend:
         told += (
             f" The orders of {listed(to_mend)} cannot be used under it: a refereed game will need them entered again."

@@ -117,11 +117,12 @@ def copy_entry(
     keep_auto: bool = False,
     edits: Sequence[Edit] = (),
     has_room: bool = True,
+    adds_up: bool = True,
 ) -> EntryCopy:
     """The copy, with its formulas, a figure for each `auto`, and `about` set or cleared on its Fleet sheet.
 
     It is under `scenario`, or else its own. A fleet named by its file keeps that name. It `has_room` for more classes
-    unless its design is finished.
+    unless its design is finished, and `adds_up` unless that can never change.
     """
     own = own_scenario_of(entry)
     values = {label: value for label, value in (about or {}).items() if value or label in entry.about.values}
@@ -144,10 +145,12 @@ def copy_entry(
     if scenario:
         rules = add_rules_sheet(book, scenario, str(values.get("Scenario") or entry.about.values.get("Scenario", "")))
     copy = EntryCopy(book, sheets, fleet_sheet, rules)
-    class_list = add_formulas(copy, entry.ships, scenario, rows, has_room=has_room)
+    class_list = add_formulas(copy, entry.ships, scenario, rows, has_room=has_room) if adds_up else None
+    if not (adds_up or entry.ships.layout.across):
+        sheets[entry.ships.sheet].hidden_rows.update(entry.ships.computed_lines)
     if entry.orders_sheet in sheets:
         dress_orders(sheets[entry.orders_sheet], [ship.name for ship in entry.fleet.ships], class_list)
-    if scenario:
+    if scenario and adds_up:
         add_tables(book, scenario)
     return copy
 

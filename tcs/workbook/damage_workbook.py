@@ -79,15 +79,24 @@ def damage_workbook(
     scenario: Scenario | None = None,
     keep_log: bool = False,
     hits: Iterable[Mapping[str, Value]] = (),
+    is_registered: bool = False,
 ) -> bytes:
     """The entry's own sheets, with new Damage and Hits sheets in place of any record of an earlier battle.
 
     With `keep_log` it is the same battle, and only the Damage sheet is replaced. `hits` are rows for a new Hits sheet.
-    `scenario` is the one that is played, if that is not the workbook's own.
+    `scenario` is the one that is played, if that is not the workbook's own. A fleet that `is_registered` in an event
+    cannot change, so it needs no formulas for its design.
     """
     damage, logs = battle_sheets(entry)
     leave_out = damage[:1] if keep_log else [*damage, *logs]
-    copy = copy_entry(entry, {"Ending": None, **(about or {})}, leave_out, scenario=scenario, has_room=False)
+    copy = copy_entry(
+        entry,
+        {"Ending": None, **(about or {})},
+        leave_out,
+        scenario=scenario,
+        has_room=False,
+        adds_up=not is_registered,
+    )
     book, fleet, scenario = copy.book, entry.fleet, scenario or own_scenario_of(entry)
     rules = scenario if scoring_sheet.can_be_scored(fleet) else None
     sheet = book.opens_at = book.add_sheet("Damage", 0)

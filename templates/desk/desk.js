@@ -110,10 +110,10 @@ for (const form of all("form[data-preview]")) {
 // table as it was shown, so it is forgotten once that table has another result.
 for (const form of all("details form[action$='/do/result']")) {
   const key = `${form.action} ${form.elements.form.value} ${form.elements.seen.value}`;
-  const fields = all("input[name^=lost], select", form);
+  const fields = all("input[name^=lost], select, input[name^=mcr], input[name=reason]", form);
   const filed = JSON.parse(form.querySelector("[data-filed]").dataset.filed);
   const typed = () => fields.map((field) => field.value);
-  const isUnfiled = () => typed().some((value, place) => value !== filed[place]);
+  const isUnfiled = () => typed().some((value, place) => value !== (filed[place] ?? ""));
   const mark = () => (form.closest("details").querySelector("[data-unfiled]").hidden = !isUnfiled());
   JSON.parse(sessionStorage.getItem(key))?.forEach((value, place) => (fields[place].value = value));
   if (isUnfiled()) form.closest("details").open = true;

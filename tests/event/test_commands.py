@@ -106,10 +106,10 @@ def test_a_fleet_can_be_corrected_until_its_first_game(event, tmp_path):
 def test_one_bad_entry_does_not_stop_the_rest_or_replace_another(event, tmp_path):
     for folder, name in (("a", "Skiff"), ("b", "Sloop")):
         (tmp_path / folder).mkdir()
-        write_fleet(tmp_path / folder / "fleet.xlsx", [bare(Class=name)])
+        write_fleet(tmp_path / folder / "armada.xlsx", [bare(Class=name)])
     (tmp_path / "a" / "empty.xlsx").touch()
     ran = event("enter", "a")
-    assert ran.status == 2 and "Entered fleet" in ran.out and "empty.xlsx: The file is empty" in ran.err
+    assert ran.status == 2 and "Entered armada" in ran.out and "empty.xlsx: The file is empty" in ran.err
     assert "wholly different fleet" in event("enter", "b").err
     assert "Entered Second" in event("enter", "b", "--as", "Second").out
 
@@ -213,7 +213,7 @@ def test_no_public_sheet_names_a_class_until_the_lists_are_revealed(event, tmp_p
 
 @needs_pango
 def test_kits_state_their_page_count_first(event):
-    assert event("kits", "--count").out == "12 pages for 4 kits: 4 of counters, 4 of records and 4 of rosters.\n"
+    assert event("kits", "--count").out == "12 pages for 4 kits: 4 of counters, 4 of rosters and 4 of designs.\n"
     assert not Path("open").exists()
     assert event("kits").out.startswith("12 pages")
     counters = opened(Path("open/kits/all-counters.pdf"))
@@ -221,6 +221,7 @@ def test_kits_state_their_page_count_first(event):
     assert len(list(Path("open/kits").glob("*/*.pdf"))) == 12
 
 
+@pytest.mark.slow
 def test_the_entry_pack_makes_a_fleet_that_is_judged_by_the_events_rules(cli, rules):
     cli("event", "new", "e", "--scenario", rules(name="House", pilots=7))
     cli("event", "print", "e", "entry-pack")
@@ -235,7 +236,9 @@ def test_the_demo_checks_scores_prints_and_plays_an_event(cli, monkeypatch):
     ran = cli("demo")
     assert ran.status == 0 and "269,610 t short" in ran.out and "Granite Compact wins" in ran.out
     assert ran.out.count("To get PDFs") == 1
-    assert {path.name for path in Path("output/eurisko").iterdir()} == {"counters.html", "records.html", "roster.html"}
+    assert {path.name for path in Path("output/eurisko").iterdir()} == {
+        f"{name}.html" for name in ("counters", "records", "score", "roster", "designs")
+    }
     assert "The event is over: Granite Compact wins" in cli("event", "status", "output/demo-event.tcs").out
 
 

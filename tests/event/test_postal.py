@@ -37,6 +37,7 @@ def games_now():
     return [game for _, game in event_games.games_of(event, event.round(), Path("open.tcs"))]
 
 
+@pytest.mark.slow
 def test_eight_players_play_a_round_to_its_standings_in_three_commands_a_turn(cli, rules, tmp_path):
     assert "tcs event post" in begin(cli, rules, tmp_path, NAMES).out
     assert [path.stem for path in tmp_path.glob("open/round-1/**/*.*")] == ["pairings"]

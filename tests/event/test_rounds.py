@@ -56,6 +56,7 @@ def reloaded(event):
 
 @pytest.mark.parametrize("size", range(2, 34))
 @pytest.mark.parametrize("choices", [{}, {"cut": 4}, {"format": ELIMINATION}, {"format": ROUND_ROBIN}], ids=str)
+@pytest.mark.slow
 def test_following_the_advice_ends_any_event_fairly(size, choices):
     dice, event = random.Random(f"{size}{choices}"), event_of(size, **choices)
     for _ in range(40 * size):
