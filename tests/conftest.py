@@ -102,6 +102,14 @@ def built(fleet_file):
 
 
 @pytest.fixture(autouse=True)
+def little_spare_room(request, monkeypatch):
+    """The formulas for two dozen classes are most of a workbook's time, and few tests type into the spare columns."""
+    if not request.node.get_closest_marker("full_room"):
+        monkeypatch.setattr("tcs.workbook.sheet_style._LEAST_CLASSES", 0)
+        monkeypatch.setattr("tcs.workbook.sheet_style._LEAST_SPARE_CLASSES", 1)
+
+
+@pytest.fixture(autouse=True)
 def no_logged_warning(caplog):
     """WeasyPrint reports bad CSS, missing glyphs and failed fetches only through its log."""
     yield
@@ -131,6 +139,7 @@ def no_pdfs(monkeypatch):
     """A computer with neither Pango nor a browser, where every paper is quick to make, as HTML."""
     monkeypatch.setattr("tcs.paper.renderer._weasyprint", lambda: None)
     monkeypatch.setattr("tcs.paper.browser_pdf.installed", tuple)
+    monkeypatch.setattr("tcs.paper.print_shop._MOST_HELPERS", 0)  # which would have both
 
 
 @pytest.fixture(autouse=True)

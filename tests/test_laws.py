@@ -35,6 +35,7 @@ def totals(file):
 
 
 @given(ships=fleets() | legal_fleets(), data=st.data())
+@pytest.mark.slow
 def test_the_order_of_classes_changes_no_total(fleet_file, ships, data):
     ships = [ship | {"Fuel": 600} for ship in ships]
     damage = data.draw(damage_rows(ships))

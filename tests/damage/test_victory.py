@@ -101,6 +101,7 @@ def test_the_damage_sheet_has_the_columns_that_decide_it(against_a_worse_loser, 
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_the_sheets_of_a_battle_never_contradict_the_engine(tmp_path, seed):
     """With its Ending cells ignored, a saved battle gives the engine's ending or asks the referee."""
     choose = random.Random(seed).choice

@@ -46,7 +46,7 @@ class Server:
     def stop(self):
         if self._thread.is_alive():
             self._app.extensions["desk"].jobs.stop_all()
-            self._server.task_dispatcher.shutdown(timeout=60)
+            self._server.task_dispatcher.shutdown(cancel_pending=False, timeout=60)
             self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._server._map))
             self._thread.join()
 

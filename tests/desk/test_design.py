@@ -69,6 +69,7 @@ def workbook(client, url, folder):
 
 
 @pytest.mark.parametrize("name", [*samples.FLEETS, *samples.THREATS])
+@pytest.mark.slow
 def test_a_sample_comes_back_the_same_with_its_orders(client, tmp_path, name):
     from tcs.battle.contenders import own_orders
 

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from tcs.desk.jobs import Compiler, Jobs
 
 
@@ -12,6 +14,7 @@ def test_only_two_jobs_run_at_once_and_the_rest_wait():
     assert started.acquire(timeout=30)
 
 
+@pytest.mark.slow
 def test_the_engine_is_compiled_ahead_in_another_process(monkeypatch):
     monkeypatch.delenv("TCS_COMPILE_AHEAD")
     (compiler := Compiler()).start()

@@ -73,7 +73,8 @@ def test_a_referee_scores_a_match_and_gets_the_figures_of_tcs_score(page, audit,
 
     cell("Tor 1, Status").press("v")
     page.keyboard.press("Enter")
-    page.keyboard.press("ArrowRight")
+    for _ in ("Power plant", "Fuel", "Jump", "Maneuver"):
+        page.keyboard.press("ArrowRight")
     page.keyboard.type("9")
     expect(cell("Tor 2, Maneuver now")).to_have_attribute("aria-invalid", "true")
     expect(page.locator("#fault")).to_contain_text("Its maneuver was built at 2 and cannot be 9 now")

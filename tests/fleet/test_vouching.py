@@ -49,6 +49,7 @@ DISGUISES = [
 
 
 @pytest.mark.parametrize(("rules", "scenario_cell"), DISGUISES)
+@pytest.mark.slow
 def test_the_organisers_scenario_overrules_a_sheet_that_bears_its_name(tampered, tmp_path, rules, scenario_cell):
     verdict = tcs.check(path := tampered(rules, scenario_cell))
     assert (verdict.legal, verdict.scenario.name, verdict.scenario.pilots) == (False, "Club", 20)

@@ -178,6 +178,7 @@ def test_another_file_or_a_later_game_is_refused_untouched(cli, three_turns):
     assert ("Upgrade tcs" in cli("game", "turn", "g.game").err, Path("g.game").read_bytes()) == (True, before)
 
 
+@pytest.mark.slow
 def test_two_writers_both_count_and_a_killed_one_leaves_no_trace(cli):
     cli("game", "new", "g.game", BILLION, BILLION, "--seed", 7)
     cli("game", "turn", "g.game")  # so that the other processes make no plans

@@ -103,6 +103,7 @@ def test_the_throws_are_for_those_very_hulls_as_the_turn_began():
     assert [needed(f"Estoc {number}") for number in (1, 2, 3)] == [5, 9, 9]
 
 
+@pytest.mark.slow
 def test_the_advice_is_what_the_captain_then_does_and_the_report_says_what_came_of_it():
     game = new_game()
     while not game.is_over:

@@ -60,6 +60,7 @@ def checked_causes(before, after, chance):
         (("billion", "billion"), "billion", {"scoring.cap_at_ship_value": False, "scoring.ship_value": "list"}, 4),
     ],
 )
+@pytest.mark.slow
 def test_the_causes_add_up_in_each_turn_of_a_battle(fleets, scenario, changes, seed):
     rules = PRESETS[scenario].changed(changes)
     command, dice = Command(contenders_of(list(map(samples.read, fleets)), rules), rules), np.random.default_rng(seed)
@@ -118,6 +119,7 @@ def test_the_causes_add_up_for_any_typed_results():
         ("Farthing 1-6, Crew-1; Groat 1-2, Crew-2", "Florin, Crew-2", "stranded (too few crew to jump and no berth)"),
     ],
 )
+@pytest.mark.slow
 def test_each_cause_is_told(earlier, line, words):
     rules = PRESETS["billion"].changed({"combat.no_repairs": False})
     game = unplanned(referee.new_game([Player("b.xlsx", samples.data("billion"))] * 2, rules, 1))

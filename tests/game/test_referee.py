@@ -99,6 +99,7 @@ def test_a_hidden_hull_is_a_contact_then_an_outline_then_in_full():
     assert {volley.target for volley in played(game, 1).turns[-1].whole().volleys if not volley.is_breakthrough} == {0}
 
 
+@pytest.mark.slow
 def test_the_captain_cannot_tell_unseen_fleets_apart():
     def first_decisions(**changes):
         designs = [ship.design.edited(changes) for ship in samples.read("billion").fleet.classes]

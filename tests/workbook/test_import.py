@@ -51,6 +51,7 @@ def test_the_three_layouts(cli):
 
 
 @pytest.mark.parametrize("name", samples.FLEETS)
+@pytest.mark.slow
 def test_what_show_prints_imports_to_the_same_ships(cli, name):
     Path("ships.txt").write_text(cli("show", SAMPLES / f"{name}.xlsx").out, encoding="utf-16")
     assert cli("import", "ships.txt", "-o", "fleet.xlsx").status == 0
@@ -154,6 +155,7 @@ REAL_TEXT = [
 
 
 @pytest.mark.parametrize(("text", "cells"), REAL_TEXT, ids=range(len(REAL_TEXT)))
+@pytest.mark.slow
 def test_text_as_players_publish_it(cli, text, cells):
     """Twice over, so that no figure can stray into the next ship unseen."""
     Path("ships.txt").write_text(f"{text}\n\n{text}", encoding="utf-8")

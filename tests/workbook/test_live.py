@@ -23,6 +23,8 @@ from tests.workbook.live_support import (
     type_in,
 )
 
+pytestmark = pytest.mark.full_room
+
 
 @pytest.fixture
 def typed(cli, tmp_path):
@@ -108,6 +110,7 @@ def test_a_copied_column_and_a_moved_or_missing_row_still_add_up(typed):
     assert shown["# Fleet cost"] == pytest.approx(float(first.cost + twin.cost))
 
 
+@pytest.mark.slow
 def test_a_row_or_a_class_that_the_formulas_do_not_reach_stops_them(typed):
     def rename(book):
         book["Ships"].cell(rows_of(book["Ships"])["Nuclear damper"], 1).value = "Damper"
@@ -134,6 +137,7 @@ def test_a_sample_stores_tcss_figures(name):
     assert_agrees(stored(SAMPLES / f"{name}.xlsx", len(verdict.fleet.classes)), verdict)
 
 
+@pytest.mark.slow
 def test_a_marked_copy_keeps_auto_and_gains_the_formulas(cli, fleet_file, tmp_path):
     file = fleet_file([bare(Count=2), bare(Class="Wish", Tons="auto", Count=0)])
     cli("check", file, "--annotate", "marked.xlsx")
@@ -146,6 +150,7 @@ def test_a_marked_copy_keeps_auto_and_gains_the_formulas(cli, fleet_file, tmp_pa
     assert verdict.notes == tcs.check(file).notes
 
 
+@pytest.mark.slow
 def test_a_clubs_rules_travel_inside_its_workbooks(cli, tmp_path):
     club = write_scenario(tmp_path / "club.toml", {"name": "Club", "budget_mcr": 999_999.5, "design": {"tugs": False}})
     cli("new", "mine.xlsx", "--from", "granite", "--scenario", club)

@@ -81,12 +81,14 @@ def assert_sound(*paths):
             assert not re.search(r'<f t="shared"[^<>]*>[^<>]*!', xml), f"{path} shares a formula with another sheet"
 
 
+@pytest.mark.slow
 def test_the_validator_finds_the_fault_of_the_last_release():
     found = faults(RELEASED / "fleet.xlsx", is_openpyxls=True)
     assert found == ["/xl/worksheets/sheet2.xml: Unexpected element 'selection' found"]
 
 
 @pytest.mark.parametrize("name", ["eurisko", "granite-damage", "granite-hits", "lancer", "units", "tradewar"])
+@pytest.mark.slow
 def test_the_samples(name):
     assert_sound(SAMPLES / f"{name}.xlsx")
 
@@ -133,6 +135,7 @@ def test_what_a_fight_a_game_and_an_event_write(cli, fleet_file, no_pdfs):
         assert_sound(*Path(folder).rglob("*.xlsx"))
 
 
+@pytest.mark.slow
 def test_what_the_desk_writes(tmp_path):
     client = Client(tmp_path / "desk")
     (own := tmp_path / "own.csv").write_text("Class,TL,Tons,Config,Thrust\nPike,13,5000,4,1\n", encoding="utf-8")
@@ -146,6 +149,7 @@ def test_what_the_desk_writes(tmp_path):
         assert_sound(path)
 
 
+@pytest.mark.slow
 def test_cured_copies(tmp_path):
     (sample := tmp_path / "mistakes.xlsx").write_bytes((SAMPLES / "mistakes.xlsx").read_bytes())
     assert_sound(cure(sample)[0])
@@ -153,12 +157,14 @@ def test_cured_copies(tmp_path):
     assert faults(cure(own)[0], is_openpyxls=True) == []
 
 
+@pytest.mark.slow
 def test_a_cure_mends_a_workbook_of_the_last_release(tmp_path):
     (old := tmp_path / "old.xlsx").write_bytes((RELEASED / "fleet.xlsx").read_bytes())
     assert faults(cure(old, scenario="1981")[0], is_openpyxls=True) == []
 
 
 @pytest.mark.parametrize("name", ["1982", "TL12", "R1C1", "Ann's ships"])
+@pytest.mark.slow
 def test_a_sheets_name_is_quoted_in_formulas(cli, tmp_path, name):
     own = write_sheets(tmp_path / "own.xlsx", {name: ship_rows([bare()])})
     cli("damage", own, "-o", "out.xlsx")

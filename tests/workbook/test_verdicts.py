@@ -19,6 +19,7 @@ from tests.support import SAMPLES, bare
 from tests.workbook.live_support import random_class
 from tests.workbook.spreadsheets import Job, in_both, in_ironcalc, named_cell
 
+pytestmark = pytest.mark.full_room
 RULES = {
     "1982": ("granite", "rapier", "lancer", "hornet", "bastion", "volley", "scree", "prism"),
     "1981": ("eurisko", "rapier"),

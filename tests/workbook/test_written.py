@@ -36,6 +36,7 @@ def rows_of(sheet):
     return {cell.value: cell.row for cell in sheet["A"]}
 
 
+@pytest.mark.full_room
 def test_the_blank_workbook_guides_every_field(cli):
     assert cli("new", "fleet.xlsx").status == 0
     book = load_workbook("fleet.xlsx")
@@ -114,6 +115,7 @@ def test_a_workbook_that_cannot_be_read_is_annotated_too(cli, fleet_file):
 
 
 @pytest.mark.slow
+@pytest.mark.full_room
 def test_the_samples_are_what_their_script_builds(tmp_path):
     runpy.run_path(str(SAMPLES / "build.py"))["main"](tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(path.name for path in SAMPLES.glob("*.xlsx"))
@@ -139,6 +141,7 @@ def test_the_legal_samples_spend_their_budget(name):
     ],
 )
 @pytest.mark.parametrize("ships_sheet", ["Ships", "FLEET "])
+@pytest.mark.slow
 def test_a_fleet_named_by_its_file_keeps_its_name_in_copies(cli, tmp_path, others, ships_sheet):
     write_sheets(tmp_path / "Red Fleet.xlsx", {**others, ships_sheet: ship_rows(lantern())})
     cli("damage", "Red Fleet.xlsx", "-o", "after.xlsx")
