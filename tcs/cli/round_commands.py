@@ -133,7 +133,7 @@ def file_(file: Path, paths: tuple[Path, ...], number: int | None, correct: bool
 @on_losses_option
 @round_option
 @_correct_option
-@click.option("--reason", metavar="TEXT", default="", help="Why it is corrected, for the log and the result sheet.")
+@click.option("--reason", metavar="TEXT", default="", help="Why it is corrected. It goes on the public sheets.")
 @_sheets_option
 def result(
     file: Path,

@@ -17,18 +17,20 @@ from tcs.support.figures import counted, listed
 from tcs.support.problems import refuse
 from tcs.support.report_model import FAINT, Paragraph, Section, Table
 
-BEFORE, AFTER = "before", "after"
+# Counters with duplex backs are a lot of their own, or other papers would be printed back to back with them.
+TWO_SIDED, BEFORE, AFTER = "counters", "before", "after"
+_WHEN = {TWO_SIDED: "before the day on both sides", BEFORE: "before the day", AFTER: "at the end"}
 _KIT_WORDS = {"counters": "Counters", "roster": "Rosters, to be signed", "designs": "Each class's sums"}
 
 
 class Item(NamedTuple):
     what: str
-    lot: str  # BEFORE, a round's number or AFTER
+    lot: str  # a round's number, or a key of _WHEN
     files: Sequence[File]
 
     @property
     def when(self) -> str:
-        return {BEFORE: "before the day", AFTER: "at the end"}.get(self.lot, f"round {self.lot}")
+        return _WHEN.get(self.lot, f"round {self.lot}")
 
 
 def _fields_to_come(event: Event) -> Iterator[tuple[str, int]]:
@@ -67,7 +69,8 @@ def items(papers: Papers, options: CounterOptions) -> Iterator[Item]:
     if at_tables:
         kits, (mats, cards) = list(papers.kits((), options)), papers.table_aids(options)
         for stem, words in _KIT_WORDS.items():
-            yield Item(f"{words} (secret)", BEFORE, [file for file in kits if file.path.stem == stem])
+            lot = TWO_SIDED if stem == "counters" and options.backs == "duplex" else BEFORE
+            yield Item(f"{words} (secret)", lot, [file for file in kits if file.path.stem == stem])
         tables = max(len(round_.tables) for round_ in at_tables)
         yield Item(f"Battle mats for {counted(tables, 'table')}", BEFORE, [mats] * tables)
         yield Item(f"Referee's cards for {counted(tables, 'table')}", BEFORE, [cards] * tables)

@@ -9,6 +9,9 @@ from pypdf import PdfReader
 
 from tcs.event import event_file
 from tcs.event.entries import registered
+from tcs.event.event_papers import Papers
+from tcs.event.paper_plan import Plan
+from tcs.paper.counter_sheets import counter_options
 from tcs.workbook import samples
 from tests.desk.support import Client, upload, words
 from tests.event.support import write_entries
@@ -116,3 +119,19 @@ def test_the_desk_takes_two_sums_and_a_reason(playing, tmp_path):
     client.act(client.event_url(), "result", **table, mcr_a="30", mcr_b="20", correct="on", reason="A slip")
     outcome = loaded().round().at_table(1).outcome
     assert (outcome.winner, outcome.reason) == (1, "A slip")
+
+
+def test_only_counters_are_ever_printed_on_both_sides(playing):
+    plan = Plan(Papers(loaded()), counter_options(backs="duplex"))
+    assert [item.what for item in plan.items if item.lot == "counters"] == ["Counters (secret)"]
+    assert not any(file.content.duplex for item in plan.items if item.lot != "counters" for file in item.files)
+
+
+@pytest.mark.parametrize(
+    ("settings", "tables"),
+    [(["--format", "elimination"], [1, 2, 1]), (["--format", "round-robin"], [2] * 5), (["--cut", 2], [2, 2, 2, 1])],
+)
+def test_the_plan_has_each_round_of_any_format(event, settings, tables):
+    event("set", *settings), event("enter", write_entries(Path("in"), "ABCDE"))
+    packs = [item for item in Plan(Papers(loaded()), counter_options()).items if item.what.startswith("Records")]
+    assert [len(item.files) // 2 for item in packs] == tables

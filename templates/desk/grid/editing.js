@@ -71,7 +71,7 @@ document.getElementById("line").addEventListener("keydown", async ({ key, target
   if (error) return showBar(error);
   step = null;
   for (const [hull, label, entry] of cells) change(findInput(side, hull, label), entry);
-  [step, remark] = [null, `Entered in ${cells.length} ${cells.length === 1 ? "cell" : "cells"}: ${text}`];
+  [step, remark] = [null, ""];
   if (target.value === text) target.value = "";
   save();
 });
