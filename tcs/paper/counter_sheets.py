@@ -202,7 +202,8 @@ def _page(side: str, sheet: int, strips: list[list[PlacedCounter]], paint: Paint
     upright = (moved(mark, c.x, c.y) for c in counters if not c.upside_down for mark in c.marks)
     # The ruler follows the counters, since some browsers cannot print near the foot of the paper.
     ruler_y = max(counter.y for counter in counters) + height + RULER_GAP
-    pitch = len({counter.y for counter in strips[0]}) * height + GUTTER if len(strips) > 2 else height
+    is_two_deep = len({counter.y for counter in strips[0]}) <= 2
+    pitch = 2 * height + GUTTER if is_two_deep else height
     marks = merged((*grounds, *upright, *guides, *_ruler(SIDE_MARGIN, ruler_y)), pitch)
     return Page(side, sheet, counters, marks, ruler_y + RULER_DEPTH)
 

@@ -23,8 +23,8 @@ from tcs.workbook.damage_sheet import BOX_FOR_YES, DAMAGE, FIRE_CONTROL_OUT, SIL
 
 MOST_BOXES = 16
 _MOST_CHARACTERS = 4  # in a box
-# The least room to write in, in characters: for a figure or two, for a few, and for many.
-_LITTLE_ROOM, _SOME_ROOM, _MUCH_ROOM = 3, 5, 8
+# The least room to write in, in characters on two lines: for a figure or two, for a few, and for many.
+_LITTLE_ROOM, _SOME_ROOM, _MUCH_ROOM = 4, 7, 9
 
 
 class Track(NamedTuple):

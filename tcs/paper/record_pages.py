@@ -79,7 +79,7 @@ def _shape(track: Track, lines: int) -> tuple[int, int]:
     """How many boxes across, and the characters in each."""
     least = max(_LEAST_WIDTH, ceil(len(_on_end(track)) * _HEADING_SIZE / CHARACTER))
     if not track.boxes:
-        return 1, max(track.room, least)
+        return 1, max(ceil(track.room * 2 / lines), least)  # a taller space need not be so wide
     across, each = ceil(len(track.boxes) / lines), max(map(len, track.boxes)) + 1
     return across, max(each, ceil(least / across))
 
@@ -151,7 +151,7 @@ def _lattice(found: Sequence[Track], band: Band, tops: Sequence[float]) -> Itera
     edges = [edge for placed in boxed for edge in (placed.left, placed.right)]
     dashes = (*(max(0.0, after - before) for before, after in pairwise(edges)), 1.0)
     inner_ys = (each + line * BOX_HEIGHT for each in tops for line in range(1, band.lines))
-    yield Strokes(tuple(((edges[0], y), (edges[-1], y)) for y in inner_ys), _THIN, _RULE, dashes)
+    yield Strokes(tuple(((edges[0], y), (edges[-1], y)) for y in inner_ys if boxed), _THIN, _RULE, dashes)
     frames: list[Line] = [((0, y), (right, y)) for y in (*tops, bottom)]
     frames += (((x, top), (x, bottom)) for x in (*(placed.left for placed in band.places), right))
     yield Strokes(tuple(frames), _THICK, BLACK)

@@ -51,9 +51,7 @@ def test_a_player_fixes_an_illegal_fleet_and_downloads_counters(page, audit, tmp
     pages = opened(download(page, page.get_by_role("button", name="Counters", exact=True), tmp_path)).pages
     fleet = tcs.read(marked).fleet
     assert round(pages[0].width) == 612
-    assert sum(len(counters(side, 25.4, 25.4)) for side in pages) == 2 * sum(
-        s.count * (1 + bool(s.design.drop_tanks)) for s in fleet.ships
-    )
+    assert sum(len(counters(side, 25.4, 25.4)) for side in pages) == 2 * fleet.hulls
 
 
 def test_a_referee_scores_a_match_and_gets_the_figures_of_tcs_score(page, audit, server, cli, tmp_path):

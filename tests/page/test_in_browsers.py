@@ -40,8 +40,8 @@ def test_every_sample_has_the_command_lines_figures_and_the_mistakes_can_be_cure
     tab.press("Mistakes")
     tab.press("Records")
     pages = ["".join(text.split()) for text in pdfs.texts(tab.pdf())]
-    assert len(pages) == 7
-    assert [n for n, text in enumerate(pages, 1) if f"ILLEGALFLEETPage{n}of7" not in text] == []
+    assert len(pages) == 3
+    assert [n for n, text in enumerate(pages, 1) if f"ILLEGALFLEETPage{n}of3" not in text] == []
     tab.press("Back to the desk")
     for _ in range(25):
         if tab.text(".stamp") == "ILLEGAL":

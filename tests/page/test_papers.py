@@ -66,12 +66,11 @@ def test_counters_are_true_to_size_and_every_page_of_a_record_has_its_foot(blank
     red, blue = (documents.records(verdict, Livery(), Style("letter")) for verdict in (illegal, legal))
     pdf, expected = printed(tab, tmp_path, red, blue), renderer.pdf(red)[0]
     *reds, last = letters(pdf)
-    assert 3 < len(reds) <= len(letters(expected))
+    assert 1 < len(reds) == len(letters(expected))
     for number, text in enumerate(reds, 1):
-        ship = "Gig" if number == len(reds) else "Skiff"
-        assert f"RedFleet·{ship}·{illegal.fleet.fingerprint}" in text and "Fuellost" in text
+        assert f"RedFleet·{illegal.fleet.fingerprint}" in text and "Fuellost" in text
         assert f"ILLEGALFLEETPage{number}of{len(reds)}" in text
-    assert "BlueFleet·Yawl·" in last and "Page1of1" in last and "ILLEGAL" not in last
+    assert "BlueFleet·" in last and "Yawl1" in last and "Page1of1" in last and "ILLEGAL" not in last
     assert longest_line_of_numbers(pdf) == pytest.approx(longest_line_of_numbers(expected), abs=0.3)
 
 
@@ -79,7 +78,8 @@ def test_counters_are_true_to_size_and_every_page_of_a_record_has_its_foot(blank
 @pytest.mark.slow
 def test_cutting_a_paper_into_pages_loses_no_word_and_strands_no_title(fleets, tmp_path):
     (illegal, _), words = fleets, "return document.body.innerText.split(/\\s+/).filter(Boolean);"
-    papers = [*documents.table_aids(illegal.scenario, Style("letter")), documents.roster(illegal, Livery(), Style())]
+    mat, *papers = documents.table_aids(illegal.scenario, Style("letter"))
+    papers += [make(illegal, Livery(), Style()) for make in (documents.roster, documents.pack, documents.designs)]
     with browsers.chromium() as blank_tab:
         tab = blank_tab()
         for document in papers:
@@ -90,7 +90,9 @@ def test_cutting_a_paper_into_pages_loses_no_word_and_strands_no_title(fleets, t
             pages = tab.until("shown('.cut-page').length")
             assert before - Counter(tab.run(words)) == Counter()
             assert tab.run("return shown('.cut-body :is(h2, h3, thead):last-child').length;") == 0
-            assert len(pdfs.opened(tab.pdf()).pages) == pages
+            assert len(pdfs.opened(tab.pdf()).pages) == pages == (document.pages or pages)
+        tab.page.set_content(renderer.html(mat))
+        assert len(pdfs.opened(tab.pdf()).pages) == mat.pages
 
 
 @pytest.mark.skipif(not browsers.CHROMIUM, reason="chromium is not installed")

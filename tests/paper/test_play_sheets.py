@@ -124,3 +124,10 @@ def test_house_rules_are_on_the_roster(fleet_file, tmp_path):
     club = write_scenario(tmp_path / "club.toml", {"house_rules": "No dice towers."})
     roster = documents.roster(tcs.check(fleet_file([bare()]), scenario=club), Livery(), Style())
     assert "No dice towers." in renderer.html(roster, standalone=False)
+
+
+def test_tracks_that_no_row_can_hold_go_on_in_a_second_band(fleet_file):
+    spares = ", ".join(["computer 3", "power plant 30"] * 20)
+    verdict = tcs.check(fleet_file([bare(Tons=500_000, Spares=spares)]))
+    page = renderer.html(documents.records(verdict, Livery(), Style()), standalone=False)
+    assert page.count("Skiff 1") > 1 and page.count("Spares") == 40
