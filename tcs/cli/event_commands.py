@@ -204,6 +204,7 @@ def paper(
             made = plan.lot(lot.casefold())
         print_all([made], folder, errors=as_json)
         if not as_json:
+            tell([f"Print it at 100%, on {'both sides' if lot.casefold() == paper_plan.TWO_SIDED else 'one side'}."])
             return
     with working("Counting the pages..."):
         counts = plan.counted()

@@ -168,7 +168,7 @@ def result(
             told = filing.file_result(
                 event, round_, game, lost=figures, uploads=uploads, ruling=ruling, consent=consent
             )
-    tell([told, results.doubt_about_sums(game) if sums else ""])
+    tell([told, results.remark_on_sums(event, game) if sums else ""])
     advise(event, file)
 
 

@@ -108,7 +108,7 @@ def _result(event: Event) -> str:
         told = filing.file_result(
             event, round_, game, lost=lost, uploads=uploads, ruling=ruling, consent=consent, in_order=False
         )
-    return f"{told} {results.doubt_about_sums(game)}".rstrip() if any(sums) else told
+    return f"{told} {results.remark_on_sums(event, game)}" if any(sums) else told
 
 
 def _enter(event: Event) -> list[Told | entries.LookAlike]:

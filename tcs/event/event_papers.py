@@ -155,6 +155,11 @@ class Papers:
         packed = [(file.path.name, file.data) for file in files] + ([(PAGE_FILE, page)] if page else [])
         return [*files, File(PurePath("entry-pack.zip"), signed_zip(packed))]
 
+    def booklet(self) -> File:
+        return File(
+            PurePath("rules.pdf"), Document("rules", "booklet.html", booklet_context(self.scenario), self.style)
+        )
+
     def replies(self, entrants: Sequence[Entrant] = ()) -> Iterator[File]:
         """The reply to each of these entrants, or else to all."""
         if not self.event.entrants:

@@ -74,6 +74,7 @@ def items(papers: Papers, options: CounterOptions) -> Iterator[Item]:
         tables = max(len(round_.tables) for round_ in at_tables)
         yield Item(f"Battle mats for {counted(tables, 'table')}", BEFORE, [mats] * tables)
         yield Item(f"Referee's cards for {counted(tables, 'table')}", BEFORE, [cards] * tables)
+        yield Item("The booklet of the rules, for the referee", BEFORE, [papers.booklet()])
     for round_ in at_tables:
         lot = str(round_.number)
         yield Item("Pairings, for the wall", lot, list(papers.pairings(round_)))

@@ -1,5 +1,6 @@
 """Recording and correcting results, and the damage workbooks that they come from: whose each is, and its score."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -17,7 +18,7 @@ from tcs.event.standings import caveats
 from tcs.fleet.design import cell_value
 from tcs.fleet.findings import DOUBTFUL_SHEET, in_words
 from tcs.fleet.fleet import Fleet, choices
-from tcs.support.figures import mcr, number
+from tcs.support.figures import listed, mcr, number
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, Problem, Remedy, gather, raise_any, refuse
 from tcs.support.text import alphabetical, one_line
@@ -85,15 +86,21 @@ def figures_from_sums(event: Event, game: Pairing, typed: Sequence[str]) -> Pair
         return min(share, Fraction(most))
 
     a, b = gather(percent, (0, 1))
+    if max(a, b) < TOO_CLOSE and all(re.fullmatch(r"\s*\d{1,2}[.,]\d{1,2}\s*", text) for text in typed):
+        fix = 'Give step E, and not step F. If the losses really were so small, type "MCr" before each.'
+        raise refuse(f"The sums {typed[0]} and {typed[1]} look like percentages.", fix)
     return a, b
 
 
-def doubt_about_sums(game: Pairing) -> str:
-    """What to say of a result from two sums whose margin is within the score sheets' rounding."""
-    counted = game.outcome.counted if game.outcome and not game.outcome.ending else None
-    if counted is None or abs(counted[0] - counted[1]) > TOO_CLOSE:
-        return ""
-    return "If the sums are from the paper score sheets, that is too close to trust: correct it from the damage itself."
+def remark_on_sums(event: Event, game: Pairing) -> str:
+    """The two sums as they were read, and a doubt if the margin is within the score sheets' rounding."""
+    assert game.outcome and game.outcome.lost and game.outcome.counted
+    sides = zip(game.entrants, game.outcome.lost, strict=True)
+    sums = (f"{mcr(lost * registered(event, entrant).fleet.cost / 100)} for {entrant.name}" for entrant, lost in sides)
+    said, (a, b) = f"Step E is {listed(sums)}.", game.outcome.counted
+    if game.outcome.ending or abs(a - b) > TOO_CLOSE:
+        return said
+    return f"{said} From paper score sheets, that is too close to trust: correct it from the damage itself."
 
 
 @contextmanager

@@ -135,3 +135,9 @@ def test_the_plan_has_each_round_of_any_format(event, settings, tables):
     event("set", *settings), event("enter", write_entries(Path("in"), "ABCDE"))
     packs = [item for item in Plan(Papers(loaded()), counter_options()).items if item.what.startswith("Records")]
     assert [len(item.files) // 2 for item in packs] == tables
+
+
+def test_percentages_that_are_typed_as_sums_are_refused(event):
+    event("enter", SAMPLES / "granite.xlsx", SAMPLES / "rapier.xlsx"), event("pair"), event("publish", "--no-paper")
+    assert "look like percentages" in event("result", 1, "--lost-mcr", "10.52", "10,77").err
+    assert "Step E is MCr10.52 for" in event("result", 1, "--lost-mcr", "MCr10.52", "MCr10.77").out
