@@ -17,7 +17,7 @@ from tcs.cli.event_basics import (
 from tcs.cli.options import PATH, on_losses_option
 from tcs.cli.print_commands import print_all, templates_option
 from tcs.cli.terminal import print_sections, working
-from tcs.event import event_file, event_games, filing, postal_round, results, rounds
+from tcs.event import event_file, event_games, filing, paper_results, postal_round, results, rounds
 from tcs.event.event_reports import round_section
 from tcs.event.results import Consent
 from tcs.game.game_post import stamp_in
@@ -161,14 +161,14 @@ def result(
     with event_file.changing(file) as event:
         game = (round_ := event.round(number)).at_table(table)
         ruling = results.named_ending(event, game, automatic, conceded, forfeited, on_losses=on_losses)
-        figures = results.paper_figures(event, lost) if lost else None
-        figures = results.figures_from_sums(event, game, sums) if sums else figures
+        figures = paper_results.paper_figures(event, lost) if lost else None
+        figures = paper_results.figures_from_sums(event, game, sums) if sums else figures
         consent = Consent(correct, despite_sheets)
         with results.for_the_reason(event, game, reason):
             told = filing.file_result(
                 event, round_, game, lost=figures, uploads=uploads, ruling=ruling, consent=consent
             )
-    tell([told, results.remark_on_sums(event, game) if sums else ""])
+    tell([told, paper_results.remark_on_sums(event, game) if sums else ""])
     advise(event, file)
 
 

@@ -14,7 +14,18 @@ from tcs.desk.event_forms import seen_key
 from tcs.desk.forms import desk
 from tcs.desk.match import load
 from tcs.desk.records import refuse_if_changed
-from tcs.event import entries, event_file, event_games, exports, filing, postal_round, results, rounds, settings
+from tcs.event import (
+    entries,
+    event_file,
+    event_games,
+    exports,
+    filing,
+    paper_results,
+    postal_round,
+    results,
+    rounds,
+    settings,
+)
 from tcs.event.event_model import IN_OWN_WORDS, SWISS, Entrant, Event, Pairing, Round, minutes_of
 from tcs.paper.renderer import File
 from tcs.paper.style import logo_url
@@ -97,18 +108,18 @@ def _result(event: Event) -> str:
     ruling, typed = ENDINGS.get(_field("ending")), [_field("lost_a"), _field("lost_b")]
     # The form starts as filed. Figures that were left alone are not given, and an ending that was blanked is dropped.
     is_as_filed = game.outcome is not None and game.outcome.figures == typed
-    lost = results.paper_figures(event, typed) if any(typed) and not is_as_filed else None
+    lost = paper_results.paper_figures(event, typed) if any(typed) and not is_as_filed else None
     if any(sums := [_field("mcr_a"), _field("mcr_b")]):
         if lost:
             raise refuse("The figures are given twice.", "Type the sums in MCr or the percentages, not both.")
-        lost = results.figures_from_sums(event, game, sums)
+        lost = paper_results.figures_from_sums(event, game, sums)
     consent = _consent()._replace(drop_ruling=bool(_field("filed_ending")) and ruling is None)
     uploads = forms.uploads("files")
     with results.for_the_reason(event, game, _field("reason")):
         told = filing.file_result(
             event, round_, game, lost=lost, uploads=uploads, ruling=ruling, consent=consent, in_order=False
         )
-    return f"{told} {results.remark_on_sums(event, game)}" if any(sums) else told
+    return f"{told} {paper_results.remark_on_sums(event, game)}" if any(sums) else told
 
 
 def _enter(event: Event) -> list[Told | entries.LookAlike]:
