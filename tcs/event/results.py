@@ -64,7 +64,7 @@ def for_the_reason(event: Event, game: Pairing, reason: str) -> Iterator[None]:
     if reason and (game.outcome is None or game.outcome is before):
         raise refuse("The result is not changed, so the reason would be lost.", "Give it with all of the correction.")
     if reason and game.outcome:
-        how = ". ".join(filter(None, (game.outcome.how, f"{CORRECTED}{reason}")))
+        how = ". ".join(filter(None, (game.outcome.how.partition(CORRECTED)[0].rstrip(". "), CORRECTED + reason)))
         game.outcome = event.outcomes[game.outcome.number - 1] = replace(game.outcome, how=how)
         event.note(f"Table {game.table} was corrected for this reason: {reason}")
 
