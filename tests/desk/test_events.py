@@ -152,7 +152,7 @@ def test_a_tables_first_workbook_is_held_and_its_papers_are_apart(event, page, t
     with zipfile.ZipFile(download(page, page.get_by_role("link", name=f"Pack for {first.stem}"), tmp_path)) as pack:
         assert {name.split("/")[2] for name in pack.namelist()} == {f"table-1a-{first.stem}"}
     to_print = texts(download(page, page.get_by_role("link", name="All packs, to print"), tmp_path))
-    assert len(to_print) == 6
+    assert len(to_print) == 8  # records and a score sheet for each of four
     press(page, "Clear the table", table(page, 1))
     told(page, "cleared the result")
     event("result", 2, "--workbooks", *returned(event, tmp_path, 2))
