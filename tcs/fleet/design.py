@@ -291,7 +291,7 @@ def _outside_the_tables(choice: Choices) -> Iterator[Flaw]:
     if choice("Tons") <= 0:
         yield Flaw("Tons", "It has no hull.", "Give the hull's tons, without drop tanks.")
     for label in _AMOUNTS:
-        if isinstance(amount := choice(label), int | Fraction) and amount < 0:
+        if (amount := choice(label)) and isinstance(amount, int | Fraction) and amount < 0:
             yield Flaw(label, f"{label} is negative.", "Use 0 or more.")
     for system in (*DRIVES, System.COMPUTER, *SCREENS):
         if choice(system) and not _is_in_the_tables(system, choice(system)):

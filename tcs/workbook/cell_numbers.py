@@ -50,7 +50,7 @@ def folded(value: Value) -> str:
     return _folded(cell_text(value))
 
 
-@lru_cache(maxsize=256)  # a workbook may use one long text in every cell
+@lru_cache(maxsize=1_024)  # a workbook may use one long text in every cell
 def _folded(text: str) -> str:
     text = re.sub(r"man(?:oe|\u0153|e)uv(?:re|er)", "maneuver", plain_characters(text).casefold())
     return text.replace("armour", "armor").replace("colour", "color")

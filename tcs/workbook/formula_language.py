@@ -35,6 +35,7 @@ class Grid(Protocol):
     """A sheet, as formulas see it."""
 
     name: str
+    first_places: dict["Area", dict[object, int]]  # where MATCH has found each value in some of its cells
 
     def value(self, row: int, column: int) -> Constant | None: ...
     def filled(self, top: int, left: int, bottom: int, right: int) -> list[Constant | None]: ...
@@ -155,13 +156,17 @@ def _sum_if(area: Area, criterion: Constant, amounts: Area) -> float:
 
 
 def _match(wanted: Constant, area: Area, kind: int) -> int:
-    places = enumerate(_values(area), 1)
     if kind:
+        places = enumerate(_values(area), 1)
         return max(place for place, each in places if isinstance(each, int | float) and each <= float(wanted))
     if isinstance(wanted, str) and wanted.endswith("*"):
-        return min(place for place, each in places if _meets(each, wanted))
-    key = _ranked(wanted)
-    return min(place for place, each in places if each is not None and _ranked(each) == key)
+        return min(place for place, each in enumerate(_values(area), 1) if _meets(each, wanted))
+    if area not in area.sheet.first_places:
+        last_first = reversed(list(enumerate(_values(area), 1)))
+        area.sheet.first_places[area] = {_ranked(each): place for place, each in last_first if each is not None}
+    if (found := area.sheet.first_places[area].get(_ranked(wanted))) is None:
+        raise ValueError(wanted)
+    return found
 
 
 def _index(area: Area, row: int, column: int) -> Constant | None:

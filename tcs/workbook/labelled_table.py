@@ -136,8 +136,8 @@ def refuse_other_units(table: "Table", lines: Lines) -> None:
             meanings = (*(each.label for each in table.fields if each.measure == unit), A_NOTE)
             asked = HeadingQuestion(heading, "", meanings) if table.fields.key == "Class" else None
             table.problems.append(Problem(message, fix, layout.cell(line, layout.label_place), asked=asked))
-        for record in filled if not field.takes(PER_CENT) else ():
-            if isinstance(cell := record.cells[label], Percent) and cell.stored:
+        for record in filled:
+            if isinstance(cell := record.cells[label], Percent) and cell.stored and not field.takes(PER_CENT):
                 message = f"{label} {quoted(cell)} is a percentage, but {label} takes {own_unit}."
                 table.fault(record, label, message, f"Format the cell as a number, and type {own_unit}.")
 

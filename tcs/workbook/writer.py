@@ -105,6 +105,7 @@ class NewSheet:
     is_own: bool = False  # it is for people to read, and has no grid
     is_hidden: bool = False
     is_protected: bool = False
+    first_places: dict[Area, dict[object, int]] = field(default_factory=dict)
     _filled: dict[Box, list[Constant | None]] = field(default_factory=dict)
 
     @property
