@@ -232,8 +232,9 @@ def test_the_log_is_shown_as_it_is_and_nothing_typed_is_lost(page, server, audit
     board = page.url
     server.stop()
     page.get_by_label(f"Hits on {on}").fill("Florin, Critical: jump")
-    with page.expect_event("requestfailed"):
+    with page.expect_event("load"):  # of the browser's own error page, which would interrupt a visit begun sooner
         page.keyboard.press("Enter")
+    assert page.url != board
     server.start()
     page.goto(board)
     expect(page.get_by_label(f"Hits on {on}")).to_have_value("Florin, Critical: jump")
