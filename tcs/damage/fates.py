@@ -6,6 +6,8 @@ The engine compiles the functions that take a hull's Build and HullState, so tho
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from tcs.damage import ability, loss_tables
@@ -248,10 +250,11 @@ def fates(fleet: Fleet, hulls: Sequence[Hull], scenario: Scenario) -> list[Fate]
 def _most_worth_saving_first(hulls: Sequence[Hull], conditions: set[Condition]) -> list[int]:
     """The places of the hulls in these conditions, by what they are still worth, then by class name and number."""
 
-    def worth(condition: Condition) -> tuple[Amount, str]:
-        return condition.step_d - condition.value, condition.ship.name.casefold()
+    def worth(condition: Condition) -> tuple[float, Amount, str]:
+        exact = condition.step_d - condition.value
+        return float(exact), exact, condition.ship.name.casefold()  # floats are quicker to compare, and never disagree
 
-    ranks = {key: rank for rank, key in enumerate(sorted({worth(condition) for condition in conditions}))}
-    rank = {condition: ranks[worth(condition)] for condition in conditions}
+    in_order = groupby(sorted(((worth(each), each) for each in conditions), key=itemgetter(0)), itemgetter(0))
+    rank = {condition: place for place, (_, alike) in enumerate(in_order) for _, condition in alike}
     order = sorted((rank[each], number, index) for index, (each, number) in enumerate(hulls) if each in rank)
     return [index for _, _, index in order]

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -317,6 +318,13 @@ def _alike(log: Sequence[Logged]) -> dict[tuple[Ship, tuple[int, ...]], list[int
     return alike
 
 
+@lru_cache(maxsize=8_192)
+def _played(ship: Ship, scenario: Scenario, rows: tuple[LogRow, ...]) -> tuple[Replay, Damage]:
+    """This is cached, because a phone's record is replayed after each tap, which changes only a few hulls' rows."""
+    played = Replay(ship, scenario)
+    return played, played.play(rows)
+
+
 def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
     """Each hull's damage, and what there is to say of the log. Raises InputError for damage that is impossible."""
     damage: dict[HullId, Damage] = {}
@@ -324,9 +332,9 @@ def replay(log: Sequence[Logged], scenario: Scenario) -> Replayed:
     unplaced: dict[str, list[tuple[int, LogRow, list[int]]]] = {}
     problems, notes, by_class = [], [], dict[str, list[tuple[Replay, list[int]]]]()
     for (ship, places), numbers in _alike(log).items():
-        title, played = f"{ship.name} {number_ranges(numbers)}", Replay(ship, scenario)
+        title = f"{ship.name} {number_ranges(numbers)}"
         try:
-            its_damage = played.play([log[place].row for place in places])
+            played, its_damage = _played(ship, scenario, tuple(log[place].row for place in places))
         except Impossible as error:
             problems.append(Problem(f"{title} {error.message}.", error.fix, error.row.origin.cell(error.label)))
             continue

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tcs.damage import loss_tables
 from tcs.damage.fates import FUNCTIONAL, STRANDED, Condition, Fate, Hull, fates, hull_value, write_off
-from tcs.damage.hull_damage import UNDAMAGED, Damage, FleetDamage, model_of, state_of
+from tcs.damage.hull_damage import UNDAMAGED, Damage, FleetDamage, Model, model_of, state_of
+from tcs.damage.hull_state import HullState
 from tcs.damage.loss_tables import LossLine, step_d
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import Scenario
@@ -119,6 +120,24 @@ class Ledger:
         return found
 
 
+class _Wreck(NamedTuple):
+    """One hull's damage, worked out. Nothing may change its state."""
+
+    model: Model
+    state: HullState
+    lines: tuple[LossLine, ...]
+    step_d: Amount  # before any cap
+    write_off: Fate | None
+
+
+@lru_cache(maxsize=8_192)
+def _wreck(ship: Ship, damage: Damage, scenario: Scenario) -> _Wreck:
+    """This is cached, because a phone's record is scored after each tap, which leaves most hulls as they were."""
+    model, lines = model_of(ship, scenario, damage), step_d(ship, damage)
+    state = state_of(model, damage)
+    return _Wreck(model, state, lines, sum(line.lost for line in lines), write_off(model.build, state))
+
+
 class Wreckage:
     """A fleet's damage, with step D worked out once, ready to be settled under any reading of the rules."""
 
@@ -128,24 +147,20 @@ class Wreckage:
         for ship in fleet.ships:
             for number in range(1, ship.count + 1):
                 self.groups.setdefault((ship, damage.get((ship.name, number), UNDAMAGED)), []).append(number)
-        self.lines = {key: step_d(*key) for key in self.groups}
-        self.models = {(ship, its): model_of(ship, scenario, its) for ship, its in self.groups}
-        self.states = {(ship, its): state_of(model, its) for (ship, its), model in self.models.items()}
-        self.write_offs = {key: write_off(model.build, self.states[key]) for key, model in self.models.items()}
+        self._wrecks = {key: _wreck(*key, scenario) for key in self.groups}
+        self.models = {key: wreck.model for key, wreck in self._wrecks.items()}
+        self.states = {key: wreck.state for key, wreck in self._wrecks.items()}
 
-    def _condition(self, ship: Ship, damage: Damage, scenario: Scenario) -> Condition:
-        value = hull_value(ship, scenario)
-        lines = self.lines[ship, damage]
-        lost = sum(line.lost for line in lines)
-        if scenario.scoring.cap_at_ship_value:
-            lost = min(lost, value)
-        build, state = self.models[ship, damage].build, self.states[ship, damage]
-        return Condition(ship, build, state, lines, value, lost, self.write_offs[ship, damage])
+    def _condition(self, ship: Ship, damage: Damage, scenario: Scenario, value: Fraction) -> Condition:
+        wreck = self._wrecks[ship, damage]
+        lost = min(wreck.step_d, value) if scenario.scoring.cap_at_ship_value else wreck.step_d
+        return Condition(ship, wreck.model.build, wreck.state, wreck.lines, value, lost, wreck.write_off)
 
     def ledger(self, scenario: Scenario) -> Ledger:
         hulls: list[Hull] = []
+        values = {ship: hull_value(ship, scenario) for ship in self.fleet.ships}
         for (ship, damage), numbers in self.groups.items():
-            condition = self._condition(ship, damage, scenario)
+            condition = self._condition(ship, damage, scenario, values[ship])
             hulls += ((condition, number) for number in numbers)
         settled: dict[tuple[Condition, Fate], list[int]] = {}
         for (condition, number), fate in zip(hulls, fates(self.fleet, hulls, scenario), strict=True):

@@ -29,10 +29,10 @@ class Layout:
     sheet: str
     across: bool
     label_place: int
-    lines: Mapping[str, int]
+    lines: Mapping[str, int] = field(hash=False)
     last_line: int
     # The lines of fields that are read from under another heading, and so cannot be typed there.
-    stand_ins: Mapping[str, int] = field(default_factory=dict)
+    stand_ins: Mapping[str, int] = field(default_factory=dict, hash=False)
 
     def position(self, line: int, place: int) -> tuple[int, int]:
         """The row and column."""
