@@ -19,15 +19,17 @@ from tcs.cli.event_basics import (
 )
 from tcs.cli.options import PATH, guard, json_option, scenario_option, write_together
 from tcs.cli.print_commands import Command, counter_flags, print_all, stacked, templates_option
-from tcs.cli.terminal import print_json, print_sections, working
-from tcs.event import entries, event_file, exports, settings
+from tcs.cli.terminal import print_json, print_sections, say, working
+from tcs.event import entries, event_file, exports, links, settings
 from tcs.event.entries import LookAlike
 from tcs.event.event_folder import built_page
 from tcs.event.event_model import CRITERIA, FORMATS, SHEETS
 from tcs.event.event_reports import entrants_section
+from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import PAPERS, read_logo
 from tcs.support.figures import listed
 from tcs.support.files import exists, is_folder
+from tcs.support.report_model import STRONG
 
 
 def _settings_options(command: Command) -> Command:
@@ -223,19 +225,50 @@ def paper(
 @round_option
 @output_option
 @templates_option
-def print_(file: Path, sheet: str, number: int | None, output: Path | None, templates: Path | None) -> None:
+@click.option("--room-at", metavar="HOST:PORT", default="", help="For badges, the address that the room will have.")
+def print_(
+    file: Path, sheet: str, number: int | None, output: Path | None, templates: Path | None, room_at: str
+) -> None:
     """Print one of the event's sheets or packs."""
     from tcs.event.event_papers import Papers
 
+    if room_at and sheet != "badges":
+        raise click.UsageError("--room-at is only for the badges.")
+    if sheet == "badges":
+        with event_file.changing(file) as event:
+            about_badges = links.prepare_badges(event, room_at)
     event, folder = event_file.load(file), folder_of(file, output)
     if sheet == "report":
         exports.note_files(event, file, [folder / "report.pdf", folder / "report.html"])
     page = built_page(file) if sheet == "entry-pack" else None
     print_all(Papers(event, templates).named(sheet, number, page), folder)
+    if sheet == "badges":
+        tell([about_badges])
     if sheet == "entry-pack":
         lacking = [f"--{name}" for name in ("date", "place", "contact") if not getattr(event.settings, name)]
         tell([f'The announcement lacks {listed(lacking)}, which "tcs event set" takes.' if lacking else ""])
         tell(["" if page else "To have tcs.html in the zip too, put it beside the event."])
+
+
+@click.command("links")
+@event_argument
+@click.option(
+    "--renew", metavar="NAME", help="Give this entrant a new link and code, so that the old ones stop working."
+)
+@json_option
+def links_(file: Path, renew: str | None, as_json: bool) -> None:
+    """List each entrant's private link to the room."""
+    with event_file.changing(file) as event:
+        links.issue(event)
+        told = [links.renew(event, event.entrant(renew))] if renew else []
+    if as_json:
+        print_json({"format": JSON_FORMAT, "links": {each.name: links.path_of(event, each) for each in event.entrants}})
+        return
+    tell(told)
+    start = links.address_of(event.room_at).url if event.room_at else ""
+    for entrant in [event.entrant(renew)] if renew else event.entrants:
+        say((entrant.name, STRONG), f"  {links.code_of(event, entrant)}  {start}{links.path_of(event, entrant)}")
+    tell(["Each link and code is for that player alone." if event.entrants else "Nobody has entered yet."])
 
 
 @click.command("export")
@@ -266,7 +299,7 @@ def reveal(file: Path, undo: bool) -> int:
     return tell([told, *(exports.withdraw(event, file) if undo else ())])
 
 
-_OUTPUTS = (paper, kits, print_, export, reveal)
+_OUTPUTS = (paper, kits, print_, links_, export, reveal)
 
 _IN_ORDER = (*_BEFORE_PLAY, *round_commands.AT_THE_TABLES, *round_commands.BY_POST, *event_basics.VIEWS, *_OUTPUTS)
 

@@ -11,6 +11,7 @@ from string import ascii_uppercase, digits
 from typing import NamedTuple
 
 from tcs.battle.contenders import own_orders
+from tcs.event import links
 from tcs.event.event_model import ELIMINATION, ROUND_ROBIN, SWISS, Entrant, Event
 from tcs.event.rounds import is_over
 from tcs.fleet.findings import in_words
@@ -222,6 +223,8 @@ def _enter(event: Event, who: str, entry: Entry, upload: Upload) -> str:
     if old is None:
         event.last_number += 1
         event.entrants.append(Entrant(event.last_number, who, *about, verdict.errors, livery))
+        if event.links or event.room_at:
+            links.issue(event)
         return event.note(f"Entered {f'{who} with ' if who != entry.name else ''}{now}")
     said = f"Replaced the fleet of {old.name} (it was {old.fleet}, {old.fingerprint}) with {now}"
     old.fleet, old.file, old.workbook, old.fingerprint = about

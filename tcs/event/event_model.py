@@ -28,6 +28,7 @@ IN_OWN_WORDS = ("deadline", "date", "place", "schedule", "contact")
 SHEETS = (
     "entry-pack",
     "replies",
+    "badges",
     "tables",
     "pairings",
     "slips",
@@ -348,6 +349,8 @@ class Event:
     lenient_forfeits: list[int] = field(default_factory=list)
     disputed_entries: list[str] = field(default_factory=list)  # keys of workbooks refused as a player's second
     revealed_in: list[str] = field(default_factory=list)  # the paths of files that were written with the fleet lists
+    links: dict[str, str] = field(default_factory=dict)  # the secret of each entrant's link to the room, by number
+    room_at: str = ""  # the address that the badges name, once a room has been opened or they have been printed
 
     def note(self, text: str, result: int | None = None) -> str:
         self.log.append(LogLine(now(), text, result))

@@ -12,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from tcs.event import rounds
+from tcs.event import links, rounds
 from tcs.event.entries import as_entrant, registered, reply_to
 from tcs.event.event_folder import PAGE_FILE
 from tcs.event.event_games import games_of
@@ -169,6 +169,18 @@ class Papers:
                 PurePath("secret", "replies", f"{_own_name(entrant)}.txt"), signed(reply_to(self.event, entrant))
             )
 
+    def badges(self, entrants: Sequence[Entrant] = ()) -> Iterator[File]:
+        """A card to fold for each of these entrants, or else for all. The name is outside, and the link inside."""
+        event = self.event
+        if not (event.entrants and event.room_at and links.are_issued(event)):
+            raise refuse("No entrant has a link to the room yet.", "Enter the fleets, and then print the badges.")
+        address = links.address_of(event.room_at)
+        cards = [
+            (each, links.qr_code(address.url + links.path_of(event, each)), links.code_of(event, each))
+            for each in entrants or sorted(event.entrants, key=lambda each: alphabetical(each.name))
+        ]
+        yield File(PurePath("secret", "badges.pdf"), self._document("badges", cards=cards, address=address))
+
     def kits(self, entrants: Sequence[Entrant], options: CounterOptions) -> Iterator[File]:
         """What these entrants, or else all who may play, need once. Their records come with each round."""
         if not (entrants or self.event.players):
@@ -214,13 +226,13 @@ class Papers:
         """The entrant's fleet with a Damage sheet, stamped for this game."""
         about = {"Name": entrant.fleet, **stamp(self.event, round_, game, entrant)}
         make = partial(_damage_workbook, self.event.workbooks[entrant.workbook], entrant, about, self.scenario)
-        return File(_pack_path(round_, game, entrant, ".xlsx"), make)
+        return File(pack_path(round_, game, entrant, ".xlsx"), make)
 
     def pack_paper(self, round_: Round, game: Pairing, entrant: Entrant) -> File:
         """The entrant's records and score sheet, headed for this game."""
         occasion = f"{short_form(self.style.event)} \u00b7 round {round_.number}, table {game.table}"
         paper = replace(self._pack(entrant), style=replace(self.style, event=occasion))
-        return File(_pack_path(round_, game, entrant, ".pdf"), paper)
+        return File(pack_path(round_, game, entrant, ".pdf"), paper)
 
     def pack(self, round_: Round, game: Pairing, entrant: Entrant) -> list[File]:
         """What one player needs for one game."""
@@ -321,6 +333,7 @@ class Papers:
         others: dict[str, Callable[[], Iterator[File]]] = {
             "entry-pack": lambda: iter(self.entry_pack(page)),
             "replies": self.replies,
+            "badges": self.badges,
             "tables": self.table_aids,
             "standings": self.standings,
             "bracket": self.bracket,
@@ -340,7 +353,7 @@ def _own_name(entrant: Entrant) -> str:
     return f"{entrant.number}-{safe_name(entrant.name)}"
 
 
-def _pack_path(round_: Round, game: Pairing, entrant: Entrant, suffix: str) -> PurePath:
+def pack_path(round_: Round, game: Pairing, entrant: Entrant, suffix: str) -> PurePath:
     folder = _seat_folder(round_, game, entrant)
     return folder / f"round-{round_.number}-{folder.name}{suffix}"
 

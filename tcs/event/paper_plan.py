@@ -71,6 +71,8 @@ def items(papers: Papers, options: CounterOptions) -> Iterator[Item]:
         for stem, words in _KIT_WORDS.items():
             lot = TWO_SIDED if stem == "counters" and options.backs == "duplex" else BEFORE
             yield Item(f"{words} (secret)", lot, [file for file in kits if file.path.stem == stem])
+        if event.room_at:
+            yield Item("Badges, with each player's link (secret)", BEFORE, list(papers.badges()))
         tables = max(len(round_.tables) for round_ in at_tables)
         yield Item(f"Battle mats for {counted(tables, 'table')}", BEFORE, [mats] * tables)
         yield Item(f"Referee's cards for {counted(tables, 'table')}", BEFORE, [cards] * tables)
