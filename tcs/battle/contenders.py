@@ -131,7 +131,7 @@ def after_battle(
 ) -> bytes:
     """One side's workbook after a battle: with its hit log, or if it began damaged, with its Damage sheet."""
     entry, ending = entry.under(muster.scenario), ending or ending_of(muster)
-    about: dict[str, Value | None] = {"Ending": admission(ending, side)}
+    about: dict[str, Value | None] = {"Ending": admission(ending.said_by(side) if ending else None)}
     contender, scenario = muster.combatants[side], muster.scenario
     if not contender.damage:
         return damage_workbook(entry, about=about, scenario=scenario, hits=hit_rows(turns, side, contender.hull_ids))

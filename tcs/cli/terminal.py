@@ -46,6 +46,7 @@ WAYS = {
     Remedy.START_A_SCENARIO: '"tcs scenario new" writes a file to start from.',
     Remedy.LIST_THE_SCENARIO_KEYS: '"tcs scenario show 1982" lists every key.',
     Remedy.CHOOSE_A_PORT: "Give it with --port.",
+    Remedy.CHOOSE_THE_ROOMS_ADDRESS: "For that, add --room-at HOST:PORT.",
     Remedy.LIST_THE_ENTRANTS: '"tcs event entries" lists them.',
     Remedy.NAME_THE_ENTRANT: "Enter the workbook alone, with --as NAME.",
     Remedy.DROP_THE_ENTRANT: 'Use "tcs event drop".',

@@ -50,6 +50,17 @@ class HullNow:
     offensive: bool  # with its energy shared out in the usual order
     is_gone: bool
 
+    @property
+    def in_words(self) -> str:
+        """What it can do, in a line."""
+        if self.is_gone:
+            return self.state
+        said = [self.state] if self.state else []
+        said += [self.usp, f"agility {self.agility}", f"fires {listed(self.fires)}" if self.fires else "fires nothing"]
+        if self.missile_turns is not None:
+            said.append(f"missiles for {counted(self.missile_turns, 'turn')}")
+        return "; ".join([*said, *self.remarks])
+
 
 def _usp(model: Model, state: HullState) -> str:
     ship, build, found = model.ship, model.build, characters(model.ship)

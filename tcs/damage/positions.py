@@ -18,6 +18,24 @@ POSITIONS = (
 )
 SAFE_AREA, RESERVE, BATTLE_LINE, STRAFE_LINE, ENEMY_REAR = 0, 4, 5, 6, 7
 STRAFING_EDGE = 2
+# What a player needs to know of each position, where the pages offer it or show it.
+MEANINGS = {
+    "Battle line": "It fires at the enemy's line, and is fired on. Each turn there uses a turn of its missiles.",
+    "Reserve": "It waits behind the line. Only a breakthrough or an enemy in the rear can fire on it.",
+    "Strafe line": (
+        f"It is on its way round the enemy's line, and fires and is fired on meanwhile. It needs an agility "
+        f"{STRAFING_EDGE} above the enemy fleet's."
+    ),
+    "Enemy rear": "It has strafed past the enemy's line. It can fire on the reserve, which can fire back.",
+    "Safe area": (
+        "It is out of the battle, four moves behind the reserve. Nothing can fire on it, but it does not save the "
+        "fleet from an automatic defeat."
+    ),
+    **{
+        f"Approach {step}": f"It is on step {step} of 3 from the safe area, and not yet in the battle."
+        for step in "123"
+    },
+}
 # A ship moves one step along a route, either way, as the sides form up.
 ROUTES = {
     (0, 1, 2, 3, 4, 5): "Any ship.",

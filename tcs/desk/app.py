@@ -1,5 +1,6 @@
 """The Flask application, and what guards it."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from flask import Flask, Response, abort, current_app, jsonify, redirect, render
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from tcs.damage.positions import MEANINGS
 from tcs.desk import check_pages, design_pages, earlier_pages, forms, scenario_pages, score_pages
 from tcs.desk.desk_folder import Desk
 from tcs.desk.forms import MOST_REQUEST_BYTES
@@ -47,6 +49,7 @@ def create_app(folder: Path, event: Path | None = None) -> Flask:
     )
 
     app = _shared_app(folder, event, is_one_file=False)
+    app.extensions["rooms"] = {}  # those that are open, by their events' keys
     for module in (
         event_pages,
         event_actions,
@@ -78,24 +81,15 @@ def _shared_app(folder: Path, event: Path | None, *, is_one_file: bool) -> Flask
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=not is_one_file,  # nothing outside that file can send it a form
     )
-    kit = renderer.environment()
-    app.jinja_options = {
-        "loader": kit.loader,
-        "undefined": jinja2.StrictUndefined,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-    }
-    app.jinja_env.filters |= kit.filters | {
+    use_the_templates(app)
+    app.jinja_env.filters |= {
         "worded": forms.worded,
         "workbook_name": lambda key: the_desk.workbooks.card(key).name,
     }
     app.jinja_env.globals |= {
-        "zip": zip,
         "is_one_file": is_one_file,
         "sample_names": samples.FLEETS,
         "threat_names": samples.THREATS,
-        "order_fields": ORDERS,
-        "target_kinds": TARGET_KINDS,
         "desk": forms.desk,
         "notice": forms.notice,
         "kept": forms.kept,
@@ -105,15 +99,31 @@ def _shared_app(folder: Path, event: Path | None, *, is_one_file: bool) -> Flask
     }
     app.before_request(_refuse_strangers)
     CSRFProtect(app)
-    app.after_request(_add_headers)
+    app.after_request(add_headers)
     app.register_error_handler(InputError, _input_error)
     app.register_error_handler(OSError, _system_error)
     app.register_error_handler(HTTPException, _http_error)
-    app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
-    app.add_url_rule("/assets/<path:name>", "asset", _asset)
+    add_assets(app)
     for module in (check_pages, earlier_pages, scenario_pages, score_pages, design_pages):
         app.register_blueprint(module.pages)
     return app
+
+
+def use_the_templates(app: Flask) -> None:
+    kit = renderer.environment()
+    app.jinja_options = {
+        "loader": kit.loader,
+        "undefined": jinja2.StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.jinja_env.filters |= kit.filters
+    app.jinja_env.globals |= {"zip": zip, "order_fields": ORDERS, "target_kinds": TARGET_KINDS, "meanings": MEANINGS}
+
+
+def add_assets(app: Flask, is_served: Callable[[str], bool] = lambda name: True) -> None:
+    app.add_url_rule("/desk.css", "stylesheet", _stylesheet)
+    app.add_url_rule("/assets/<path:name>", "asset", lambda name: _asset(name) if is_served(name) else abort(404))
 
 
 def _refuse_strangers() -> Response | None:
@@ -124,7 +134,7 @@ def _refuse_strangers() -> Response | None:
     return Response("The tcs desk answers only its own pages, on this computer.", 403, mimetype="text/plain")
 
 
-def _add_headers(response: Response) -> Response:
+def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers["Cache-Control"] = "max-age=3600" if response.mimetype == _ASSETS[".woff"] else "no-store"
     return response

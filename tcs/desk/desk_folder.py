@@ -28,8 +28,13 @@ class Desk:
         self.drafts, self.searches = Records(folder / "drafts"), Records(folder / "searches")
         self.side_games, self.headings = Records(folder / "side-games"), Headings(self.workbooks)
         self.studies, self.compiler = Records(folder / "studies"), Compiler()
-        # Held while a match, or a draft, is read, changed and written back.
+        # The first is held while matches gain or lose workbooks, and the second while a draft is changed.
         self.match_lock, self.draft_lock = threading.RLock(), threading.RLock()
+        self._locks: dict[str, threading.RLock] = {}
+
+    def lock_of(self, match: str) -> threading.RLock:
+        """To be held while a match is read, changed and written back. Filing one table holds up no other."""
+        return self._locks.setdefault(match, threading.RLock())
 
     def secret(self) -> bytes:
         """The key that signs the forms. It is kept, so that a page left open still works after a restart."""
@@ -44,6 +49,14 @@ class Desk:
     def remember_paper(self, paper: str) -> None:
         if paper != self.paper():
             self._preferences.write(_PREFERENCES, {"paper": paper})
+
+    def room_left_open(self, event_key: str) -> str:
+        """Where an event's room was listening, if the desk stopped with it open."""
+        key = key_of("room", event_key)
+        return str(self._preferences.read(key)["at"]) if key in self._preferences else ""
+
+    def remember_room(self, event_key: str, at: str) -> None:
+        self._preferences.write(key_of("room", event_key), {"at": at})
 
     def scenario_for(self, workbook: str, choice: str | None = None) -> Scenario:
         """The chosen scenario, or else the one that the workbook names."""

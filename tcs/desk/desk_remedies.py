@@ -11,6 +11,7 @@ WAYS = {
     Remedy.START_A_SCENARIO: "Or make it in the form on the Scenario page.",
     Remedy.LIST_THE_SCENARIO_KEYS: '"Scenario file", on the Scenario page, downloads one with every key.',
     Remedy.CHOOSE_A_PORT: "",
+    Remedy.CHOOSE_THE_ROOMS_ADDRESS: 'Type it under "Only at this address".',
     Remedy.LIST_THE_ENTRANTS: "The Entries tab lists them.",
     Remedy.NAME_THE_ENTRANT: 'Enter it alone, with a name under "Entrant".',
     Remedy.DROP_THE_ENTRANT: 'Press "Drop" on the Entries tab.',

@@ -24,6 +24,8 @@ from tcs.workbook.own_headings import ARMOR, HEADINGS
 from tcs.workbook.stored_workbooks import stored_entry
 
 _ENTRIES_CACHED = 40
+# Every fleet of a large event is in use at once when its players tap their records.
+STORED_ENTRIES_CACHED = 140
 
 _ANY_MEANING = (*(label for label in HEADINGS.by_label if label not in ("Class", ARMOR)), A_NOTE)
 
@@ -93,16 +95,21 @@ class Workbooks:
         self._cards, self._batches = Records(folder / "workbooks"), Records(folder / "batches")
         self._lock = threading.RLock()
         self.entry = lru_cache(maxsize=_ENTRIES_CACHED)(self._entry)
-        self.stored_entry = lru_cache(maxsize=_ENTRIES_CACHED)(self._stored_entry)
+        self.stored_entry = lru_cache(maxsize=STORED_ENTRIES_CACHED)(self._stored_entry)
 
-    def keep(self, upload: Upload, *, listed: bool = True, **known: Any) -> str:
-        """Store a workbook, with what is known for its Card, and give its key. An unreadable one is not listed."""
+    def store(self, upload: Upload, *, listed: bool = False, **known: Any) -> str:
+        """Store a workbook without reading it, with what is known for its Card, and give its key."""
         check_size(upload.data, upload.file)
         key = workbook_key(upload)
         with self._lock:
             old = self.card(key) if key in self._cards else Card(upload.file, listed=False)
             write_atomically(self._cards.path(key, ".data"), upload.data)
             self._cards.write(key, asdict(replace(old, listed=listed or old.listed, **known)))
+        return key
+
+    def keep(self, upload: Upload, *, listed: bool = True, **known: Any) -> str:
+        """Store a workbook and read it, and give its key. An unreadable one is not listed."""
+        key = self.store(upload, listed=listed, **known)
         try:
             fleet = self.entry(key).fleet
         except InputError:

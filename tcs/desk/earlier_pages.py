@@ -80,7 +80,7 @@ def delete_batch(key: str) -> Any:
 @pages.post("/match/<key>/rename")
 def rename_match(key: str) -> Any:
     title = one_line(request.form.get("title", ""))
-    with desk().match_lock:
+    with desk().lock_of(key):
         refuse_if_changed(request.form.get("seen"), match.stored_state(stored := desk().matches.read(key)))
         desk().matches.write(key, stored | {"title": title})
     return _done(f"It is now called {title}." if title else "It has its first name again.")
@@ -88,7 +88,7 @@ def rename_match(key: str) -> Any:
 
 @pages.post("/match/<key>/delete")
 def delete_match(key: str) -> Any:
-    with desk().match_lock:
+    with desk().lock_of(key):
         refuse_if_changed(request.form.get("seen"), match.stored_state(desk().matches.read(key)))
         desk().matches.delete(key)
     return _done("Deleted the match. Any result that was filed from it stands.")

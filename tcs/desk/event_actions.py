@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, current_app, redirect, request, url_for
 
 from tcs.damage.ending import ENDINGS
 from tcs.desk import event_forms, event_grids, forms
@@ -14,12 +14,15 @@ from tcs.desk.event_forms import seen_key
 from tcs.desk.forms import desk
 from tcs.desk.match import load
 from tcs.desk.records import refuse_if_changed
+from tcs.desk.room import Room
+from tcs.desk.room_app import open_room
 from tcs.event import (
     entries,
     event_file,
     event_games,
     exports,
     filing,
+    links,
     paper_results,
     postal_round,
     results,
@@ -27,7 +30,8 @@ from tcs.event import (
     settings,
 )
 from tcs.event.event_model import IN_OWN_WORDS, SWISS, Entrant, Event, Pairing, Round, minutes_of
-from tcs.paper.renderer import File
+from tcs.event.event_papers import Papers
+from tcs.paper.renderer import File, rendered
 from tcs.paper.style import logo_url
 from tcs.support.files import check_size, safe_name, write_atomically
 from tcs.support.problems import InputError, Told, refuse
@@ -160,9 +164,10 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told | entries.LookAlike]]]
     "result": _result,
     "clear": _clear,
     "decide": lambda event: results.decide(event, event.round(forms.whole("round")), _posted_entrant(event)),
+    "renew": lambda event: links.renew(event, _posted_entrant(event)),
     "reveal": lambda event: settings.change(event, revealed="undo" not in request.form),
 }
-_TAB_AFTER = {"set": "settings", "reveal": "paper"}
+_TAB_AFTER = {"set": "settings", "reveal": "paper", "renew": "room"}
 _TAB_AFTER |= dict.fromkeys(("enter", "answer", "waive", "drop", "rename", "remove"), "entries")
 
 
@@ -186,17 +191,46 @@ def act(key: str, action: str) -> Any:
     return redirect(url_for("event.show", key=key, tab=_TAB_AFTER.get(action, "rounds"), round=number), 303)
 
 
+@pages.post("/event/<key>/room")
+def switch_the_room(key: str) -> Any:
+    rooms = current_app.extensions["rooms"]
+    if "close" in request.form:
+        if room := rooms.pop(key, None):
+            room.close()
+        desk().remember_room(key, "")
+        forms.tell(["The room is closed. The phones keep any taps that they have not sent."])
+    elif key not in rooms:
+        open_room(current_app, Room(desk(), desk().event_path(key)), links.address_of(_field("at")))
+    return redirect(url_for("event.show", key=key, tab="room"), 303)
+
+
+@pages.post("/event/<key>/badges")
+def badges(key: str) -> Any:
+    with event_file.changing(desk().event_path(key)) as event:
+        links.prepare_badges(event, _field("at"))
+    entrants = [event.entrant(name) for name in request.form.getlist("name") if name]
+    (file,) = map(rendered, Papers(event).badges(entrants))
+    return forms.send([file._replace(path=PurePath(f"{safe_name(event.settings.name)}-{file.path.name}"))])
+
+
 @pages.post("/event/<key>/grid")
 def open_grid(key: str) -> Any:
-    event = event_file.load(desk().event_path(key))
-    refuse_if_changed(request.form.get("seen"), seen_key(event, "grid", request.form))
-    with desk().match_lock:
-        return redirect(url_for("score.grid", key=event_grids.opened(desk(), key, event, *_posted_game(event))), 303)
+    """Open a table's grid, or if the form names a side, that side's record."""
+
+    def find() -> tuple[Event, Round, Pairing]:
+        event = event_file.load(desk().event_path(key))
+        refuse_if_changed(request.form.get("seen"), seen_key(event, "grid", request.form))
+        return event, *_posted_game(event)
+
+    with event_grids.opened(desk(), key, find) as match:
+        side = request.form.get("side")
+    page = url_for("score.record", key=match.key, letter=side) if side in ("a", "b") else None
+    return redirect(page or url_for("score.grid", key=match.key), 303)
 
 
 @pages.post("/match/<key>/file")
 def file_grid(key: str) -> Any:
-    with desk().match_lock:
+    with desk().lock_of(key):
         if not (match := event_grids.current(desk(), load(desk(), key))).table:
             abort(404)
         refuse_if_changed(request.form.get("seen"), match.seen_key)

@@ -8,7 +8,7 @@ from typing import Any
 from tcs.desk.desk_folder import Desk
 from tcs.desk.desk_scenarios import rules_key
 from tcs.desk.records import key_of
-from tcs.event import entries
+from tcs.event import entries, links
 from tcs.event.event_games import games_of
 from tcs.event.event_model import Entrant, Event, Pairing, Round
 from tcs.support.problems import InputError, Told, refuse
@@ -55,6 +55,8 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
         part = event.settings.revealed
     elif action in ("waive", "drop", "rename", "remove"):
         part = _entrant(entrant)
+    elif action == "renew":
+        part = entrant and (entrant.number, links.code_of(event, entrant))
     elif action == "answer":
         part = [_entrant(each) for each in event.entrants if str(each.number) == str(fields.get("other"))]
     elif action in ("pair", "swap", "publish", "unpair"):

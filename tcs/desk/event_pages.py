@@ -4,19 +4,21 @@ import io
 import secrets
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, abort, current_app, render_template, request, send_file
 
-from tcs.desk import event_forms, event_grids, forms
+from tcs.desk import event_forms, event_grids, forms, room_results
 from tcs.desk.event_forms import seen_key
 from tcs.desk.forms import desk
-from tcs.event import event_file, rounds
+from tcs.desk.room import Room
+from tcs.event import event_file, links, rounds
 from tcs.event.entries import registered
 from tcs.event.event_folder import built_page
 from tcs.event.event_games import games_of
-from tcs.event.event_model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, now
+from tcs.event.event_model import CRITERIA, ELIMINATION, FORMATS, SHEETS, Event, Round, now
 from tcs.event.event_papers import Papers, bound_together, page_count, standings_context
 from tcs.event.event_reports import next_steps
 from tcs.event.exports import exported_files
@@ -32,7 +34,7 @@ from tcs.support.text import alphabetical
 
 pages = Blueprint("event", __name__)
 pages.add_app_template_global(seen_key)
-TABS = ("rounds", "entries", "standings", "paper", "settings", "log")
+TABS = ("rounds", "room", "entries", "standings", "paper", "settings", "log")
 # Where each step of the advice is done, if not on the Rounds tab.
 _TAB_OF = {
     "enter": "entries",
@@ -55,10 +57,36 @@ def _load(key: str) -> Event:
     return event_file.load(desk().event_path(key))
 
 
+def _room(key: str) -> Room | None:
+    """The event's room, if it is open."""
+    found: Room | None = current_app.extensions["rooms"].get(key)
+    return found
+
+
+def _game_states(key: str, event: Event, round_: Round) -> dict[int, str]:
+    played = games_of(event, round_, desk().event_path(key))
+    return {pairing.table or 0: state_in_words(game) for pairing, game in played if pairing.is_open}
+
+
+def _room_context(key: str, event: Event) -> dict[str, Any]:
+    room, round_ = _room(key), event.round() if event.published else None
+    states = room_results.table_states(desk(), key, event, round_, _game_states(key, event, round_)) if round_ else ()
+    return {
+        "states": list(states),
+        "hosts": links.own_hosts(),
+        "usual_port": links.ROOM_PORT,
+        "heard_from": lambda entrant: room_results.heard_from(room.last_seen.get(entrant.number)) if room else "",
+        "code_of": lambda entrant: links.secret_of(event, entrant) and links.code_of(event, entrant),
+        "path_of": partial(links.path_of, event),
+    }
+
+
 def _page(template: str, key: str, event: Event, tab: str, **context: Any) -> str:
     steps = next_steps(event)
     about = {"key": key, "event": event, "plan": plan(event), "path": desk().event_path(key), "tabs": TABS, "tab": tab}
     advice = {"step": steps[0], "step_tab": _TAB_OF.get(steps[0].action, "rounds")}
+    about |= {"room": _room(key), "room_left_open": desk().room_left_open(key)}
+    about["disputed"] = room_results.disputed_tables(desk(), key, event)
     context = {"caveats": caveats(event), **about, **advice, **_CHOICES, **context}
     return render_template(f"desk/event/{template}.html", **context)
 
@@ -89,8 +117,9 @@ def show(key: str, tab: str | None) -> str:
         "has_bracket": bool(event.stage(ELIMINATION)),
     }
     if tab == "rounds" and (round_ := context["on_page"]):
-        played = list(games_of(event, round_, desk().event_path(key)))
-        context["game_states"] = {pairing.table: state_in_words(game) for pairing, game in played if pairing.is_open}
+        context["game_states"] = _game_states(key, event, round_)
+    if tab == "room":
+        context |= _room_context(key, event)
     return _page(tab, key, event, tab, **context, **standings_context(event))
 
 
@@ -115,9 +144,9 @@ def display(key: str) -> str:
     round_ = event.round() if event.published else None
     left = (round_.ends - now()).total_seconds() if round_ and round_.ends and event.missing else None
     template = "board" if "part" in request.args else "display"
-    return render_template(
-        f"desk/event/{template}.html", key=key, event=event, round=round_, left=left, **standings_context(event)
-    )
+    address = room.address if (room := _room(key)) else None
+    context = {"left": left, "address": address, "qr_code": links.qr_code, **standings_context(event)}
+    return render_template(f"desk/event/{template}.html", key=key, event=event, round=round_, **context)
 
 
 @pages.get("/event/<key>/kits")

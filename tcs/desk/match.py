@@ -1,7 +1,7 @@
-"""A match at the desk: each side's workbook with the cells of its Damage sheet as they were typed, and the ending."""
+"""A match at the desk: each side's workbook with the cells that were typed and the taps that were made."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from fractions import Fraction
@@ -9,12 +9,15 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from tcs.damage.ending import FOUGHT, Ending
+from tcs.damage.hit_log import replay
 from tcs.damage.hull_damage import HullId
 from tcs.damage.match_result import Result, Side, told_apart
 from tcs.damage.victory import admitted_ending, decided
 from tcs.desk.desk_folder import Desk
 from tcs.desk.desk_remedies import WAYS
-from tcs.desk.records import key_of
+from tcs.desk.desk_workbooks import STORED_ENTRIES_CACHED
+from tcs.desk.records import LATEST_FORMAT, key_of
+from tcs.desk.taps import RESULT, Tap, TappedLog, as_cells, log_of
 from tcs.fleet import scenario_file
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import Ship
@@ -29,7 +32,7 @@ from tcs.workbook.damage_sheet import DAMAGE, DamageRow, read_entries, read_stat
 from tcs.workbook.damage_workbook import damage_workbook
 from tcs.workbook.entry import Entry
 from tcs.workbook.fleet_fields import admission
-from tcs.workbook.fought_fleet import FoughtFleet, read_fought, refuse_doubtful_sheets
+from tcs.workbook.fought_fleet import Aftermath, FoughtFleet, read_fought, refuse_doubtful_sheets
 from tcs.workbook.hull_names import HullNames
 from tcs.workbook.sheets import Value, cell_text
 
@@ -59,9 +62,11 @@ class ClassRows(NamedTuple):
     hulls: list[HullRow]
 
 
-@lru_cache(maxsize=8)
-def _fought(entry: Entry, scenario: Scenario, name: str, chosen_by: str) -> tuple[FoughtFleet, Verdict]:
-    """The workbook's battle and verdict. Scenarios are equal whatever they are called, so the names key the cache."""
+@lru_cache(maxsize=STORED_ENTRIES_CACHED)
+def _fought(entry: Entry, scenario: Scenario, names: object, is_as_built: bool) -> tuple[FoughtFleet, Verdict]:
+    """The workbook's battle and verdict. Scenarios are equal whatever they are called, so its `names` key the cache."""
+    if is_as_built:
+        return FoughtFleet(Aftermath({}, (), (), (), None), replay((), scenario)), entry.verdict(scenario)
     has_cells = entry.fleet.hulls <= MOST_HULLS
     return read_fought(entry, scenario, may_be_unfought=has_cells, keep_faults=has_cells), entry.verdict(scenario)
 
@@ -99,6 +104,10 @@ class DamageGrid:
     penalty: Fraction = Fraction(0)
     waiver: str = ""
     label: str = ""
+    taps: tuple[Tap, ...] = ()
+    # What its Fleet sheet is to say, if the workbook is an event's entry. That starts as built, whatever it holds.
+    stamp: dict[str, Value] | None = None
+    _tapped: tuple[tuple[Tap, ...], TappedLog, FoughtFleet] | None = None
 
     @classmethod
     def of_workbook(cls, workbook: str, entry: Entry, scenario: Scenario) -> "DamageGrid":
@@ -120,13 +129,35 @@ class DamageGrid:
         ships = self.entry.fleet.ships if self.has_cells else ()
         return {f"{ship.name} {n}": (ship.name, n) for ship in ships for n in range(1, ship.count + 1)}
 
+    @cached_property
+    def _as_loaded(self) -> tuple[FoughtFleet, Verdict]:
+        return _fought(self.entry, self.scenario, (self.scenario.name, self.scenario.chosen_by), bool(self.stamp))
+
+    def _with_taps(self) -> tuple[TappedLog, FoughtFleet]:
+        if self._tapped is None or self._tapped[0] is not self.taps:
+            sheets = self._as_loaded[0].sheets
+            log = log_of(self.taps, self.entry.fleet, sheets.hits, sheets.admits)
+            battle = FoughtFleet(sheets._replace(hits=log.rows, admits=log.admits), replay(log.rows, self.scenario))
+            self._tapped = self.taps, log, battle
+        return self._tapped[1:]
+
     @property
     def battle(self) -> FoughtFleet:
-        return _fought(self.entry, self.scenario, self.scenario.name, self.scenario.chosen_by)[0]
+        """The workbook's sheets, with the taps after its hit log. Raises InputError if a tap is impossible."""
+        return self._with_taps()[1] if self.taps else self._as_loaded[0]
+
+    @property
+    def turn(self) -> int:
+        return self._with_taps()[0].turn
 
     @property
     def verdict(self) -> Verdict:
-        return _fought(self.entry, self.scenario, self.scenario.name, self.scenario.chosen_by)[1]
+        return self._as_loaded[1]
+
+    def logged(self) -> dict[str, Mapping[str, Value]]:
+        """The cells that the hit log gives, by hull."""
+        damage, by_name = self.battle.log.damage, self.entry.fleet.by_name
+        return {hull: entries_of(by_name[its[0]], damage[its]) for hull, its in self.hulls.items() if its in damage}
 
     def type(self, hull: str, label: str, text: str) -> None:
         if hull not in self.hulls or label not in DAMAGE.by_label or label == DAMAGE.key:
@@ -134,6 +165,11 @@ class DamageGrid:
         cells = self.cells.pop(hull, {}) | {label: one_line(text)[:LONGEST_CELL]}
         if filled := {name: typed for name, typed in cells.items() if typed}:
             self.cells[hull] = filled
+
+    def add(self, tap: Tap) -> None:
+        """Raises InputError if the log is impossible with this tap. The caller must then put back the old taps."""
+        self.taps = (*self.taps, tap)
+        self._with_taps()
 
     def cells_said_by(self, line: str) -> list[tuple[str, str, str]]:
         """The hull, label and text of each cell that a line fills: "Menhir 1-8 hulk", "Tor 2 jump 0, fuel lost 7"."""
@@ -180,25 +216,31 @@ class DamageGrid:
 
     def classes(self) -> list[ClassRows]:
         """What the page shows: each class's columns, and its hulls' cells."""
-        found, logged = [], self.battle.log.damage
+        found, logged = [], self.logged()
         for ship in self.entry.fleet.ships if self.has_cells else ():
-            hulls = []
-            for number in range(1, ship.count + 1):
-                name, damage = f"{ship.name} {number}", logged.get((ship.name, number))
-                hulls.append(HullRow(name, self.cells.get(name, {}), entries_of(ship, damage) if damage else {}))
+            names = (f"{ship.name} {number}" for number in range(1, ship.count + 1))
+            hulls = [HullRow(name, self.cells.get(name, {}), logged.get(name, {})) for name in names]
             known = {column.label: column for column in columns(ship)}
             labels = labels_in_order([*known, *(label for hull in hulls for label in hull.typed)])
             found.append(ClassRows(ship, [known.get(label, Column(label, "")) for label in labels], hulls))
         return found
 
     def as_workbook(self, ending: str | None) -> bytes:
-        """The damage workbook, with these words under Ending. Wrong cells stay as typed."""
+        """The damage workbook, with these words under Ending. Wrong cells stay as typed, and taps are its hit log."""
         cells: dict[HullId, Mapping[str, Value]] = {}
         if not self.has_cells:
             cells = {hull: cells_of(row.ship, row.entries) for hull, row in self.battle.sheets.rows.items()}
         for hull, (row, faults) in self._rows().items():
             cells[self.hulls[hull]] = self.cells[hull] if faults else cells_of(row.ship, row.entries)
-        return damage_workbook(self.entry, cells, {"Ending": ending}, scenario=self.scenario, keep_log=True)
+        return damage_workbook(
+            self.entry,
+            cells,
+            {**(self.stamp or {}), "Ending": ending},
+            scenario=self.scenario,
+            keep_log=not (self.taps or self.stamp),
+            hits=as_cells(self.battle.sheets.hits if self.taps else ()),
+            is_registered=bool(self.stamp),
+        )
 
 
 @dataclass
@@ -213,6 +255,11 @@ class MatchTable:
     filed: str = ""  # that result in words
     trouble: str = ""  # why it cannot be filed
     home: str = ""  # the event's key now
+    # By side, what each player has said on a phone: the key of the figures confirmed, and any dispute.
+    confirmed: list[str] = field(default_factory=lambda: ["", ""])
+    disputes: list[str] = field(default_factory=lambda: ["", ""])
+    agreed: int | None = None  # the number of the last result that the two players filed themselves
+    fault: str = ""  # why what they both confirmed could not be filed
 
 
 @dataclass
@@ -251,6 +298,13 @@ class Match:
         """The result. Raises InputError while any cell is wrong, or the referee has yet to say how it ended."""
         return decided(self.checked_sides(), self.ending)
 
+    def decided(self, sides: Sequence[Side]) -> Result | InputError:
+        """The result of sides that have been scored, or why there is none."""
+        try:
+            return decided(sides, self.ending)
+        except InputError as error:
+            return error
+
     def result(self) -> Result | InputError:
         """The result, or why there is none."""
         try:
@@ -259,8 +313,10 @@ class Match:
             return error
 
     def workbook(self, side: int) -> bytes:
-        """One side's damage workbook, which states any ending that the referee gave."""
-        return self.grids[side].as_workbook(admission(self.ending, side))
+        """One side's damage workbook, which states any ending that the referee gave, or else its player tapped."""
+        grid = self.grids[side]
+        tapped = grid.battle.sheets.admits if grid.taps else None
+        return grid.as_workbook(admission(self.ending.said_by(side) if self.ending else tapped))
 
     @property
     def frame(self) -> str:
@@ -279,12 +335,11 @@ class Match:
         scored = [side for side in sides if side]
         figures = Result(scored) if len(scored) == len(sides) else None
         headline, winner, remark = "Mend the marked cells", None, ""
-        if figures:
-            try:
-                result = decided(scored, self.ending)
-                headline, winner, remark = result.headline, result.winner_index, result.why
-            except InputError as error:
-                headline, remark = "No winner yet", str(error.worded(WAYS))
+        result = self.decided(scored) if figures else None
+        if isinstance(result, Result):
+            headline, winner, remark = result.headline, result.winner_index, result.why
+        elif result:
+            headline, remark = "No winner yet", str(result.worded(WAYS))
         shown_sides = []
         for place, (grid, side) in enumerate(zip(self.grids, sides, strict=True)):
             percent, hulls = "?", dict[str, list[str]]()
@@ -325,6 +380,9 @@ def match_of(key: str, grids: list[DamageGrid], scenario: Scenario) -> Match:
 def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None:
     """Put another workbook in a side's place. What was typed stays, unless the workbook has damage of its own."""
     old, new = match.grids[side], _grid_of(desk, workbook, match.scenario)
+    if not (new.battle.sheets.rows or new.battle.sheets.hits) and old.taps:
+        message = "This fleet has a record of taps, which are for its present workbook."
+        raise refuse(message, "Open a new match for the other workbook.", file=new.entry.file)
     if not new.battle.sheets.rows:
         if strays := [hull for hull in old.cells if hull not in new.hulls]:
             message = f"Damage is typed for {listed(strays[:5])}, which this workbook lacks."
@@ -333,22 +391,21 @@ def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None
     match.grids[side] = new
 
 
+def _stored_grid(desk: Desk, side: dict[str, Any], scenario: Scenario) -> DamageGrid:
+    entry = desk.workbooks.stored_entry(side["workbook"]).under(scenario)
+    grid = DamageGrid(side["workbook"], entry, scenario, side["name"], side["cells"], stamp=side.get("stamp"))
+    grid.penalty, grid.waiver, grid.label = Fraction(side["penalty"]), side["waiver"], side["label"]
+    stored = side.get("taps", ())
+    grid.taps = tuple(
+        Tap(id_, kind, what, ship, tuple(hulls), system) for id_, kind, what, ship, hulls, system in stored
+    )
+    return grid
+
+
 def load(desk: Desk, key: str) -> Match:
     stored = desk.matches.read(key)
     scenario = scenario_file.from_json(stored["scenario"], stored["chosen_by"])
-    grids = [
-        DamageGrid(
-            side["workbook"],
-            desk.workbooks.stored_entry(side["workbook"]).under(scenario),
-            scenario,
-            side["name"],
-            side["cells"],
-            Fraction(side["penalty"]),
-            side["waiver"],
-            side["label"],
-        )
-        for side in stored["sides"]
-    ]
+    grids = [_stored_grid(desk, side, scenario) for side in stored["sides"]]
     table, about = None, stored["event"]
     if about:
         table = MatchTable(**{each.name: about[each.name] for each in fields(MatchTable) if each.name in about})
@@ -364,6 +421,8 @@ def save(desk: Desk, match: Match) -> None:
             "penalty": str(grid.penalty),
             "waiver": grid.waiver,
             "label": grid.label,
+            "taps": grid.taps,
+            "stamp": grid.stamp,
         }
         for grid in match.grids
     ]
@@ -379,6 +438,8 @@ def save(desk: Desk, match: Match) -> None:
         "scenario": old.get("scenario") or scenario_file.to_json(match.scenario),
         "chosen_by": match.scenario.chosen_by,
     }
+    if any(grid.taps or grid.stamp for grid in match.grids):
+        stored["format"] = LATEST_FORMAT
     desk.matches.write(match.key, stored)
 
 
@@ -396,6 +457,11 @@ def stored_state(stored: dict[str, Any]) -> str:
     return key_of(stored["version"], stored.get("title", ""))
 
 
+def _hulls_tapped(stored_side: dict[str, Any]) -> Iterator[str]:
+    made = (Tap(*each) for each in stored_side.get("taps", ()))
+    return (f"{tap.ship} {hull}" for tap in made if tap.kind == RESULT for hull in tap.hulls)
+
+
 def listed_matches(desk: Desk) -> list[ListedMatch]:
     """The matches that the pages list, the latest first. No workbook is opened."""
     found = []
@@ -403,7 +469,7 @@ def listed_matches(desk: Desk) -> list[ListedMatch]:
         if stored["listed"]:
             sides, about = stored["sides"], stored["event"]
             name = about["occasion"] if about else " against ".join(side["name"] for side in sides)
-            typed = sum(len(side["cells"]) for side in sides)
+            typed = sum(len({*side["cells"], *_hulls_tapped(side)}) for side in sides)
             scenario = scenario_file.from_json(stored["scenario"], "").title
             found.append(ListedMatch(key, changed, stored.get("title") or name, scenario, typed, stored_state(stored)))
     return found

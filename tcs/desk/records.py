@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from tcs.support.files import patiently, read_bytes, write_atomically
 from tcs.support.problems import InputError, refuse
 
-FORMAT = 1
+# A record is written in the first format, unless it holds what an earlier release would drop when it next saved it.
+FORMAT, LATEST_FORMAT = 1, 2
 
 
 def nothing_there() -> InputError:
@@ -61,12 +62,12 @@ class Records:
         path = self.path(key)
         try:
             fields: dict[str, Any] = json.loads(read_bytes(path))
-            is_later = fields.pop("format") > FORMAT
+            is_later = fields["format"] > LATEST_FORMAT
         except (ValueError, LookupError, TypeError, AttributeError):
             raise refuse("This file of the desk's is damaged.", "Upload the workbooks again.", file=path) from None
         if is_later:
             raise refuse("This is from a later tcs than this one.", "Upgrade tcs.", file=path)
-        return fields
+        return {name: value for name, value in fields.items() if (name, value) != ("format", FORMAT)}
 
     def write(self, key: str, fields: dict[str, Any]) -> None:
         write_atomically(self.path(key), json.dumps({"format": FORMAT, **fields}).encode("utf-8"))

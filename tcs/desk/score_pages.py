@@ -10,7 +10,7 @@ from tcs.damage.ending import FOUGHT
 from tcs.damage.match_result import percents_in_words
 from tcs.damage.odds import Odds, Situation
 from tcs.damage.positions import BATTLE_LINE, POSITIONS
-from tcs.desk import checks, forms
+from tcs.desk import checks, fleet_record, forms
 from tcs.desk import match as matches
 from tcs.desk.earlier_pages import MOST_RECENT
 from tcs.desk.forms import desk
@@ -29,9 +29,11 @@ from tcs.workbook.labels import BUILT
 pages = Blueprint("score", __name__)
 
 
-def _current(key: str) -> Match:
-    """The code for events is loaded only for a match that is in one."""
-    if not (match := matches.load(desk(), key)).table:
+def _current(key: str, sides: int = 2) -> Match:
+    """The match, which must have so many sides. The code for events is loaded only for a match that is in one."""
+    if len((match := matches.load(desk(), key)).grids) < sides:
+        abort(404)
+    if not match.table:
         return match
     from tcs.desk import event_grids
 
@@ -71,7 +73,8 @@ def start() -> Any:
         return key
 
     try:
-        keys = gather(workbook, "ab")
+        chosen = [side for side in "ab" if side in dropped or typed.get(side)]
+        keys = gather(workbook, (chosen or "a") if "record" in typed else "ab")
         choice = typed.get("scenario") or (beside[0] if len(beside) == 1 else "")
         named = gather(lambda key: desk().scenario_for(key, choice), keys)
         scenario = agreed_scenario([desk().workbooks.entry(key) for key in keys], named)
@@ -79,25 +82,44 @@ def start() -> Any:
     except InputError as error:
         forms.tell([error], typed)
         return redirect(url_for(".home"), 303)
-    return redirect(url_for(".grid", key=match.key), 303)
+    page = url_for(".record", key=match.key, letter="a") if "record" in typed else url_for(".grid", key=match.key)
+    return redirect(page, 303)
+
+
+@pages.get("/match/<key>/record/<any(a, b):letter>")
+def record(key: str, letter: str) -> str:
+    side = "ab".index(letter)
+    match = _current(key, side + 1)
+    return render_template("desk/record/page.html", match=match, side=side, **fleet_record.page_context(match, side))
+
+
+@pages.route("/match/<key>/taps/<any(a, b):letter>", methods=["GET", "POST"])
+def taps(key: str, letter: str) -> Any:
+    side = "ab".index(letter)
+    with desk().lock_of(key):
+        return fleet_record.answer(desk(), _current(key, side + 1), side)
 
 
 @pages.get("/match/<key>")
-def grid(key: str) -> str:
-    match = _current(key)
+def grid(key: str) -> Any:
+    if len((match := _current(key, 1)).grids) == 1:
+        return redirect(url_for(".record", key=key, letter="a"))
     return render_template(
         "desk/match.html", match=match, header=header, fields=DAMAGE, percents_in_words=percents_in_words, built=BUILT
     )
 
 
 def _state(match: Match, *, with_cells: bool) -> Any:
-    return jsonify(match.state() | ({"cells": [side.cells for side in match.grids]} if with_cells else {}))
+    if not with_cells:
+        return jsonify(match.state())
+    cells = {"cells": [grid.cells for grid in match.grids], "logged": [grid.logged() for grid in match.grids]}
+    return jsonify(match.state() | cells)
 
 
 @pages.post("/match/<key>")
 def edit(key: str) -> Any:
     """Take a list of [side, hull, label, text], and perhaps how the game ended. Answer once they are on the disk."""
-    with desk().match_lock:
+    with desk().lock_of(key):
         match, sent = _current(key), request.get_json()
         try:
             for side, hull, label, text in sent["cells"]:
@@ -134,7 +156,7 @@ def news(key: str) -> Any:
 @pages.post("/match/<key>/replace")
 def replace_workbook(key: str) -> Any:
     workbook, side = desk().workbooks.keep(forms.required_uploads("file")[0]), int(request.form.get("side") == "b")
-    with desk().match_lock:
+    with desk().match_lock, desk().lock_of(key):
         if (match := _current(key)).table:
             abort(404)
         refuse_if_changed(request.form.get("seen"), match.seen_key)
@@ -152,7 +174,8 @@ def working(key: str) -> str:
 
 @pages.get("/match/<key>/download")
 def download(key: str) -> Any:
-    match, what = _current(key), request.args.get("what")
+    what = request.args.get("what")
+    match = _current(key, 1 if what == "a" else 2)
     if what in ("a", "b"):
         return forms.send([File(PurePath(f"{match.file_stem}-damage-{what}.xlsx"), match.workbook("ab".index(what)))])
     if match.table:

@@ -26,7 +26,7 @@ CONTACT, OUTLINE, IN_FULL = range(3)
 _IN_SIGHT = ("position", "is_present", "is_close", "is_neighbour", "left", "right")
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def entry_of(player: Player) -> Entry:
     return stored_entry(player.workbook, player.file)
 

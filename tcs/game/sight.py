@@ -11,7 +11,6 @@ from tcs.battle.story import Teller
 from tcs.damage.fleet_status import HullNow, Status
 from tcs.damage.positions import BATTLE_LINE, POSITIONS, RESERVE
 from tcs.game.board import IN_FULL, OUTLINE, Board
-from tcs.support.figures import counted, listed
 from tcs.support.problems import Problem, did_you_mean
 from tcs.workbook.cell_numbers import BadValue, folded
 from tcs.workbook.hull_names import HullNames, ranges, without_overlaps
@@ -156,15 +155,7 @@ class HullGroup(NamedTuple):
     @property
     def state(self) -> str:
         """What they can do, in a line."""
-        if not (now := self.now):
-            return "not yet identified"
-        if now.is_gone:
-            return now.state
-        said = [now.state] if now.state else []
-        said += [now.usp, f"agility {now.agility}", f"fires {listed(now.fires)}" if now.fires else "fires nothing"]
-        if now.missile_turns is not None:
-            said.append(f"missiles for {counted(now.missile_turns, 'turn')}")
-        return "; ".join([*said, *now.remarks])
+        return self.now.in_words if self.now else "not yet identified"
 
 
 class Stack(NamedTuple):

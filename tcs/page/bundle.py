@@ -56,9 +56,10 @@ LIBRARIES = (
     "xlrd",
     "xlsxwriter",
 )
-_NOT_NEEDED = tuple(
-    f"tcs/{name}/"
-    for name in ("cli", "game", "templates/page", "templates/event", "templates/desk/event", "templates/desk/game")
+_NOT_NEEDED = (
+    *(f"tcs/{name}/" for name in ("cli", "game")),
+    *(f"tcs/templates/{name}/" for name in ("page", "event", "desk/event", "desk/game", "desk/room")),
+    "tcs/desk/room",
 )
 
 

@@ -26,6 +26,7 @@ class Remedy(Enum):
     START_A_SCENARIO = auto()
     LIST_THE_SCENARIO_KEYS = auto()
     CHOOSE_A_PORT = auto()
+    CHOOSE_THE_ROOMS_ADDRESS = auto()
     LIST_THE_ENTRANTS = auto()
     NAME_THE_ENTRANT = auto()
     DROP_THE_ENTRANT = auto()

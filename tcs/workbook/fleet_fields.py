@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tcs.damage.ending import AUTOMATIC, CONCESSION, LOSSES, Ending
+from tcs.damage.ending import AUTOMATIC, CONCESSION, LOSSES
 from tcs.fleet import ship_tables
 from tcs.fleet.design import System
 from tcs.fleet.fleet import COLOURS, PATTERNS
@@ -69,9 +69,9 @@ def _weapon_fields() -> Iterator[Field]:
         )
 
 
-def admission(ending: Ending | None, side: int) -> str | None:
-    """What one side's workbook says under Ending."""
-    return next((words for words, kind in ADMISSIONS.items() if ending and kind == ending.said_by(side)), None)
+def admission(kind: str | None) -> str | None:
+    """What a workbook says under Ending, to admit this kind of ending."""
+    return next((words for words, its_kind in ADMISSIONS.items() if its_kind == kind), None)
 
 
 def yes_no_field(label: str, help: str, *also: str) -> Field:

@@ -341,7 +341,7 @@ def _contradictions(call: Call, found: dict[str, Any]) -> Iterator[tuple[str, st
         yield "Position", "The result itself says that it is in the line.", fix
 
 
-def _systems_for(kind: Harm | Deed) -> Sequence[str]:
+def systems_for(kind: Harm | Deed) -> Sequence[str]:
     """The systems that can be chosen for a kind of result."""
     if kind in (Harm.SCREEN, Harm.SCREEN_OUT):
         return SCREENS
@@ -351,7 +351,7 @@ def _systems_for(kind: Harm | Deed) -> Sequence[str]:
 
 
 def _faults(row: LogRow) -> Iterator[tuple[str, str, str]]:
-    call, choices = row.call, _systems_for(row.call.kind)
+    call, choices = row.call, systems_for(row.call.kind)
     if call.kind == Harm.CRITICAL:
         either = listed((CRITICAL_NAMES[harm] for harm in call.either), "or")
         fix = f"One die decides; enter {either} under System." if either else CRITICAL_CURE

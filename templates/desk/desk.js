@@ -84,6 +84,7 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("click", (event) => {
+  if (!event.target.closest("#more")) document.getElementById("more")?.removeAttribute("open");
   const target = event.target.closest("a, button");
   if (!target || event.defaultPrevented) return;
   const chosen = (name) => document.querySelector(`select[name=${name}]`).value;

@@ -43,6 +43,9 @@ def press(page, name, within=None):
 
 
 def follow(page, name):
+    page.wait_for_load_state()
+    if page.locator("#more:not([open])").get_by_text(name, exact=True).count():
+        page.locator("#more summary").click()
     page.get_by_role("link", name=name, exact=True).first.click()
 
 

@@ -16,13 +16,15 @@ from tests.support import bare, write_fleet
 
 # These only add something new, or stop a job, so no change elsewhere can make them harmful.
 ONLY_ADD = {
+    "act.badges",
+    "act.switch_the_room",
     *("act.create", "act.open_", "game_act.start", "game_act.open_", "design.start", "score.start", "search.start"),
     *("fight.start", "fight.what_if", "fight.stop", "side_games.take", "check.explain", "earlier.load_work"),
     *("fight.go_on", "fight.weaknesses", "fight.make_a_change", "fight.to_the_designer", "fight.fight_with_orders"),
     *("search.go_on", "study.start", "study.go_on"),
 }
 # These send single cells as they are typed, and the page is then shown what any other tab has typed.
-TYPING = {"score.edit", "design.type_in"}
+TYPING = {"score.taps", "score.edit", "design.type_in"}
 
 
 class Tabs:

@@ -94,6 +94,27 @@ def test_a_fleet_is_designed_and_a_match_scored_in_two_tabs_and_both_outlast_a_r
     assert "1 match and 1 design" in words(loaded) and "=My <fleet>" in words(desk.get("/design"))
 
 
+def test_a_player_with_no_room_keeps_a_record_by_taps_which_outlasts_a_reload(new_tab, tmp_path):
+    tab = new_tab()
+    tab.drop(SAMPLES / "granite.xlsx")
+    for name in (
+        "Keep its record by taps",
+        "Tor 2",
+        "Fuel-3",
+        "Weapon-1",
+        "Sand",
+        "Tor 3",
+        "Critical",
+        "Critical: vaporized",
+    ):
+        tab.press(name)
+    tab.shows("#picked", "Tor 3: vaporized")
+    tab.reload()
+    tab.press("Tor 2")
+    tab.shows("#picked", "3% of fuel lost; 1 weapon hit")
+    assert tcs.score(tab.download("Its workbook", tmp_path)).shown_percents == [tab.text("#percent")]
+
+
 @needs_chromium
 def test_where_storage_is_refused_it_says_so_first_and_still_works(address, tmp_path):
     with browsers.chromium() as blank_tab:

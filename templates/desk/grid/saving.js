@@ -88,6 +88,7 @@ function takeUp(answer) {
     const place = placeOf(input);
     const text = state.cells[place[0]][place[1]]?.[place[2]] ?? "";
     if (!unsent.has(JSON.stringify(place)) && input.value.trim() !== text) input.value = text;
+    input.placeholder = state.logged[place[0]][place[1]]?.[place[2]] ?? "";
   }
   show();
   clearTimeout(workingTimer);
