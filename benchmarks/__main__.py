@@ -19,6 +19,7 @@ from benchmarks import (
     platforms,
     printing,
     reading,
+    room,
     searches,
     strip,
     throws,
@@ -41,6 +42,7 @@ BENCHMARKS = {
         desk.rescoring,
         desk.refereeing,
         desk.designing,
+        room.room,
         page.page,
     )
 }
@@ -81,7 +83,7 @@ def main(names: list[str]) -> int:
                 )
                 figures = f"{row.subject.seconds:.3f} | {row.baseline.seconds:.3f} | {row.ratio:.2f}"
                 print(f"| {row.what} | {figures} | {round(row.subject.megabytes) or ''} | {target} |", flush=True)
-                missed += not row.met
+                missed += not row.met or "MISSED" in row.what
     return 1 if missed else 0
 
 

@@ -20,7 +20,7 @@ from benchmarks.fleets import fleet, ten_classes
 from benchmarks.harness import SAMPLES, Row, Run, call, race, tcs
 
 
-def _peak_megabytes(pid: int) -> float:
+def peak_megabytes(pid: int) -> float:
     """0 where the system does not say."""
     status = Path(f"/proc/{pid}/status")
     found = re.search(r"VmHWM:\s*(\d+)", status.read_text(encoding="ascii")) if status.exists() else None
@@ -54,7 +54,7 @@ class _Desk:
         return json.load(self._browser.open(Request(url, json.dumps(document).encode(), headers)))
 
     def with_peak(self, times: tuple[Run, Run]) -> tuple[Run, Run]:
-        return times[0]._replace(megabytes=_peak_megabytes(self._pid)), times[1]
+        return times[0]._replace(megabytes=peak_megabytes(self._pid)), times[1]
 
 
 @contextmanager

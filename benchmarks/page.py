@@ -25,7 +25,7 @@ _KEYSTROKE = """(armor) => new Promise((resolve) => {
 })"""
 
 
-def _peak_megabytes(browser: Any) -> float:
+def peak_megabytes(browser: Any) -> float:
     """Of the tab's process, which holds its worker too. 0 where the system does not say."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     files = [Path(f"/proc/{each['id']}/status") for each in processes if each["type"] == "renderer"]
@@ -46,7 +46,7 @@ def page(folder: Path) -> Iterator[Row]:
                 tab.goto(file.as_uri())
                 tab.locator("input[type=file]").set_input_files(eurisko)
                 tab.locator(".stamp").wait_for()
-                return Run(time.perf_counter() - start, _peak_megabytes(browser))
+                return Run(time.perf_counter() - start, peak_megabytes(browser))
 
         what = f"tcs.html, of {len(data) / 1e6:.1f} MB, from opening to Eurisko's verdict / `tcs check`"
         yield Row(what, *race(first_verdict, tcs("check", eurisko), 5), 20, 600)
@@ -59,7 +59,7 @@ def page(folder: Path) -> Iterator[Row]:
             armors = itertools.cycle(range(12))
 
             def keystroke() -> Run:
-                return Run(tab.evaluate(_KEYSTROKE, str(next(armors))) / 1000, _peak_megabytes(browser))
+                return Run(tab.evaluate(_KEYSTROKE, str(next(armors))) / 1000, peak_megabytes(browser))
 
             times = race(keystroke, tcs("check", ten, statuses=(0, 1)))
         yield Row("A keystroke in its designer, in an illegal ten-class fleet / `tcs check`", *times, 0.5, 600)
