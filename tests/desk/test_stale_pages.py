@@ -89,6 +89,7 @@ def stale_event_forms(tabs, tmp_path):
     client.act(url, "waive", **waive)
     tabs.refuse_when_stale(f"{url}/entrant?name=Cy", lambda: client.act(url, "waive", **waive, penalty=1))
     tabs.refuse_when_stale(entries, lambda: client.act(url, "remove", name="Cy"), ("answer",), reply="correction")
+    tabs.refuse_when_stale(f"{url}/room", lambda: [client.act(url, "renew", name=n) for n in ("Ann", "Bo")], ("renew",))
     tabs.refuse_when_stale(entries, lambda: [client.act(url, "drop", name=n) for n in ("Ann", "Bo")], ("drop",))
     for name in ("Ann", "Bo"):
         client.act(url, "drop", name=name, undo="on")
