@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tcs.fleet.scenario import PRESETS
+from tcs.fleet.scenario_file import from_values
 from tcs.side_games.side_game_tables import add_table
 from tcs.side_games.tradewar_sheets import SHEETS
 from tcs.side_games.units_sheet import UNITS
@@ -24,9 +25,8 @@ HERE = Path(__file__).parent
 
 def workbooks(name: str, sample: dict[str, Any]) -> dict[str, bytes]:
     about = sample["fleet"]
-    book = fleet_workbook(
-        designs_from_cells(sample["classes"]), about, PRESETS[about["Scenario"]], sample["notes"], sample.get("orders")
-    )
+    scenario = from_values(sample["rules"], about["Scenario"]) if "rules" in sample else PRESETS[about["Scenario"]]
+    book = fleet_workbook(designs_from_cells(sample["classes"]), about, scenario, sample["notes"], sample.get("orders"))
     made = {name: book.to_bytes()}
     entry = entry_from_bytes(made[name], name)
     if "hits" in sample:

@@ -37,7 +37,7 @@ from tcs.workbook.orders import CAPTAIN, IN_LINE, IN_RESERVE, IN_SAFETY, STRAFIN
 def _is_mendable(battle: Battle, build: Build, state: HullState) -> bool:
     """Whether time in the reserve could give a hull back some of its fire."""
     if ability.is_silenced(build, state):
-        return state.crew_hits == 1 and state.asleep > 0
+        return state.crew_hits - ability.watch_makes_good(build, state) < ability.hits_to_silence(build)
     if battle.rules.no_repairs or state.fire_control_out:
         return False
     for slot in range(slots.COUNT):

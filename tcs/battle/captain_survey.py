@@ -85,14 +85,15 @@ def appraise(battle: Battle, kind: Kind, prices: list[float], hull: Hull, outloo
     build, state = kind.build, hull.state
     riders = 0.0 if state.hangars_lost else kind.riders_value
     money = 0.0 if hull.is_written_off or hull.is_stranded else max(0.0, kind.value - hull.loss) + riders
-    unpowered = 0.0 if hull.is_written_off else weights.unpowered
+    unpowered = 0.0 if hull.is_written_off else weights.unpowered if build.fires_as_a_hulk else 1.0
     outlook.money = money
     for harm in range(HARMS):
         outlook.money_of[harm], outlook.silence_of[harm] = 0.0, 0.0
 
     _set(outlook, Harm.WEAPON, _battery_price(kind, state), 1 / _hits_to_disarm(build, state, battle.rules))
-    dead = 0.9 * (build.crew - state.crew_lost)
-    _set(outlook, Harm.CREW, dead * kind.head_price, weights.sleepers if state.asleep else 1.0)
+    dead = build.crew / build.crew_sections if build.crew_sections else 0.9 * (build.crew - state.crew_lost)
+    crew_hits_needed = max(1, ability.hits_to_silence(build) - state.crew_hits)
+    _set(outlook, Harm.CREW, dead * kind.head_price, (weights.sleepers if state.asleep else 1.0) / crew_hits_needed)
     if build.fuel and not hull.is_written_off:
         percent_left = ability.fuel_left(build, state) / build.fuel
         turns = min(weights.turns_to_drain, battle.turn_limit - battle.turn + 1.0)
@@ -361,7 +362,7 @@ def _weigh(guns: GunType, build: Build, target: Hull, outlook: Outlook, found: H
         guns.mean += to_hit * worth / 2
         if is_engaged(target.position):
             guns.best[range_] = max(guns.best[range_], to_hit * worth)
-            if is_missile:
+            if is_missile and rules.emergency_agility_missiles:
                 dodging = chance(needed - EMERGENCY_DM, rules) if rules.emergency_agility_penalty else to_hit
                 guns.best_dodging[range_] = max(guns.best_dodging[range_], dodging * worth)
         elif target.position == RESERVE:

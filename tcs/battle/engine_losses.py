@@ -112,7 +112,8 @@ def _why_disarmed(build: Build, state: HullState) -> int:
     reason = STRIPPED
     for slot in range(slots.MESON + 1):
         if ability.left(build, state, slot):
-            reason = OUT_OF_MISSILES if slot == slots.MISSILE else OUT_OF_ENERGY
+            has_run_out = slot == slots.MISSILE and not ability.is_dead_in_space(build, state)
+            reason = OUT_OF_MISSILES if has_run_out else OUT_OF_ENERGY
     return reason
 
 

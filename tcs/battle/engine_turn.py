@@ -25,7 +25,6 @@ from tcs.battle.engine_state import (
 )
 from tcs.damage import ability, fates, harm, slots
 from tcs.damage.combat_tables import ENGINEERS_FOR_A_TRY, LONG, REPAIR_NEEDS, SHORT, TURNS_TO_WAKE
-from tcs.damage.hull_state import HullState
 from tcs.damage.positions import BATTLE_LINE, RESERVE, is_engaged, is_in_battle
 
 _REPAIR_ORDER = (slots.POWER, slots.COMPUTER, *slots.WEAPONS, slots.MANEUVER, slots.JUMP, *slots.SCREENS)
@@ -100,10 +99,6 @@ def _throw_initiative(battle: Battle, bonus_a: int, bonus_b: int, dice: Dice, lo
     return 0 if margin > 0 else 1
 
 
-def _can_wake(state: HullState, turns_in_reserve: int) -> bool:
-    return state.crew_hits > 0 and state.asleep > 0 and turns_in_reserve >= TURNS_TO_WAKE
-
-
 def mend(
     battle: Battle,
     side: int,
@@ -119,8 +114,8 @@ def mend(
         build, state = kinds[hull.kind].build, hull.state
         if hull.position != RESERVE or state.lost or not decided[index].mends:
             continue
-        if _can_wake(state, hull.turns_here):
-            harm.wake(state)
+        if hull.turns_here >= TURNS_TO_WAKE and ability.watch_makes_good(build, state):
+            harm.wake(build, state)
             hull.is_stale = True
             if log is not None:
                 log.woke(side, index)

@@ -81,7 +81,7 @@ def _how_it_falls(figures: ClassFigures, enemy: Ship) -> str:
     if way == OUT_OF_ENERGY:
         return f"{name} has no energy to spare, so it cannot fire once its plant is hit: {_exposure(ship, enemy)}."
     if way == SILENCED:
-        return f"{name} is too open to crew hits, any one of which silences it: {_exposure(ship, enemy)}."
+        return f"{name} is too open to the crew hits that silence it: {_exposure(ship, enemy)}."
     return f"{name} is too easy to hurt: {_exposure(ship, enemy)}."
 
 

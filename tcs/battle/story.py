@@ -22,6 +22,7 @@ from tcs.damage.loss_tables import TITLES
 from tcs.damage.match_result import Result, Side, told_apart
 from tcs.damage.match_ups import gun_text
 from tcs.damage.positions import BATTLE_LINE, POSITIONS
+from tcs.damage.victory import with_the_hulks_reading
 from tcs.support.figures import counted, fixed, listed, number_ranges, plain
 
 # In the order in which they are told.
@@ -149,7 +150,8 @@ def exact_result(muster: Muster, ending: Ending | None = None) -> Result:
         Side(each.verdict, muster.damage(side), penalty=each.penalty, waiver=each.waiver, label=each.label)
         for side, each in enumerate(muster.combatants)
     ]
-    return Result(sides, ending or ending_of(muster))
+    result = Result(sides, ending or ending_of(muster))
+    return with_the_hulks_reading(result) if muster.battle.is_over else result
 
 
 def call_of(entry: Incident) -> Call:

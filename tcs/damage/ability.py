@@ -94,9 +94,37 @@ def is_gone(state: HullState) -> bool:
     return state.lost in (ABANDONED, VAPORIZED)
 
 
+def hits_to_silence(build: Build) -> int:
+    """The crew hits that silence a hull: one, or so many that fewer than half of its sections are left."""
+    return build.crew_sections // 2 + 1
+
+
+def heads_in(build: Build, sections: int) -> int:
+    """So many sections' share of the crew, rounded down."""
+    return min(sections, build.crew_sections) * build.crew // build.crew_sections
+
+
+def sections_filled(build: Build, heads: int) -> int:
+    """The whole sections that so many heads of the frozen watch can fill."""
+    return heads * build.crew_sections // max(1, build.crew)
+
+
+def watch_makes_good(build: Build, state: HullState) -> int:
+    """The crew hits that waking the frozen watch would make good now."""
+    if not build.crew_sections:
+        return min(state.crew_hits, 1) if state.asleep else 0
+    more = sections_filled(build, state.woken + state.asleep) - sections_filled(build, state.woken)
+    return min(state.crew_hits, more)
+
+
+def is_dead_in_space(build: Build, state: HullState) -> bool:
+    """Whether nothing aboard works, as the errata have it of a hulk."""
+    return not build.fires_as_a_hulk and is_written_off(build, state)
+
+
 def is_silenced(build: Build, state: HullState) -> bool:
     """Whether crew losses keep a hull from firing and repairing."""
-    return state.crew_hits > 0 and build.crew > 0
+    return state.crew_hits >= hits_to_silence(build) and build.crew > 0
 
 
 def has_lost_bridge(build: Build, state: HullState) -> bool:
@@ -129,7 +157,7 @@ def energy_for(build: Build, slot: int, level: int) -> int:
 def batteries_manned(build: Build, state: HullState, group: int) -> int:
     """How many of a group could fire, given the energy. Losses come first from the batteries that do not bear."""
     slot = build.groups[group].slot
-    if state.lost or is_silenced(build, state) or not state.factors[group]:
+    if state.lost or is_silenced(build, state) or is_dead_in_space(build, state) or not state.factors[group]:
         return 0
     if (state.fire_control_out and slot != SPINAL) or (slot == MISSILE and missile_turns_left(build, state) == 0):
         return 0
@@ -156,7 +184,7 @@ def assess(build: Build, state: HullState, energy: int, switched_off: int, ready
 
     for slot in (COMPUTER, DAMPER, SCREEN):
         level = rating(build, state, slot)
-        if switched_off & bit(slot) or energy_for(build, slot, level) > energy:
+        if switched_off & bit(slot) or energy_for(build, slot, level) > energy or is_dead_in_space(build, state):
             level = 0
         energy -= energy_for(build, slot, level)
         if slot == COMPUTER:
@@ -178,10 +206,11 @@ def assess(build: Build, state: HullState, energy: int, switched_off: int, ready
 
 
 def dodge(build: Build, rules: CombatRules, ready: Readiness) -> None:
-    """Change `ready` for emergency agility, under which only missiles and sand fire."""
+    """Change `ready` for emergency agility, under which only sand fires, and missiles if the scenario lets them."""
     ready.is_dodging, ready.agility = True, ready.maneuver
     if not rules.emergency_agility_screens:
         ready.screen, ready.damper = 0, 0
     for group in range(build.group_count):
-        if build.groups[group].slot not in (MISSILE, SAND):
+        slot = build.groups[group].slot
+        if slot != SAND and not (slot == MISSILE and rules.emergency_agility_missiles):
             ready.batteries[group] = 0

@@ -113,7 +113,7 @@ def carry_out(build: Build, state: HullState, call: Call, slot: int, rules: Comb
     elif kind == Deed.ABANDONED:
         harm.abandon(state)
     elif kind == Deed.WOKEN:
-        harm.wake(state)
+        harm.wake(build, state)
     elif kind == Deed.REPAIR:
         harm.repair(build, state, slot)
     elif isinstance(kind, Harm) and (kind != Harm.ARMOR or rules.armor_on_natural_2):

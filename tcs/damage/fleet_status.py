@@ -79,7 +79,8 @@ def _usp(model: Model, state: HullState) -> str:
         found[System.COMPUTER] = fitted._replace(model=level).row.code
     full, by_heads = crew_digit(build.crew), crew_digit(build.crew - state.crew_lost)
     # With no crew hit standing, a frozen watch has made good the dead.
-    found["Crew"] = digit(max(0, min(by_heads, full - state.crew_hits)) if state.crew_hits else full)
+    by_hits = by_heads if build.crew_sections else full - state.crew_hits
+    found["Crew"] = digit(max(0, min(by_heads, by_hits)) if state.crew_hits else full)
     found["Armor"] = digit(state.armor)
     return spell(ship.design.type, found)
 
@@ -92,12 +93,16 @@ def _remarks(model: Model, state: HullState, firing: list[int]) -> Iterator[str]
         wanted += ability.energy_for(build, slot, ability.rating(build, state, slot))
     if ability.is_silenced(build, state):
         yield "silenced by crew losses"
+    if build.crew_sections and state.crew_hits:
+        yield f"{build.crew_sections - state.crew_hits:,} of {counted(build.crew_sections, 'crew section')} left"
     if state.fire_control_out:
         yield "fire control out"
     if ability.has_lost_bridge(build, state):
         counts_as = ability.fighting_computer(build, state, ability.rating(build, state, slots.COMPUTER))
         yield f"no bridge, so its computer counts as {counts_as}"
-    if build.power and not energy:
+    if ability.is_dead_in_space(build, state):
+        yield "no weapon, screen or computer works"
+    elif build.power and not energy:
         yield "nothing that needs energy works"
     if energy and any(group.ep_each > energy and ability.left(build, state, group.slot) for group in build.groups):
         yield "too little power for some batteries at all"

@@ -1,6 +1,6 @@
 """What a result or a repair does to a hull. These are plain functions, which the engine also compiles."""
 
-from tcs.damage import slots
+from tcs.damage import ability, slots
 from tcs.damage.ability import LEAST_FUEL_LOST, NO_COMPONENT, fine_rating, left, running, runs_on_fib
 from tcs.damage.combat_tables import Harm, TableResult, falls_on_spinal, is_critical
 from tcs.damage.hull_damage import DESTROYED
@@ -101,7 +101,14 @@ def _lose_fuel(build: Build, state: HullState, size: int, rules: CombatRules) ->
 
 
 def _lose_crew(build: Build, state: HullState, size: int) -> None:
-    """Silence the hull, and leave a tenth of its crew for each point."""
+    """Take a section for each point. With no sections, silence the hull, and leave a tenth of its crew for each."""
+    if build.crew_sections:
+        sections = min(size, build.crew_sections - state.crew_hits)
+        ever_lost = state.crew_hits + ability.sections_filled(build, state.woken)
+        dead = ability.heads_in(build, ever_lost + sections) - ability.heads_in(build, ever_lost)
+        state.crew_lost = min(build.crew, state.crew_lost + dead)
+        state.crew_hits += sections
+        return
     alive = build.crew - state.crew_lost
     for _ in range(size):
         alive //= 10
@@ -149,7 +156,7 @@ def _take_critical(build: Build, state: HullState, harm: Harm, chosen: int, rule
     elif harm == Harm.HANGARS_OUT:
         state.hangars_lost = build.has_hangars
     elif harm == Harm.CREW_OUT:
-        _lose_crew(build, state, 1)
+        _lose_crew(build, state, max(1, (build.crew_sections - state.crew_hits + 1) // 2))
     elif harm == Harm.FIRE_CONTROL_OUT:
         state.fire_control_out = True
     elif harm == Harm.WATCH_OUT:
@@ -208,10 +215,14 @@ def repair(build: Build, state: HullState, slot: int) -> None:
             return
 
 
-def wake(state: HullState) -> None:
-    """Wake the frozen watch, which makes good one crew hit."""
-    state.woken, state.asleep = state.asleep, 0
-    state.crew_hits = max(0, state.crew_hits - 1)
+def wake(build: Build, state: HullState) -> None:
+    """Wake the frozen watch. With crew sections, only those wake who have a lost section to fill."""
+    made_good, heads = ability.watch_makes_good(build, state), state.asleep
+    if build.crew_sections:
+        filled = ability.sections_filled(build, state.woken) + made_good
+        heads = max(0, -(-filled * build.crew // build.crew_sections) - state.woken)
+    state.woken, state.asleep = state.woken + heads, state.asleep - heads
+    state.crew_hits -= made_good
 
 
 def abandon(state: HullState) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
+from typing import NamedTuple
 
 from tcs.damage import ability, slots
 from tcs.damage.hull_state import BILLION, NEVER_RUNS_OUT, Build, ComponentBuilt, GroupBuilt, HullState, Readiness
@@ -39,6 +40,7 @@ STATUSES = ("abandoned", "vaporized", "no life support", HULK)
 HullId = tuple[str, int]
 
 TURRETS_STEP_DOWN_UNDER_TONS = 500  # 1982 rule 5
+TONS_FOR_A_SECTION = 1_000  # of the crew, by the errata
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,7 @@ class Damage:
     factors: Mapping[Weapon, int] = field(default_factory=dict)
     fire_control_out: bool = False
     crew_hits: int | None = None  # None: as the head count shows
+    silenced: bool | None = None  # None: as the crew hits show
     weapon_hits: int = 0
     missile_turns_used: int = 0
     # What only a hit log knows.
@@ -215,6 +218,7 @@ class Model:
         fuel = self.percent_spilt + state.fuel_hits
         if state.least_fuel_hits:
             fuel += Fraction(100 * state.least_fuel_hits * ability.LEAST_FUEL_LOST, BILLION) / self.ship.fuel
+        is_crew_hurt = bool(state.crew_hits or state.crew_lost)
         return Damage(
             status=STATUSES[state.lost - 1] if state.lost else None,
             now=now,
@@ -227,7 +231,8 @@ class Model:
             hangars_lost=state.hangars_lost,
             factors=factors,
             fire_control_out=state.fire_control_out,
-            crew_hits=state.crew_hits if state.crew_hits or state.crew_lost else None,
+            crew_hits=state.crew_hits if is_crew_hurt else None,
+            silenced=state.crew_hits >= ability.hits_to_silence(self.build) if is_crew_hurt else None,
             weapon_hits=state.weapon_hits,
             missile_turns_used=state.missile_turns_used,
             played=copied(state),
@@ -264,8 +269,14 @@ def _group_built(ship: Ship, group: Batteries) -> GroupBuilt:
     )
 
 
+class _RulesOfABuild(NamedTuple):
+    magazines: bool
+    crew_sections: bool
+    hulks_fire: bool
+
+
 @lru_cache(maxsize=2_048)
-def _model(ship: Ship, magazines: bool, lacks: tuple[Amount, ...], percent_spilt: Amount) -> Model:
+def _model(ship: Ship, rules: _RulesOfABuild, lacks: tuple[Amount, ...], percent_spilt: Amount) -> Model:
     """Energy made is rounded up and energy used down, so that a design that just fits still does."""
     groups = tuple(sorted(ship.batteries, key=slot_of))
     components = tuple(component for component, _ in components_now(ship, UNDAMAGED))
@@ -288,10 +299,12 @@ def _model(ship: Ship, magazines: bool, lacks: tuple[Amount, ...], percent_spilt
         bridges=ship.bridges,
         computer_penalty=ship.computer_penalty,
         crew=ship.crew.aboard,
+        crew_sections=ceil(ship.tons / TONS_FOR_A_SECTION) if rules.crew_sections and ship.crew.aboard else 0,
         engineers=ship.crew.engineers,
         watch=ship.crew.low_berths_needed,
-        missile_turns=ship.missiles.turns if ship.missiles and magazines else NEVER_RUNS_OUT,
+        missile_turns=ship.missiles.turns if ship.missiles and rules.magazines else NEVER_RUNS_OUT,
         has_hangars=bool(ship.craft),
+        fires_as_a_hulk=rules.hulks_fire,
         turrets_step_down=ship.tons < TURRETS_STEP_DOWN_UNDER_TONS,
         ep_of_a_power_factor=ceil(ship.tons * BILLION / 100),
         ep_of_a_screen_factor=_fine(screen_ep(ship.tons, System.SCREEN, 1)),
@@ -311,7 +324,16 @@ def model_of(ship: Ship, scenario: Scenario, damage: Damage = UNDAMAGED) -> Mode
     """The Model for a hull of this class with this damage."""
     ratings = (now if now > 0 else component.rating for component, now in components_now(ship, damage))
     lacks = tuple(0 if rating.denominator == 1 else ceil(rating) - rating for rating in ratings)
-    return _model(ship, scenario.design.magazines, lacks, damage.fuel_lost_percent % 1)
+    assert ship.design.errata == scenario.design.errata, "The ship was worked out for another scenario"
+    rules = _RulesOfABuild(scenario.design.magazines, scenario.combat.crew_sections, scenario.combat.hulks_fire)
+    return _model(ship, rules, lacks, damage.fuel_lost_percent % 1)
+
+
+def crew_hits_by_heads(build: Build, dead: int) -> int:
+    """The crew hits that so many dead show: whole sections, or else the digits that the crew's code has lost."""
+    if not build.crew_sections:
+        return crew_digit(build.crew) - crew_digit(build.crew - dead)
+    return min(build.crew_sections, ((dead + 1) * build.crew_sections - 1) // build.crew) if dead else 0
 
 
 def state_of(model: Model, damage: Damage) -> HullState:
@@ -332,9 +354,13 @@ def state_of(model: Model, damage: Damage) -> HullState:
         state.factors[place] = damage.factors.get(group.weapon, group.factor) if is_last else group.factor
     state.fuel_hits, state.least_fuel_hits = floor(damage.fuel_lost_percent), 0
     state.crew_lost = damage.crew_lost
-    by_heads = crew_digit(ship.crew.aboard) - crew_digit(ship.crew.aboard - damage.crew_lost)
+    by_heads, to_silence = crew_hits_by_heads(model.build, damage.crew_lost), ability.hits_to_silence(model.build)
     state.crew_hits = by_heads if damage.crew_hits is None else damage.crew_hits
-    if by_heads and not state.crew_hits:  # only a woken watch can have made good the dead
+    if damage.silenced is not None:
+        state.crew_hits = max(state.crew_hits, to_silence) if damage.silenced else min(state.crew_hits, to_silence - 1)
+    if model.build.crew_sections:
+        state.crew_hits = min(state.crew_hits, model.build.crew_sections)
+    elif by_heads and not state.crew_hits:  # only a woken watch can have made good the dead
         state.asleep = 0
     state.bridges_lost, state.weapon_hits = damage.bridges_lost, damage.weapon_hits
     state.missile_turns_used, state.fire_control_out = damage.missile_turns_used, damage.fire_control_out

@@ -54,10 +54,12 @@ class Build:
     bridges: int
     computer_penalty: int
     crew: int
+    crew_sections: int  # 0 unless the scenario has them
     engineers: int
     watch: int  # heads in the frozen watch
     missile_turns: int  # or NEVER_RUNS_OUT
     has_hangars: bool
+    fires_as_a_hulk: bool
     turrets_step_down: bool  # it is small enough to be spared 1982 rule 5
     ep_of_a_power_factor: int
     ep_of_a_screen_factor: int
@@ -86,7 +88,7 @@ class HullState:
     fuel_hits: int = 0  # each is 1%
     least_fuel_hits: int = 0  # each is the book's least loss of 10 t
     crew_lost: int = 0
-    crew_hits: int = 0
+    crew_hits: int = 0  # or with crew sections, the sections that are lost; less any that the watch has made good
     woken: int = 0  # heads of the frozen watch who are up and alive
     bridges_lost: int = 0
     missile_turns_used: int = 0

@@ -115,6 +115,7 @@ class Result:
         """`why` is the sentence behind an ending that nobody stated."""
         self.sides, self.ending, self.why = tuple(sides), None if ending == ON_LOSSES else ending, why
         self.scenario = sides[0].verdict.scenario
+        self.other_readings: Sequence[Reading] = ()  # of the rules of combat, where one changes the winner
 
     def _winner(self, percents: Sequence[Fraction]) -> int | None:
         return self.ending.winner if self.ending else lower(percents)
@@ -173,7 +174,7 @@ class Result:
             winner = self._winner(percents)
             in_force, other = words[self.scenario.value(f"scoring.{switch}")], words[flipped(self.scenario, switch)]
             found.append(Reading(switch, in_force, other, percents, winner, winner != self.winner_index))
-        return found
+        return [*found, *self.other_readings]
 
     def winner_under(self, reading: Reading) -> str:
         return "a draw" if reading.winner_index is None else f"{self.labels[reading.winner_index]} wins"

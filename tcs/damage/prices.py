@@ -4,17 +4,18 @@ A workbook's formulas and the printed score sheet only look these figures up, ad
 tables stay written once.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
-from tcs.damage import fates, loss_tables
-from tcs.damage.hull_damage import DESTROYED, RATED, Damage, installed, model_of, rating_text
+from tcs.damage import ability, fates, loss_tables
+from tcs.damage.hull_damage import DESTROYED, RATED, Damage, crew_hits_by_heads, installed, model_of, rating_text
 from tcs.fleet.design import System
 from tcs.fleet.parts import jump_fuel
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import Ship
-from tcs.fleet.usp import crew_digit
 from tcs.fleet.weapon_tables import WEAPON_ORDER, Weapon
 from tcs.support.figures import Amount
 
@@ -61,6 +62,7 @@ class Prices(NamedTuple):
     charges: list[Charge]
     guns: list[Gun]
     crew_lost_to_silence: int
+    crew_hits_to_silence: int
 
     def most_fuel_lost_to_jump(self, *, with_tanks: bool) -> Fraction:
         """The percentage beyond which it has too little fuel for jump-1, where the scenario asks for that."""
@@ -114,7 +116,6 @@ def prices_of(ship: Ship, scenario: Scenario) -> Prices:
         for group, built in zip(model.groups, model.build.groups, strict=True)
         if group.weapon.offensive and group.factor
     ]
-    # A crew hit is the loss of a digit of the crew's code.
-    aboard = ship.crew.aboard
-    to_silence = aboard - 10 ** (crew_digit(aboard) - 1) + 1 if aboard else 1
-    return Prices(ship, fates.hull_value(ship, scenario), units, list(_charges(ship)), guns, to_silence)
+    hits = ability.hits_to_silence(model.build)
+    heads = bisect_left(range(ship.crew.aboard + 1), hits, key=partial(crew_hits_by_heads, model.build))
+    return Prices(ship, fates.hull_value(ship, scenario), units, list(_charges(ship)), guns, heads, hits)

@@ -8,7 +8,7 @@ from tcs.damage import ability, slots
 from tcs.damage.ending import AUTOMATIC, LOSSES, ON_LOSSES, Ending
 from tcs.damage.hull_damage import Damage, Model
 from tcs.damage.hull_state import NOT_LOST, SOME_HULK, HullState, Readiness
-from tcs.damage.match_result import Result, Side
+from tcs.damage.match_result import Reading, Result, Side
 from tcs.damage.positions import is_in_battle
 from tcs.fleet.scenario import Scenario
 from tcs.support.figures import listed
@@ -18,6 +18,7 @@ _RAN_OUT = "its missiles ran out only in the game's last turn"
 _CAME_UP = "an armed tug had come up from the safe area"
 _SWITCHED_OFF = "a hull that is short of power switched off a screen or its computer, to fire"
 _AS_A_HULK = "a hull that is entered only as a hulk still had life support, and so could fire its missiles"
+_HULKS_FIRE = {True: "A hulk can still fire its missiles", False: "A hulk cannot fire"}
 _ALL_BUT_THE_WEAPONS = slots.bit(slots.COMPUTER) | slots.bit(slots.DAMPER) | slots.bit(slots.SCREEN)
 
 
@@ -37,7 +38,7 @@ def _firing(model: Model, state: HullState) -> Fighting:
     if model.readiness(state).can_attack:
         return Fighting(is_certain=True)
     ready = Readiness()
-    if state.lost == SOME_HULK:
+    if state.lost == SOME_HULK and model.build.fires_as_a_hulk:
         ability.assess(model.build, replace(state, lost=NOT_LOST), 0, 0, ready)
         return Fighting(only_if=(_AS_A_HULK,) if ready.can_attack else ())
     ability.assess(model.build, state, ability.energy_made(model.build, state), _ALL_BUT_THE_WEAPONS, ready)
@@ -62,10 +63,15 @@ def _hull_fighting(model: Model, state: HullState, damage: Damage, scenario: Sce
     return fire
 
 
-def fighting(side: Side, last_turn: int) -> Fighting:
-    """Whether a side is still fighting. `last_turn` is the last that any hit log of the game speaks of."""
+def fighting(side: Side, last_turn: int, *, by_the_other_reading: bool = False) -> Fighting:
+    """Whether a side is still fighting. `last_turn` is the last that any hit log of the game speaks of.
+
+    The other reading is that of whether a hulk can fire.
+    """
     wreckage, only_if = side.wreckage, dict[str, None]()
     for (ship, damage), model in wreckage.models.items():
+        if by_the_other_reading:
+            model = replace(model, build=replace(model.build, fires_as_a_hulk=not model.build.fires_as_a_hulk))
         hull = _hull_fighting(model, wreckage.states[ship, damage], damage, side.verdict.scenario, last_turn)
         if hull.is_certain:
             return Fighting(is_certain=True)
@@ -108,6 +114,23 @@ def _endings(a: Fighting, b: Fighting) -> set[Ending]:
     }
 
 
+def with_the_hulks_reading(result: Result) -> Result:
+    """The result, with one more reading if its winner turns on whether a hulk can fire."""
+    if len(result.sides) < 2 or (result.ending and result.ending.kind != AUTOMATIC):
+        return result
+    last_turn = max(side.last_turn for side in result.sides)
+
+    def winners(*, other: bool) -> set[int | None]:
+        both = (fighting(side, last_turn, by_the_other_reading=other) for side in result.sides)
+        return {Result(result.sides, ending).winner_index for ending in _endings(*both)}
+
+    for winner in winners(other=True) - winners(other=False) - {result.winner_index}:
+        do_fire = result.scenario.combat.hulks_fire
+        words = _HULKS_FIRE[do_fire], _HULKS_FIRE[not do_fire]
+        result.other_readings = [Reading("hulks_fire", *words, result.lost_percent, winner, True)]
+    return result
+
+
 def decided(sides: Sequence[Side], ruling: Ending | None = None) -> Result:
     """The result: by the referee's ruling, or else by what a workbook admits, or else by the damage.
 
@@ -127,11 +150,12 @@ def decided(sides: Sequence[Side], ruling: Ending | None = None) -> Result:
         if len(possible) > 1:
             raise _in_doubt(labels, both)
         (ending,) = possible
-        return Result(sides, ending, "" if ending.winner is None else _disarmed(labels[1 - ending.winner]))
+        why = "" if ending.winner is None else _disarmed(labels[1 - ending.winner])
+        return with_the_hulks_reading(Result(sides, ending, why))
     if said == ON_LOSSES and ON_LOSSES not in possible:
         loser = int(a.is_certain)
         message = f"{_disarmed(labels[loser])} So it has lost automatically, and the losses cannot decide."
         raise refuse(
             message, "If one of its hulls could fire, mend that hull's damage.", file=sides[loser].verdict.file
         )
-    return Result(sides, said)
+    return with_the_hulks_reading(Result(sides, said))

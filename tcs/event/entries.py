@@ -45,7 +45,8 @@ def as_entrant(entry: Entry, entrant: Entrant) -> Entry:
 
 
 def registered(event: Event, entrant: Entrant) -> Entry:
-    return as_entrant(stored_entry(event.workbooks[entrant.workbook], entrant.file), entrant)
+    entry = stored_entry(event.workbooks[entrant.workbook], entrant.file)
+    return as_entrant(entry.under(event.settings.scenario), entrant)
 
 
 def _entry_if_readable(event: Event, entrant: Entrant) -> Entry | None:

@@ -74,7 +74,7 @@ def weapon_parts(design: Design) -> Iterator[Part]:
         yield Part(f"Spinal {spinal}", "Spinal mount", "spinal mount table", row.tons, row.mcr, row.ep, row.tech_level)
     for weapon in Weapon:
         if armament := design.armament.get(weapon):
-            yield armament_part(weapon, armament, design.tech_level)
+            yield armament_part(weapon, armament, design.tech_level, errata=design.errata)
     if design.mixed_turret:
         rows = [TURRETS[kind, "turret"] for kind in design.mixed_turret]
         count = design.mixed_turret_count
@@ -85,21 +85,22 @@ def weapon_parts(design: Design) -> Iterator[Part]:
             count * max(row.tons for row in rows),
             count * sum(row.mcr for row in rows),
             count * sum(row.ep for row in rows),
-            max(row.tech_level for row in rows),
+            max(row.least_level(errata=design.errata) for row in rows),
         )
     if design.magazine:
         working = f"{weapon_tables.MISSILES_PER_MAGAZINE_TON} missiles a ton, free"
         yield Part("Magazine", "Magazine", working, design.magazine)
 
 
-def armament_part(weapon: Weapon, armament: Armament, tech_level: int) -> Part:
+def armament_part(weapon: Weapon, armament: Armament, tech_level: int, *, errata: bool = False) -> Part:
     mount, mounts, count = armament
     if mount.housing == "bay":
         bay = BAYS[mount.kind, mount.size]
         size, price, ep, least = mount.size, bay.mcr, bay.ep, bay.tech_level
     else:
         turret = TURRETS[mount.kind, mount.housing]
-        size, price, ep, least = turret.tons, turret.mcr * mount.size, turret.ep * mount.size, turret.tech_level
+        size, price, ep = turret.tons, turret.mcr * mount.size, turret.ep * mount.size
+        least = turret.least_level(errata=errata)
     working = (
         f"each {tons(size)}, {mcr(price)}{f', {ep} EP' if ep else ''}; "
         f"{counted(count, 'battery', 'batteries')} of factor {factor_of(armament, tech_level)}"

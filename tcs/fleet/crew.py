@@ -25,6 +25,7 @@ LEAST_COMMAND, TONS_PER_COMMAND_POST, DRIVE_TONS_PER_ENGINEER = 11, 2_000, 100
 CREW_PER_SCREEN, CREW_PER_LAUNCH_TUBE = 4, 10
 SERVICE_FOR_TONS, SERVICE_CREW, SERVICE_CREW_WITH_TROOPS = 1_000, 3, 2
 OFFICERS_ALONE = 3
+PEOPLE_FOR_A_MEDIC = 240  # by the errata
 
 
 class Post(NamedTuple):
@@ -66,6 +67,10 @@ def complement(
     else:
         every_post = _large_ship_posts(design, components, groups, craft)
     posts = tuple(post for post in every_post if post.heads)
+    if design.errata and design.tons > SECTIONS_OVER_TONS:
+        patients = sum(post.heads for post in posts) + design.troops
+        working = f"1 for each {PEOPLE_FOR_A_MEDIC} of the other {patients:,} crew and troops"
+        posts += (Post("Medical", ceil(Fraction(patients, PEOPLE_FOR_A_MEDIC)), working),)
     needed = sum(post.heads for post in posts)
     aboard = needed if design.crew is None else design.crew
     people = aboard + design.troops
@@ -165,7 +170,8 @@ def quarters_parts(design: Design, crew: Complement) -> Iterator[Part]:
         label = "Crew" if design.couches is None else "Couches"
         yield _fitting(crew.couches, "couch", label, ship_tables.COUCH, plural="couches")
     if crew.staterooms and design.small_craft:
-        yield _fitting(crew.staterooms, "cabin", "Staterooms", ship_tables.CABIN)
+        cabin = ship_tables.CABIN_BY_THE_ERRATA if design.errata else ship_tables.CABIN
+        yield _fitting(crew.staterooms, "cabin", "Staterooms", cabin)
     elif crew.staterooms:
         singles = min(people, _singles(design, crew.posts))
         why = f"; {singles} alone and {people - singles:,} sharing" if design.staterooms is None else ""

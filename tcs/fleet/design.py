@@ -173,6 +173,7 @@ class Design:
     claimed_missile_turns: int | None = None
     claimed_parts: tuple[tuple[str, Fraction], ...] = ()  # the player's prices, by the label that chose the part
     agility_wanted: int | None = None
+    errata: bool = False  # it is worked out by the errata. This is the scenario's choice, and has no label
     auto: frozenset[str] = field(default=frozenset(), compare=False)  # the labels whose figures tcs works out
     origin: Origin | None = field(default=None, compare=False, repr=False)
 

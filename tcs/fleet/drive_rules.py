@@ -103,11 +103,12 @@ def energy(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
 
 
 def fuel(ship: Ship, scenario: Scenario) -> Iterator[Finding]:
-    """Find a hull that lacks the plant's four weeks of fuel inside it (High Guard)."""
-    if ship.fuel < ship.plant_fuel:
-        places = places_to_tell_apart([ship.fuel, ship.plant_fuel], 3)
-        holds, needs = number(ship.fuel, places), number(ship.plant_fuel, places)
-        fault = f"It holds {holds} t of fuel and its plant needs {needs} t for four weeks"
+    """Find a hull that lacks the plant's fuel inside it (High Guard)."""
+    if ship.fuel < ship.least_fuel:
+        places = places_to_tell_apart([ship.fuel, ship.least_fuel], 3)
+        holds, needs = number(ship.fuel, places), number(ship.least_fuel, places)
+        how_long = "four weeks" if ship.least_fuel == ship.plant_fuel else "one day"
+        fault = f"It holds {holds} t of fuel and its plant needs {needs} t for {how_long}"
         fix = "Clear Fuel, and it gets what the rules need"
         yield finding("fuel", ship, "Fuel", fault, fix, sets={"Fuel": None})
 
@@ -185,11 +186,15 @@ def _jump_shortfalls(ship: Ship, scenario: Scenario, jump: int, *, keep_tanks: b
         yield Shortfall("Power plant", f"its plant is {ratings.power}{tanks_on}", "Raise Power plant")
     if design.computer and design.computer.row.highest_jump < jump and not computer_fault(ship):
         yield Shortfall("Computer", f"computer {design.computer} is too small", f"Fit computer {jump}")
-    spare, needed = ship.fuel + design.drop_tanks - ship.plant_fuel, jump_fuel(ratings.tonnage, jump)
+    tanks = design.drop_tanks if scenario.design.tanks_count_for_jump else 0
+    spare, needed = ship.fuel + tanks - ship.plant_fuel, jump_fuel(ratings.tonnage, jump)
     if spare < needed and ship.fuel >= ship.plant_fuel:
         text = f"jump-{jump}{tanks_on} needs {tons(needed)} of fuel and it has {tons(spare)} beyond the plant's"
-        label = "Drop tanks" if design.drop_tanks and design.fuel is None else "Fuel"
-        if label == "Drop tanks" and load:
+        label = "Drop tanks" if tanks and design.fuel is None else "Fuel"
+        if tanks != design.drop_tanks:
+            fix = f"Make Fuel {tons(ship.plant_fuel + needed)}"
+            yield Shortfall(label, f"{text}, since drop tanks do not count under these rules", fix)
+        elif label == "Drop tanks" and load:
             # Each ton of tank kept needs jump fuel of its own.
             more = -(-(needed - spare) * 10 // (10 - jump))
             yield Shortfall(label, text, f"Add {tons(more)} to Drop tanks")
@@ -199,6 +204,8 @@ def _jump_shortfalls(ship: Ship, scenario: Scenario, jump: int, *, keep_tanks: b
 
 def _why_it_cannot_jump(ship: Ship, scenario: Scenario) -> list[Shortfall]:
     """What keeps it from the jump. It may drop its tanks if it makes jump-1 with them (1982 closing note 2)."""
+    if not scenario.design.tanks_count_for_jump:
+        return list(_jump_shortfalls(ship, scenario, scenario.jump, keep_tanks=False))
     keeping = list(_jump_shortfalls(ship, scenario, scenario.jump, keep_tanks=True))
     if keeping and ship.design.drop_tanks and scenario.design.jump_dropping_tanks:
         dropping = list(_jump_shortfalls(ship, scenario, scenario.jump, keep_tanks=False))

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -18,7 +18,7 @@ from tcs.support.problems import MOST_PROBLEMS, InputError, Problem, did_you_mea
 
 # These say nothing about what fights.
 _LEFT_OUT = (
-    *("origin", "squadron", "agility_wanted", "auto"),
+    *("origin", "squadron", "agility_wanted", "auto", "errata"),
     *("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns", "claimed_parts"),
 )
 
@@ -126,6 +126,12 @@ class Fleet:
             if ship.name in names:
                 names.update(craft.name for craft in ship.craft)
         return [ship for ship in self.classes if ship.name in names]
+
+    def built_by(self, *, errata: bool) -> "Fleet":
+        """The same designs, worked out with or without the errata's changes to the sums."""
+        if all(ship.design.errata == errata for ship in self.classes):
+            return self
+        return replace(self, classes=_build_all([replace(ship.design, errata=errata) for ship in self.classes]))
 
     @cached_property
     def craft_first(self) -> list[Ship]:

@@ -272,8 +272,9 @@ def _own_jump(ship: Ship, scenario: Scenario) -> Iterator[Proposal]:
     if not design.computer or design.computer.row.highest_jump < jump:
         cells["Computer"] = Computer(jump, "fib" if design.computer and design.computer.kind == "fib" else "")
     changed = rebuilt(ship, cells)
-    tonnage = ship.tons if scenario.design.jump_dropping_tanks else ship.tons + design.drop_tanks
-    needed = changed.plant_fuel + jump_fuel(tonnage, jump) - design.drop_tanks
+    tanks = design.drop_tanks if scenario.design.tanks_count_for_jump else 0
+    tonnage = ship.tons if scenario.design.jump_dropping_tanks else ship.tons + tanks
+    needed = changed.plant_fuel + jump_fuel(tonnage, jump) - tanks
     if changed.fuel < needed:
         cells["Fuel"] = needed
     if cells:

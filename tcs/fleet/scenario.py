@@ -1,4 +1,4 @@
-"""A scenario: the limits and rule switches of one tournament, and the four presets."""
+"""A scenario: the limits and rule switches of one tournament, and the presets."""
 
 import hashlib
 import json
@@ -44,6 +44,10 @@ class DesignRules:
     jump_dropping_tanks: bool = _setting(
         True, "Closing note 2: a ship may drop its tanks to make the jump, if it makes jump-1 with them"
     )
+    tanks_count_for_jump: bool = _setting(True, "Drop tanks count towards the scenario's jump; the errata say not")
+    errata: bool = _setting(
+        False, "Errata: beam lasers from TL 9, medics, a cabin at MCr0.1, and a day's fuel for a small craft"
+    )
     lettered_drives: bool = _setting(False, "Allow Book 2's lettered drives")
     planetoid_small_craft: bool = _setting(False, "Allow planetoid hulls under 100 t")
     single_stateroom: bool = _setting(False, "Against the errata: a ship of up to 1,000 t needs one unshared stateroom")
@@ -76,7 +80,10 @@ class CombatRules:
     no_repairs: bool = _setting(True, "Rule 7: no repairs in battle")
     armor_on_natural_2: bool = _setting(True, "Rule 9: a major weapon's natural 2 for damage takes 1 off the armor")
     emergency_agility_penalty: bool = _setting(True, "Rule 10: a ship using emergency agility fires at -2")
-    emergency_agility_screens: bool = _setting(True, "Screens still work under emergency agility")
+    emergency_agility_screens: bool = _setting(True, "Screens still work under emergency agility; the errata say not")
+    emergency_agility_missiles: bool = _setting(True, "Missiles still fire under emergency agility; the errata say not")
+    crew_sections: bool = _setting(False, "Errata: a crew has a section for each 1,000 t, and fights on with half")
+    hulks_fire: bool = _setting(True, "A hull with no fuel or power still fires missiles and sand; the errata say not")
     fuel_by_percent: bool = _setting(True, "Rule 12: each fuel hit is 1% of internal tankage, with no 10 t minimum")
     fuel_result_is_one_hit: bool = _setting(False, "Rule 12 read otherwise: Fuel-2 and Fuel-3 are one hit each")
     strafing: bool = _setting(True, "Rule 15: the safe area, strafing and abandoning ship")
@@ -236,11 +243,21 @@ _1981 = {
     "combat.fuel_by_percent": False,
     "combat.strafing": False,
 }
+_ERRATA = {
+    "design.errata": True,
+    "design.tanks_count_for_jump": False,
+    "combat.crew_sections": True,
+    "combat.hulks_fire": False,
+    "combat.emergency_agility_missiles": False,
+    "combat.emergency_agility_screens": False,
+    "combat.initiative_dice": 1,
+}
 PRESETS = {
     "1982": Scenario(),
     "1981": _preset("1981", _1981),
     "dundracon": _preset("dundracon", {"turn_limit": 40, "scoring.jump_needs_controls": True}),
     "billion": _preset("billion", {"budget_mcr": Fraction(1_000), "pilots": 20}),
+    "errata": _preset("errata", _1981 | _ERRATA),
 }
 DEFAULT = PRESETS["1982"]
 

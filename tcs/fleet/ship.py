@@ -120,6 +120,13 @@ class Ship:
     def plant_fuel(self) -> Fraction:
         return plant_fuel(self.design, self.power)
 
+    @property
+    def least_fuel(self) -> Fraction:
+        """The plant's four weeks, or by the errata a small craft's one day."""
+        if not (self.design.errata and self.design.small_craft):
+            return self.plant_fuel
+        return max(self.plant_fuel / ship_tables.DAYS_OF_FUEL, Fraction(ship_tables.LEAST_SMALL_CRAFT_FUEL))
+
     @cached_property
     def ep_made(self) -> Fraction:
         return self.tons * self.power * ship_tables.EP_PER_TON

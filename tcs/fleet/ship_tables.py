@@ -160,6 +160,7 @@ PURIFIER_SERVES, LEAST_FUEL_PURIFIED = 1_000, 200
 PLANT_FUEL_SHARE = EP_PER_TON = F(1, 100)
 JUMP_FUEL_SHARE = F(1, 10)
 LEAST_DRIVE_TONS = LEAST_SMALL_CRAFT_FUEL = 1
+DAYS_OF_FUEL = 28  # of which the errata let a small craft carry only one
 DROP_TANK_MCR_PER_TON, DROP_TANK_FITTINGS_MCR = F("0.001"), F("0.01")
 SCOOPS_MCR_PER_HULL_TON = F("0.001")
 CAPACITOR_MCR_PER_TON = 4
@@ -173,7 +174,7 @@ class Fitting(NamedTuple):
 
 
 COUCH = Fitting(F("0.5"), F("0.025"))
-CABIN = Fitting(F(2), F("0.05"))
+CABIN, CABIN_BY_THE_ERRATA = Fitting(F(2), F("0.05")), Fitting(F(2), F("0.1"))
 STATEROOM = Fitting(F(4), F("0.5"))
 LOW_BERTH = Fitting(F("0.5"), F("0.05"))
 EMERGENCY_LOW_BERTH = Fitting(F(1), F("0.1"))

@@ -46,6 +46,7 @@ class Fitter:
     """Works out one design's `auto` figures, other than its Count."""
 
     def __init__(self, design: Design, craft: Sequence[Craft], scenario: Scenario) -> None:
+        design = replace(design, errata=scenario.design.errata)
         if "Magazine" in design.auto:
             design = replace(design, magazine=_magazine(design, scenario))
         self._design, self._craft, self._scenario = design, craft, scenario
@@ -58,7 +59,7 @@ class Fitter:
 
     def _tanks(self, design: Design) -> Fraction:
         """The least tanks for the scenario's jump. Those that are kept need jump fuel of their own."""
-        jump = self._scenario.jump if design.jump else 0
+        jump = self._scenario.jump if design.jump and self._scenario.design.tanks_count_for_jump else 0
         power = 0 if isinstance(design.power_plant, str) else design.power_plant
         spare = Fraction(0) if design.fuel is None else max(Fraction(0), design.fuel - plant_fuel(design, power))
         needed = max(Fraction(0), jump_fuel(design.tons, jump) - spare)
@@ -70,7 +71,7 @@ class Fitter:
         needs.append(100 * (self._fixed_ep / design.tons + self._ep_a_ton) + self._agility)
         if design.drop_tanks:
             jump = min(rules.jump, 1) if rules.design.jump_dropping_tanks else rules.jump
-            with_tanks = max(jump, 0 if rules.design.tugs else rules.maneuver)
+            with_tanks = max(jump * rules.design.tanks_count_for_jump, 0 if rules.design.tugs else rules.maneuver)
             needs.append(with_tanks * (1 + design.drop_tanks / design.tons))
         return max(needs)
 
@@ -316,6 +317,7 @@ def _beyond_its_drive(ship: Ship) -> Iterator[Finding]:
 
 def sized(wishes: Fleet, scenario: Scenario) -> Sized:
     """The fleet with a figure for every `auto`. Where a wish cannot be met, the figure is only something to show."""
+    wishes = wishes.built_by(errata=scenario.design.errata)
     if not any(ship.design.auto for ship in wishes.classes):
         return Sized(wishes)
     ships, faults = dict[str, Ship](), list[Finding]()

@@ -113,11 +113,16 @@ class TurretRow(NamedTuple):
     weapons_needed: tuple[int, ...]  # for the first factor and each one after it
     bonus_from: tuple[int, ...]  # each of these tech levels adds one to the factor
 
+    def least_level(self, *, errata: bool) -> int:
+        """The tech level that it needs."""
+        return BEAM_LASERS_BY_THE_ERRATA if errata and self is TURRETS["beam", "turret"] else self.tech_level
+
     def factor(self, weapons: int, tech_level: int) -> int:
         base = self.first_factor + bisect_right(self.weapons_needed, weapons) - 1
         return min(9, base + bisect_right(self.bonus_from, tech_level))
 
 
+BEAM_LASERS_BY_THE_ERRATA = 9  # their tech level
 TURRETS = {
     ("missile", "turret"): TurretRow(7, 3, 1, F("0.75"), 0, 1, (1, 3, 6, 12, 18, 30), (13,)),
     ("beam", "turret"): TurretRow(7, 3, 1, F(1), 1, 1, (1, 2, 3, 6, 10, 15, 21, 30), (13,)),

@@ -14,15 +14,17 @@ from tcs.damage.hull_damage import ARMOR, Damage
 from tcs.damage.loss_tables import step_d
 from tcs.damage.match_result import READINGS, Result, Side
 from tcs.damage.positions import CONCENTRATED_FIRE, STRAFING_EDGE
+from tcs.fleet.crew import PEOPLE_FOR_A_MEDIC
 from tcs.fleet.design import System
 from tcs.fleet.fleet import assemble
 from tcs.fleet.scenario import Scenario
+from tcs.fleet.ship_tables import CABIN_BY_THE_ERRATA
 from tcs.fleet.verdict import Verdict
-from tcs.fleet.weapon_tables import Weapon
+from tcs.fleet.weapon_tables import BEAM_LASERS_BY_THE_ERRATA, Weapon
 from tcs.support.figures import counted, mcr, sentence
 from tcs.workbook.new_workbook import worked_example
 
-BOOK, RULING, ORGANISER = "High Guard", "Our ruling", "This event"
+BOOK, ERRATA, RULING, ORGANISER = "High Guard", "The errata", "Our ruling", "This event"
 
 _HULLS = 10
 
@@ -90,7 +92,9 @@ def _design(scenario: Scenario) -> Iterator[Rule]:
         if rules.tow == "proportional":
             how = f"its tons times its G{f', divided by {rules.tug_g}' * (rules.tug_g != 1)}, less its own tons"
         yield Rule(RULING, "Towing", f"Only a class whose Role is tug tows. Each hull tows {how}.")
-    if rules.jump_dropping_tanks:
+    if not rules.tanks_count_for_jump:
+        yield Rule(ERRATA, "Drop tanks", "They do not count towards the jump, which a ship must make on its own fuel.")
+    elif rules.jump_dropping_tanks:
         yield Rule(
             _draft("note 2"),
             "Drop tanks",
@@ -98,6 +102,14 @@ def _design(scenario: Scenario) -> Iterator[Rule]:
         )
     else:
         yield Rule(RULING, "Drop tanks", "A ship must make the jump with its tanks on.")
+    if rules.errata:
+        yield Rule(
+            ERRATA,
+            "Corrections",
+            f"Beam lasers need tech level {BEAM_LASERS_BY_THE_ERRATA}. A ship over 1,000 t has a medic for each "
+            f"{PEOPLE_FOR_A_MEDIC} of its other crew and troops, rounded up. A small craft's cabin costs "
+            f"{mcr(CABIN_BY_THE_ERRATA.mcr)}, and it may carry only one day's fuel, but at least 1 t.",
+        )
     if rules.single_stateroom:
         yield Rule(RULING, "Staterooms", "On a ship of up to 1,000 t, one person must have a stateroom alone.")
     allowed = ["allowed" if each else "not allowed" for each in (rules.lettered_drives, rules.planetoid_small_craft)]
@@ -154,10 +166,10 @@ def _turn(scenario: Scenario) -> Iterator[Rule]:
     yield Rule(BOOK, "3. Range", "The winner picks long or short, for this turn. Turn 1 is always long.")
     screens = "" if rules.emergency_agility_screens else " Its screens do not work."
     yield Rule(
-        BOOK,
+        BOOK if rules.emergency_agility_missiles and rules.emergency_agility_screens else ERRATA,
         "4. Emergency agility",
         "A hull that declares it takes the lower of its maneuver and its power plant as its agility, and may use "
-        f"only missiles and sand.{screens}",
+        f"only {'missiles and ' * rules.emergency_agility_missiles}sand.{screens}",
     )
     if rules.emergency_agility_penalty:
         yield Rule(_draft(10), "", "It fires at -2 to hit.")
@@ -185,11 +197,13 @@ def _turn(scenario: Scenario) -> Iterator[Rule]:
         "If nothing in one line can now fire, the other line fires again, at that side's reserve, which may only "
         "defend.",
     )
+    made_good = ", once. That makes good one crew hit"
+    if rules.crew_sections:
+        made_good = ". That makes good as many whole lost sections as it can fill, and the rest sleep on"
     yield Rule(
         RULING,
         "8. The end of the turn",
-        f"A hull that has been in the reserve for {TURNS_TO_WAKE} turns may wake its frozen watch, once. That makes "
-        "good one crew hit.",
+        f"A hull that has been in the reserve for {TURNS_TO_WAKE} turns may wake its frozen watch{made_good}.",
     )
     if rules.no_repairs:
         yield Rule(_draft(7), "", "Nothing is repaired.")
@@ -248,13 +262,22 @@ def results(scenario: Scenario) -> Iterator[Rule]:
         "Fuel-n",
         f"The hull loses {percent}{least}. With none left, or with its tanks shattered, it has no power.",
     )
-    yield Rule(
-        BOOK,
-        "Crew-n",
-        "One crew hit silences a hull: it can no longer fire, use sand or mend. It can still move, and its screens "
-        "work.",
-    )
-    yield Rule(RULING, "", "A tenth of the crew is left for each n, rounded down.")
+    if not rules.hulks_fire:
+        yield Rule(
+            ERRATA, "Hulks", "With no fuel or no power, no weapon or screen works, and the computer counts as 0."
+        )
+    silence = "it can no longer fire, use sand or mend. It can still move, and its screens work"
+    if rules.crew_sections:
+        yield Rule(
+            ERRATA,
+            "Crew-n",
+            "A crew is one equal section for each 1,000 t, rounded up, and loses n of them. With fewer than half left "
+            f"the hull is silenced: {silence}.",
+        )
+        yield Rule(RULING, "", "The dead are the lost sections' share of the crew, rounded down.")
+    else:
+        yield Rule(BOOK, "Crew-n", f"One crew hit silences a hull: {silence}.")
+        yield Rule(RULING, "", "A tenth of the crew is left for each n, rounded down.")
     yield Rule(
         BOOK,
         "Maneuver-n, Jump-n",
@@ -268,11 +291,12 @@ def results(scenario: Scenario) -> Iterator[Rule]:
     )
     yield Rule(BOOK, "Computer-n", "The model drops by n. A fib computer ignores this from the radiation table.")
     yield Rule(BOOK, "Screen-n", "The damper or the meson screen loses n. The firer picks, by the level spread.")
+    crew = "takes half of the sections that are left, rounded up" if rules.crew_sections else "is Crew-1"
     yield Rule(
         BOOK,
         "A critical",
         "Throw on the critical table. A vaporized hull is gone. A drive, plant, computer or screen goes to 0, and "
-        "crew is Crew-1. Every critical also takes 1 off the armor.",
+        f"crew {crew}. Every critical also takes 1 off the armor.",
     )
     yield Rule(
         RULING,

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from tcs.damage.ability import is_silenced
+from tcs.damage.ability import hits_to_silence, is_silenced
 from tcs.damage.combat_tables import falls_on_spinal
 from tcs.damage.harm import steps_down
 from tcs.damage.hull_damage import RATED, STATUSES, Damage, model_of, rating_now, rating_text, state_of
+from tcs.damage.hull_state import Build
 from tcs.fleet.batteries import Batteries
 from tcs.fleet.design import SCREENS, System, attribute
 from tcs.fleet.ship import Ship
@@ -93,6 +94,8 @@ def _tracks_for_play(ship: Ship, verdict: Verdict, damage: Damage) -> Iterator[T
     if ship.batteries:
         yield Track(FIRE_CONTROL_OUT, [BOX_FOR_YES[FIRE_CONTROL_OUT]], range(state.fire_control_out))
         yield Track(SILENCED, [BOX_FOR_YES[SILENCED]], range(is_silenced(model.build, state)))
+    if model.build.crew_sections > 1:
+        yield _count("Crew hits", model.build.crew_sections, state.crew_hits)
     if ship.design.spinal_mount and scenario.combat.spinal_hit_schedule:
         yield _to_add_up("Weapon hits", 0, damage.weapon_hits)
     turns = verdict.missile_turns(ship)
@@ -130,6 +133,15 @@ def _agility_in_words(ship: Ship, verdict: Verdict) -> str:
     return f"{ship.agility}{f' ({steps})' if steps else ''}; emergency {ship.emergency_agility}."
 
 
+def _sections_in_words(build: Build) -> str:
+    if (sections := build.crew_sections) == 1:
+        return "one section, so one hit silences it and kills all."
+    return (
+        f"{sections:,} sections, and it is silenced at {hits_to_silence(build):,} crew hits. Crew lost is the hits "
+        f"x {build.crew:,} / {sections:,}, rounded down."
+    )
+
+
 def class_in_words(ship: Ship, verdict: Verdict) -> list[tuple[str, str]]:
     """What a player needs to fire with a class, and to be fired on. Each part has a name."""
     weapons = ", ".join(_batteries_in_words(group) for group in ship.batteries if group.weapon.offensive) or "none"
@@ -150,6 +162,8 @@ def class_in_words(ship: Ship, verdict: Verdict) -> list[tuple[str, str]]:
     if ship.design.spinal_mount and verdict.scenario.combat.spinal_hit_schedule:
         hits = listed(hit for hit in range(1, 72) if falls_on_spinal(hit))
         words.append(("The spinal mount", f"takes weapon hits {hits}, and so on."))
+    if (build := model_of(ship, verdict.scenario).build).crew_sections:
+        words.append(("Crew", _sections_in_words(build)))
     if verdict.scenario.starts_safe(ship.design.role):
         words.append(("Tug", "it starts in the safe area."))
     return words

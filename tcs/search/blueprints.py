@@ -55,7 +55,7 @@ class Blueprint:
 def lifted(member: Member, lift: str, scenario: Scenario) -> Member:
     """The member, to be sized afresh, with the least drive that makes the scenario's jump in this way."""
     design, jump = member.design, 0 if lift == RIDER else scenario.jump
-    has_tanks, percent = lift == TANKS and jump > 0, 0
+    has_tanks, percent = lift == TANKS and jump > 0 and scenario.design.tanks_count_for_jump, 0
     if has_tanks:  # the drive must work with the tanks on
         drops = scenario.design.jump_dropping_tanks
         loaded = Fraction(10 + jump, 10) if drops else Fraction(10, 10 - jump)

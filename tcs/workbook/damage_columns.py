@@ -94,9 +94,10 @@ def entries_of(ship: Ship, damage: Damage) -> dict[str, Value]:
     for label in DAMAGE.by_label.keys() - {"Spares"}:
         if (entry := getattr(damage, attribute(label), None)) != getattr(UNDAMAGED, attribute(label), None):
             said[label] = entry
-    if damage.crew_hits is not None and ship.armed:
-        said[SILENCED] = damage.crew_hits > 0
-        if damage.crew_hits <= 1:
+    if damage.crew_hits is not None and damage.silenced is not None:
+        if not ship.armed or damage.silenced != (damage.crew_hits > 0):  # it has lost sections, and fights on
+            del said[SILENCED]
+        elif damage.crew_hits <= 1:
             del said["Crew hits"]
     if damage.position is not None and ship.armed and (ship.design.role == "tug" or not is_in_battle(damage.position)):
         said[IN_SAFE_AREA] = not is_in_battle(damage.position)

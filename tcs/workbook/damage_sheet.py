@@ -186,8 +186,8 @@ DAMAGE = _fields(
         for w in WEAPON_ORDER
     ),
     _yes_or_its_box(FIRE_CONTROL_OUT, "Only the spinal mount can fire. It costs nothing"),
-    _yes_or_its_box(SILENCED, "A crew hit stands, so it cannot fire. Blank: as Crew lost shows"),
-    Field("Crew hits", Whole(), "Crew factors lost and not made good; any silences the ship. They cost nothing"),
+    _yes_or_its_box(SILENCED, "Crew losses keep it from firing. Blank: as Crew lost shows"),
+    Field("Crew hits", Whole(), "Crew factors, or by the errata sections, lost and not made good. They cost nothing"),
     Field("Weapon hits", Whole(), "Weapon results taken so far. They cost nothing"),
     Field("Missile turns used", Whole(), "Turns of fire spent. They cost nothing"),
     Field("Missile turns left", Whole(), "The same, as the paper records count it"),
@@ -273,9 +273,7 @@ def read_entries(
         except BadValue as error:
             faults.append((label, DAMAGE[label].fault(cell, error), error.fix))
     if {SILENCED, "Crew hits"} <= entries.keys() and entries[SILENCED] != bool(entries["Crew hits"]):
-        faults.append(
-            (SILENCED, "Any crew hit silences a ship, and Crew hits says otherwise.", "Clear one of the two.")
-        )
+        faults.append((SILENCED, "Crew hits already says whether the ship is silenced.", "Clear one of the two."))
     return entries, faults + list(impossibilities(ship, with_entries(UNDAMAGED, entries)))
 
 
@@ -331,14 +329,14 @@ def with_entries(damage: Damage, entries: Mapping[str, Any]) -> Damage:
         elif label == IN_SAFE_AREA:
             if damage.position is None or is_in_battle(damage.position) == entry:
                 others["position"] = SAFE_AREA if entry else RESERVE
-        elif label not in ("Spares", SILENCED):
+        elif label != "Spares":
             others[attribute(label)] = entry
-    if SILENCED in entries:
-        others.setdefault("crew_hits", max(1, damage.crew_hits or 0) if entries[SILENCED] else 0)
+    if "Crew hits" in entries:
+        others.setdefault("silenced", None)
     if "Missile turns used" in entries:
         others["missiles_ran_out_on"] = None
     if entries.get("Crew lost") == 0:
-        others.setdefault("crew_hits", None)
+        others = {"crew_hits": None, "silenced": None} | others
     if spares := entries.get("Spares"):
         others["spares"] = {**damage.spares, **spares.ratings}
         others["bridges_lost"] = max(others.get("bridges_lost", damage.bridges_lost), spares.bridges_lost)

@@ -87,6 +87,7 @@ def damage_workbook(
     `scenario` is the one that is played, if that is not the workbook's own. A fleet that `is_registered` in an event
     cannot change, so it needs no formulas for its design.
     """
+    entry = entry.under(scenario) if scenario else entry
     damage, logs = battle_sheets(entry)
     leave_out = damage[:1] if keep_log else [*damage, *logs]
     copy = copy_entry(

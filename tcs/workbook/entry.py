@@ -50,11 +50,14 @@ class Entry:
     sized_for: Scenario | None = None
 
     def under(self, scenario: Scenario) -> "Entry":
-        """The entry with its `auto` cells worked out for this scenario."""
-        if self.wishes is None or scenario == self.sized_for:
+        """The entry with its sums, and its `auto` cells, worked out for this scenario."""
+        has_its_sums = all(ship.design.errata == scenario.design.errata for ship in self.fleet.classes[:1])
+        if scenario == self.sized_for or (self.wishes is None and has_its_sums):
             return self
         if scenario not in self._resized:
-            fleet, faults = sized(replace(self.wishes, name=self.fleet.name, player=self.fleet.player), scenario)
+            fleet, faults = sized(
+                replace(self.wishes or self.fleet, name=self.fleet.name, player=self.fleet.player), scenario
+            )
             self._resized[scenario] = replace(self, fleet=fleet, unmet_wishes=faults, sized_for=scenario)
         return self._resized[scenario]
 
@@ -184,7 +187,7 @@ def entry_from_bytes(data: bytes, file: str, path: Path | None = None, *, allow_
 def entry_from_book(
     book: Book, file: str, path: Path | None = None, *, allow_no_hulls: bool = False, scenario: Scenario | None = None
 ) -> Entry:
-    """The fleet in a workbook's cells. Its `auto` cells are sized for `scenario`, or else for its own."""
+    """The fleet in a workbook's cells. It is worked out for `scenario`, or else for its own."""
     try:
         table, problems = read_ships(book), []
         try:
@@ -207,7 +210,7 @@ def entry_from_book(
                 "The fleet has no class.", fix, cell=layout.cell(layout.lines["Class"], layout.label_place + 1)
             )
         entry = Entry(file, path, book, fleet, table, about, fleet if any(each.auto for each in designs) else None)
-        return entry.under(scenario or _own_or_default(entry)) if entry.wishes else entry
+        return entry.under(scenario or _own_or_default(entry))
     except InputError as error:
         raise error.in_file(file) from None
 

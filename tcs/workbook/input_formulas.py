@@ -25,6 +25,7 @@ RULES = (
     *("design.magazines", "design.min_missile_turns", "design.whole_turret_batteries", "design.mixed_turrets"),
     *("design.fractional_power", "design.tugs", "design.tug_g", "design.tow", "design.jump_dropping_tanks"),
     *("design.lettered_drives", "design.planetoid_small_craft", "design.single_stateroom"),
+    *("design.tanks_count_for_jump", "design.errata"),
 )
 # And those that no preset has, which may be blank.
 RESTRICTIONS = ("design.banned", "design.min_tons", "design.max_tons", "design.max_armor", "max_hulls")
@@ -58,11 +59,12 @@ def _mount(mount: Mount, words: str) -> dict[str, Any]:
     if mount.housing == "bay":
         bay = BAYS[mount.kind, mount.size]
         each = {"tons": mount.size, "mcr": bay.mcr, "ep": bay.ep, "level": bay.tech_level, "points": HARDPOINTS_PER_BAY}
+        each["errata_level"] = bay.tech_level
         by_weapons, by_level = [0], [bay.factor(level) for level in ship_tables.TECH_LEVELS]
     else:
         row = TURRETS[mount.kind, mount.housing]
         each = {"tons": row.tons, "mcr": row.mcr * mount.size, "ep": row.ep * mount.size}
-        each |= {"level": row.tech_level, "points": 1}
+        each |= {"level": row.tech_level, "points": 1, "errata_level": row.least_level(errata=True)}
         by_weapons = [row.factor(weapons, 0) for weapons in range(1, LONGEST_LADDER + 1)]
         by_level = [row.factor(1, level) - row.factor(1, 0) for level in ship_tables.TECH_LEVELS]
     return {
@@ -356,6 +358,7 @@ def rules_in_force() -> Iterator[FormulaRow]:
     tests = ["ISNUMBER(preset)", f'OR(bans == ",,", {known_bans} == {_commas("bans")} - 1)']
     tests += (_is_allowed(key) for key in (*RULES, *RESTRICTIONS) if key != "design.banned")
     yield of_fleet("rules_known", f"AND({', '.join(tests)})")
+    yield of_fleet("by_the_errata", "IF(rules_known, rule_errata, False)")
     keys = enumerate(map(short_name, (*RULES, *RESTRICTIONS)), 1)
     is_as_written = f"AND({', '.join(f'sheet_{name} == rules_as_written[{place}]' for place, name in keys)})"
     titles = [("OR_0(preset) > 0", "presets_title[preset]"), (is_as_written, "title_as_written")]

@@ -7,7 +7,7 @@ from tcs.fleet import scenario_file, ship_tables
 from tcs.fleet.design import AUTO, Armament, Computer, Design, Mount, blank_value, cell_value
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import build
-from tcs.fleet.weapon_tables import Weapon
+from tcs.fleet.weapon_tables import TURRETS, Weapon
 from tcs.support.problems import InputError
 from tcs.workbook.cell_values import CONFIGURATION_CHOICES
 from tcs.workbook.copies import EntryCopy, add_formulas, copy_book, copy_sheet, labelled_copy
@@ -108,6 +108,7 @@ def worked_example(scenario: Scenario) -> Design:
     maneuver = max(scenario.maneuver, 2)
     model = max(int(name) for name, row in ship_tables.COMPUTERS.items() if name.isdigit() and row.tech_level <= level)
     turns = max(scenario.turn_limit, scenario.design.min_missile_turns) if scenario.design.magazines else 0
+    has_beams = TURRETS["beam", "turret"].least_level(errata=scenario.design.errata) <= level
     design = Design(
         "Example",
         level,
@@ -122,9 +123,10 @@ def worked_example(scenario: Scenario) -> Design:
         computer=Computer(model),
         armament={
             Weapon.MISSILE: Armament(Mount("missile", "turret", 3), 4, 2),
-            Weapon.LASER: Armament(Mount("beam", "turret", 3), 2, 1),
+            Weapon.LASER: Armament(Mount("beam" if has_beams else "pulse", "turret", 3), 2, 1),
             Weapon.SAND: Armament(Mount("sand", "turret", 3), 2, 1),
         },
+        errata=scenario.design.errata,
     )
     supply = build(design).missiles
     assert supply is not None

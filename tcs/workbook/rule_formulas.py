@@ -101,7 +101,9 @@ def _drives() -> Iterator[Check]:
     yield "Power plant", "ep_left < 0", f'{in_figures("(0 - ep_left)")} & " EP short"'
     is_out_of_reach = "AND(NOT(ISNUMBER(power_plant_chosen)), agility_wanted > maneuver)"
     yield "Agility wanted", is_out_of_reach, '"no plant gives more than its maneuver"'
-    yield "Fuel", f"{tidy('plant_fuel - fuel_tons')} > 0", f'"its plant needs " & {in_figures("plant_fuel")} & " t"'
+    for_a_day = f"MAX({ship_tables.LEAST_SMALL_CRAFT_FUEL}, plant_fuel / {ship_tables.DAYS_OF_FUEL})"
+    least = f"IF(AND(is_small, by_the_errata), {for_a_day}, plant_fuel)"
+    yield "Fuel", f"{tidy(f'{least} - fuel_tons')} > 0", f'"its plant needs " & {in_figures(least)} & " t"'
 
 
 def _computer() -> Iterator[Check]:
@@ -168,7 +170,13 @@ def _tech_levels() -> Iterator[Check]:
     }
     needs |= {screen: looked_up(f"{attribute(screen)}s_tech_level", attribute(screen)) for screen in SCREENS}
     needs |= {f"{each} mount": looked_up(f"{each.lower()}s_level", f"{each.lower()}_mount") for each in WEAPON_ORDER}
-    in_mixed = (f"ONE_IF(mixed_{kind} > 0) * {TURRETS[kind, 'turret'].tech_level}" for kind in MIXED_KINDS)
+    needs["Laser mount"] = (
+        f"IF(by_the_errata, {looked_up('lasers_errata_level', 'laser_mount')}, {needs['Laser mount']})"
+    )
+    levels = {
+        kind: [TURRETS[kind, "turret"].least_level(errata=each) for each in (True, False)] for kind in MIXED_KINDS
+    }
+    in_mixed = (f"ONE_IF(mixed_{kind} > 0) * IF(by_the_errata, {new}, {old})" for kind, (new, old) in levels.items())
     needs["Mixed turret"] = f"MAX({', '.join(in_mixed)})"
     for label, needed in needs.items():
         yield label, f"{needed} > level", f'"it needs tech level " & {needed}'
@@ -182,9 +190,10 @@ def _jump_shortfalls(jump: str, *, keep_tanks: bool) -> Iterator[Check]:
     tanks_on = words_if("drop_tanks > 0", '" with its tanks on"') if keep_tanks else '""'
     yield "Jump", f"MIN({drive}, usable_jump) < {jump}", f'"it must make jump-" & {jump} & {tanks_on}'
     yield "Power plant", f"{plant} < {jump}", f'"too small for jump-" & {jump} & {tanks_on}'
-    short = f"({tonnage} * {jump} * {figure(ship_tables.JUMP_FUEL_SHARE)} + plant_fuel - fuel_tons - drop_tanks)"
+    tanks = "IF(rule_tanks_count_for_jump, drop_tanks, 0)"
+    short = f"({tonnage} * {jump} * {figure(ship_tables.JUMP_FUEL_SHARE)} + plant_fuel - fuel_tons - {tanks})"
     words = f'{in_figures(short)} & " t too little for jump-" & {jump} & {tanks_on}'
-    yield "Drop tanks", f'AND({tidy(short)} > 0, drop_tanks > 0, typed_fuel == "")', words
+    yield "Drop tanks", f'AND({tidy(short)} > 0, {tanks} > 0, typed_fuel == "")', words
     yield "Fuel", f"{tidy(short)} > 0", words
 
 
@@ -194,9 +203,11 @@ def _keeping_up() -> Iterator[FormulaRow]:
         yield FormulaRow(f"craft_{n}_berths", f"hulls * craft_{n}_number")
     yield _judged("berths_offered", " + ".join(f"SUMIF(ALL(craft_{n}), place, ALL(craft_{n}_berths))" for n in CRAFT))
     yield _judged("cannot_keep", _first_said(_jump_shortfalls("rule_jump", keep_tanks=True)))
-    dropping = (*_jump_shortfalls("rule_jump", keep_tanks=False), *_jump_shortfalls("1", keep_tanks=True))
+    yield _judged("cannot_without", _first_said(_jump_shortfalls("rule_jump", keep_tanks=False)))
+    dropping = f'IF(cannot_without == "", {_first_said(_jump_shortfalls("1", keep_tanks=True))}, cannot_without)'
     may_drop = 'AND(cannot_keep != "", drop_tanks > 0, rule_jump_dropping_tanks)'
-    yield _judged("cannot_jump", f"IF({may_drop}, {_first_said(dropping)}, cannot_keep)")
+    cases = [("NOT(rule_tanks_count_for_jump)", "cannot_without"), (may_drop, dropping)]
+    yield _judged("cannot_jump", first_of(cases, "cannot_keep"))
     no_berth = '"Count: it cannot make jump-" & rule_jump & ", and the fleet has berths for " & berths_offered & ". "'
     cases = [
         ('OR(cannot_jump == "", berths_offered >= MAX(1, hulls))', '""'),

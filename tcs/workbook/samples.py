@@ -9,6 +9,7 @@ FLEETS = {
     "granite": "Armored missile rocks with drop tanks and tugs, legal under 1982",
     "rapier": "Fast meson riders on tenders, legal under 1982",
     "billion": "A small squadron for the billion-credit game",
+    "intruder": "The errata's Fleet Intruder and its craft, under the errata at tech level 14",
     "mistakes": "An entry with the usual mistakes",
 }
 THREATS = ("lancer", "hornet", "bastion", "volley", "scree", "prism")

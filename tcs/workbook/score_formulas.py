@@ -159,6 +159,8 @@ def _gun_may_fire(gun: Gun, prices: Prices, labels: Collection[str], scenario: S
         tests.append(f"OR({attribute(gun.weapon)}_factor > 0, {attribute(lost)} < {gun.batteries - 1})")
     if gun.least_plant:
         tests += ['own_fate == ""', f"{tidy(f'best_plant - {figure(gun.least_plant)}')} >= 0"]
+    elif not scenario.combat.hulks_fire:
+        tests.append('own_fate == ""')
     if gun.weapon == "Missile" and scenario.design.magazines and prices.ship.missiles:
         tests.append(f"missile_turns_used < {prices.ship.missiles.turns}")
     return f"AND({', '.join(tests)})"
@@ -171,7 +173,9 @@ def _may_fire(prices: Prices, labels: Collection[str], scenario: Scenario) -> st
     is_silenced = "False"
     if prices.ship.crew.aboard:
         cases = [(f'{typed(SILENCED)} != ""', "silenced > 0")]
-        cases += [('typed_crew_hits != ""', "crew_hits > 0")] if "Crew hits" in labels else []
+        cases += (
+            [('typed_crew_hits != ""', f"crew_hits >= {prices.crew_hits_to_silence}")] if "Crew hits" in labels else []
+        )
         is_silenced = first_of(cases, f"crew_lost >= {prices.crew_lost_to_silence}")
     starts_safe = scenario.starts_safe(prices.ship.design.role)
     is_safe = f'IF({typed(IN_SAFE_AREA)} == "", {starts_safe}, in_safe_area > 0)'

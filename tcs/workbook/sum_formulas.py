@@ -67,10 +67,12 @@ def _ratings() -> Iterator[FormulaRow]:
     yield _known("has_jump_drive", "jump + jump_letter > 0")
     kept = "IF(rule_jump_dropping_tanks, 1, 10 / (10 - rule_jump))"  # tanks that are kept need jump fuel of their own
     needed = f"tons * rule_jump * {figure(ship_tables.JUMP_FUEL_SHARE)} * {kept}"
-    least_tanks = f"IF(has_jump_drive, {up(f'{needed} * {1 / TON_STEP}')} / {1 / TON_STEP}, 0)"
+    is_of_use = "AND(has_jump_drive, rule_tanks_count_for_jump)"
+    least_tanks = f"IF({is_of_use}, {up(f'{needed} * {1 / TON_STEP}')} / {1 / TON_STEP}, 0)"
     yield _known("drop_tanks", f"IF(ISNUMBER(drop_tanks_chosen), drop_tanks_chosen, {least_tanks})")
     yield _known("least_plant", f"MIN(MAX(jump, maneuver), {ship_tables.TOP_DRIVE_NUMBER})")
-    loaded = "MAX(IF(rule_jump_dropping_tanks, MIN(rule_jump, 1), rule_jump), IF(rule_tugs, 0, rule_maneuver))"
+    jump = "IF(rule_tanks_count_for_jump, IF(rule_jump_dropping_tanks, MIN(rule_jump, 1), rule_jump), 0)"
+    loaded = f"MAX({jump}, IF(rule_tugs, 0, rule_maneuver))"
     for_tanks = f"IF(drop_tanks > 0, {loaded} * (1 + drop_tanks / tons), 0)"
     needed = f"MAX(least_plant, 100 * total_ep / tons + MIN(agility_wanted, maneuver), {for_tanks})"
     steps = "IF(rule_fractional_power, 100, 1)"
@@ -180,7 +182,9 @@ def _people() -> Iterator[FormulaRow]:
     yield heading("Crew")
     for post, (craft, small, large) in posts.items():
         yield _known(post.lower(), f"IF(is_small, {craft}, IF(is_large, {large}, {small}))", post)
-    yield _known("needed", "SUM(RUN(command, service))", "Total needed")
+    medics = up(f"(SUM(RUN(command, service)) + troops) / {crew.PEOPLE_FOR_A_MEDIC}")
+    yield _known("medical", f"IF(AND(is_large, by_the_errata), {medics}, 0)", "Medical")
+    yield _known("needed", "SUM(RUN(command, medical))", "Total needed")
     yield _known("aboard", 'IF(typed_crew == "", needed, crew)')
     yield _known("people", "aboard + troops")
     alone = f"IF(is_large, {crew.OFFICERS_ALONE} + ONE_IF(gunnery > 0) + ONE_IF(flight > 0) + ONE_IF(troops > 0), 1)"
@@ -255,7 +259,10 @@ def _parts() -> Iterator[PartFormulas]:
     )
     yield PartFormulas("Launch tubes", "tube_tons", f"tube_tons * {price}")
     yield PartFormulas("Couches", *_fittings("seats", ship_tables.COUCH))
-    yield PartFormulas("Cabins", *_fittings("ONE_IF(is_small) * rooms", ship_tables.CABIN))
+    cabin = f"IF(by_the_errata, {figure(ship_tables.CABIN_BY_THE_ERRATA.mcr)}, {figure(ship_tables.CABIN.mcr)})"
+    yield PartFormulas(
+        "Cabins", f"ONE_IF(is_small) * rooms * {figure(ship_tables.CABIN.tons)}", f"ONE_IF(is_small) * rooms * {cabin}"
+    )
     yield PartFormulas("Staterooms", *_fittings("ONE_IF(NOT(is_small)) * rooms", ship_tables.STATEROOM))
     yield PartFormulas("Low berths", *_fittings("berths", ship_tables.LOW_BERTH))
     yield PartFormulas("Emergency low berths", *_fittings("emergency_low_berths", ship_tables.EMERGENCY_LOW_BERTH))

@@ -83,7 +83,7 @@ def _drive_tables(level: int) -> Iterator[Listing]:
     )
 
 
-def _weapon_tables(level: int) -> Iterator[Listing]:
+def _weapon_tables(level: int, *, errata: bool) -> Iterator[Listing]:
     yield (
         "Spinal mounts",
         ("Mount", "Tons", "MCr", "EP", "Hardpoints"),
@@ -103,7 +103,9 @@ def _weapon_tables(level: int) -> Iterator[Listing]:
             if r.tech_level <= level
         ],
     )
-    turrets = {f"{kind} {housing}": row for (kind, housing), row in TURRETS.items() if row.tech_level <= level}
+    turrets = {
+        f"{kind} {housing}": row for (kind, housing), row in TURRETS.items() if row.least_level(errata=errata) <= level
+    }
     yield (
         "Turrets (1 hardpoint each)",
         ("Turret", "Tons a turret", "Most weapons", "MCr a weapon", "EP a weapon"),
@@ -124,7 +126,11 @@ def add_tables(book: NewBook, scenario: Scenario) -> None:
     sheet = book.add_own_sheet("Tables", f"High Guard's tables at tech level {level}. Changing them changes nothing.")
     sheet.put(2, 1, f"Scenario {scenario.title}: {scenario.limits}.")
     top = 4
-    for title, header, rows in (*_hull_tables(level), *_drive_tables(level), *_weapon_tables(level)):
+    for title, header, rows in (
+        *_hull_tables(level),
+        *_drive_tables(level),
+        *_weapon_tables(level, errata=scenario.design.errata),
+    ):
         if rows:
             cells = ([plain(v) if isinstance(v, Fraction) else v for v in row] for row in rows)
             sheet.heights[top + 1] = 32

@@ -38,7 +38,7 @@ _TOP = 3  # its first line, after the title and the names
 _LAST_FROZEN, _LAST_COLUMN = 5, 200
 _LAST_ROW = 500  # of any other sheet, as far as labels are looked for
 _FIGURES = '#,##0.000;-#,##0.000;"-";@'
-_POSTS = ("command", "engineers", "gunnery", "flight", "service", "needed")
+_POSTS = ("command", "engineers", "gunnery", "flight", "service", "medical", "needed")
 _NUMBER_FORMATS = {
     PRICE: '"MCr"#,##0.0##" each"',
     "# Tons left": '#,##0.0#" t"',

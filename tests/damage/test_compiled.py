@@ -33,13 +33,13 @@ def take(build, state, ready, result, table, rules):
 compiled_take = numba.njit(take)
 
 
-@pytest.mark.parametrize("preset", ["1982", "1981"])
+@pytest.mark.parametrize("preset", ["1982", "1981", "errata"])
 @pytest.mark.slow
 def test_compiled_rules_give_the_same_states_and_the_sheet_gives_them_back(preset):
     scenario, source = PRESETS[preset], random.Random(preset)
     rules = as_records([scenario.combat], CombatRules)[0]
     for name in ("granite", "rapier", "eurisko", "billion"):
-        for ship in tcs.read(SAMPLES / f"{name}.xlsx").fleet.ships:
+        for ship in tcs.read(SAMPLES / f"{name}.xlsx").under(scenario).fleet.ships:
             model = model_of(ship, scenario)
             state, ready = model.undamaged(), Readiness()
             records = as_records([model.build], Build), as_records([state], HullState), as_records([ready], Readiness)

@@ -92,7 +92,7 @@ def test_a_parked_class_that_nothing_bought_carries_does_not_count():
 
 
 def test_released_fingerprints_stand(fleet_file):
-    assert {name: samples.read(name).fleet.fingerprint for name in samples.FLEETS} == {
+    assert {name: samples.read(name).fleet.fingerprint for name in samples.FLEETS if name != "intruder"} == {
         "eurisko": "2D38-F1BF-08A8",
         "granite": "3E29-F9D8-C2F3",
         "rapier": "FBB5-B35F-7C72",

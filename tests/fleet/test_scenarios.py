@@ -16,6 +16,7 @@ def test_a_written_scenario_reads_back_the_same(name):
 
 def test_the_presets_limits():
     assert {name: scenario.limits for name, scenario in PRESETS.items()} == {
+        "errata": "MCr1,000,000, TL 12, 200 pilots, jump-3, 1 G, gas giant refuelling, no turn limit",
         "1982": "MCr1,000,000, TL 13, 200 pilots, jump-3, 1 G, gas giant refuelling, 30 turns",
         "1981": "MCr1,000,000, TL 12, 200 pilots, jump-3, 1 G, gas giant refuelling, no turn limit",
         "dundracon": "MCr1,000,000, TL 13, 200 pilots, jump-3, 1 G, gas giant refuelling, 40 turns",

@@ -126,8 +126,9 @@ def random_end(dice, fleet):
         ("billion", PRESETS["billion"]),
         pytest.param("rapier", PRESETS["1982"], marks=pytest.mark.slow),
         pytest.param("eurisko", PRESETS["1981"].changed(OTHER_READINGS), marks=pytest.mark.slow),
+        pytest.param("rapier", PRESETS["errata"], marks=pytest.mark.slow),
     ],
-    ids=["billion", "rapier", "eurisko"],
+    ids=["billion", "rapier", "eurisko", "errata"],
 )
 def test_crews_and_berths_are_shared_out_as_the_scorer_does(tmp_path, name, scenario):
     sheet, dice = Sheet(tmp_path, samples.read(name), scenario), random.Random(1)
@@ -137,6 +138,17 @@ def test_crews_and_berths_are_shared_out_as_the_scorer_does(tmp_path, name, scen
         assert_agrees(side := sheet.side(end), percentage, words)
         reasons |= {entry.reason for entry in side.ledger.entries}
     assert "carried out" in reasons and any(reason.startswith("too few crew") for reason in reasons)
+
+
+@pytest.mark.slow
+def test_the_sheet_knows_by_the_errata_when_nothing_can_fire(tmp_path, fleet_file):
+    ships = [bare(Tons=9_500, Computer="5", Crew=105, Missile_mount="triple turret", Missile_count=1)]
+    sheet = Sheet(tmp_path, tcs.read(fleet_file(ships)), PRESETS["errata"])
+    cells = ({"Crew lost": 62}, {"Crew lost": 63}, {"Crew lost": 63, "Silenced": "no"}, {"Fuel lost %": 100})
+    ends = [{("Skiff", 1): each} for each in cells]
+    assert [fighting(sheet.side(end), 0).is_certain for end in ends] == [True, False, True, False]
+    for end, (percentage, words) in zip(ends, in_ironcalc(sheet.job(ends)), strict=True):
+        assert_agrees(sheet.side(end), percentage, words)
 
 
 @pytest.mark.parametrize("name", samples.BATTLE)

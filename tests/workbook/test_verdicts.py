@@ -44,6 +44,7 @@ SLIPS = (
         {"Spares": "jump 6"},
         {"Couches": 0},
     ),
+    *({"Tech level": 8}, {"Staterooms": 3}, {"Drop tanks": 600, "Fuel": 700}),
     *({"Frozen watch": "yes", "Low berths": 1}, {"Power plant": "auto", "Agility wanted": 6}, {"Maneuver": "C"}),
 )
 
@@ -120,7 +121,7 @@ def test_300_fleets_with_and_without_a_slip(blank, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", ["1982", "1981"])
+@pytest.mark.parametrize("preset", ["1982", "1981", "errata"])
 def test_a_small_class_is_held_to_every_rule(blank, preset):
     """These have tons to spare and no other class, so that one fault does not hide the lack of another."""
     dice, scenario = random.Random(preset), PRESETS[preset].changed({"refuelling": "none"})
