@@ -66,6 +66,8 @@ def serve_command(
     try:
         server.run()
     finally:
+        for each in app.extensions["rooms"].values():
+            each.close()
         app.extensions["desk"].jobs.stop_all()
 
 

@@ -201,11 +201,15 @@ def clear(file: Path, table: int, number: int | None) -> None:
 @event_argument
 @click.argument("table", type=int)
 @round_option
-def game_(file: Path, table: int, number: int | None) -> None:
+@click.option("--undo", is_flag=True, help="Stop refereeing the table. Its game can then only be read.")
+def game_(file: Path, table: int, number: int | None, undo: bool) -> None:
     """Open a table as a refereed game, which files its own result."""
     with event_file.changing(file) as event:
         pairing = (round_ := event.round(number)).at_table(table)
-        event_games.open_table(event, round_, pairing)
+        told = (event_games.close_table if undo else event_games.open_table)(event, round_, pairing)
+    if undo:
+        tell([told])
+        return
     path = event_games.pointer_to(file, round_, pairing)
     tell([f"The game of table {table} is {path}", 'Play it with "tcs game", or at the desk.'])
 

@@ -163,6 +163,7 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told | entries.LookAlike]]]
     ),
     "result": _result,
     "clear": _clear,
+    "unreferee": lambda event: event_games.close_table(event, *_posted_game(event)),
     "decide": lambda event: results.decide(event, event.round(forms.whole("round")), _posted_entrant(event)),
     "renew": lambda event: links.renew(event, _posted_entrant(event)),
     "reveal": lambda event: settings.change(event, revealed="undo" not in request.form),
@@ -187,7 +188,7 @@ def act(key: str, action: str) -> Any:
     if action == "reveal" and not event.settings.revealed:
         told += exports.withdraw(event, path)
     forms.tell(told, request.form.to_dict())
-    number = forms.whole("round") if action in ("file", "result", "clear", "decide") else None
+    number = forms.whole("round") if action in ("file", "result", "clear", "decide", "unreferee") else None
     return redirect(url_for("event.show", key=key, tab=_TAB_AFTER.get(action, "rounds"), round=number), 303)
 
 

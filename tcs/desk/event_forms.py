@@ -68,6 +68,8 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
     elif action == "turn":
         played = games_of(event, round_, Path(event.settings.name)) if round_ else ()
         part = _seating(round_), [(pairing.table, len(game.plays), game.turn) for pairing, game in played if game.plays]
+    elif action == "unreferee":
+        part = _seating(round_), [game.refereed for game in games]
     elif action in ("result", "decide", "clear"):
         penalties = [each.penalty for game in games for each in game.entrants]
         part = _seating(round_), [(_result(game), game.held) for game in games], penalties

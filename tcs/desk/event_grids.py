@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tcs.damage.ending import CONCESSION, FORFEIT, Ending
 from tcs.damage.match_result import Result
 from tcs.desk.desk_folder import Desk
-from tcs.desk.match import DamageGrid, Match, MatchTable, load, match_of, save
+from tcs.desk.match import DamageGrid, Match, MatchTable, load, match_of, save, stored_grid, stored_side
 from tcs.desk.records import key_of
 from tcs.event import event_file, filing, results
 from tcs.event.event_model import Event, Pairing, Round
@@ -83,6 +83,22 @@ def _new_grid(desk: Desk, event: Event, round_: Round, game: Pairing, side: int,
     return DamageGrid(key, entry, scenario, entrant.name, stamp=dict(about))
 
 
+def _bring_back_the_taps(desk: Desk, match: Match, side: int) -> None:
+    """Put back any record whose place was taken by a workbook, with what has been tapped since."""
+    if not (match.table and (displaced := match.table.displaced[side])):
+        return
+    grid = stored_grid(desk, displaced, match.scenario)
+    for tap in match.grids[side].taps:
+        before = grid.taps
+        try:
+            grid.add(tap)
+        except InputError:
+            grid.taps = before
+    match.grids[side], match.version = grid, match.version + 1
+    match.table.workbooks[side], match.table.displaced[side] = displaced["begun_from"], None
+    save(desk, match)
+
+
 @contextmanager
 def opened(desk: Desk, event_key: str, find: Callable[[], tuple[Event, Round, Pairing]]) -> Iterator[Match]:
     """A game's grid, locked. A side starts again from any workbook that has come from elsewhere.
@@ -104,10 +120,18 @@ def opened(desk: Desk, event_key: str, find: Callable[[], tuple[Event, Round, Pa
             match.table = MatchTable(old.table.key if old and old.table else event_key, round_.number, occasion, come)
             if old:
                 match.version, match.ending = old.version + 1, match.ending or old.ending
-                for side in (0, 1):
+                if old.table:
+                    match.table.disputes, match.table.displaced = old.table.disputes, old.table.displaced
+                    match.table.followed_ending = old.table.followed_ending
+                for side, grid in enumerate(old.grids):
                     if not is_fresh[side]:
-                        match.grids[side], match.table.workbooks[side] = old.grids[side], begun_from[side]
+                        match.grids[side], match.table.workbooks[side] = grid, begun_from[side]
+                    elif grid.taps and not match.table.displaced[side]:
+                        match.table.displaced[side] = stored_side(grid) | {"begun_from": begun_from[side]}
             save(desk, match)
+        for side in (0, 1):
+            if not come[side]:
+                _bring_back_the_taps(desk, match, side)
         yield follow(match, event_key, round_, game)
 
 
@@ -138,6 +162,11 @@ def follow(match: Match, event_key: str, round_: Round, game: Pairing) -> Match:
         is_stated = game.outcome.kind == CONCESSION or game.outcome.is_from_a_game
         ending = game.outcome.ending if is_stated else game.outcome.ruling
         match.ending = None if game.outcome.kind == FORFEIT else ending
+        match.table.followed_ending = match.ending.code if match.ending else ""
+    elif not game.outcome and match.table.followed_ending:
+        if match.ending and match.ending.code == match.table.followed_ending:
+            match.ending = None
+        match.table.followed_ending = ""
     return match
 
 
@@ -168,6 +197,7 @@ def being_filed(desk: Desk, match: Match) -> Iterator[Filing]:
     outcome, table = found[1].outcome, match.table
     assert outcome is not None and table is not None
     table.workbooks, table.result, table.disputes = list(outcome.workbooks or ()), outcome.number, ["", ""]
+    table.displaced = [None, None]
     save(desk, match)
 
 

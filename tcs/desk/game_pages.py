@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, current_app, render_template, request
 
 from tcs.battle.story import luck_of
 from tcs.damage.calls import every_call
@@ -46,12 +46,15 @@ def _about(key: str, game: Game) -> dict[str, Any]:
     """What every page of a game shows."""
     elapsed = time.time() - datetime.fromisoformat(game.turn_began).timestamp()
     title = game_reports.turn_title(game, game.turn + (not game.is_over))
+    ends = {each: end for room in current_app.extensions["rooms"].values() for each, end in room.turn_ends.items()}
     return {
         "key": key,
         "game": game,
         "seen": partial(desk_games.seen_key, game),
         "turn_title": title,
         "elapsed": round(elapsed),
+        "is_in_a_room": game.key in ends,
+        "room_seconds": None if (end := ends.get(game.key)) is None else round(end - time.time()),
     }
 
 

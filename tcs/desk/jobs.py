@@ -39,6 +39,8 @@ class Job:
         except InputError as error:
             self.error = error
         except Exception:  # a thread has nobody else to tell
+            if self.is_put_off:  # the desk is closing, and has taken the job's workers away
+                return
             logging.getLogger(__name__).exception("A job failed")
             self.error = refuse("tcs has met a fault of its own.", "The desk's window has the details.")
 

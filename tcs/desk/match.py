@@ -260,6 +260,9 @@ class MatchTable:
     disputes: list[str] = field(default_factory=lambda: ["", ""])
     agreed: int | None = None  # the number of the last result that the two players filed themselves
     fault: str = ""  # why what they both confirmed could not be filed
+    followed_ending: str = ""  # the code of an ending that it has only because the event's result has it
+    # By side, a record of taps whose place a workbook has taken. It comes back if that workbook is withdrawn.
+    displaced: list[dict[str, Any] | None] = field(default_factory=lambda: [None, None])
 
 
 @dataclass
@@ -391,7 +394,7 @@ def replace_workbook(desk: Desk, match: Match, side: int, workbook: str) -> None
     match.grids[side] = new
 
 
-def _stored_grid(desk: Desk, side: dict[str, Any], scenario: Scenario) -> DamageGrid:
+def stored_grid(desk: Desk, side: dict[str, Any], scenario: Scenario) -> DamageGrid:
     entry = desk.workbooks.stored_entry(side["workbook"]).under(scenario)
     grid = DamageGrid(side["workbook"], entry, scenario, side["name"], side["cells"], stamp=side.get("stamp"))
     grid.penalty, grid.waiver, grid.label = Fraction(side["penalty"]), side["waiver"], side["label"]
@@ -405,27 +408,27 @@ def _stored_grid(desk: Desk, side: dict[str, Any], scenario: Scenario) -> Damage
 def load(desk: Desk, key: str) -> Match:
     stored = desk.matches.read(key)
     scenario = scenario_file.from_json(stored["scenario"], stored["chosen_by"])
-    grids = [_stored_grid(desk, side, scenario) for side in stored["sides"]]
+    grids = [stored_grid(desk, side, scenario) for side in stored["sides"]]
     table, about = None, stored["event"]
     if about:
         table = MatchTable(**{each.name: about[each.name] for each in fields(MatchTable) if each.name in about})
     return Match(key, scenario, grids, FOUGHT.get(stored["ending"]), table, stored.get("title", ""), stored["version"])
 
 
+def stored_side(grid: DamageGrid) -> dict[str, Any]:
+    return {
+        "workbook": grid.workbook,
+        "name": grid.name,
+        "cells": grid.cells,
+        "penalty": str(grid.penalty),
+        "waiver": grid.waiver,
+        "label": grid.label,
+        "taps": grid.taps,
+        "stamp": grid.stamp,
+    }
+
+
 def save(desk: Desk, match: Match) -> None:
-    sides = [
-        {
-            "workbook": grid.workbook,
-            "name": grid.name,
-            "cells": grid.cells,
-            "penalty": str(grid.penalty),
-            "waiver": grid.waiver,
-            "label": grid.label,
-            "taps": grid.taps,
-            "stamp": grid.stamp,
-        }
-        for grid in match.grids
-    ]
     # An event's grid is known by the rules as they were stored, so those are never written anew.
     old = desk.matches.read(match.key) if match.key in desk.matches else {}
     stored = {
@@ -434,11 +437,11 @@ def save(desk: Desk, match: Match) -> None:
         "title": match.title,
         "ending": match.ending.code if match.ending else "",
         "event": match.table and asdict(match.table),
-        "sides": sides,
+        "sides": [stored_side(grid) for grid in match.grids],
         "scenario": old.get("scenario") or scenario_file.to_json(match.scenario),
         "chosen_by": match.scenario.chosen_by,
     }
-    if any(grid.taps or grid.stamp for grid in match.grids):
+    if any(grid.taps or grid.stamp for grid in match.grids) or (match.table and any(match.table.displaced)):
         stored["format"] = LATEST_FORMAT
     desk.matches.write(match.key, stored)
 
@@ -457,8 +460,8 @@ def stored_state(stored: dict[str, Any]) -> str:
     return key_of(stored["version"], stored.get("title", ""))
 
 
-def _hulls_tapped(stored_side: dict[str, Any]) -> Iterator[str]:
-    made = (Tap(*each) for each in stored_side.get("taps", ()))
+def _hulls_tapped(side: dict[str, Any]) -> Iterator[str]:
+    made = (Tap(*each) for each in side.get("taps", ()))
     return (f"{tap.ship} {hull}" for tap in made if tap.kind == RESULT for hull in tap.hulls)
 
 

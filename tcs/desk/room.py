@@ -98,6 +98,7 @@ class Room:
         self.desk, self.path, self.key = desk, path, desk.event_key(path)
         self.listening: Address | None = None
         self.last_seen: dict[int, float] = {}  # when each entrant's phone last asked for anything, by number
+        self.turn_ends: dict[str, float | None] = {}  # of each game that is being played on phones, by its key
         self.is_closing = threading.Event()
         self._snapshot: Snapshot | None = None
         self._lock, self._threads = threading.Lock(), list[threading.Thread]()

@@ -42,8 +42,8 @@ def turn_ends(round_: Round, game: Game) -> float | None:
     assert round_.ends is not None
     began, limit = _began(round_, game), game.scenario.turn_limit
     lengths: list[float] = [60 * game.scenario.turn_minutes] if game.scenario.turn_minutes else []
-    if limit > game.turn and (left := round_.ends.timestamp() - began) > 0:
-        lengths.append(max(_SHORTEST_TURN_SECONDS, left / (limit - game.turn)))
+    if limit > game.turn:
+        lengths.append(max(_SHORTEST_TURN_SECONDS, (round_.ends.timestamp() - began) / (limit - game.turn)))
     return began + min(lengths) if lengths else None
 
 
@@ -52,13 +52,31 @@ def is_at_the_desk(game: Game) -> bool:
     return game.open_turn is not None
 
 
+def was_taken_back(game: Game) -> bool:
+    """Whether the coming turn is one that the organiser took back. It has no clock, and waits for both players."""
+    return any(play.is_taken_back for play in game.plays[-1:])
+
+
 class TurnClock:
     def __init__(self, room: Room) -> None:
         self._room = room
         self._running: set[str] = set()  # the keys of the games whose clocks have been started
+        self._ready_again: set[tuple[str, int, int, int]] = set()  # since a turn was taken back
+        self._last_planned: dict[str, float] = {}  # when the plans of each game were last begun
+
+    def note_ready(self, game: Game, side: int) -> None:
+        self._ready_again.add((game.key, len(game.plays), game.turn, side))
+
+    def is_ready(self, game: Game, side: int) -> bool:
+        is_fresh = not was_taken_back(game) or (game.key, len(game.plays), game.turn, side) in self._ready_again
+        return game.filed[side] is not None and is_fresh
+
+    def _both_are_ready(self, game: Game) -> bool:
+        return self.is_ready(game, 0) and self.is_ready(game, 1)
 
     def ends(self, round_: Round, game: Game) -> float | None:
-        return turn_ends(round_, game) if game.key in self._running and not game.is_over else None
+        is_running = game.key in self._running and not (game.is_over or was_taken_back(game))
+        return turn_ends(round_, game) if is_running else None
 
     def run(self) -> None:
         while True:
@@ -84,14 +102,16 @@ class TurnClock:
         return max(self._room.last_seen.get(entrant.number, 0) for entrant in pairing.entrants)
 
     def tick(self) -> None:
-        for round_, pairing, game in self._in_play():
+        in_play = list(self._in_play())
+        self._room.turn_ends = {game.key: self.ends(round_, game) for round_, _, game in in_play}
+        if unplanned := [game for _, _, game in in_play if game.plans is None]:
+            self._plan(min(unplanned, key=lambda game: self._last_planned.get(game.key, 0)))
+        for round_, pairing, game in in_play:
             is_away = self._last_seen(pairing) < _began(round_, game) - _AWAY_SECONDS
             with suppress(_NotDue, InputError):  # the organiser may have just taken the round back
-                if game.plans is None:
-                    self._plan(game)
-                elif game.is_over or is_at_the_desk(game):
+                if game.plans is None or game.is_over or is_at_the_desk(game):
                     continue
-                elif None not in game.filed:
+                if self._both_are_ready(game):
                     self._play(round_, game)
                 elif is_away:
                     self._running.discard(game.key)
@@ -104,7 +124,7 @@ class TurnClock:
 
     def _is_due(self, round_: Round, game: Game) -> bool:
         ends = self.ends(round_, game)
-        return None not in game.filed or (ends is not None and ends <= time.time())
+        return self._both_are_ready(game) or (ends is not None and ends <= time.time())
 
     def _play(self, round_: Round, game: Game) -> None:
         with TableGame(self._room.path, game.key).changing() as current:
@@ -114,15 +134,18 @@ class TurnClock:
             referee.play_turn(current)
 
     def _plan(self, game: Game) -> None:
-        """The captains' plans take a while, so they are made apart from the clock, and before it starts."""
+        """The captains' plans take a while, so they are made apart from the clock, one game at a time."""
         desk, home = self._room.desk, TableGame(self._room.path, game.key)
 
         def work(job: Job) -> None:
+            self._last_planned[game.key] = time.time()
+            if home.load().plans is not None:  # the job before this one has only just made them
+                return
             desk.compiler.wait(lambda: job.is_stopping)
             plans = None if job.is_stopping else make_plans(Board(game, None), lambda: job.is_stopping)
             if not job.is_stopping:
                 with home.changing() as current:
                     current.plans = current.plans or plans
 
-        if (job := desk.jobs.started(key := f"room's plans for {game.key}", work)).is_put_off or job.error:
-            desk.jobs.forget(key)
+        desk.jobs.forget(key := f"plans for the room {self._room.key}")
+        desk.jobs.started(key, work)

@@ -196,6 +196,7 @@ def _takes_orders(seat: Seat, game: Game) -> bool:
 
 
 def _game_page(name: str, seat: Seat, game: Game, **context: Any) -> str:
+    clock = current_app.extensions["clock"]
     return _page(
         name,
         (_turn_key(game), _takes_orders(seat, game), seat.pairing.summary),
@@ -203,7 +204,9 @@ def _game_page(name: str, seat: Seat, game: Game, **context: Any) -> str:
         turn_key=_turn_key(game),
         turn_title=game_reports.turn_title(game, game.turn + (not game.is_over)),
         takes_orders=_takes_orders(seat, game),
-        ends=current_app.extensions["clock"].ends(seat.round, game),
+        ends=clock.ends(seat.round, game),
+        are_ready=[clock.is_ready(game, side) for side in (0, 1)],
+        was_taken_back=room_games.was_taken_back(game),
         **context,
     )
 
@@ -238,7 +241,8 @@ def orders() -> Any:
 
 def _give_orders(game: Game, side: int, deed: str) -> None:
     fleet = entry_of(game.players[side]).fleet
-    words = order_forms.words_from(request.form.to_dict(flat=False)) if deed == "orders" else game.standing[side]
+    typed = request.form.to_dict(flat=False)
+    words = order_forms.words_from(typed) if deed == "orders" else game.coming_orders(side)
     try:
         given = game_post.received_orders(game, side, "auto") if deed == "captain" else None
         as_standing = deed == "orders" and "once" not in request.form
@@ -261,4 +265,5 @@ def play(deed: str) -> Any:
                 referee.concede(current, seat.side)
             else:
                 _give_orders(current, seat.side, deed)
+                current_app.extensions["clock"].note_ready(current, seat.side)
     return _to(".game")

@@ -76,6 +76,12 @@ class TableResult:
         sides = zip(self.game.entrants, self.table.disputes, strict=True)
         return [f'{entrant.name} disputes it: "{why}"' for entrant, why in sides if why]
 
+    @property
+    def displacements(self) -> list[str]:
+        sides = zip(self.game.entrants, self.table.displaced, strict=True)
+        said = "A damage workbook given at the desk stands for the taps of {}, which come back if the table is cleared."
+        return [said.format(entrant.name) for entrant, displaced in sides if displaced]
+
     def confirm(self, desk: Desk, side: int, key: str) -> str:
         """Take one player's word on the figures with this key, and file them if the other has given it too.
 
@@ -141,7 +147,8 @@ def _state_of(table: TableResult) -> TableState:
     lost = f"lost {' and '.join(table.figures.shown_percents)}" if table.figures else "a cell of the grid is wrong"
     confirmed = [entrant.name for side, entrant in enumerate(game.entrants) if table.has_confirmed(side)]
     waiting = f" Confirmed by {listed(confirmed)} only." if confirmed else ""
-    return TableState(game, f"Turn {max(grid.turn for grid in grids)}, {lost}.{waiting}", table.figures is None)
+    said = [f"Turn {max(grid.turn for grid in grids)}, {lost}.{waiting}", *table.displacements]
+    return TableState(game, " ".join(said), table.figures is None)
 
 
 def table_states(

@@ -124,6 +124,17 @@ def open_table(event: Event, round_: Round, pairing: Pairing) -> str:
     return pairing.refereed
 
 
+def close_table(event: Event, round_: Round, pairing: Pairing) -> str:
+    """Give a refereed table back to its players. Its game can then only be read."""
+    where = f"Round {round_.number}, table {pairing.table}"
+    if not pairing.refereed:
+        return f"{where} is not a refereed game."
+    if pairing.outcome:
+        raise refuse(f"{where} has a result: {pairing.summary}.", "Clear the table first.")
+    pairing.refereed = ""
+    return event.note(f"{where}: no longer a refereed game.")
+
+
 def clear_table(event: Event, round_: Round, pairing: Pairing, path: Path) -> str:
     """Withdraw a table's result, and with it the end of its game."""
     had_a_result, told = pairing.outcome is not None, results.clear(event, round_, pairing)

@@ -298,6 +298,7 @@ def renew_the_seed(game: Game) -> str:
 def _take_back(game: Game) -> str:
     if game.conceded is not None:
         game.conceded = None
+        start_the_clock(game)
         return "Took back the concession."
     if game.open_turn and game.open_turn.calls is not None:
         lines = pinned(game.open_turn.calls, open_turn_of(game).choices)

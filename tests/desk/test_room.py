@@ -13,13 +13,14 @@ import pytest
 import segno
 
 import tcs
-from tcs.desk import fleet_record, room_app, room_games, taps
+from tcs.desk import fleet_record, jobs, room_app, room_games, taps
 from tcs.desk.match import load, save
 from tcs.event import event_file, event_games, links, rounds
 from tcs.event.event_games import TableGame
 from tcs.event.event_model import now
 from tcs.event.event_papers import Papers
 from tcs.event.exports import exported_files
+from tcs.game import referee
 from tcs.paper.renderer import rendered
 from tcs.support.problems import refuse
 from tests.desk.room_support import Hall, link_of, next_round, own_classes, write_event
@@ -301,11 +302,68 @@ def test_standing_orders_apply_when_the_turns_clock_runs_out_but_not_while_no_ph
 def test_a_turn_has_its_share_of_the_round_and_no_more_than_the_scenario_allows(hall):
     game, round_ = refereed(hall).load(), event_file.load(hall.path).round()
     round_.started = now() + timedelta(hours=1)
-    for minutes, seconds in ((240, 480), (1_200, 1_800), (10, 120)):
+    for minutes, seconds in ((240, 480), (1_200, 1_800), (10, 120), (0, 120)):
         round_.minutes = minutes
         assert room_games.turn_ends(round_, game) == round_.started.timestamp() + seconds
     round_.minutes = 7 * 24 * 60
     assert room_games.turn_ends(round_, game) is None
+
+
+def test_a_turn_that_is_taken_back_waits_for_both_players_and_keeps_their_orders(hall):
+    home, ann, bo = refereed(hall), hall.phone("Ann"), hall.phone("Bo")
+    held = {"0:Ships": "Fleet", "0:Missiles": "ordinary", "once": "on"}
+    ann.post("/game/orders", turn=(turn := ann.field("/orders", "turn")), **held)
+    assert "Ready" not in words(ann.get("/game"))
+    bo.post("/game/standing", turn=turn)
+    hall.clock.tick()
+    with home.changing() as game:
+        referee.undo(game)
+        game.turn_began = (now() - timedelta(hours=1)).isoformat()
+    for phone in (ann, bo):
+        hall.clock.tick()
+        hall.clock.tick()
+        assert home.load().turn == 0 and "took this turn back" in words(phone.get("/game"))
+        phone.post("/game/standing", turn=phone.field("/game", "turn"))
+    hall.clock.tick()
+    assert home.load().turn == 1 and "Missiles ordinary" in words(ann.get("/game"))
+
+
+def test_the_plans_of_many_games_are_made_one_at_a_time(hall, monkeypatch):
+    homes = [refereed(hall, table) for table in (1, 2)]
+    for home in homes:
+        with home.changing() as game:
+            game.plans = None
+    monkeypatch.setattr(room_games, "make_plans", lambda board, is_stopping: [[], []])
+    monkeypatch.setattr(jobs, "_MOST_KEPT", 1)
+    hall.phone("Ann"), hall.phone("Cy")
+    for planned in (1, 2):
+        hall.clock.tick()
+        hall.room.desk.jobs.get(f"plans for the room {hall.room.key}").wait()
+        assert sum(home.load().plans is not None for home in homes) == planned
+
+
+def test_taps_outlast_a_workbook_a_ruling_and_a_game_that_were_meant_for_another_table(cli, hall, organiser, tmp_path):
+    ann, bo, url = hall.phone("Ann"), hall.phone("Bo"), organiser.event_url()
+    ann.tap("Fuel-3")
+    (path := tmp_path / "ann.xlsx").write_bytes(load(hall.room.desk, ann.table[:16]).workbook(0))
+    ann.tap("Fuel-2")
+    bo.post("/result/dispute", why="Too few")
+    organiser.post(f"{url}/do/result", url, round=1, table=1, game="Ann against Bo", files=upload(path))
+    assert "3% of fuel lost" in look_of(ann.state(), 1)["words"]
+    assert "stands for the taps of Ann" in words(bo.get("/result")) and "Too few" in words(ann.get("/result"))
+    ann.tap("Fuel-1")
+    cli("event", "clear", hall.path, 1)
+    assert "6% of fuel lost" in look_of(ann.state(), 1)["words"]
+
+    cli("event", "result", hall.path, 1, "--conceded", "Bo")
+    ann.tap("Fuel-1")
+    cli("event", "clear", hall.path, 1)
+    assert "concession" not in words(ann.get("/result"))
+
+    refereed(hall)
+    organiser.post(f"{url}/do/unreferee", url, round=1, table=1, game="Ann against Bo")
+    ann.look()
+    assert "7% of fuel lost" in look_of(ann.state(), 1)["words"]
 
 
 def _requests(app, link, table, fields):
