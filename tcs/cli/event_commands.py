@@ -25,6 +25,7 @@ from tcs.event.entries import LookAlike
 from tcs.event.event_folder import built_page
 from tcs.event.event_model import CRITERIA, FORMATS, SHEETS
 from tcs.event.event_reports import entrants_section
+from tcs.event.rounds import keep_apart
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import PAPERS, read_logo
 from tcs.support.figures import listed
@@ -135,6 +136,19 @@ def drop(file: Path, name: str, undo: bool) -> None:
     advise(event, file)
 
 
+@click.command("apart")
+@event_argument
+@click.argument("name")
+@click.argument("other")
+@click.option("--rounds", "how_many", metavar="N", type=int, help="In the first N rounds (the first half).")
+@click.option("--undo", is_flag=True, help="Let them meet in any round.")
+def apart(file: Path, name: str, other: str, how_many: int | None, undo: bool) -> None:
+    """Keep two entrants apart in the early rounds."""
+    with event_file.changing(file) as event:
+        told = keep_apart(event, event.entrant(name), event.entrant(other), how_many, undo=undo)
+    tell([told])
+
+
 @click.command("rename")
 @event_argument
 @click.argument("name")
@@ -157,7 +171,7 @@ def remove(file: Path, name: str) -> None:
     advise(event, file)
 
 
-_BEFORE_PLAY = (new, set_, enter, waive, drop, rename, remove)
+_BEFORE_PLAY = (new, set_, enter, waive, drop, apart, rename, remove)
 
 
 @click.command("kits")

@@ -155,6 +155,13 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told | entries.LookAlike]]]
         event, despite_missing="despite_missing" in request.form, allow_repeats="allow_repeats" in request.form
     ),
     "swap": lambda event: rounds.swap(event, event.entrant(_field("one")), event.entrant(_field("other"))),
+    "apart": lambda event: rounds.keep_apart(
+        event,
+        event.entrant(_field("one")),
+        event.entrant(_field("other")),
+        forms.whole("rounds") if _field("rounds") else None,
+        undo="undo" in request.form,
+    ),
     "publish": lambda event: rounds.publish(event, _field("start")),
     "unpair": lambda event: rounds.take_back(event, with_results="discard" in request.form),
     "clock": lambda event: rounds.set_clock(event, _field("start"), minutes_of(_field("minutes"))),
@@ -169,7 +176,7 @@ _ACTIONS: dict[str, Callable[[Event], str | Sequence[Told | entries.LookAlike]]]
     "reveal": lambda event: settings.change(event, revealed="undo" not in request.form),
 }
 _TAB_AFTER = {"set": "settings", "reveal": "paper", "renew": "room"}
-_TAB_AFTER |= dict.fromkeys(("enter", "answer", "waive", "drop", "rename", "remove"), "entries")
+_TAB_AFTER |= dict.fromkeys(("enter", "answer", "waive", "drop", "apart", "rename", "remove"), "entries")
 
 
 @pages.post("/event/<key>/do/<action>")

@@ -55,6 +55,8 @@ def seen_key(event: Event, action: str, fields: Mapping[str, Any]) -> str:
         part = event.settings.revealed
     elif action in ("waive", "drop", "rename", "remove"):
         part = _entrant(entrant)
+    elif action == "apart":
+        part = event.apart
     elif action == "renew":
         part = entrant and (entrant.number, links.code_of(event, entrant))
     elif action == "answer":

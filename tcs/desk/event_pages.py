@@ -86,6 +86,7 @@ def _page(template: str, key: str, event: Event, tab: str, **context: Any) -> st
     about = {"key": key, "event": event, "plan": plan(event), "path": desk().event_path(key), "tabs": TABS, "tab": tab}
     advice = {"step": steps[0], "step_tab": _TAB_OF.get(steps[0].action, "rounds")}
     about |= {"room": _room(key), "room_left_open": desk().room_left_open(key)}
+    about["kept_apart"] = list(rounds.kept_apart(event))
     about["disputed"] = room_results.disputed_tables(desk(), key, event)
     context = {"caveats": caveats(event), **about, **advice, **_CHOICES, **context}
     return render_template(f"desk/event/{template}.html", **context)

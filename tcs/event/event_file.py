@@ -72,7 +72,15 @@ CREATE TABLE log (number INTEGER PRIMARY KEY, at TEXT NOT NULL, text TEXT NOT NU
 # Each table but the two of files, and its first column, which is its key.
 KEYS = {"setting": "key", "entrant": "number", "result": "number", "round": "number", "game": "key", "log": "number"}
 # What an event keeps in the table of settings, besides its settings.
-_KEPT_WITH_SETTINGS = ("last_number", "lenient_forfeits", "disputed_entries", "revealed_in", "links", "room_at")
+_KEPT_WITH_SETTINGS = (
+    "last_number",
+    "lenient_forfeits",
+    "disputed_entries",
+    "revealed_in",
+    "links",
+    "room_at",
+    "apart",
+)
 Row = tuple[Any, ...]
 
 _NEW_COLUMNS = {
@@ -218,7 +226,7 @@ def from_format_2(database: sqlite3.Connection, path: Path) -> None:
     database.execute("ALTER TABLE round ADD COLUMN posted_turns TEXT NOT NULL DEFAULT '[]'")
     database.execute("ALTER TABLE game ADD COLUMN answers TEXT NOT NULL DEFAULT '{}'")
     _set(database, scenario=_scenario(database), lenient_forfeits=[], disputed_entries=[], revealed_in=[])
-    _set(database, links={}, room_at="")
+    _set(database, links={}, room_at="", apart=[])
     _set(database, lenient_forfeits=_settled_forfeits(from_rows(read_rows(database))))
 
 

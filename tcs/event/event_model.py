@@ -47,14 +47,18 @@ Pair = tuple[Fraction, Fraction]
 
 
 def minutes_of(typed: str | None) -> int | None:
-    """The minutes in a length such as "240" or "3 weeks", or None for a blank."""
+    """The minutes in a length such as "240", "1.5 hours", "1 h 30" or "3 weeks", or None for a blank."""
     if not (text := (typed or "").strip().casefold()):
         return None
-    found = re.fullmatch(r"(-?[0-9]{1,12}) ?([a-z]*?)s?", text)
-    unit = found and next((name for name in reversed(_MINUTES_IN) if name.startswith(found[2])), None)
-    if not (found and unit):
-        raise refuse(f'The length "{clipped(text)}" cannot be read.', 'Give minutes, or as in "10 days" or "3 weeks".')
-    return int(found[1]) * _MINUTES_IN[unit]
+    spelt = re.sub(r"^(\d+)[:h](\d\d)$", r"\1 h \2", re.sub(r"\bhr", "h", text)).replace("\u00bd", ".5")
+    part = r"(-?[0-9]{1,12}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}) ?([a-z]*?)s?\b(?:,? (?:and )?|$)"
+    parts = re.findall(part, spelt) if len(spelt) < 60 and re.fullmatch(f"(?:{part})+", spelt) else []
+    units = [next((name for name in reversed(_MINUTES_IN) if name.startswith(typed)), "") for _, typed in parts]
+    if parts and all(units) and len(set(units)) == len(units):
+        figures = (Fraction(figure.replace(",", ".")) for figure, _ in parts)
+        if (total := sum(f * _MINUTES_IN[unit] for f, unit in zip(figures, units, strict=True))) == int(total):
+            return int(total)
+    raise refuse(f'The length "{clipped(text)}" cannot be read.', 'Give minutes, or as in "1.5 hours" or "3 weeks".')
 
 
 def length_in_words(minutes: int) -> str:
@@ -350,6 +354,8 @@ class Event:
     disputed_entries: list[str] = field(default_factory=list)  # keys of workbooks refused as a player's second
     revealed_in: list[str] = field(default_factory=list)  # the paths of files that were written with the fleet lists
     links: dict[str, str] = field(default_factory=dict)  # the secret of each entrant's link to the room, by number
+    # Two entrants' numbers, and in how many rounds they should not meet; 0 is the first half.
+    apart: list[list[int]] = field(default_factory=list)
     room_at: str = ""  # the address that the badges name, once a room has been opened or they have been printed
 
     def note(self, text: str, result: int | None = None) -> str:

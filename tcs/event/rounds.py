@@ -21,6 +21,8 @@ MOST_SEATS_TO_LOOK_AHEAD = 10
 # After drops it can take minutes to prove that no schedule exists. Counting tries, not time, keeps pairings repeatable.
 MOST_TRIES = 1_000
 
+_ON_A_TWELVE_HOUR_CLOCK = re.compile(r"(?<![\d:.])(0?[1-9]|1[0-2])(?:[:.](\d\d))? ?([ap])\.?m\.?$")
+
 Seats = list[tuple[Entrant | None, Entrant | None]]
 
 
@@ -39,29 +41,38 @@ def cheapest(costs: dict[Edge, int]) -> list[Edge]:
     return sorted((min(pair), max(pair)) for pair in networkx.max_weight_matching(graph_of(costs), maxcardinality=True))
 
 
-def swiss_costs(points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge]) -> dict[Edge, int]:
+def swiss_costs(
+    points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge], apart: Collection[Edge] = ()
+) -> dict[Edge, int]:
     """The cost of each possible pair.
 
     Players are numbered by points, then by lot. In an odd field the next number is the bye.
-    Each aim outweighs all those after it: no repeated game or bye, the bye to the first in `bye_order`, small
-    differences in points, and neighbours in the lot.
+    Each aim outweighs all those after it: no repeated game or bye, no game between those who are kept `apart`, the bye
+    to the first in `bye_order`, small differences in points, and neighbours in the lot.
     """
     size = len(points)
     per_point = size * size
     per_bye_place = per_point * size * ((max(points) - min(points)) ** 2 + 1)
-    per_repeat = per_bye_place * (size + 1)
+    per_meeting = per_bye_place * (size + 1)
+    per_repeat = per_meeting * (len(apart) + 1)
     costs = {(a, b): (points[a] - points[b]) ** 2 * per_point + b - a for a, b in combinations(range(size), 2)}
     if size % 2:
         costs |= {(player, size): place * per_bye_place for place, player in enumerate(bye_order)}
-    return {edge: cost + (per_repeat if edge in repeats else 0) for edge, cost in costs.items()}
+    return {edge: cost + per_repeat * (edge in repeats) + per_meeting * (edge in apart) for edge, cost in costs.items()}
 
 
-def swiss(points: Sequence[int], bye_order: Sequence[int], repeats: Collection[Edge], rounds_after: int) -> list[Edge]:
+def swiss(
+    points: Sequence[int],
+    bye_order: Sequence[int],
+    repeats: Collection[Edge],
+    rounds_after: int,
+    apart: Collection[Edge] = (),
+) -> list[Edge]:
     """The pairs of a Swiss round.
 
     A small field also gets a pairing that leaves the later rounds possible, where there is one.
     """
-    costs = swiss_costs(points, bye_order, repeats)
+    costs = swiss_costs(points, bye_order, repeats, apart)
     unplayed = {edge: cost for edge, cost in costs.items() if edge not in repeats}
     return _looking_ahead(cheapest(costs), unplayed, len(points) + len(points) % 2, rounds_after)
 
@@ -96,11 +107,15 @@ def _matchings(seats: Sequence[int], edges: Collection[Edge]) -> Iterator[list[E
             yield from ([(seats[0], other), *found] for found in _matchings(rest, edges))
 
 
-def round_robin(size: int, played: Collection[Edge], number: int) -> list[Edge]:
+def round_robin(size: int, played: Collection[Edge], number: int, apart: Collection[Edge] = ()) -> list[Edge]:
     """The circle method's round. After a drop or a late entry, as many play as can, those furthest behind first."""
     seats = size + size % 2
-    ring = [(place + number) % (seats - 1) for place in range(seats - 1)] + [seats - 1]
-    circle = {(min(pair), max(pair)) for pair in zip(ring, reversed(ring), strict=True)}
+    rings = (
+        [(place + number + on) % (seats - 1) for place in range(seats - 1)] + [seats - 1] for on in range(seats - 1)
+    )
+    circles = ({(min(pair), max(pair)) for pair in zip(ring, reversed(ring), strict=True)} for ring in rings)
+    # The rounds may come in any order, so one in which two who are kept apart would meet waits until later.
+    circle = min(circles, key=lambda each: (not each.isdisjoint(played), len(each.intersection(apart))))
     unplayed = [edge for edge in combinations(range(size), 2) if edge not in played]
     had = [size - sum(player in edge for edge in unplayed) for player in range(size)]
     costs = {(a, b): (had[a] + had[b]) * size + ((a, b) not in circle) for a, b in unplayed}
@@ -161,6 +176,42 @@ def _history(rounds: Sequence[Round], players: Sequence[Entrant]) -> set[Edge]:
             a, b, *_ = *sorted(places[entrant] for entrant in game.entrants), len(players)
             found.add((a, b))
     return found
+
+
+def keep_apart(event: Event, one: Entrant, other: Entrant, rounds: int | None = None, *, undo: bool = False) -> str:
+    """Keep two entrants from meeting in so many of the first rounds, or else in the first half."""
+    if one is other:
+        raise refuse("It takes two entrants to be kept apart.", "Name two different ones.")
+    if rounds is not None and rounds < 1:
+        raise refuse(f"They cannot be kept apart for {rounds} rounds.", "Give 1 or more.")
+    numbers = sorted((one.number, other.number))
+    event.apart = [each for each in event.apart if each[:2] != numbers] + ([] if undo else [[*numbers, rounds or 0]])
+    if undo:
+        return event.note(f"{one.name} and {other.name} may meet in any round.")
+    told = event.note(f"{one.name} and {other.name} are kept apart in {_early_rounds(rounds or 0)}.")
+    return told + (f" Pair round {event.draft.number} again for it to count there." if event.draft else "")
+
+
+def _early_rounds(rounds: int) -> str:
+    return {0: "the first half of the rounds", 1: "round 1"}.get(rounds, f"the first {rounds} rounds")
+
+
+def kept_apart(event: Event) -> Iterator[tuple[Entrant, Entrant, int, str]]:
+    """Each two who are kept apart, the last round in which they are, and that in words."""
+    by_number = {entrant.number: entrant for entrant in event.entrants}
+    planned = {SWISS: event.swiss_rounds, ROUND_ROBIN: len(event.players) - 1}.get(event.settings.format, 1)
+    for one, other, rounds in event.apart:
+        if one in by_number and other in by_number:
+            yield by_number[one], by_number[other], rounds or (planned + 1) // 2, _early_rounds(rounds)
+
+
+def _apart(event: Event, number: int, players: Sequence[Entrant]) -> set[Edge]:
+    """Those of these players who should not meet in this round, by their places."""
+    places = {entrant: place for place, entrant in enumerate(players)}
+    pairs = (
+        (places[a], places[b]) for a, b, last, _ in kept_apart(event) if number <= last and {a, b} <= places.keys()
+    )
+    return {(min(pair), max(pair)) for pair in pairs}
 
 
 def _field(event: Event, stage: str) -> list[Entrant]:
@@ -224,7 +275,7 @@ def swiss_field(event: Event, number: int) -> tuple[list[Entrant], list[int], li
 
 def _swiss(event: Event, number: int, *, allow_repeats: bool) -> Seats:
     players, points, bye_order, history = swiss_field(event, number)
-    edges = swiss(points, bye_order, history, event.swiss_rounds - number)
+    edges = swiss(points, bye_order, history, event.swiss_rounds - number, _apart(event, number, players))
     seats: list[Entrant | None] = [*players, None]
     if (repeats := [edge for edge in edges if edge in history]) and not allow_repeats:
         needed = (
@@ -249,10 +300,23 @@ def _round_robin(event: Event, number: int) -> Seats:
     """
     players = sorted(event.players, key=lambda entrant: event.lot(entrant.lot_name))
     history = _history(event.published, players)
-    edges = round_robin(len(players), history, number)
+    edges = round_robin(len(players), history, number, _apart(event, number, players))
     idle = sorted(set(range(len(players))).difference(*edges))
     byes: Seats = [(players[place], None) for place in idle if (place, len(players)) not in history]
     return [*((players[a], players[b]) for a, b in edges), *byes]
+
+
+def _parted(seeds: list[int], size: int, apart: Collection[Edge]) -> list[int]:
+    """A bracket in which the lower of two who are kept apart has changed places with the nearest seed that helps."""
+
+    def meetings(order: list[int]) -> list[Edge]:
+        return [edge for pair in zip(order[::2], order[1::2], strict=True) if (edge := (min(pair), max(pair))) in apart]
+
+    for _, lower in meetings(seeds):
+        others = sorted(range(size), key=lambda seed: abs(seed - lower))
+        options = ([{lower: other, other: lower}.get(seed, seed) for seed in seeds] for other in others)
+        seeds = min(options, key=lambda order: len(meetings(order)))
+    return seeds
 
 
 def _elimination(event: Event, field: list[Entrant]) -> Seats:
@@ -263,7 +327,8 @@ def _elimination(event: Event, field: list[Entrant]) -> Seats:
             seats = [a or b for a, b in zip(seats[::2], seats[1::2], strict=True)]
             seats += [None] * (len(seats) % 2)
     else:
-        seats = [field[seed] if seed < len(field) else None for seed in bracket_seats(len(field))]
+        seeds = _parted(bracket_seats(len(field)), len(field), set() if event.published else _apart(event, 1, field))
+        seats = [field[seed] if seed < len(field) else None for seed in seeds]
     return list(zip(seats[::2], seats[1::2], strict=True))
 
 
@@ -294,6 +359,9 @@ def doubts(event: Event) -> Iterator[str]:
     for game in draft.games if draft.stage != ELIMINATION else ():
         if frozenset(game.entrants) in earlier:
             yield f"{game.title} has a second bye." if game.is_bye else f"{game.title} is a rematch."
+    for game in draft.tables:
+        if _apart(event, draft.number, game.entrants):
+            yield f"{game.title}: these two asked to be kept apart."
     if draft.stage == ELIMINATION and event.settings.cut and not event.stage(ELIMINATION):
         table = [standing for standing in standings(event) if standing.entrant.plays]
         places = {standing.place for standing in table if standing.entrant in draft.field}
@@ -328,19 +396,24 @@ def publish(event: Event, start: str = "") -> str:
     return f"Published round {draft.number}, {draft.hours}."
 
 
+def _in_24_hours(found: re.Match[str]) -> str:
+    return f"{int(found[1]) % 12 + 12 * (found[3] == 'p'):02}:{found[2] or '00'}"
+
+
 def _time(typed: str) -> datetime:
     """The moment that was typed. A time of day is the next such time, unless the last was under 12 hours ago."""
     if (text := typed.strip().casefold()) in ("", "now"):
         return now()
     try:
-        if not (found := re.fullmatch(r"(\d\d?)[:.](\d\d)", text)):
+        text = _ON_A_TWELVE_HOUR_CLOCK.sub(_in_24_hours, text.replace("noon", "12:00").replace("midnight", "00:00"))
+        if not (found := re.fullmatch(r"(\d\d?)[:.h]?(\d\d)", text)):
             if not re.match(r"20\d\d-", text):
                 raise ValueError
             return datetime.fromisoformat(text.upper()).astimezone()
         time = now().replace(hour=int(found[1]), minute=int(found[2]), second=0)
     except ValueError:
         raise refuse(
-            f'The time "{typed}" cannot be read.', 'Give it as "14:30", "2027-03-06 14:30" or "now".'
+            f'The time "{typed}" cannot be read.', 'Give it as "14:30", "2pm", "2027-03-06 14:30" or "now".'
         ) from None
     return min((time + timedelta(days=days) for days in (-1, 0, 1)), key=lambda option: abs(option - now()))
 

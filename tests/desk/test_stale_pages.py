@@ -93,6 +93,7 @@ def stale_event_forms(tabs, tmp_path):
     tabs.refuse_when_stale(entries, lambda: [client.act(url, "drop", name=n) for n in ("Ann", "Bo")], ("drop",))
     for name in ("Ann", "Bo"):
         client.act(url, "drop", name=name, undo="on")
+    tabs.refuse_when_stale(entries, lambda: client.act(url, "apart", one="Ann", other="Bo"), ("apart",))
     tabs.refuse_when_stale(f"{url}/settings", lambda: tabs.send(f"{url}/settings", "set", minutes=9))
     tabs.refuse_when_stale(f"{url}/paper", lambda: client.act(url, "reveal"))
     client.act(url, "pair")
@@ -105,6 +106,8 @@ def stale_event_forms(tabs, tmp_path):
         client.act(url, "rename", name="Bo", new_name="Bob")
 
     tabs.refuse_when_stale(rounds, pair_again)
+    tabs.send(rounds, "/game")
+    tabs.refuse_when_stale(rounds, lambda: tabs.send(rounds, "unreferee"), ("unreferee",))
     tabs.send(rounds, "result", lost_a=1, lost_b=1)
     tabs.refuse_when_stale(rounds, lambda: tabs.send(rounds, "decide"), ("decide", "clear", "result", "unpair"))
     grid = tabs.send(rounds, "grid").request.path

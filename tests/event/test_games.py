@@ -125,7 +125,18 @@ def test_an_entry_whose_orders_cannot_be_used_is_refused(cli, event, rows):
     assert (ran.status, "Orders!B" in ran.err, event_file.load(Path("e.tcs")).named("Ed")) == (2, True, None)
 
 
-@pytest.mark.parametrize(("typed", "minutes"), [("240", 240), ("4 h", 240), ("10 days", 14_400), ("1 Week", 10_080)])
+@pytest.mark.parametrize(
+    ("typed", "minutes"),
+    [
+        ("240", 240),
+        ("4 h", 240),
+        ("1.5 hours", 90),
+        ("2 hrs 15 mins", 135),
+        ("1:30", 90),
+        ("10 days", 14_400),
+        ("1 Week", 10_080),
+    ],
+)
 def test_lengths(typed, minutes):
     assert minutes_of(typed) == minutes == minutes_of(length_in_words(minutes))
     assert "cannot be read" in problems(minutes_of, f"{typed} ish")[0][1]

@@ -268,3 +268,35 @@ def test_a_small_round_robin_recovers_from_a_swap(size, seed):
         rounds.pair(event, despite_missing=True)
         rounds.publish(event)
     assert len(event.rounds) == size - 1 + size % 2
+
+
+@pytest.mark.parametrize("size", [4, 7, 12])
+@pytest.mark.parametrize("format_", ["swiss", "round-robin", "elimination"])
+def test_two_who_are_kept_apart_do_not_meet_early_and_the_event_is_no_longer(size, format_):
+    for seed in range(4):
+        lengths = []
+        for is_asked in (False, True):
+            event = event_of(size, format=format_, seed=seed)
+            rounds.pair(event)
+            one, other = event.draft.tables[0].entrants
+            if is_asked:
+                assert "Pair round 1 again" in rounds.keep_apart(event, one, other)
+                assert any("kept apart" in doubt for doubt in rounds.doubts(event))
+                ((*_, last, _),) = rounds.kept_apart(event)
+            while rounds.next_stage(event):
+                rounds.pair(event)
+                rounds.publish(event)
+                for game in event.round().tables:
+                    assert not (is_asked and {one, other} == set(game.entrants) and event.round().number <= last)
+                    report(event, game.table, (1, 2))
+            lengths.append(len(event.published))
+        assert lengths[0] == lengths[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "time"), [("2pm", "14:00"), ("2.30 PM", "14:30"), ("12 a.m.", "00:00"), ("2027-03-06 12:15pm", "12:15")]
+)
+def test_the_clock_takes_a_time_as_it_is_said(typed, time):
+    rounds.pair(event := event_of(2))
+    rounds.publish(event, typed)
+    assert f"{event.round().started:%H:%M}" == time
