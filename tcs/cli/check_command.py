@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -14,6 +14,7 @@ from tcs.cli.options import (
     force_option,
     guard,
     json_option,
+    means_option,
     require_suffix,
     scenario_option,
     without_lock_files,
@@ -41,9 +42,15 @@ POLL_SECONDS = 0.25
 @click.option(
     "--annotate", metavar="OUT.xlsx", type=OUTPUT, help="Write a copy with the findings marked on their cells."
 )
+@means_option
 @force_option
 def check_command(
-    paths: tuple[Path, ...], scenario: Scenario | None, as_json: bool, watch: bool, annotate: Path | None
+    paths: tuple[Path, ...],
+    scenario: Scenario | None,
+    as_json: bool,
+    watch: bool,
+    annotate: Path | None,
+    means: dict[str, str],
 ) -> int:
     """Say whether fleets are legal.
 
@@ -56,15 +63,17 @@ def check_command(
             raise refuse("--annotate marks one workbook.", "Name one file.")
         require_suffix(annotate, ".xlsx")
         guard(annotate)
+    if means and (len(paths) > 1 or is_folder(paths[0])):
+        raise refuse("--means is about one player's headings.", "Name one file.")
     if not watch:
-        return check(paths, scenario, as_json=as_json, annotate=annotate)
+        return check(paths, scenario, as_json=as_json, annotate=annotate, means=means)
     status = 0
     try:
         for _ in saves(paths):
             if sys.stdout.isatty() and not as_json:
                 click.clear()
             try:
-                status = check(paths, scenario, as_json=as_json, annotate=annotate)
+                status = check(paths, scenario, as_json=as_json, annotate=annotate, means=means)
             except InputError as error:
                 terminal.report_error(error)
             terminal.say(
@@ -78,9 +87,14 @@ def check_command(
 
 
 def check(
-    paths: Sequence[Path], scenario: Scenario | None, *, as_json: bool = False, annotate: Path | None = None
+    paths: Sequence[Path],
+    scenario: Scenario | None,
+    *,
+    as_json: bool = False,
+    annotate: Path | None = None,
+    means: Mapping[str, str],
 ) -> int:
-    outcomes = list(_outcomes(paths, scenario, annotate))
+    outcomes = list(_outcomes(paths, scenario, annotate, means))
     if as_json:
         fleets = [
             outcome.as_json()
@@ -109,7 +123,9 @@ def check(
     return max(UNUSABLE if isinstance(o, InputError) else 0 if o.legal else ILLEGAL for _, o in outcomes)
 
 
-def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None) -> Iterator[CheckedFile]:
+def _outcomes(
+    paths: Sequence[Path], scenario: Scenario | None, annotate: Path | None, means: Mapping[str, str]
+) -> Iterator[CheckedFile]:
     for path in paths:
         try:
             files = entries_in(path) if is_folder(path) else [path]
@@ -117,12 +133,16 @@ def _outcomes(paths: Sequence[Path], scenario: Scenario | None, annotate: Path |
             yield path, error
             continue
         for file in files:
-            yield file, _judge(file, scenario, annotate)
+            yield file, _judge(file, scenario, annotate, means)
 
 
-def _judge(file: Path, scenario: Scenario | None, annotate: Path | None) -> Verdict | InputError:
+def _judge(
+    file: Path, scenario: Scenario | None, annotate: Path | None, means: Mapping[str, str]
+) -> Verdict | InputError:
     try:
-        entry = read_entry(file)
+        if means:
+            from tcs.workbook.heading_answers import read_as_answered
+        entry = read_as_answered(file, means) if means else read_entry(file)
         verdict = entry.verdict(scenario)
     except InputError as error:
         if annotate and error.names_a_cell:

@@ -127,11 +127,24 @@ def _load(context: click.Context, parameter: click.Parameter, choice: str | None
     return scenario_file.load(choice, "from --scenario")
 
 
+def _meanings(context: click.Context, parameter: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
+    if lacking := [each for each in typed if "=" not in each]:
+        raise click.BadParameter(f'"{lacking[0]}" must be a heading, then =, then what it means.')
+    return {heading.strip(): label.strip() for heading, _, label in (each.rpartition("=") for each in typed)}
+
+
 scenario_option = click.option(
     "--scenario",
     metavar="S",
     callback=_load,
     help=f"{', '.join(PRESETS)} or a scenario file. It beats the workbook's choice.",
+)
+means_option = click.option(
+    "--means",
+    metavar="HEADING=LABEL",
+    multiple=True,
+    callback=_meanings,
+    help='Answer a question about one of your own headings, as in "Missile Bays=50-ton missile bays".',
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 on_losses_option = click.option(

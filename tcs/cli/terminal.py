@@ -177,6 +177,12 @@ def report_error(error: InputError, *, as_json: bool = False) -> None:
     if not as_json:
         for problem in error.problems:
             paragraph(f"Error: {problem}", errors=True)
+        if asked := next((problem.asked for problem in error.problems if problem.asked), None):
+            answer = f"{asked.heading}={asked.guess or next(iter(asked.meanings), 'Note')}"
+            paragraph(
+                f'Or give tcs check an answer such as --means "{answer}". With tcs live, the copy keeps it.',
+                errors=True,
+            )
         return
     from tcs.workbook.entry import fleet_name
 

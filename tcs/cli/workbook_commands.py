@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tcs.cli.options import OUTPUT, PATH, force_option, guard, require_suffix, scenario_option, write
+from tcs.cli.options import OUTPUT, PATH, force_option, guard, means_option, require_suffix, scenario_option, write
 from tcs.cli.terminal import paragraph, print_remarks, print_sections, say
 from tcs.fleet import scenario_file
 from tcs.fleet.fleet import Fleet
@@ -13,7 +13,7 @@ from tcs.fleet.ship import Ship
 from tcs.fleet.verdict_report import scenario_paragraph, sums_sections
 from tcs.support.figures import counted, listed
 from tcs.support.files import Upload, is_folder, read_bytes
-from tcs.support.problems import did_you_mean, gather, refuse
+from tcs.support.problems import InputError, Problem, did_you_mean, gather, refuse
 from tcs.support.report_model import FAINT, STRONG, Cell, Paragraph, Row, Section, Table
 from tcs.support.text import one_line
 from tcs.workbook import samples
@@ -21,8 +21,9 @@ from tcs.workbook.damage_workbook import MOST_ROWS, damage_workbook
 from tcs.workbook.entry import read_entry
 from tcs.workbook.folders import entries_in, texts_in
 from tcs.workbook.fought_fleet import battle_sheets
+from tcs.workbook.heading_answers import read_as_answered
 from tcs.workbook.new_workbook import blank_workbook, fleet_workbook, renewed
-from tcs.workbook.usp_text import import_text, imported_workbook, post_lines
+from tcs.workbook.usp_text import import_text, imported_workbook, is_a_sheet, post_lines
 
 design_for_option = click.option("--scenario", "choice", metavar="S", help="The preset or scenario file to design for.")
 
@@ -73,12 +74,13 @@ def new_command(file: Path, sample: str | None, choice: str | None) -> None:
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", metavar="OUT.xlsx", type=OUTPUT, required=True, help="The workbook to write.")
 @scenario_option
+@means_option
 @force_option
-def live_command(file: Path, output: Path, scenario: Scenario | None) -> None:
+def live_command(file: Path, output: Path, scenario: Scenario | None, means: dict[str, str]) -> None:
     """Copy any fleet into a workbook that adds up as you type."""
     require_suffix(output, ".xlsx")
     guard(output)
-    entry = read_entry(file, allow_no_hulls=True)
+    entry = read_as_answered(file, means, allow_no_hulls=True)
     write(output, renewed(entry, scenario or entry.scenario()))
     say(f"Wrote {output}. Any formulas and formatting of your own stay in {file}.")
 
@@ -87,18 +89,22 @@ def live_command(file: Path, output: Path, scenario: Scenario | None) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", metavar="OUT.xlsx", type=OUTPUT, required=True, help="The workbook to write.")
 @design_for_option
+@means_option
 @force_option
-def import_command(paths: tuple[Path, ...], output: Path, choice: str | None) -> None:
-    """Make a fleet workbook from ships written as USP text.
+def import_command(means: dict[str, str], paths: tuple[Path, ...], output: Path, choice: str | None) -> None:
+    """Make one fleet workbook from ships written as USP text, and any workbooks.
 
-    PATH is a file of classic USP blocks or High Guard Shipyard's exports, or a folder of them. All make
-    one fleet. What a USP hides is guessed, and marked.
+    PATH is a file of classic USP blocks or High Guard Shipyard's exports, a folder of them, or a workbook to join
+    with them. What a USP hides is guessed, and marked. If a ship had to be left out, the exit status is 2.
     """
     require_suffix(output, ".xlsx")
     guard(output)
-    scenario, named_as = chosen_scenario(choice)
     files = [file for path in paths for file in (texts_in(path) if is_folder(path) else [path])]
-    ships, notes = imported = import_text(gather(lambda file: Upload(str(file), read_bytes(file)), files))
+    uploads = gather(lambda file: Upload(str(file), read_bytes(file)), files)
+    tables = list(filter(is_a_sheet, uploads))
+    sheets = gather(lambda upload: read_as_answered(Path(upload.file), means), tables)
+    scenario, named_as = chosen_scenario(choice, sheets[0].scenario() if sheets and not choice else DEFAULT)
+    ships, notes, refused, _ = imported = import_text([each for each in uploads if each not in tables], sheets)
     for folder in filter(is_folder, paths):
         if others := [path.name for path in entries_in(folder) if path not in files]:
             notes.append(f"Left out, as no text: {listed(others)}.")
@@ -106,10 +112,13 @@ def import_command(paths: tuple[Path, ...], output: Path, choice: str | None) ->
     for note in notes:
         paragraph(note, style=FAINT)
     for design, guesses, remarks in ships:
-        say((design.name, STRONG), f"  {design.claimed_usp}")
+        say((design.name, STRONG), f"  {design.claimed_usp or ''}")
         for line in (f"Guessed: {listed(guesses)}.", *remarks) if guesses else remarks:
             paragraph(line, 2, FAINT)
     say(f"\nWrote {output}, with {counted(len(ships), 'class', 'classes')}. Its guessed cells are yellow.")
+    if refused:
+        message = f"{output} lacks what could not be read."
+        raise InputError(*refused, Problem(message, "Mend the text, and import it again with --force."))
 
 
 @click.command("show")

@@ -29,7 +29,7 @@ from tcs.workbook.formats import open_book
 from tcs.workbook.fought_fleet import read_side
 from tcs.workbook.marked_copy import annotated, annotated_unreadable
 from tcs.workbook.new_workbook import blank_workbook, renewed
-from tcs.workbook.usp_text import post_lines
+from tcs.workbook.usp_text import is_usp_text, post_lines
 
 pages = Blueprint("check", __name__)
 
@@ -93,15 +93,21 @@ def upload() -> Any:
     batch_key, on_page = request.form.get("batch"), request.form.get("replacing")
     keys, errors = [], []
     # Shipyard exports one ship to a file, so the texts of one drop are one fleet.
-    texts = list(filter(checks.is_usp_text, found))
+    texts = list(filter(is_usp_text, found))
+    is_joined = "join" in request.form
     for each in (each for each in found if not checks.is_scenario_file(each) and each not in texts[1:]):
         try:
             if each in texts:
-                keys.append(checks.take_in_text(desk(), texts, choice))
+                keys += [] if is_joined else [checks.take_in_text(desk(), texts, choice)]
                 continue
             if on_page and on_page in desk().workbooks:
                 checks.hand_on_answers(desk(), on_page, each)
             keys.append(checks.take_in(desk(), each, beside, choice))
+        except InputError as error:
+            errors.append(error)
+    if is_joined and (keys or texts) and not errors:
+        try:
+            keys = [checks.take_in_text(desk(), texts, choice, keys)]
         except InputError as error:
             errors.append(error)
     forms.tell(errors, request.form.to_dict())
@@ -129,7 +135,8 @@ def fleet(key: str) -> str:
     outcome = checks.judge(desk(), key, choice := _choice(key))
     batches = [each for each in desk().workbooks.batches() if key in each.workbooks]
     card = desk().workbooks.card(key)
-    questions = desk().headings.questions(key) if card.original or isinstance(outcome, InputError) else []
+    may_ask = card.original or isinstance(outcome, InputError) or desk().workbooks.entry(key).ships.inferred
+    questions = desk().headings.questions(key) if may_ask else []
     context = {"key": key, "choice": choice, "card": card, "batches": batches[:1], "questions": questions}
     if isinstance(outcome, InputError):
         return render_template("desk/unread.html", problems=outcome.problems, markable=outcome.names_a_cell, **context)

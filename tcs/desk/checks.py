@@ -13,10 +13,7 @@ from tcs.fleet.verdict import Verdict
 from tcs.support.files import Upload
 from tcs.support.problems import InputError, refuse
 from tcs.workbook.cured_copy import cured
-from tcs.workbook.folders import TEXT
-from tcs.workbook.formats import open_book
-from tcs.workbook.ships_sheet import looks_like_ships
-from tcs.workbook.usp_text import import_text, imported_workbook
+from tcs.workbook.usp_text import import_text, imported_workbook, is_usp_text
 
 _CURED = " (cured)"
 
@@ -65,26 +62,17 @@ def hand_on_answers(desk: Desk, key: str, upload: Upload) -> None:
         desk.workbooks.keep(upload, listed=False, meanings=answers)
 
 
-def is_usp_text(upload: Upload) -> bool:
-    """Whether a file is text, and not a table of designs, even one with a wrong cell."""
-    if PurePath(upload.file).suffix.casefold() not in TEXT:
-        return False
-    try:
-        return not any(looks_like_ships(sheet) for sheet in open_book(upload.data).sheets)
-    except InputError:
-        return True
-
-
-def take_in_text(desk: Desk, uploads: Sequence[Upload], choice: str | None) -> str:
-    """Store the one workbook that some files of USP text describe, and give its key."""
-    imported, scenario = import_text(uploads), desk.scenarios.get(choice) or DEFAULT
-    name = PurePath(uploads[0].file).stem if len(uploads) == 1 else "Imported ships"
+def take_in_text(desk: Desk, uploads: Sequence[Upload], choice: str | None, sheets: Sequence[str] = ()) -> str:
+    """Store the one workbook that some files of USP text describe, joined with any `sheets`, and give its key."""
+    imported = import_text(uploads, [desk.workbooks.entry(key) for key in sheets])
+    scenario = desk.scenario_for(sheets[0], choice) if sheets else desk.scenarios.get(choice) or DEFAULT
+    name = "Joined fleet" if sheets else PurePath(uploads[0].file).stem if len(uploads) == 1 else "Imported ships"
     guesses = list(imported.notes)
     for design, guessed, remarks in imported.ships:
         guesses += (f"{design.name}, {label}: {why}" for label, why in guessed.items())
         guesses += (f"{design.name}: {remark}" for remark in remarks)
     data = imported_workbook(imported, scenario, choice or scenario.name)
-    return desk.workbooks.keep(Upload(f"{name}.xlsx", data), guesses=guesses)
+    return desk.workbooks.keep(Upload(f"{name}.xlsx", data), guesses=guesses, left_out=list(map(str, imported.refused)))
 
 
 def verdict_of(desk: Desk, key: str, choice: str | None) -> Verdict:

@@ -6,28 +6,24 @@ with those headings changed, which tcs can then read anywhere.
 
 import hashlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tcs.desk.records import Records, key_of
 from tcs.support.files import Upload, check_size, read_bytes, write_atomically
-from tcs.support.problems import HeadingQuestion, InputError, Problem
-from tcs.workbook.copies import copied_cell, copy_book
+from tcs.support.problems import InputError, Problem
 from tcs.workbook.entry import Entry, entry_from_bytes
-from tcs.workbook.formats import open_book
-from tcs.workbook.labels import A_NOTE, as_note
-from tcs.workbook.own_headings import ARMOR, HEADINGS
+from tcs.workbook.heading_answers import Question, answered
+from tcs.workbook.labels import A_NOTE
 from tcs.workbook.stored_workbooks import stored_entry
 
 _ENTRIES_CACHED = 40
 # Every fleet of a large event is in use at once when its players tap their records.
 STORED_ENTRIES_CACHED = 140
-
-_ANY_MEANING = (*(label for label in HEADINGS.by_label if label not in ("Class", ARMOR)), A_NOTE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +41,7 @@ class Card:
     is_cured_copy: bool = False
     lacks: list[str] = field(default_factory=list)  # what a cured copy has lost of the player's own
     guesses: list[str] = field(default_factory=list)  # if it was imported from USP text
+    left_out: list[str] = field(default_factory=list)  # and why each ship that is not in it could not be read
     meanings: dict[str, str] = field(default_factory=dict)  # the answer about each of its own headings
     original: str = ""  # for a copy with those headings changed, the key of the workbook as it was dropped
     answers: list[str] = field(default_factory=list)  # and a sentence on each change
@@ -192,56 +189,6 @@ class Workbooks:
 
     def batches(self) -> list[Batch]:
         return [Batch(key, stored["workbooks"], stored["choice"], at) for key, at, stored in self._batches.every()]
-
-
-class Question(NamedTuple):
-    heading: str
-    meanings: tuple[str, ...]
-    answer: str  # empty until it is given
-    guess: str
-
-
-def _question(asked: HeadingQuestion, answers: Mapping[str, str]) -> Question:
-    meanings, answer = asked.meanings or _ANY_MEANING, answers.get(asked.heading, "")
-    return Question(asked.heading, meanings, answer if answer in meanings else "", asked.guess)
-
-
-def _problems(upload: Upload) -> tuple[Problem, ...]:
-    try:
-        entry_from_bytes(upload.data, upload.file)
-    except InputError as error:
-        return error.problems
-    return ()
-
-
-def _relabelled(upload: Upload, labels: Mapping[str, str]) -> Upload:
-    """A copy of a workbook's values, with these labels by their cells."""
-    book, sheets = copy_book(open_book(upload.data), ())
-    for cell, label in labels.items():
-        if copied := copied_cell(sheets, cell):
-            copied.sheet.overwrite(copied.row, copied.column, label)
-    return Upload(f"{PurePath(upload.file).stem}.xlsx", book.to_bytes())
-
-
-def answered(upload: Upload, answers: Mapping[str, str]) -> tuple[Upload, list[Question]]:
-    """The workbook as these answers have it, and every question about it, whether answered or not."""
-    questions: dict[str, Question] = {}
-    # One answer may bring up another question, as a Configuration does about armor.
-    while True:
-        new = {
-            problem.cell: _question(problem.asked, answers)
-            for problem in _problems(upload)
-            if problem.asked and problem.cell and problem.asked.heading not in questions
-        }
-        questions |= {question.heading: question for question in new.values()}
-        labels = {
-            cell: as_note(question.heading) if question.answer == A_NOTE else question.answer
-            for cell, question in new.items()
-            if question.answer
-        }
-        if not labels:
-            return upload, list(questions.values())
-        upload = _relabelled(upload, labels)
 
 
 class Headings:

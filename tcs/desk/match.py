@@ -27,6 +27,7 @@ from tcs.support.files import safe_name
 from tcs.support.problems import InputError, gather, refuse
 from tcs.support.text import one_line
 from tcs.workbook.cell_numbers import BadValue, Context
+from tcs.workbook.copies import with_fixed_figures
 from tcs.workbook.damage_columns import Column, cells_of, columns, entries_of, header, labels_in_order
 from tcs.workbook.damage_sheet import DAMAGE, DamageRow, read_entries, read_status
 from tcs.workbook.damage_workbook import damage_workbook
@@ -365,7 +366,10 @@ class Match:
 
 
 def _grid_of(desk: Desk, workbook: str, scenario: Scenario) -> DamageGrid:
-    grid = DamageGrid.of_workbook(workbook, desk.workbooks.entry(workbook).under(scenario), scenario)
+    entry = desk.workbooks.entry(workbook).under(scenario)
+    if entry.ships.inferred:  # a stored workbook is read as it stands
+        workbook = desk.workbooks.store(with_fixed_figures(desk.workbooks.upload(workbook), entry))
+    grid = DamageGrid.of_workbook(workbook, entry, scenario)
     refuse_doubtful_sheets(grid.battle.side(grid.verdict))
     return grid
 

@@ -65,9 +65,13 @@ def start() -> Any:
     if "sample" in typed:
         dropped = {side: Upload(f"{n}.xlsx", samples.data(n)) for side, n in zip("ab", samples.BATTLE, strict=True)}
 
+    asked: list[str] = []  # the workbooks with a heading that only their player can explain
+
     def workbook(side: str) -> str:
         if not (key := checks.take_in(desk(), dropped[side], beside) if side in dropped else typed.get(side)):
             raise refuse(f"Fleet {side.upper()} was not chosen.", "Choose its workbook.")
+        if not desk().workbooks.can_be_read(key) and any(not each.answer for each in desk().headings.questions(key)):
+            asked.append(key)
         desk().workbooks.entry(key)
         typed[side] = key
         return key
@@ -80,6 +84,9 @@ def start() -> Any:
         scenario = agreed_scenario([desk().workbooks.entry(key) for key in keys], named)
         matches.save(desk(), match := matches.new_match(desk(), secrets.token_hex(8), keys, scenario))
     except InputError as error:
+        if asked:
+            forms.tell(["Say what these headings mean. The workbook can then be chosen under Score."])
+            return redirect(url_for("check.fleet", key=asked[0]), 303)
         forms.tell([error], typed)
         return redirect(url_for(".home"), 303)
     page = url_for(".record", key=match.key, letter="a") if "record" in typed else url_for(".grid", key=match.key)

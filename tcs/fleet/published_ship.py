@@ -1,14 +1,14 @@
 """A ship as players pass it around: a USP, the figures that were printed with it, and what it carries."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from tcs.fleet import ship_tables
 from tcs.fleet.crew import BRIDGE_SEATS
-from tcs.fleet.design import Carried, Design, System
+from tcs.fleet.design import Carried, Design, Mount, System
 from tcs.fleet.parts import MCR_PER_TON, TUBE_TONS_PER_CRAFT_TON, Craft, hangar_parts
 from tcs.fleet.ship import ARCHITECTS_FEE
 from tcs.fleet.ship_tables import DIGITS
@@ -34,6 +34,19 @@ class Extra(NamedTuple):
     mcr: Fraction = Fraction(0)
 
 
+class SaidMount(NamedTuple):
+    """What a text says of a weapon's mounts. It does not say whatever is blank."""
+
+    kind: str = ""
+    housing: str = ""
+    size: int = 0
+    mounts: int = 0
+
+    def allows(self, mount: Mount, mounts: int) -> bool:
+        actual = (mount.kind, mount.housing, mount.size, mounts)
+        return all(not said or said == its for said, its in zip(self, actual, strict=True))
+
+
 @dataclass(frozen=True)
 class Profile:
     name: str
@@ -44,6 +57,8 @@ class Profile:
     stated: Mapping[str, Fraction] = field(default_factory=dict)
     cells: Mapping[str, Any] = field(default_factory=dict)  # choices that the text spells out, by label
     is_exact: bool = False  # whether those are all of them
+    design: Design | None = None  # for a class that comes from a workbook, and so is whole
+    said_mounts: Mapping[Weapon, Sequence[SaidMount]] = field(default_factory=dict)
     is_from_shipyard: bool = False
     units: Mapping[System, int] = field(default_factory=dict)  # where the battery lines count them, spares included
     craft: tuple[NamedCraft, ...] = ()

@@ -11,7 +11,7 @@ from tcs.fleet import ship_tables
 from tcs.fleet.batteries import armament_part, factor_of, hardpoints_allowed, hardpoints_each, hardpoints_used
 from tcs.fleet.design import SCREENS, Armament, Computer, Design, Drive, Mount, Spare, Spinal, System, flaws
 from tcs.fleet.fleet import assemble
-from tcs.fleet.published_ship import Profile, with_cargo
+from tcs.fleet.published_ship import Profile, SaidMount, with_cargo
 from tcs.fleet.ship import Ship, build, parts_above_tech_level
 from tcs.fleet.ship_tables import digit
 from tcs.fleet.usp import POSITIONS, characters, crew_digit, spell
@@ -21,6 +21,7 @@ from tcs.support.problems import InputError, Problem, gather
 
 # For each weapon type, its factor and its number of batteries.
 Wanted = Mapping[Weapon, tuple[int, int]]
+Said = Mapping[Weapon, Sequence[SaidMount]]
 
 _WHOLE = ("Count", "Crew", "Troops", "Low berths", "Emergency low berths", "Claimed agility")
 _EXACT = ("Fuel", "Staterooms", "Magazine", "Drop tanks", "Claimed cost")
@@ -40,22 +41,24 @@ class Way(NamedTuple):
     cells: Mapping[str, Any]  # by workbook label
 
 
-def _armaments(weapon: Weapon, batteries: int) -> Iterator[Armament]:
+def _armaments(weapon: Weapon, batteries: int, said: Sequence[SaidMount]) -> Iterator[Armament]:
+    stated = [each.mounts for each in said if each.mounts >= batteries]
     for kind, size in BAYS:
         if KINDS[kind] is weapon:
             yield Armament(Mount(kind, "bay", size), batteries, batteries)
     for (kind, housing), row in TURRETS.items():
         if KINDS[kind] is weapon:
             for size, weapons in product(range(row.most_per_turret, 0, -1), row.weapons_needed):
-                for turrets in (batteries * -(-weapons // size), -(-batteries * weapons // size)):
+                for turrets in (batteries * -(-weapons // size), -(-batteries * weapons // size), *stated):
                     yield Armament(Mount(kind, housing, size), turrets, batteries)
 
 
-def ways_for(weapon: Weapon, factor: int, batteries: int, tech_level: int, barred: str = "") -> list[Way]:
+def ways_for(weapon: Weapon, factor: int, batteries: int, tech_level: int, said: Sequence[SaidMount] = ()) -> list[Way]:
     found = []
-    for armament in dict.fromkeys(_armaments(weapon, batteries)):
+    for armament in dict.fromkeys(_armaments(weapon, batteries, said)):
         mount, mounts, _ = armament
-        if factor_of(armament, tech_level) == factor and mounts <= 10 * batteries and mount.kind != barred:
+        is_as_said = not said or any(each.allows(mount, mounts) for each in said)
+        if factor_of(armament, tech_level) == factor and mounts <= 10 * batteries and is_as_said:
             part = armament_part(weapon, armament, tech_level)
             faults = int(part.tech_level > tech_level), int(mounts % batteries > 0)
             outlay = Outlay(*faults, part.mcr, mounts * hardpoints_each(armament), part.tons, part.ep)
@@ -73,18 +76,18 @@ def _unbeaten(ways: Iterable[Way]) -> list[Way]:
     return kept
 
 
-def ways(wanted: Wanted, tech_level: int, barred: str = "") -> list[Way]:
-    """Every way to mount all the weapons that is worth trying, the cheapest sound one first. `barred` is a kind."""
-    found = [Way(Outlay(), {})]
+def ways(wanted: Wanted, tech_level: int, said: Said | None = None) -> list[Way]:
+    """Every way to mount all the weapons that is worth trying and is as `said`, the cheapest sound one first."""
+    found, said = [Way(Outlay(), {})], said or {}
     for weapon, (factor, batteries) in wanted.items():
         found = _unbeaten(
             Way(Outlay._make(x + y for x, y in zip(a.outlay, b.outlay, strict=True)), {**a.cells, **b.cells})
-            for a, b in product(found, ways_for(weapon, factor, batteries, tech_level, barred))
+            for a, b in product(found, ways_for(weapon, factor, batteries, tech_level, said.get(weapon, ())))
         )
-    return found + list(_in_mixed_turrets(wanted, tech_level))
+    return found + list(_in_mixed_turrets(wanted, tech_level, said))
 
 
-def _in_mixed_turrets(wanted: Wanted, tech_level: int) -> Iterator[Way]:
+def _in_mixed_turrets(wanted: Wanted, tech_level: int, said: Said) -> Iterator[Way]:
     """The way to put all the weapons in like mixed turrets, if every battery is a single weapon."""
     turrets = gcd(*(batteries for _, batteries in wanted.values()))
     kinds: list[str] = []
@@ -93,6 +96,9 @@ def _in_mixed_turrets(wanted: Wanted, tech_level: int) -> Iterator[Way]:
             (row.mcr, kind)
             for (kind, _), row in TURRETS.items()
             if KINDS[kind] is weapon and kind != "particle" and row.factor(1, tech_level) == factor
+            if any(
+                each.kind in ("", kind) and each.housing in ("", "turret") for each in said.get(weapon) or [SaidMount()]
+            )
         ]
         if not fitting or len(kinds) + batteries // turrets > MOST_WEAPONS_IN_A_TURRET:
             return
@@ -134,6 +140,8 @@ def _impossible(profile: Profile, message: str) -> InputError:
 
 
 def _exactly(profile: Profile, named: Mapping[str, Profile]) -> Rebuilt:
+    if profile.design:
+        return Rebuilt(profile.design, {}, [])
     design = Design(profile.name, 0, Fraction(0), 0, claimed_usp=profile.usp).edited(profile.cells)
     if flaw := next(flaws(design.value), None):
         raise _impossible(profile, flaw.message)
@@ -158,16 +166,21 @@ def _draft(profile: Profile, named: Mapping[str, Profile]) -> Rebuilt:
     }
     if flaw := next(flaws(bare.value), None):
         raise _impossible(profile, flaw.message)
+    said = dict(profile.said_mounts)
+    if "Pulse lasers" in profile.stated:
+        said[Weapon.LASER] = [SaidMount("pulse")]
     options = [
         (way, build(bare.edited({"Tech level": tech_level, **way.cells}), carried))
         for tech_level in (ship_tables.TECH_LEVELS if level is None else [int(level)])
-        for way in ways(wanted, tech_level, "beam" if "Pulse lasers" in profile.stated else "")
+        for way in ways(wanted, tech_level, said)
     ]
     if not options:
         at = int(level or ship_tables.TECH_LEVELS[-1])
-        lacking = [f"{w.lower()} factor {digit(f)}" for w, (f, n) in wanted.items() if not ways_for(w, f, n, at)]
-        raise _impossible(profile, f"No mount gives {' or '.join(lacking)} at tech level {at}.")
-    way, ship = min(options, key=lambda option: _rank(profile, *option))
+        lacking = [w for w, (f, n) in wanted.items() if not ways_for(w, f, n, at, said.get(w, ()))]
+        factors = " or ".join(f"{weapon.lower()} factor {digit(wanted[weapon][0])}" for weapon in lacking)
+        which = "mount such as the text describes" if said.keys() & lacking else "mount"
+        raise _impossible(profile, f"No {which} gives {factors} at tech level {at}.")
+    way, ship = min(options, key=lambda option: fit_of(option[0], option[1], profile.stated.get("Claimed agility")))
     if level is None:
         guesses["Tech level"] = "The text gives none. This is the lowest that fits."
     for label in way.cells:
@@ -176,11 +189,12 @@ def _draft(profile: Profile, named: Mapping[str, Profile]) -> Rebuilt:
     return Rebuilt(ship.design, guesses, [])
 
 
-def _rank(profile: Profile, way: Way, ship: Ship) -> tuple[Any, ...]:
+def fit_of(way: Way, ship: Ship, claimed_agility: Amount | None) -> tuple[Any, ...]:
+    """The least is the likeliest way for a ship to be armed."""
     design = ship.design
     misfits = (hardpoints_used(design) > hardpoints_allowed(design), ship.cargo < 0, ship.ep_used > ship.ep_made)
     too_early = len(list(parts_above_tech_level(ship)))
-    wrong_agility = profile.stated.get("Claimed agility", ship.agility) != ship.agility
+    wrong_agility = claimed_agility not in (None, ship.agility)
     return sum(misfits) + too_early, way.outlay.split, wrong_agility, design.tech_level, ship.price
 
 
@@ -295,7 +309,7 @@ def _settled(profile: Profile, guesses: dict[str, str], ship: Ship, berths: int)
         cells["Low berths"] = None
     if "Count" not in profile.stated:
         cells["Count"] = berths or 1
-        guesses["Count"] = "The text does not say how many."
+        guesses.setdefault("Count", "The text does not say how many.")
     if ship.missiles and not profile.stated.get("Magazine"):
         guesses["Magazine"] = "A USP does not show a magazine."
     if design.fuel == build(replace(design, fuel=None), ship.craft).fuel:

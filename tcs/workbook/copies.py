@@ -66,6 +66,8 @@ def copy_book(
         for at in table.sheet.cells if table.computed_lines else ():
             if table.layout.line_and_place(*at)[0] in table.computed_lines:
                 target.cells.pop(at, None)
+        for at, heading in table.inferred.items():
+            target.overwrite(*at, heading.guess)
         if not table.is_in_own_words:
             _numbers_as_numbers(target, table)
             dress(target, table, offer_letters=offer_letters, has_room=has_room)
@@ -177,8 +179,8 @@ def _make_edits(sheets: Copies, entry: Entry, edits: Sequence[Edit]) -> dict[str
 
 
 def with_fixed_figures(upload: Upload, entry: Entry) -> Upload:
-    """The workbook itself, or if it has `auto` cells a copy with their figures, which can never shift."""
-    if not entry.wishes:
+    """The workbook itself, or a copy that can never shift: with a figure for each `auto`, and no heading to infer."""
+    if not (entry.wishes or entry.ships.inferred):
         return upload
     raise_any(
         Problem(f.message, f.fix, f.cell, f.class_name, upload.file)

@@ -32,6 +32,10 @@ _WEAPON_NAMES = {
 }
 
 
+def weapon_named(name: str) -> Weapon | None:
+    return next((w for w, names in _WEAPON_NAMES.items() for n in names if name in (n.lower(), f"{n.lower()}s")), None)
+
+
 def weapon_spellings(weapon: Weapon, *endings: str) -> tuple[str, ...]:
     return tuple(f"{name} {ending}" for name in _WEAPON_NAMES[weapon] for ending in endings)
 
@@ -224,7 +228,7 @@ CLASS_FIGURES = tuple(label for label in LIVE_LABELS if label not in (FAULTS, *F
 
 SHIPS = Fields(
     (field for group in GROUPS.values() for field in group),
-    last_resort_keys=("name", "ship", "shipname", "design"),
+    last_resort_keys=("name", "ship", "shipname", "design", "designname", "vessel", "vesselname", "designation"),
     computed=LIVE_LABELS,
     headings=tuple(GROUP_HEADINGS.values()),
 )

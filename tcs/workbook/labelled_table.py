@@ -90,10 +90,12 @@ def _unknown_line(table: "Table", line: int, other: OtherLine, first_place: int)
     if is_note(other.label) or table.fields.is_own_sum(other.label):
         message += f" It cannot be passed over, since {quoted(other.cells[0])} could change the result."
     fix = f'Did you mean "{guess}"? ' if guess else "Give it one of the labels of a blank workbook. "
+    if meanings := table.fields.meanings_of(other):
+        message = f"{quoted(other.label)} has more than one meaning."
+        fix = f"Make it {listed(map(quoted, meanings), 'or')}. "
     fix += f'If the {word} is a note of your own, begin its label with "Note".'
-    return Problem(
-        message, fix, cell, asked=HeadingQuestion(other.label, guess) if table.fields.key == "Class" else None
-    )
+    asked = HeadingQuestion(other.label, guess, meanings and (*meanings, A_NOTE))
+    return Problem(message, fix, cell, asked=asked if table.fields.key == "Class" else None)
 
 
 def account_for_other_lines(table: "Table", lines: Lines, repeats: Mapping[int, str], *, is_settled: bool) -> None:
@@ -222,6 +224,8 @@ class Table:
     computed_lines: dict[int, str] = field(default_factory=dict)  # the labels of tcs's own formulas
 
     is_in_own_words: bool = False  # its headings or its layout are the player's own, and not the fields' labels
+    # The headings that were read as another label, which is each one's `guess`, by their rows and columns.
+    inferred: dict[tuple[int, int], HeadingQuestion] = field(default_factory=dict)
     claimed_parts: dict[str, dict[str, Fraction]] = field(default_factory=dict)  # by a record's first cell, and label
     other_sheets: list[Sheet] = field(default_factory=list)  # where each record has a sheet of its own
 

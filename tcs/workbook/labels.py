@@ -210,6 +210,10 @@ class Fields:
         """The label to suggest for a line, or nothing."""
         return self.guess(line.words)
 
+    def meanings_of(self, line: OtherLine) -> tuple[str, ...]:
+        """The few labels that a line's could mean. None, if it could be any."""
+        return ()
+
     def is_a_result(self, label: str) -> bool:
         """Whether a label heads figures that tcs's formulas work out, and is itself worked out."""
         return False

@@ -18,7 +18,18 @@ from tcs.workbook.cell_numbers import MONEY, BadValue, folded
 from tcs.workbook.fleet_fields import SHIPS
 from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, LabelRun, Record, Table, locate, read_table
 from tcs.workbook.labels import is_note
-from tcs.workbook.own_headings import ARMOR, ARMOR_ADDED, HEADINGS, MOUNTS, TOTAL_ARMOR, in_fields
+from tcs.workbook.own_headings import (
+    ARMOR,
+    ARMOR_ADDED,
+    HEADINGS,
+    HULL_NAME,
+    MOUNTS,
+    TOTAL_ARMOR,
+    armed,
+    factors_in,
+    in_fields,
+    inferred_labels,
+)
 from tcs.workbook.rules_sheet import find_rules
 from tcs.workbook.sheets import MOST_DESIGN_CELLS, Book, Cell, Sheet, SheetKind, Value, cell_text, choose_sheet
 
@@ -242,6 +253,14 @@ def ships_table(book: Book, sheet: Sheet) -> Table:
             cell=sheet.address(*near or (1, 1)),
         )
     table = read_table(book, sheet, HEADINGS, label_run, _is_class)
+    # A stored workbook that reads as it stands must go on reading in just that way.
+    may_infer = not (book.is_settled and not table.problems) and not table.computed_lines
+    if may_infer and (inferred := inferred_labels(sheet, label_run)):
+        relabelled = replace(sheet, cells=sheet.cells | {at: each.guess for at, each in inferred.items()})
+        table = read_table(book, relabelled, HEADINGS, locate(relabelled, HEADINGS) or label_run, _is_class)
+        table.sheet, table.inferred, table.is_in_own_words = sheet, inferred, True
+        said = (f'"{each.heading}" as {each.guess}' for each in inferred.values() if not is_note(each.guess))
+        table.remark("read", said)
     if len(table.records) > MOST_CLASSES:
         message = f"The fleet has {len(table.records):,} classes, which is {too_many}."
         raise refuse(message, "Delete some.", cell=table.records[MOST_CLASSES].origin.cell("Class"))
@@ -252,14 +271,40 @@ def read_designs(table: Table) -> list[Design]:
     names: dict[str, Record] = {}
     for record in table.records:
         if record.name and (first := names.setdefault(record.name.casefold(), record)) is not record:
+            if HULL_NAME in table.layout.lines:
+                continue
             message = f"The class in {first.origin.cell('Class')} has the same name."
             table.fault(record, "Class", message, "Rename one, or delete one and add up their counts.")
     table.context = replace(table.context, class_names={key: record.name or "" for key, record in names.items()})
     designs = [design for record in table.records if (design := _design(record, table))]
+    designs = _sisters_as_classes(designs, table) if HULL_NAME in table.layout.lines else designs
     raise_any(table.problems)
     commented = (f'"{design.name}"' for design in designs if design.name.startswith("#") and design.count)
     table.remark("read as a class, since only a Count of 0 parks one,", commented)
     return designs
+
+
+def _sisters_as_classes(designs: Sequence[Design], table: Table) -> list[Design]:
+    """One design for all the rows that name the same class."""
+    classes: dict[str, Design] = {}
+    for design in designs:
+        if (first := classes.setdefault(design.name.casefold(), design)) is design:
+            continue
+        own = (label for label in SHIPS.by_label if label not in ("Class", "Count") and not label.startswith("Claimed"))
+        for label in (
+            label for label in own if design.value(label) != first.value(label) or label in design.auto | first.auto
+        ):
+            message = f"The hulls of a class are alike, so this must be the same figure as in {first.cell(label)}."
+            table.problems.append(
+                Problem(message, "Make it so, or give it a class of its own.", design.cell(label), design.name)
+            )
+        assert first.origin is not None
+        # No cure can be offered for one row alone.
+        layout = first.origin.layout
+        stand_ins = dict.fromkeys(SHIPS.by_label, layout.lines["Class"]) | {**layout.lines, **layout.stand_ins}
+        origin = replace(first.origin, layout=replace(layout, stand_ins=stand_ins))
+        classes[design.name.casefold()] = replace(first, count=first.count + design.count, origin=origin)
+    return list(classes.values())
 
 
 def _design(record: Record, table: Table) -> Design | None:
@@ -283,6 +328,7 @@ def _design(record: Record, table: Table) -> Design | None:
         return None
     auto = frozenset(label for label in MAY_BE_AUTO if found.get(label) == AUTO)
     found |= {label: _STAND_INS[label] for label in auto}
+    factors = factors_in(found, record, table)
     if found.get("Mixed turret"):
         found.setdefault("Mixed turret count", 1)
     for flaw in flaws(found.get):
@@ -294,7 +340,8 @@ def _design(record: Record, table: Table) -> Design | None:
     weapons = {label: value for label, value in found.items() if label in WEAPON_LABELS}
     prices = table.claimed_parts.get(record.origin.cell("Class"), {})
     claims = tuple((_PRICED_UNDER.get(label, label), price) for label, price in prices.items())
-    return Design(**choices, claimed_parts=claims, auto=auto, origin=record.origin).edited(weapons)
+    design = Design(**choices, claimed_parts=claims, auto=auto, origin=record.origin).edited(weapons)
+    return armed(design, factors, record, table) if factors else design
 
 
 def _settle_labels(found: dict[str, Any], record: Record, table: Table) -> None:

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count, islice, product
+from itertools import chain, count, islice, product
 from typing import Any
 
 from tcs.fleet import ship_tables
 from tcs.fleet.batteries import bearing
 from tcs.fleet.design import DRIVES, SCREENS, System
-from tcs.fleet.published_ship import NamedCraft, Profile
+from tcs.fleet.published_ship import NamedCraft, Profile, SaidMount
 from tcs.fleet.ship_tables import digit_value
 from tcs.fleet.usp import HIGHEST_PLAIN_COUNT, POSITIONS
-from tcs.fleet.weapon_tables import MOST_WEAPONS_IN_A_TURRET, SPINAL_MOUNTS, TONS_PER_HARDPOINT, Weapon
+from tcs.fleet.weapon_tables import KINDS, MOST_WEAPONS_IN_A_TURRET, SPINAL_MOUNTS, TONS_PER_HARDPOINT, Weapon
 from tcs.support.figures import clipped, counted, listed, number
 from tcs.support.problems import InputError, Problem
 from tcs.support.text import plain_characters, tidy
@@ -31,6 +31,7 @@ _FIGURE = re.compile(r"\b(crew|tl|cargo|low|fuel|ep|agility|passengers|marines|t
 
 _BATTERIES = r"bat(?:teries|ts?)?\b\.?"
 _LABEL = re.compile(rf"(?P<bearing>(?:{_BATTERIES} )?bear(?:ing)?\b(?: {_BATTERIES})?)|{_BATTERIES}", re.IGNORECASE)
+_BARE_COUNTS = re.compile(r"(?:(?:[A-Z]|[A-Z]*\d[A-Z\d]*)(?:[ -]+|$))+(?=\0|$)")
 # Some players also count the units of these, spares included.
 _ALSO_COUNTED = ((), SCREENS, (*SCREENS, System.COMPUTER), (System.COMPUTER,), (*SCREENS, System.COMPUTER, *DRIVES))
 _MOST_SPLITS = 50
@@ -39,7 +40,7 @@ Row = Mapping[str, str]  # a count as it was typed, by position in the USP
 # Thousands may be set off by spaces, but no group follows a decimal mark: "59,2 150" is two numbers.
 _DIGITS = r"(?:\d{1,3}(?: \d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,']\d+)*|\.\d+)"
 _NUMBER = rf"(?<![\w.])(?P<digits>-?{_DIGITS})"
-_TON = r"(?P<unit>[km]?ton(?:ne)?s?|kt|d?t|dtons?)\b"
+_TON = r"(?P<unit>(?:(?:k|kilo|m|mega|thousand|million)[ -]?)?d?(?:ton(?:ne)?s?|tns?)|k?d?t|(?<=\d)k)\b"
 _MONEY = r"(?P<unit>[kmgbt]?cr)"
 _WHOLE = Number(whole=True)
 _CARGO = Number(TONS.units, least=-1_000_000_000)
@@ -60,7 +61,18 @@ _FIGURES = {
 }
 # These are also written after their number, as in "9.0 Staterooms" or "20 Tons Cargo".
 _AFTER_THEIR_NUMBER = ("Emergency low berths", "Low berths", "Staterooms", "Cargo", "Fuel")
-_NO = r"\b(?:no|not|none|without|lacks|nor|neither)\b"
+_NO = r"(?<![=:])(?<![=:] )\b(?:no|not|none|without|lacks|nor|neither)\b"
+_NOTHING = r"no|none|nil|0|n|false|n/a"
+_MAYBE = r"\b(?:could|would|may|might|if|optional|can be|later|instead|enemy|against)\b"
+_TURRET_SIZES = {"single": 1, "dual": 2, "double": 2, "twin": 2, "triple": 3}
+_MOUNT_SIZE = r"single|dual|double|twin|triple|(?:50|100)[ -]?d?t(?:ons?)?"
+# "pulse lasers", "20 x 50-ton missile bays" or "fusion guns in dual turrets".
+_MOUNT = (
+    rf"\b(?:(?P<mounts>\d{{1,5}}) ?x? (?!d?t(?:ons?)?\b))?(?:(?P<size>{_MOUNT_SIZE}) )?"
+    r"(?P<kind>(?:pulse|beam)(?=[ -](?:laser|turret))|(?:plasma|fusion)(?= (?:gun|bay|turret|weapon))"
+    r"|missile|particle|meson|repulsor|sand|laser)s?(?:[ -]?(?:laser|gun|weapon|caster|accelerator|beam|rack)s?)?"
+    rf"(?:(?: are)?(?: in)?(?: (?P<later_size>{_MOUNT_SIZE}))? (?P<housing>bay|turret|barbette)s?)?\b"
+)
 
 
 @dataclass(eq=False)
@@ -113,7 +125,8 @@ class Block:
 
 def plain_lines(text: str) -> list[TextLine]:
     # E-mail writes "=" as "=3D" and a space at a line's end as "=20", which "Crew=20" must not be taken for.
-    if "=3D" in text or (re.search(r"=20\r?$", text, re.MULTILINE) and not _FIGURE.search(text)):
+    is_encoded = "=3D" in text or (re.search(r"=20\r?$", text, re.MULTILINE) and not _FIGURE.search(text))
+    if is_encoded and not re.search(r'^Design: Class="', text, re.MULTILINE):
         text = quopri.decodestring(text.encode("utf-8")).decode("utf-8", "replace")
     lines, depth, has_markup = [], 0, re.search(r"\[/\w+\]|</\w+>|\*\*|```", text)
     for line_number, typed in enumerate(text.splitlines(), 1):
@@ -127,15 +140,15 @@ def plain_lines(text: str) -> list[TextLine]:
 
 
 def stand_ins_of(body: Sequence[TextLine]) -> dict[str, int]:
-    """The letters that a line such as "Substitutions: Z = 30" explains."""
+    """The letters and marks that a line such as "Substitutions: Z = 30" explains."""
     lines = [line for line in body if take(r"^substitutions?:?", [line])]
     stand_ins = {}
-    while taken := take(r"\b([a-z]) ?= ?([1-9]\d{0,5})", lines):
+    while taken := take(r"(?<![a-z])([^\s\d\0=,;]) ?= ?([1-9]\d{0,5})", lines):
         stand_ins[taken[1][1]] = int(taken[1][2])
     return stand_ins
 
 
-def _splits(words: Sequence[str], wanted: int) -> Iterator[list[str]]:
+def _splits(words: Sequence[str], wanted: int, marks: str) -> Iterator[list[str]]:
     """The ways to make so many counts. A count is in digits only if it stands alone, or is too large for a letter."""
     if not words or not wanted:
         yield from [] if words or wanted else [[]]
@@ -144,14 +157,25 @@ def _splits(words: Sequence[str], wanted: int) -> Iterator[list[str]]:
     for length in range(1, min(len(word), 4) + 1):
         start, rest = word[:length], word[length:]
         is_large = start.isdecimal() and int(start) > HIGHEST_PLAIN_COUNT
-        if start[0] != "0" and (digit_value(start) or is_large):
-            yield from ([start, *more] for more in _splits([*filter(None, [rest.lstrip("0")]), *words[1:]], wanted - 1))
+        if start[0] != "0" and (digit_value(start) or is_large or start in list(marks)):
+            later = [*filter(None, [rest.lstrip("0")]), *words[1:]]
+            yield from ([start, *more] for more in _splits(later, wanted - 1, marks))
 
 
-def _rows(text: str, positions: Sequence[str]) -> list[Row]:
-    words = [word.lstrip("0") for word in re.findall(r"[A-Za-z\d]+", text) if word.strip("0")][:40]
-    found = list(islice(_splits(words, len(positions)), _MOST_SPLITS))
-    if len(words) == len(positions) and all(digit_value(word) or word.isdecimal() for word in words):
+def _count_words(text: str, marks: str) -> list[str]:
+    return [word for word in re.findall(rf"[A-Za-z\d{re.escape(marks)}]+", text) if word.strip("0")][:40]
+
+
+def _is_plain(text: str, row: Row, marks: str) -> bool:
+    """Whether each count stands by itself, or in its own place in a copy of the USP's block."""
+    blocks = ["".join(row.get(p, "0") for p in block) for block in (POSITIONS[9:15], POSITIONS[16:21])]
+    return _count_words(text, marks) in (list(row.values()), [block for block in blocks if block.strip("0")])
+
+
+def _rows(text: str, positions: Sequence[str], marks: str) -> list[Row]:
+    words = [word.lstrip("0") for word in _count_words(text, marks)]
+    found = list(islice(_splits(words, len(positions), marks), _MOST_SPLITS))
+    if len(words) == len(positions) and all(digit_value(w) or w.isdecimal() or w in list(marks) for w in words):
         found.insert(0, words)
     return [dict(zip(positions, counts, strict=True)) for counts in found]
 
@@ -185,30 +209,41 @@ def _typed_rows(body: Sequence[TextLine]) -> dict[bool, tuple[int, str]]:
             counts = re.split(r"\0|\b[A-Za-z]{2,} ?[=:]", line.text[found.end() :])[0]
             rows[bool(found["bearing"])] = line.number, re.split(r"(?i)\b(?:crew|tl|tech)\b", counts)[0]
             line.use(0, found.end() + len(counts))
+    # Counts with no label come in the book's order: those that bear, and then all.
+    below = [line for line in body[1:5] if line.text][:2]
+    bare = [(line, found) for line in below if (found := _BARE_COUNTS.match(line.text))]
+    lacking = [is_bearing for is_bearing in (True, False) if is_bearing not in rows]
+    for is_bearing, (line, found) in zip(reversed(lacking), reversed(bare), strict=False):
+        rows[is_bearing] = line.number, found[0]
+        line.use(*found.span())
     return rows
 
 
 def _likeliest(profile: Profile, typed: Mapping[bool, tuple[int, str]], stand_ins: Mapping[str, int]) -> list[Any]:
     """The readings of both lines that have the fewest oddities."""
     ways: dict[bool, list[Row]] = {False: [{}], True: [{}]}
+    marks = "".join(stand_ins)
     for is_bearing, (line, text) in typed.items():
         lists = (
             [p for p in POSITIONS if p in (*Weapon, *also) and profile.character(p) != "0"] for also in _ALSO_COUNTED
         )
-        ways[is_bearing] = [row for positions in dict.fromkeys(map(tuple, lists)) for row in _rows(text, positions)]
+        ways[is_bearing] = [
+            row for positions in dict.fromkeys(map(tuple, lists)) for row in _rows(text, positions, marks)
+        ]
         if not ways[is_bearing] and not set(profile.weapons) <= profile.described_weapons:
             weapons = profile.weapons
             message = f'"{" ".join(text.replace(":", " ").split())}" is not {counted(len(weapons), "battery count")}.'
             fix = f"Give one for each weapon in the USP: {listed(map(str.lower, weapons)) or 'it has none'}."
             raise InputError(Problem(message, fix, f"line {line}", profile.name))
     pairs = list(product(ways[False] or [{}], ways[True] or [{}]))
-    ranks = [(_oddities(profile, *pair, stand_ins), len(pair[0])) for pair in pairs]
+    unplain = (sum(not _is_plain(text, pair[which], marks) for which, (_, text) in typed.items()) for pair in pairs)
+    ranks = [(_oddities(profile, *pair, stand_ins), len(pair[0]), n) for pair, n in zip(pairs, unplain, strict=True)]
     return [pair for pair, rank in zip(pairs, ranks, strict=True) if rank == min(ranks)]
 
 
 def with_batteries(profile: Profile, body: Sequence[TextLine], stand_ins: Mapping[str, int]) -> Profile:
     """Counts pair in order with the factors that are not 0, so it does not matter whether the spacing has survived."""
-    (row, bears), *others = _likeliest(profile, _typed_rows(body), stand_ins)
+    (row, bears), *others = _likeliest(profile, typed_rows := _typed_rows(body), stand_ins)
     batteries, doubts = {}, dict(profile.doubts)
     for weapon in (weapon for weapon in profile.weapons if weapon not in profile.described_weapons):
         typed, known = row.get(weapon), _count(row.get(weapon), stand_ins)
@@ -219,8 +254,10 @@ def with_batteries(profile: Profile, body: Sequence[TextLine], stand_ins: Mappin
             known = next(fitting) if bearing_known else digit_value(typed or bears.get(weapon) or "1") or 1
             why = f"The count {typed} stands in for a number that the text does not give." if typed else ""
             doubts[f"{weapon} batteries"] = why or "The text does not give the number of batteries."
-        elif any(other.get(weapon) != typed for other, _ in others):
-            doubts[f"{weapon} batteries"] = "The counts run together, and could be split in another way."
+        elif rival := next((other.get(weapon) for other, _ in others if other.get(weapon) != typed), None):
+            message = f"The counts run together, so it could have {typed} or {rival} {weapon.lower()} batteries."
+            fix = "Put a space between the counts, and leave out the zeros that only fill a place."
+            raise InputError(Problem(message, fix, f"line {typed_rows[False][0]}", profile.name))
         batteries[weapon] = known
     units = {system: min(_count(row[system], stand_ins) or 1, 10) for system in System if system in row}
     return replace(profile, batteries=batteries, units=units, doubts=doubts)
@@ -245,6 +282,27 @@ class Figures:
             self._labelled(label, word, reader)
         self._drop_tanks()
         self._fittings()
+        unread = chain(
+            matches(r"\b(?:size|tonnage|displacement) ?[=:] ?\S+", self._block.lines),
+            matches(r"[^\0]*ton(?:ne)?s?\b", self._block.body[:1]),
+        )
+        for line, found in () if "Tons" in self.stated else unread:
+            message, fix = f'"{found[0].strip()}" is not a size that fits the USP.', 'Write it as in "16,500 tons".'
+            raise InputError(Problem(message, fix, f"line {line.number}", self._name))
+
+    def said_mounts(self) -> dict[Weapon, list[SaidMount]]:
+        """What sentences say of the turrets and bays."""
+        said: dict[Weapon, list[SaidMount]] = {}
+        for line, found in list(matches(_MOUNT, self._block.lines)):
+            word, housing = found["kind"].lower(), (found["housing"] or "").lower()
+            weapon, size = KINDS.get(word, Weapon.LASER), (found["size"] or found["later_size"] or "").lower()
+            is_a_choice = housing or word in ("pulse", "beam", "plasma", "fusion")
+            if is_a_choice and _says_it_has(re.escape(found[0].lower()), line.text):
+                figure = _TURRET_SIZES.get(size) or int(re.sub(r"\D", "", size) or 0)
+                mounts = int(found["mounts"] or 0) if housing else 0
+                said.setdefault(weapon, []).append(SaidMount(word if word in KINDS else "", housing, figure, mounts))
+                line.use(*found.span())
+        return said
 
     def craft(self) -> tuple[NamedCraft, ...]:
         """The craft on a line such as "Craft: 2 x 50T Gnat"."""
@@ -259,7 +317,7 @@ class Figures:
         return tuple(found)
 
     def _amount(self, label: str, reader: Number, line: TextLine, found: re.Match[str]) -> Fraction:
-        typed = f"{found['digits']} {found.groupdict().get('unit') or ''}".strip()
+        typed = f"{found['digits']} {_plain_unit(found.groupdict().get('unit'))}".strip()
         if self._decimal_mark in (readings := possible_readings(reader, typed)):
             return readings[self._decimal_mark]
         try:
@@ -302,6 +360,8 @@ class Figures:
         belongs_to_another = re.compile(rf"(?:\b(?:{others}) ?[=:]|tanks?(?: add| of|:|=)?) ?$", re.IGNORECASE)
         sizes = []
         for line, found in places:
+            if (found["unit"] or "").lower() == "k" and _LABEL.match(line.text):  # two counts of batteries
+                continue
             follows_a_label = belongs_to_another.search(line.text, 0, found.start())
             for start, size in _endings(found):
                 if not (follows_a_label and start == found.start()):
@@ -341,23 +401,35 @@ class Figures:
     def _fittings(self) -> None:
         """What a ship has or lacks."""
         lines = self._block.lines
+        typed = {line: line.text for line in lines}
         if taken := take(r"^fuel treatment ?:(.*)", lines):
             self.stated["Scoops"] = Fraction(_says_it_has("scoop", taken[1][1]))
             self.stated["Purifier"] = Fraction(_says_it_has("purif", taken[1][1]))
-        for line, found in list(matches("frozen watch", lines)):
-            if _says_it_has("frozen watch", line.text) and "Frozen watch" not in self.stated:
-                self.stated["Frozen watch"] = Fraction(1)
-                line.use(*found.span())
+        things = {"Frozen watch": "frozen watch"}
+        if not self._decimal_mark:  # an export's comments may speak of anything
+            things |= {"Scoops": "(?:fuel )?scoops?", "Purifier": "(?:fuel )?purif(?:iers?|ication)(?: plants?)?"}
+        for label, thing in things.items():
+            for line, found in list(matches(rf"\b{thing}\b(?: ?[=:] ?(?:{_NOTHING}|yes|y)\b)?", lines)):
+                if label not in self.stated and not re.search(_MAYBE, _sentence_at(line.text, found.start()), re.I):
+                    self.stated[label] = Fraction(_says_it_has(thing, typed[line]))
+                    line.use(*found.span())
         # What "tcs show" of release 1.0 printed.
         if taken := take(r"^Class: (?:(\d[\d,]{0,7}) hulls? cost|parked)", self._block.body):
             self.stated["Count"] = Fraction((taken[1][1] or "0").replace(",", ""))
+
+
+def _plain_unit(unit: str | None) -> str:
+    """A unit of tons as a cell would have it. Any other stays as it is."""
+    if not unit or unit.lower().endswith("cr"):
+        return unit or ""
+    return "kt" if re.match("(?i)k|thousand", unit) else "mtons" if re.match("(?i)m", unit) else "t"
 
 
 def _endings(found: re.Match[str]) -> Iterator[tuple[int, Fraction]]:
     """The sizes that a match could give, the longest first, and where each begins: "2 400" may be 2, and then 400."""
     digits = found["digits"]
     for offset in (0, *(space.end() for space in re.finditer(" ", digits[:30]))):
-        typed = f"{digits[offset:]} {found['unit'] or ''}".strip()
+        typed = f"{digits[offset:]} {_plain_unit(found['unit'])}".strip()
         readings = list(possible_readings(TONS, typed).values())
         with suppress(BadValue):
             readings.insert(0, TONS(typed, Context()))
@@ -365,8 +437,17 @@ def _endings(found: re.Match[str]) -> Iterator[tuple[int, Fraction]]:
             yield (found.start("digits") + offset if offset else found.start()), size
 
 
+def _sentence_at(text: str, at: int) -> str:
+    return re.split(r"[.;]", text[:at])[-1] + re.split(r"[.;]", text[at:])[0]
+
+
 def _says_it_has(thing: str, text: str) -> bool:
-    """Whether the text names the thing, with no "no" before it in its clause or just after it."""
-    clauses = re.split(r"[.;,]| but ", text.lower())
-    denied = rf"{_NO}.*{thing}|{thing}\w*(?: plant)? ?[:=-]? ?(?:is |are )?(?:not\b|(?:no|none)$)"
-    return any(thing in clause and not re.search(denied, clause) for clause in clauses)
+    """Whether the text names the thing, which is a pattern, and neither denies nor only supposes it."""
+    denials = (
+        rf"(?:{_NO}|(?<![=:] )(?<![=:\w])0(?= {thing}))[^,]*{thing}",
+        rf"{_NO}(?=.*,.*\bn?or\b).*{thing}",  # "no scoops, purifier or frozen watch"
+        rf"{thing}\w*(?: plant)? ?(?:[:=] ?(?:{_NOTHING}|not)\b|-? ?(?:is |are )?(?:not\b|(?:no|none|nil|0)(?:,|$)))",
+        _MAYBE,
+    )
+    sentences = re.split(r"[.;]| but |,? (?=(?:and )?(?:has|with|carries)\b(?! no\b))", text.lower())
+    return any(re.search(thing, each) and not re.search("|".join(denials), each) for each in sentences)

@@ -22,12 +22,15 @@ from tcs.fleet.ship import Ship
 from tcs.fleet.ship_tables import digit, digit_value
 from tcs.fleet.usp import usp_block
 from tcs.support.files import Upload
-from tcs.support.problems import InputError, Problem, gather, refuse
-from tcs.support.text import decode
+from tcs.support.problems import InputError, Problem, raise_any, refuse
+from tcs.support.text import decode, plain_characters, tidy
 from tcs.workbook.cell_numbers import BadValue, Context
+from tcs.workbook.entry import Entry
 from tcs.workbook.fleet_fields import SHIPS
-from tcs.workbook.folders import why_not_usp_text
+from tcs.workbook.folders import TEXT, why_not_usp_text
+from tcs.workbook.formats import SUFFIXES, open_book
 from tcs.workbook.new_workbook import FIRST_CLASS_COLUMN, fleet_workbook
+from tcs.workbook.ships_sheet import looks_like_ships
 from tcs.workbook.shipyard_export import COMMENTS, DESCRIPTION, Export, is_from_shipyard
 from tcs.workbook.usp_lines import (
     Block,
@@ -45,6 +48,7 @@ START = "Design: "
 _WIDTH = 78
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _ITEM = re.compile(rf'(?P<label>[^=;"]+)=(?P<value>(?:{_QUOTED}|[^;"])*)')
+_KEPT = {"Name", "Player", "Mark", "Colour", "Pattern"}  # of a joined workbook's Fleet sheet
 _NAMES = ("Class", "Squadron")
 
 _USP = re.compile(
@@ -62,30 +66,59 @@ _ONES = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = dict(zip(_ONES.split(), count(1))) | dict(zip(_TENS.split(), count(20, 10)))
-_WORDS = "|".join((*_NUMBER_WORDS, "hundred and", "hundred"))
+_MULTIPLES = {"half a dozen": 6, "dozen": 12, "score": 20, "pair": 2, "brace": 2, "hundred": 100, "thousand": 1_000}
+_WORDS = "|".join((*_NUMBER_WORDS, *_MULTIPLES))
+_HOW_MANY = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}}|(?:an? )?(?:{_WORDS}))(?:[ -](?:and )?(?:{_WORDS})){{0,5}}"
+# Words that tell of a number of hulls without giving it.
+_GROUPS = (
+    r"^(?:an? )?(?:several|some|few|many|about|around|over|up to|dozens|hundreds)\b"
+    r"|\b(?:squadron|flotilla|wing|flight|group|division|batch|pair|dozen|score|half)e?s? of\b"
+)
+_TONS_OR_LEVEL = r"\b\d[\d,.]* ?-?[km]?d?t(?:ons?|n)?\b|\b(?:tl|tech level)[ -]?\d+"
 # "Four Pike class:", "4 x Pike class", "Pike class (4)" or "Pike class Monitor".
 _CLASS_LINE = re.compile(
-    rf"(?P<before>\d{{1,6}}(?: ?x)? |(?:(?:{_WORDS})[ -]){{1,4}})?(?P<name>[^:]{{1,80}}?)[ -]class\b"
-    r"(?: ?[(x] ?x?(?P<after>\d{1,6})(?: ships?| hulls?)?\)?)?(?=(?: [^\W\d]+){0,3} ?[:;.,-]?$)",
+    rf"(?:(?!{_TONS_OR_LEVEL})(?P<before>{_HOW_MANY}(?: ?x| of)?) )?(?:(?:{_TONS_OR_LEVEL}) )*"
+    r"(?P<name>[^:]{1,80}?)[ -]class\b(?: [^\W\d]+){0,3}?"
+    r"(?: ?\((?P<after>[^)]{1,40})\)| ?(?P<times>x ?\d{1,6}))?(?=(?: [^\W\d]+){0,3} ?[:;.,-]?$)",
     re.IGNORECASE,
 )
+_YEARS = range(1_900, 2_100)
+_LEVEL = re.compile(r"\b(?:tl|tech(?: level)?)[ :-]{0,2}(\d\d?|(?<![a-z])[a-f])\b", re.IGNORECASE)
+
+
+def _is_like_a_usp(name: str) -> bool:
+    return plain_characters(name).count("-") > 2 and bool(re.search(r"\d", name))
+
+
+def _quoted(name: str) -> str:
+    """A name as it will read back, with an escape for whatever a forum, an e-mail or a USP could be taken for."""
+    risky = "[]<>&*=`" + ("-" if _is_like_a_usp(name) else "")
+    kept = (
+        c if c == " " or (c not in risky and c == tidy(plain_characters(c))) else _escaped(c)
+        for c in json.dumps(name, ensure_ascii=False)
+    )
+    return "".join(kept).replace(" ", "\0")  # so that no line is broken within it
+
+
+def _escaped(character: str) -> str:
+    return f"\\u{ord(character):04x}" if character.isascii() else json.dumps(character)[1:-1]
 
 
 def _items(design: Design) -> Iterator[str]:
     for label in SHIPS.by_label:
         value = design.value(label)
         if label == "Carries":
-            yield from (f"Carries={craft.number} {json.dumps(craft.name, ensure_ascii=False)}" for craft in value)
+            yield from (f"Carries={craft.number} {_quoted(craft.name)}" for craft in value)
         elif (value != blank_value(label) or label == "Count") and not label.startswith("Claimed"):
-            yield f"{label}={json.dumps(value, ensure_ascii=False) if label in _NAMES else cell_value(value)}"
+            yield f"{label}={_quoted(value) if label in _NAMES else cell_value(value)}"
 
 
 def post_lines(ship: Ship) -> list[str]:
     """A class as it would be posted on a forum: the classic block, and then every choice."""
-    text = f"{START}{'; '.join(_items(ship.design))}."
-    return usp_block(ship) + textwrap.wrap(
-        text, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-    )
+    text = f"{START}{'; '.join(_items(ship.design))}.".replace(" ", "\0", 1)
+    lines = textwrap.wrap(text, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+    has_a_safe_title = not (_is_like_a_usp(ship.name) or "<br" in ship.name.lower())
+    return usp_block(ship, titled=has_a_safe_title) + [line.replace("\0", " ") for line in lines]
 
 
 def exact_cells(body: Sequence[TextLine]) -> dict[str, Any] | None:
@@ -122,10 +155,11 @@ def exact_cells(body: Sequence[TextLine]) -> dict[str, Any] | None:
 class ShipsText(NamedTuple):
     profiles: list[Profile]
     unused: tuple[str, ...]  # the lines before the first ship
+    refused: list[Problem]  # of the ships that could not be read
 
 
 def read_text(text: str) -> ShipsText:
-    """The ships in the text. One that a reply only quotes again is left out."""
+    """The ships in the text. One that a reply only quotes again is left out. Raises InputError if none can be read."""
     lines = plain_lines(text)
     if long := next((line for line in lines if len(line.text) > LONGEST_LINE), None):
         raise refuse(f"A line is limited to {LONGEST_LINE:,} characters.", "Break it up.", cell=f"line {long.number}")
@@ -134,16 +168,39 @@ def read_text(text: str) -> ShipsText:
         raise refuse("The text holds no USP.", "Each ship needs a line with one, such as BA-K952563-J41100-34003-0.")
     if len(starts) > MOST_CLASSES:
         raise refuse(f"The text has {len(starts):,} ships, and the limit is {MOST_CLASSES:,}.", "Split it.")
+    levels = _levels_of_headings(lines, starts)
     tops = [_top(lines, start, earlier + 1) for earlier, start in pairwise([-1, *starts])]
     ends = [*tops[1:], len(lines)]
     blocks = (Block(lines[top:start], lines[start:end]) for top, start, end in zip(tops, starts, ends, strict=True))
-    found = list(zip(gather(_profile, blocks), (lines[start].is_quoted for start in starts), strict=True))
+    found, refused = [], list[Problem]()
+    for block, level in zip(blocks, levels, strict=True):
+        try:
+            found.append((_profile(block, level), block.body[0].is_quoted))
+        except InputError as error:
+            refused += error.problems
+    raise_any(() if found else refused)
     profiles, seen = [], {(each.name, each.usp) for each, is_quoted in found if not is_quoted}
     for profile, is_quoted in found:
         if not (is_quoted and (profile.name, profile.usp) in seen):
             profiles.append(profile)
             seen.add((profile.name, profile.usp))
-    return ShipsText(profiles, unused_parts(lines[: tops[0]]))
+    return ShipsText(profiles, unused_parts(lines[: tops[0]]), refused)
+
+
+def _levels_of_headings(lines: Sequence[TextLine], starts: Sequence[int]) -> list[int | None]:
+    """For each ship, the tech level of the last heading above it that gives one, as "TL 13 escorts" does."""
+    levels, level, usp_lines = list[int | None](), None, set(starts)
+    for at, line in enumerate(lines[: starts[-1] + 1]):
+        if at in usp_lines:
+            levels.append(level)
+        elif (found := _LEVEL.search(line.text)) and not _is_name(line):
+            rest = line.text[: found.start()] + line.text[found.end() :]
+            is_apart = not re.search(r"\w", lines[at - 1].text) and ":" not in found[0] and not rest.endswith(".")
+            is_a_heading = is_apart and not re.search(r"\d|\w ?=", rest) and len(re.findall(r"\w+", rest)) < 8
+            if is_a_heading or not (levels or re.search(_TONS_OR_LEVEL, rest, re.IGNORECASE)):
+                level = digit_value(found[1].upper()) or int(found[1])
+                line.use(*found.span())
+    return levels
 
 
 def _starts(lines: Sequence[TextLine]) -> Iterator[int]:
@@ -185,12 +242,22 @@ def _top(lines: Sequence[TextLine], start: int, first_free: int) -> int:
     names = [at for at in range(first_free, top) if _is_name(lines[at])] if is_untitled else []
     if names:
         return above_headings(names[-1])
+    if is_untitled and first_free < top and _title_in(lines[top - 1]):
+        top -= 1
     blanks = [at for at in range(first_free, start) if not lines[at].text]
     return min(top, blanks[-1]) if blanks else top if first_free else 0
 
 
-def _profile(block: Block) -> Profile:
-    first = block.body[0]
+def _title_in(line: TextLine) -> re.Match[str] | None:
+    """The name in a line that has the look of a title, such as "*** Whimbrel - TL13 - 600tn Picket"."""
+    if re.search(r"\w ?[=:] ?\d|[.!?,]$|^(?i:usp|bat|bear|note|craft)\b", line.text) or _LEVEL.match(line.text):
+        return None
+    ending = rf" - |[,(:]| ?[*=#~]| ?\0| (?:{_TONS_OR_LEVEL})|$"
+    return re.match(rf"[\W_]*(?<!\0)(?<!\0 )([^\W\d_][\w']*(?:[ -][\w']+){{0,3}}?)(?= ?(?:{ending}))", line.text, re.I)
+
+
+def _profile(block: Block, level_above: int | None) -> Profile:
+    first, cells = block.body[0], exact_cells(block.body[1:])
     found = _USP.search(first.text)
     if not found or any(digit_value(character) is None for character in "".join(found.groups()[1:])):
         message = (
@@ -200,7 +267,7 @@ def _profile(block: Block) -> Profile:
     first_block = found[2] if len(found[2]) == 7 else f"{found[2][:6]}Z"
     squadrons = found[5] if len(found[5]) == 1 else digit(int(found[5]))
     usp = "-".join(((found[1] or "").ljust(2, "X"), first_block, found[3], found[4], squadrons)).upper()
-    if (cells := exact_cells(block.body)) is not None:
+    if cells is not None:
         return Profile(cells.pop("Class"), usp, first.number, cells=cells, is_exact=True)
     name, hulls = _name(block.heading, first.text[: found.start()], usp)
     first.use(0, found.end())
@@ -214,9 +281,12 @@ def _profile(block: Block) -> Profile:
     figures = Figures(block, profile.character("Size"), profile.name, export.decimal_mark if export else "")
     if hulls:
         figures.stated["Count"] = Fraction(hulls)
+    said_mounts = {} if export else figures.said_mounts()
     figures.read()
+    if level_above:
+        figures.stated.setdefault("Tech level", Fraction(level_above))
     doubts = figures.doubts if name else figures.doubts | {"Class": "The text gives no name."}
-    profile = replace(profile, stated=figures.stated, craft=figures.craft(), doubts=doubts)
+    profile = replace(profile, stated=figures.stated, craft=figures.craft(), doubts=doubts, said_mounts=said_mounts)
     profile = with_batteries(_as_exported(profile, export) if export else profile, block.body, stand_ins_of(block.body))
     return replace(profile, unused=unused_parts([*block.heading, *block.body]))
 
@@ -248,55 +318,125 @@ def _name(heading: Sequence[TextLine], title: str, usp: str) -> tuple[str, int]:
     names |= {found[1].lower(): found[2] for _, found in labelled}
     for line in reversed(heading):
         if found := _CLASS_LINE.match(line.text):
-            names["class line"], hulls = found["name"], _how_many(found["before"] or found["after"] or "")
-            line.use(*found.span())
+            names["class line"], hulls = found["name"], _hulls_in(line, found)
             break
     name = next((names[key] for key in ("class", "title", "class line", "ship") if names.get(key)), "")
+    above = [line for line in heading if re.search(r"\w", line.text) and not _is_heading(line)][-1:]
+    for line in () if name else above:
+        if found := _title_in(line):
+            name = found[1]
+            line.use(0, found.end())
     for line, found in labelled:
         if found[2] == name:
             line.use(*found.span())
     return name, hulls
 
 
+def _hulls_in(line: TextLine, found: re.Match[str]) -> int:
+    """The number of hulls in a class's line, or 0 if it gives none. One that is not plain is refused."""
+    before, after = found["before"] or "", found["after"] or found["times"] or ""
+    plain = re.fullmatch(rf"(?:x ?)?({_HOW_MANY})(?: ?x| ships?| hulls?| built| in class)?", after, re.IGNORECASE)
+    is_a_year = after.isdecimal() and int(after) in _YEARS
+    counts = {_how_many(text) for text in (before, plain[1] if plain and not is_a_year else "") if text}
+    aside = "" if plain else re.sub(rf"(?i){_TONS_OR_LEVEL}|\b(?:19|20)\d\d\b|\b(?:mk|mark|type)\.? ?\d+", "", after)
+    is_unplain = (
+        len(counts) > 1
+        or re.search(rf"(?i)\d|\b(?:{_WORDS})\b|{_GROUPS}", aside)
+        or re.search(_GROUPS, found["name"], re.IGNORECASE)
+        or (before and re.match(rf"(?i)(?:or|to|and|plus|times|x|-) |(?:{_WORDS}|\d+) ", found["name"]))
+        or (before.isdecimal() and int(before) in _YEARS)
+    )
+    if is_unplain:
+        message, fix = f'"{line.text}" does not plainly say how many hulls.', 'Write it as in "12 Pike class".'
+        raise InputError(Problem(message, fix, f"line {line.number}"))
+    line.use(*found.span("before") if before else (0, 0))
+    line.use(found.start("name"), found.end("name") + len(" class"))
+    if plain and not is_a_year:
+        line.use(*found.span("after" if found["after"] else "times"))
+    return counts.pop() if counts else 0
+
+
 def _how_many(text: str) -> int:
-    """The number in "4", "4 x" or "one hundred and seventy-five"."""
-    total = 0
-    for word in re.findall(r"\d+|[a-z]+", text.lower()):
-        if word == "hundred":
-            total = max(total, 1) * 100
+    """The number in "4 x", "two dozen" or "one hundred and seventy-five"."""
+    thousands, rest = 0, 0
+    for word in re.findall(r"half a dozen|\d+|[a-z]+", text.lower().replace(",", "")):
+        if word == "thousand":
+            thousands, rest = max(rest, 1) * 1_000, 0
+        elif word in _MULTIPLES:
+            rest = max(rest, 1) * _MULTIPLES[word]
         else:
-            total += int(word) if word.isdecimal() else _NUMBER_WORDS.get(word, 0)
-    return total
+            rest += int(word) if word.isdecimal() else _NUMBER_WORDS.get(word, 0)
+    return thousands + rest
+
+
+def is_usp_text(upload: Upload) -> bool:
+    """Whether a file is text, and not a table of designs, even one with a wrong cell."""
+    if PurePath(upload.file).suffix.casefold() not in TEXT:
+        return False
+    try:
+        return not any(looks_like_ships(sheet) for sheet in open_book(upload.data).sheets)
+    except InputError:
+        return True
+
+
+def is_a_sheet(upload: Upload) -> bool:
+    suffix = PurePath(upload.file).suffix.casefold()
+    return suffix in (*SUFFIXES, *TEXT) and not is_usp_text(upload)
 
 
 class Imported(NamedTuple):
     ships: list[Rebuilt]
     notes: list[str]  # about the text as a whole
+    refused: list[Problem]  # of the ships that were left out
+    sheets: list[Entry]  # the workbooks that were joined with the text
 
 
-def _read(upload: Upload, is_one_of_many: bool) -> tuple[list[Profile], list[str]]:
+def _read(upload: Upload) -> ShipsText:
+    """A file's ships, with its notes in place of its unused lines."""
     try:
         if error := why_not_usp_text(upload.file, upload.data):
             raise error
         text, encoding_note = decode(upload.data)
-        profiles, unused = read_text(text)
+        profiles, unused, refused = read_text(text)
     except InputError as error:
-        raise error.in_file(upload.file) from None
-    notes = [*filter(None, [encoding_note]), *(f"Not used: {part}." for part in unused)]
-    prefix = f"{PurePath(upload.file).name}: " if is_one_of_many else ""
-    return [replace(profile, file=upload.file) for profile in profiles], [prefix + note for note in notes]
+        profiles, unused, refused, encoding_note = [], (), list(error.problems), ""
+    notes = (*filter(None, [encoding_note]), *(f"Not used: {part}." for part in unused))
+    refused = list(InputError(*refused).in_file(upload.file).problems)
+    return ShipsText([replace(profile, file=upload.file) for profile in profiles], notes, refused)
 
 
-def import_text(uploads: Sequence[Upload]) -> Imported:
-    """The designs that some files of USP text describe, as one fleet."""
-    read = gather(lambda upload: _read(upload, len(uploads) > 1), uploads)
-    profiles = [profile for its_profiles, _ in read for profile in its_profiles]
+def _profiles_of(sheets: Sequence[Entry]) -> Iterator[Profile]:
+    files: dict[str, Entry] = {}
+    for entry in sheets:
+        for ship in entry.fleet.classes:
+            if (other := files.setdefault(ship.name.casefold(), entry)) is not entry:
+                message = f"{other.file} also has a class called {ship.name}."
+                raise refuse(message, "Rename one.", cell=ship.design.cell("Class"), file=entry.file)
+            yield Profile(ship.name, "", 0, stated={"Tons": ship.design.tons}, is_exact=True, design=ship.design)
+
+
+def import_text(uploads: Sequence[Upload], sheets: Sequence[Entry] = ()) -> Imported:
+    """One fleet of the designs in some files of USP text and some workbooks. A ship that cannot be read is left out."""
+    profiles, notes, refused = list(_profiles_of(sheets)), list[str](), list[Problem]()
+    for entry in sheets:
+        notes.append(f"The classes of {PurePath(entry.file).name} were joined, without any other sheet that it has.")
+        notes += entry.ships.notes
+    for upload in uploads:
+        found, prefix = _read(upload), f"{PurePath(upload.file).name}: " if len(uploads) + len(sheets) > 1 else ""
+        profiles += found.profiles
+        notes += (prefix + note for note in found.unused)
+        refused += found.refused
     if len(profiles) > MOST_CLASSES:
         raise refuse(f"The files have {len(profiles):,} ships, and the limit is {MOST_CLASSES:,}.", "Import fewer.")
-    try:
-        return Imported(rebuild(profiles), [note for _, notes in read for note in notes])
-    except InputError as error:
-        raise error.in_file(uploads[0].file) from None
+    while profiles:
+        try:
+            return Imported(rebuild(profiles), notes, refused, list(sheets))
+        except InputError as error:
+            places = {(problem.file, problem.cell) for problem in error.problems}
+            sound = [profile for profile in profiles if (profile.file, f"line {profile.line}") not in places]
+            refused += error.in_file(uploads[0].file if uploads else sheets[0].file).problems
+            profiles = sound if len(sound) < len(profiles) else []
+    raise InputError(*refused)
 
 
 def imported_workbook(imported: Imported, scenario: Scenario, named_as: str) -> bytes:
@@ -304,10 +444,16 @@ def imported_workbook(imported: Imported, scenario: Scenario, named_as: str) -> 
     ships = imported.ships
     notes = [
         "Imported from USP text. Yellow cells on the Ships sheet are guesses: point at one to see why.",
+        *(f"LEFT OUT. {problem}" for problem in imported.refused),
         *imported.notes,
         *(f"{ship.design.name}: {remark}" for ship in ships for remark in ship.remarks),
     ]
-    book = fleet_workbook([ship.design for ship in ships], {"Scenario": named_as}, scenario, notes)
+    about = {
+        label: entry.about.values[label] for entry in imported.sheets[::-1] for label in _KEPT & set(entry.about.values)
+    }
+    book = fleet_workbook(
+        [ship.design for ship in ships], about | {"Scenario": named_as}, scenario, notes, keep_auto=True
+    )
     sheet = book["Ships"]
     rows = {sheet.value(row, 1): row for row in range(1, sheet.last_row + 1)}
     for column, ship in enumerate(ships, FIRST_CLASS_COLUMN):

@@ -42,10 +42,9 @@ def the_question(path):
 @pytest.mark.parametrize(
     ("label", "cells", "guess"),
     [
-        *((label, COUNTS, "Count") for label in ("#", "# built", "# of ships", "#Ships", "Ships", "Number built")),
+        *((label, COUNTS, "Count") for label in ("#", "# built", "# of ships", "#Ships", "Ships")),
         ("Ships", [1, 2, 3], "Count"),
         ("Total", COUNTS, ""),
-        ("How many", COUNTS, ""),
         ("# Missile bays (50t)", [20, 6, None], "50-ton missile bays"),
         ("# of triple sand turrets", [20, 6, None], "Triple sand turrets"),
         ("# Crew", [90, 60, 20], "Crew"),
@@ -55,7 +54,7 @@ def the_question(path):
         ("Main gun", ["meson J", None, None], "Spinal mount"),
         ("# Punch", ["20 x 50-ton bays", None, None], ""),
         ("Spinl mount", ["meson J", None, None], "Spinal mount"),
-        *((label, [3, 2, 1], "") for label in ("Thrust", "Laser Turrets", "Missile Bays", "Sand Turrets")),
+        *((label, [3, 2, 1], "") for label in ("Thrust", "Energy Turrets", "Missile Bays", "Lasers")),
     ],
 )
 def test_what_could_be_part_of_a_design_is_asked_about_with_only_a_sure_guess(with_line, label, cells, guess):

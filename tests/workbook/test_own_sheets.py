@@ -37,7 +37,7 @@ def test_armor_on_a_planetoid_and_an_unknown_weapon_are_asked_about(own):
     ((cell, said),) = problems(tcs.read, own())
     assert cell == "Mine!F3" and '"Armor added" or "Total armor"' in said
     ((cell, said),) = problems(tcs.read, own(Armour="Armor added", **{"Triple sand turrets": "Sand"}))
-    assert cell == "Mine!M3" and "not a label" in said
+    assert cell == "Mine!M3" and "more than one meaning" in said
 
 
 def worksheet(*more):

@@ -20,7 +20,7 @@ def test_a_battery_count_keeps_its_zero(typed, missiles):
 def test_a_ship_with_an_odd_type_code_never_joins_the_one_above():
     cairn, scout = read_text(f"{CAIRN}\nSuleiman S-12222R1-000000-00000-0 100 tons\nFuel=40").profiles
     assert ("Fuel" in cairn.stated, scout.name, scout.usp[:4], scout.stated["Fuel"]) == (False, "Suleiman", "SX-1", 40)
-    assert problems(read_text, f"{CAIRN}Suleiman SCTX-12222R1-000000-00000-0")[0][0] == "line 2"
+    assert read_text(f"{CAIRN}Suleiman SCTX-12222R1-000000-00000-0").refused[0].cell == "line 2"
 
 
 @pytest.mark.parametrize(
