@@ -7,9 +7,9 @@ import pytest
 
 from tests.desk.support import Client, words
 
-OWN = b"Class,# built,TL,Tons,Config,Jump,Thrust,Power,Computer,Scoops\nPike,900,13,5000,4,3,2,4,5,yes\n"
-RIGHT = {"heading": ["# built", "Thrust"], "meaning": ["Count", "Maneuver"]}
-AS_A_NOTE = {"heading": ["# built", "Thrust"], "meaning": ["a note of my own", "Maneuver"]}
+OWN = b"Class,# built,TL,Tons,Config,Jump,Push,Power,Computer,Scoops\nPike,900,13,5000,4,3,2,4,5,yes\n"
+RIGHT = {"heading": ["# built", "Push"], "meaning": ["Count", "Maneuver"]}
+AS_A_NOTE = {"heading": ["# built", "Push"], "meaning": ["a note of my own", "Maneuver"]}
 
 
 def file(data=OWN, name="fleet.csv"):

@@ -138,9 +138,9 @@ def test_what_a_fight_a_game_and_an_event_write(cli, fleet_file, no_pdfs):
 @pytest.mark.slow
 def test_what_the_desk_writes(tmp_path):
     client = Client(tmp_path / "desk")
-    (own := tmp_path / "own.csv").write_text("Class,TL,Tons,Config,Thrust\nPike,13,5000,4,1\n", encoding="utf-8")
+    (own := tmp_path / "own.csv").write_text("Class,TL,Tons,Config,Push\nPike,13,5000,4,1\n", encoding="utf-8")
     asking = client.post("/check", files=upload(own)).request.path
-    answered = client.post(f"{asking}/headings", heading=["Thrust"], meaning=["Maneuver"]).request.path
+    answered = client.post(f"{asking}/headings", heading=["Push"], meaning=["Maneuver"]).request.path
     match = client.post("/score", "/score", sample="battle").request.path
     design = client.post("/design", "/design", blank="").request.path
     downloads = [client.get(f"{answered}/download?what=workbook"), client.get(f"{match}/download?what=a")]
