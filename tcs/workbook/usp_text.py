@@ -242,7 +242,9 @@ def _top(lines: Sequence[TextLine], start: int, first_free: int) -> int:
     names = [at for at in range(first_free, top) if _is_name(lines[at])] if is_untitled else []
     if names:
         return above_headings(names[-1])
-    if is_untitled and first_free < top and _title_in(lines[top - 1]):
+    # The last line of the ship before is no title, whatever it looks like.
+    ends_a_paragraph = first_free and not lines[top].text and re.search(r"\w", lines[top - 2].text)
+    if is_untitled and first_free < top and not ends_a_paragraph and _title_in(lines[top - 1]):
         top -= 1
     blanks = [at for at in range(first_free, start) if not lines[at].text]
     return min(top, blanks[-1]) if blanks else top if first_free else 0
