@@ -27,7 +27,7 @@ from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import Style
 from tcs.side_games import ratings
 from tcs.side_games.ratings import AbstractAttack, AbstractUnit, squadrons
-from tcs.side_games.ratings_report import attack_section
+from tcs.side_games.side_game_reports import attack_section
 from tcs.support.figures import listed
 from tcs.support.files import is_file
 from tcs.support.problems import did_you_mean, gather, refuse

@@ -13,8 +13,7 @@ from tcs.cli.terminal import print_sections
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import Style
 from tcs.side_games.ratings import mayday, squadrons
-from tcs.side_games.ratings_report import ratings_sections
-from tcs.side_games.side_game_reports import turn_json, turn_sections, unit_sections
+from tcs.side_games.side_game_reports import ratings_sections, turn_json, turn_sections, unit_sections
 from tcs.side_games.tradewar_sheets import read_position
 from tcs.side_games.units_sheet import read_units
 from tcs.support.files import Upload, read_bytes

@@ -19,8 +19,8 @@ from tcs.paper import documents
 from tcs.paper.images import images
 from tcs.paper.renderer import Document, File
 from tcs.paper.style import Style, names_in
-from tcs.side_games.ratings_report import ratings_sections
 from tcs.side_games.scale_counters import BOGEYS, SCALES, scale_sheets
+from tcs.side_games.side_game_reports import ratings_sections
 from tcs.support.files import Upload, safe_name
 from tcs.support.problems import InputError
 from tcs.workbook import samples

@@ -1,11 +1,12 @@
 """The side games' figures as tables, and their paper."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from tcs.damage.match_ups import chance_text
-from tcs.fleet.fleet import COLOURS, Livery, initials
+from tcs.fleet.fleet import COLOURS, Fleet, Livery, initials
 from tcs.paper import counter_sheets
 from tcs.paper.counter_faces import Face, Paint, Piece, back_of, title_fits
 from tcs.paper.counter_sheets import CounterOptions
@@ -14,13 +15,28 @@ from tcs.paper.renderer import Document
 from tcs.paper.style import Style
 from tcs.side_games import ground_units, tradewar
 from tcs.side_games.ground_units import GroundUnit
+from tcs.side_games.ratings import LONE_SHIP_TIMES, AbstractAttack, RatedUnit, Squadron, mayday, squadrons
 from tcs.side_games.space_units import SpaceUnit, UnitBattle
 from tcs.side_games.tradewar import BUILDINGS, INFORMANT, MOST_INFORMANTS, Market, Turn, total
 from tcs.side_games.tradewar_sheets import Position
 from tcs.side_games.units_sheet import Units
 from tcs.support.figures import Amount, exact, fixed, listed, number
 from tcs.support.origin import column_letters
-from tcs.support.report_model import BAD, Paragraph, Report, Section, table_section
+from tcs.support.report_model import (
+    BAD,
+    DOUBT,
+    FAINT,
+    STRONG,
+    Block,
+    Cell,
+    Paragraph,
+    Report,
+    Row,
+    Section,
+    Table,
+    TonedLine,
+    table_section,
+)
 
 _LONGEST_FRACTION = 10**12
 
@@ -246,3 +262,52 @@ def tradewar_papers(position: Position, title: str, style: Style, options: Count
         )
         faces += (Face("Spare", _ART[kind], band=kind.upper()) for kind in sorted(spares))
     yield from _counters(owners, "The spares are for what is built later.", "SEIZED", style, options)
+
+
+def _rated_unit(title: str, unit: RatedUnit) -> Iterator[Block]:
+    yield TonedLine([f"{title}: ", Cell(str(unit), STRONG)], indent=2)
+    rows: list[Row] = [
+        ("" if place else f"{factor.name} {factor.value}", Cell(line, FAINT))
+        for factor in unit.factors
+        for place, line in enumerate(factor.working)
+    ]
+    yield Table((), "<<", rows, indent=4)
+
+
+def _squadron(squadron: Squadron) -> Iterator[Block]:
+    ships = listed(f"{ship.count:,} {ship.name}" for ship in squadron.ships)
+    yield TonedLine([Cell(squadron.name, STRONG), f": {ships}"])
+    if squadron.rating:
+        yield from _rated_unit("Squadron", squadron.rating)
+        forces = Counter("-".join(map(str, force)) for force in squadron.task_forces)
+        in_words = listed(f"{count} of {force}" for force, count in forces.items()) or "none, with an attack of 0"
+        yield Paragraph(f"Task forces: {in_words}", indent=2)
+    else:
+        yield Paragraph(f"Unrated. {squadron.unrated}", DOUBT, indent=2)
+    for name, unit in squadron.lone_ships.items():
+        yield from _rated_unit(f"One {name} as a task force, by the times-{LONE_SHIP_TIMES} rule", unit)
+    yield from _rated_unit("Tradewar", squadron.tradewar)
+
+
+def ratings_sections(fleet: Fleet) -> Iterator[Section]:
+    for squadron in squadrons(fleet):
+        yield Section("", list(_squadron(squadron)))
+    blocks: list[Block] = [TonedLine([Cell("Mayday", STRONG), ", Attack-Penetration-Defense of one ship"])]
+    for ship in fleet.ships:
+        blocks += _rated_unit(ship.name, mayday(ship))
+    yield Section("", blocks)
+
+
+def attack_section(attack: AbstractAttack) -> Section:
+    """The chances of an attack, and of the defender's reaction."""
+    blocks: list[Block] = []
+    for each, does, harm in ((attack, "attacks", "destroyed"), (attack.reaction, "reacts against", "crippled")):
+        modifiers = ", ".join(f"{why} {dm:+}" for why, dm in each.modifiers.items())
+        rows = [(f"{damage}% {harm}", str(chance), chance_text(chance)) for damage, chance in each.chances.items()]
+        blocks += [
+            Paragraph(f"{each.attacker.name} {does} {each.defender.name}", STRONG),
+            Paragraph(f"One die {each.dm:+}: {modifiers}.", FAINT, indent=2),
+            Table((), ">>>", rows),
+            Paragraph(f"On average {number(each.mean, 2)}%.", indent=2),
+        ]
+    return Section("", blocks)
