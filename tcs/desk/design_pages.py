@@ -27,7 +27,7 @@ _SHOWN_AT_FIRST = ("Class", "Hull", "Drives", "Fuel", "Controls", "Weapons", "Sc
 
 @pages.get("/design")
 def home() -> str:
-    earlier = [(key, at, Draft(**fields)) for key, at, fields in desk().drafts.every()]
+    earlier = [(key, at, drafts.from_stored(fields)) for key, at, fields in desk().drafts.every()]
     return render_template("desk/design/home.html", earlier=earlier)
 
 
@@ -131,12 +131,15 @@ def _act(draft: Draft, action: str, shown: list[str]) -> list[str]:
         forms.tell(["The copy is parked, with the same orders. Give it a Count, and it gets the same berths too."])
         return [shown[0], draft.copy(shown[0])]
     if action == "delete":
-        draft.of(shown[0])
-        draft.change({shown[0]: None})
+        draft.delete(shown[0])
     elif action == "cure":
         _cure(draft)
     elif action in ("undo", "redo"):
-        changed = [place for place in (draft.undo() if action == "undo" else draft.redo()) if place in draft.places]
+        if drafts.ORDERS in (places := draft.undo() if action == "undo" else draft.redo()):
+            forms.tell(
+                ["The orders are as they were before they were saved." if action == "undo" else "Saved the orders."]
+            )
+        changed = [place for place in places if place in draft.places]
         return changed if changed and not set(changed) & set(shown) else shown
     else:
         abort(404)
@@ -177,7 +180,7 @@ def save_orders(key: str) -> Any:
                 key, judged, words, list(map(forms.worded, order_forms.by_rows(error, words).problems))
             ), 400
         unseen = [row for row in draft.orders if row[0] not in (ABOUT, *places.values())]
-        draft.orders = [*designer.stored_orders(given, fleet, places), *unseen]
+        draft.change({drafts.ORDERS: [*designer.stored_orders(given, fleet, places), *unseen]})
         drafts.save(desk(), key, draft)
     forms.tell(["Saved the orders."])
     return redirect(url_for(".show", key=key), 303)

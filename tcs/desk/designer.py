@@ -11,18 +11,19 @@ from typing import NamedTuple
 from tcs.battle.contenders import own_orders
 from tcs.damage.match_ups import MatchUp, chance_text
 from tcs.damage.odds import Odds, Situation
+from tcs.desk import order_forms
 from tcs.desk.desk_folder import Desk
 from tcs.desk.drafts import ABOUT, ABOUT_LABELS, MOST_CLASSES, Cells, Change, Draft
 from tcs.fleet import ship_tables
 from tcs.fleet.batteries import hardpoints_allowed, hardpoints_used
 from tcs.fleet.design import AUTO, MAY_BE_AUTO, Design
-from tcs.fleet.findings import UNMET_WISH, Finding, Offer
+from tcs.fleet.findings import RULES, UNMET_WISH, Finding, Offer
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.fleet.ship import Ship
 from tcs.fleet.verdict import Verdict, input_findings
 from tcs.search.inventions import best_computer, best_maneuver
-from tcs.search.support_ships import lacks
+from tcs.search.support_ships import lacks, train
 from tcs.support.figures import mcr, number
 from tcs.support.files import Upload, safe_name
 from tcs.support.origin import address
@@ -47,6 +48,7 @@ KINDS = {
 }
 _NEEDLE, _CLOSE_STRUCTURE, _FLATTENED_SPHERE = 1, 4, 6
 _RIDERS_ON_A_TENDER, _LEAST_TANKAGE = 8, 200
+_LARGEST_TUG, _TANKS_FOR_EACH_MCR = 20_000, Fraction(1, 8)  # in tons
 
 
 class Control(NamedTuple):
@@ -97,7 +99,21 @@ class Judged:
 
     @property
     def findings(self) -> list[Finding]:
-        return list(self.verdict.findings) if self.verdict else self._faults
+        return [*self.verdict.findings, *self._faults_in_the_orders] if self.verdict else self._faults
+
+    @cached_property
+    def _faults_in_the_orders(self) -> list[Finding]:
+        """They never make a fleet illegal, but it cannot fight with them."""
+        assert self.entry is not None
+        try:
+            if words := list(self.orders()):
+                order_forms.legal_orders(words, self.entry.fleet, self.scenario)
+        except InputError as error:
+            return [
+                Finding("orders", "warning", f"Orders: {each.message}", f'Press "Orders". {each.fix}', RULES["orders"])
+                for each in error.problems
+            ]
+        return []
 
     def control_of(self, finding: Finding) -> Control | None:
         return self._controls.get(finding.cell)
@@ -193,6 +209,13 @@ def _to_serve(kind: str, verdict: Verdict) -> dict[str, object]:
     return {"Carries": carries, "Count": AUTO if is_open else 1}
 
 
+def _tons_of_a_tug(scenario: Scenario, verdict: Verdict | None) -> int:
+    """Enough to tow the fleet's tanks, or those that a fleet of its budget may have. Its Count does the rest."""
+    tanks = verdict.audit.totals.tanks if verdict else 0
+    tug = train(tanks or ceil(scenario.budget_mcr * _TANKS_FOR_EACH_MCR), 0, 1, scenario)
+    return int(min(_LARGEST_TUG, scenario.design.max_tons or _LARGEST_TUG, tug.tons if tug else _LARGEST_TUG))
+
+
 def new_class(kind: str, scenario: Scenario, verdict: Verdict | None = None) -> Cells:
     """An unarmed class that meets the scenario's demands, with all that can be left to tcs."""
     level, maneuver = scenario.tech_level, max(1, scenario.maneuver)
@@ -205,10 +228,10 @@ def new_class(kind: str, scenario: Scenario, verdict: Verdict | None = None) -> 
         "Warship": {"Type": "CA", "Scoops": "yes"},
         "Rider": {"Type": "BR", "Jump": ""},
         "Tender": {"Type": "TT", "Magazine": ""},
-        "Tug": {"Type": "TU", "Role": "tug", "Tons": 20_000, "Maneuver": best_maneuver(level), "Scoops": "yes"},
+        "Tug": {"Type": "TU", "Role": "tug", "Maneuver": best_maneuver(level), "Scoops": "yes"},
         "Tanker": {"Type": "AO", "Count": 1, "Magazine": "", "Fuel": _LEAST_TANKAGE, "Scoops": "yes"},
     }
-    own["Tug"]["Tons"] = min(20_000, scenario.design.max_tons or 20_000)
+    own["Tug"]["Tons"] = _tons_of_a_tug(scenario, verdict)
     cells |= own[kind] | (_to_serve(kind, verdict) if verdict else {})
     return {label: str(cell) for label, cell in cells.items()}
 

@@ -2,24 +2,25 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from typing import Any
 
 from tcs.desk.desk_folder import Desk
-from tcs.desk.records import key_of
+from tcs.desk.records import LATEST_FORMAT, key_of
 from tcs.support.problems import refuse
 from tcs.workbook.fleet_fields import SHIPS
 
 ABOUT = "fleet"  # the place of the Fleet sheet's cells; a class's place is its number
+ORDERS = "orders"
 ABOUT_LABELS = ("Name", "Player", "Scenario", "Mark", "Colour", "Pattern")
 MOST_CLASSES, LONGEST_CELL = 100, 500
 _MOST_STEPS = 200
 
 Cells = dict[str, str]  # by label
-Change = Mapping[str, Cells | None]  # by place; None for no such class
+Change = Mapping[str, Any]  # Cells by place, or None for no such class. Under ORDERS, it has all the rows of orders
 
 
 def _entry(name: str) -> re.Pattern[str]:
@@ -35,7 +36,7 @@ def renamed(carries: str, old: str, new: str) -> str:
 def shared(carries: str, family: Sequence[str], in_play: Sequence[str]) -> str:
     """The cell with the berths that it has for any of a class and its copies given to each that is not parked."""
     entries = {name: found for name in family if (found := _entry(name).search(carries))}
-    if not (entries and in_play) or set(entries) == set(in_play):
+    if not entries or set(entries) == set(in_play):
         return carries
     usual = next(iter(entries.values()))
     for name in entries:
@@ -81,8 +82,9 @@ class Draft:
 
     def _swap(self, change: Change) -> Change:
         """Make a change, and give the one that reverses it."""
-        before = {place: self.cells.pop(place, None) for place in change}
-        self.cells |= {place: cells for place, cells in change.items() if cells is not None}
+        before = {place: self.orders if place == ORDERS else self.cells.pop(place, None) for place in change}
+        self.cells |= {place: cells for place, cells in change.items() if cells is not None and place != ORDERS}
+        self.orders = list(change.get(ORDERS, self.orders))
         self.typing_in = ""
         return before
 
@@ -113,16 +115,30 @@ class Draft:
             old, new = self.last_names.get(place, ""), text.strip()
             follow = partial(renamed, old=old, new=new) if old and self._is_free(new, place) else None
         else:
-            first = self.copied_from.get(place, place)
-            family = [each for each in self.places if self.copied_from.get(each, each) == first]
-            counts = {
-                self.class_name(each): text if each == place else self.cells[each].get("Count", "") for each in family
-            }
+            counts = self._family(place) | {self.class_name(place): text}
             in_play = [name for name, count in counts.items() if count.strip() != "0"]
-            is_a_count = label == "Count" and family[1:] and text.strip()
+            is_a_count = label == "Count" and len(counts) > 1 and text.strip() and in_play
             follow = partial(shared, family=list(counts), in_play=in_play) if is_a_count else None
-        carriers = {each: self.cells[each] for each in self.places if follow and self.cells[each].get("Carries")}
-        return {each: cells | {"Carries": follow(cells["Carries"])} for each, cells in carriers.items() if follow}
+        return self._carriers(follow) if follow else {}
+
+    def _family(self, place: str) -> dict[str, str]:
+        """The Count of a class and of each of its copies, by name."""
+        first = self.copied_from.get(place, place)
+        family = (each for each in self.places if self.copied_from.get(each, each) == first)
+        return {self.class_name(each): self.cells[each].get("Count", "") for each in family}
+
+    def _carriers(self, follow: Callable[[str], str]) -> dict[str, Cells]:
+        carriers = {each: self.cells[each] for each in self.places if self.cells[each].get("Carries")}
+        return {each: cells | {"Carries": follow(cells["Carries"])} for each, cells in carriers.items()}
+
+    def delete(self, place: str) -> None:
+        """Its berths go too, or pass to a copy of it that has none."""
+        self.of(place)
+        name, family = self.class_name(place), self._family(place)
+        others = [each for each in family if each != name]
+        heirs = [each for each in others if family[each].strip() != "0"] or others[:1]
+        follow = partial(shared, family=list(family), in_play=heirs)
+        self.change({**(self._carriers(follow) if self._is_free(name, place) else {}), place: None})
 
     def copy(self, place: str) -> str:
         """Add a parked copy of a class, with its orders, and give its place."""
@@ -156,13 +172,17 @@ class Draft:
         return list(target[-1])
 
 
+def from_stored(fields: Mapping[str, Any]) -> Draft:
+    return Draft(**{name: value for name, value in fields.items() if name != "format"})
+
+
 def load(desk: Desk, key: str) -> Draft:
-    stored: dict[str, Any] = desk.drafts.read(key)
-    return Draft(**stored)
+    return from_stored(desk.drafts.read(key))
 
 
 def save(desk: Desk, key: str, draft: Draft) -> None:
-    desk.drafts.write(key, vars(draft))
+    has_orders_to_undo = any(ORDERS in step for step in (*draft.undone_by, *draft.redone_by))
+    desk.drafts.write(key, vars(draft) | ({"format": LATEST_FORMAT} if has_orders_to_undo else {}))
 
 
 def save_as_new(desk: Desk, draft: Draft) -> str:

@@ -98,6 +98,19 @@ designer.addEventListener("click", async (event) => {
   else target.click();
 });
 
+// Each button and tab loads the page again, and the keyboard carries on from the same one, or else from one near it.
+const focusKey = `${url} focus`;
+const nameOf = (control) => control.id || control.ariaLabel || control.dataset.class || control.textContent;
+addEventListener("pagehide", () => {
+  if (designer.contains(document.activeElement)) sessionStorage.setItem(focusKey, nameOf(document.activeElement));
+});
+if (sessionStorage.getItem(focusKey) !== null) {
+  const usable = all("a, button:enabled, select, input:not([type=hidden])", designer);
+  const same = usable.find((control) => nameOf(control) === sessionStorage.getItem(focusKey));
+  (same ?? usable.find((control) => control.matches("#undo, #redo")))?.focus();
+  sessionStorage.removeItem(focusKey);
+}
+
 // Take up whatever was left unsent. An edit of a class that has been deleted waits until that is undone.
 const places = ["fleet", ...all("#classes a").map((tab) => tab.dataset.class)];
 for (const [stored, text] of Object.entries(localStorage)) {
