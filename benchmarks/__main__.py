@@ -4,6 +4,7 @@ A study is not a timing, and is run only by its name.
 """
 
 import compileall
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -51,6 +52,8 @@ STUDIES = {
     for study in (
         captain.captain,
         captain.rows,
+        captain.intervals,
+        captain.replanned,
         tuning.tuning,
         claims.claims,
         platforms.platforms,
@@ -87,4 +90,7 @@ def main(names: list[str]) -> int:
     return 1 if missed else 0
 
 
-sys.exit(main(sys.argv[1:]))
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as kept_work:
+        os.environ["TCS_CACHE_DIR"] = kept_work  # so that nothing is answered from an earlier run
+        sys.exit(main(sys.argv[1:]))

@@ -1,6 +1,9 @@
 """Working out the odds, and fighting."""
 
 import os
+import subprocess
+import sys
+import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -8,7 +11,7 @@ from unittest import mock
 
 from benchmarks.fleets import fleet
 from benchmarks.harness import SAMPLES, Job, Row, Run, call, race, tcs, tenfold
-from tcs.battle import fights, plans
+from tcs.battle import fights
 from tcs.battle.arena import Arena
 from tcs.battle.captain import Command, Contender
 from tcs.battle.engine_fire import Dice
@@ -16,6 +19,7 @@ from tcs.battle.fights import dice_for
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict import Verdict
+from tcs.support import work_store
 from tcs.workbook import samples
 from tcs.workbook.entry import read_entry
 from tcs.workbook.new_workbook import fleet_workbook
@@ -29,7 +33,26 @@ def odds(folder: Path) -> Iterator[Row]:
 
 
 def _fight(*arguments: object) -> Job:
-    return tcs("fight", *arguments, "--seed", 1, "--json")
+    """With no plans or battles on disk."""
+
+    def run() -> Run:
+        work_store.forget()
+        return tcs("fight", *arguments, "--seed", 1, "--json")()
+
+    return run
+
+
+def _first_estimate(*files: Path) -> Job:
+    def run() -> Run:
+        work_store.forget()
+        began, command = time.perf_counter(), [sys.executable, "-m", "tcs", "fight", *map(str, files)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+            assert process.stderr and b"first estimate" in process.stderr.readline()
+            seconds = time.perf_counter() - began
+            process.kill()
+        return Run(seconds)
+
+    return run
 
 
 def compiling(folder: Path) -> Iterator[Row]:
@@ -46,7 +69,7 @@ def compiling(folder: Path) -> Iterator[Row]:
 
 def _in_process(its_fleet: Fleet, orders: str) -> Job:
     def fight() -> None:
-        plans.forget()
+        work_store.forget()
         fights.fight([Contender(Verdict(its_fleet, DEFAULT), STOCK[orders])] * 2, DEFAULT, 1, 1_000)
 
     return call(fight)
@@ -55,9 +78,22 @@ def _in_process(its_fleet: Fleet, orders: str) -> Job:
 def fighting(folder: Path) -> Iterator[Row]:
     files = [SAMPLES / "granite.xlsx"] * 2
     _fight(*files, "--battles", 1)()  # so that the cache is warm
-    for orders, most in (("plain", 7.9), ("auto", 16)):
+    for orders, most in (("plain", 7.9), ("auto", 35)):
         times = race(_fight(*files, "--orders", orders, orders, "--battles", 1_000), tcs("check", *files), 5)
         yield Row(f"1,000 battles of Granite against itself, `{orders}` / `tcs check` of both", *times, most, 400)
+    seeds = count(2)
+    times = race(lambda: tcs("fight", *files, "--battles", 1_000, "--seed", next(seeds))(), tcs("check", *files), 5)
+    yield Row("The same under `auto`, asked again with another seed / `tcs check` of both", *times, 12, 400)
+    for names in (("granite", "eurisko"), ("hornet", "rapier")):
+        files = [SAMPLES / f"{name}.xlsx" for name in names]
+        times = race(_fight(*files, "--scenario", 1982), tcs("check", *files, statuses=(0, 1)), 5)
+        yield Row(
+            f"A foregone match, {' against '.join(map(str.capitalize, names))} / `tcs check` of both", *times, 12, 400
+        )
+    files = [SAMPLES / "lancer.xlsx", SAMPLES / "volley.xlsx"]
+    times = race(_first_estimate(*files), tcs("check", *files), 5)
+    yield Row("A first estimate of Lancer against Volley / `tcs check` of both", *times, 12)
+    yield Row("Its final answer / `tcs check` of both", *race(_fight(*files), tcs("check", *files), 1), None, 400)
 
 
 def scale(folder: Path) -> Iterator[Row]:

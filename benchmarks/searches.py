@@ -13,8 +13,9 @@ from statistics import fmean
 from benchmarks import released
 from tcs.battle.contenders import load_engine
 from tcs.fleet.scenario import DEFAULT
-from tcs.search.optimiser import Request, Watcher, optimise
+from tcs.search.optimiser import Request, optimise
 from tcs.support.files import write_atomically
+from tcs.support.long_work import Watcher
 from tcs.workbook.entry import read_entry
 from tcs.workbook.samples import THREATS
 
@@ -26,7 +27,7 @@ def _threats(folder: Path) -> list[Path]:
     return [folder / "sample_fleets" / f"{name}.xlsx" for name in THREATS]
 
 
-class Weigher(Watcher):
+class Weigher:
     """The most memory that a search and its workers hold together, with what they share counted once. Linux only."""
 
     megabytes, _next = 0.0, 0.0
@@ -55,11 +56,11 @@ def chances(threats: Sequence[Path], seed: int, watcher: Watcher, *, is_random: 
 def yardstick() -> Iterator[str]:
     """Random search has the same time and the same judge, but invents every fleet afresh."""
     yield f"| Seed | Search | {' | '.join(map(str.capitalize, THREATS))} | Worst | Mean |\n|--:|---|{'--:|' * 8}"
-    weigher = Weigher()
+    watcher = Watcher(wants_to_stop=(weigher := Weigher()).wants_to_stop)
     with tempfile.TemporaryDirectory() as folder:
         threats = _threats(released.unpack(Path(folder)))
         for seed in SEEDS:
-            ours, random = (chances(threats, seed, weigher, is_random=is_random) for is_random in (False, True))
+            ours, random = (chances(threats, seed, watcher, is_random=is_random) for is_random in (False, True))
             is_met = min(ours) > min(random) and fmean(ours) >= fmean(random) + LEAST_LEAD
             for name, its in (("tcs" if is_met else "tcs, MISSED", ours), ("Random", random)):
                 yield f"| {seed} | {name} | {' | '.join(f'{each:.0%}' for each in (*its, min(its), fmean(its)))} |"
@@ -72,6 +73,6 @@ def throughput() -> Iterator[str]:
     """The battles that a search of one minute fights, leaving out those for its report."""
     with tempfile.TemporaryDirectory() as folder:
         threats = _threats(released.unpack(Path(folder)))
-        load_engine(Watcher())
+        load_engine()
         found = optimise(Request(DEFAULT, "1982", 1, 1, against=list(map(read_entry, threats))), Watcher())
     yield f"{60 * found.battles / found.seconds:,.0f} battles a minute."

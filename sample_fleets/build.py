@@ -1,6 +1,7 @@
 """Rebuild the sample workbooks: python sample_fleets/build.py [FOLDER]
 
-The fleets and the battle are in fleets.toml, the stock threats in threats.toml, and the other games in side_games.toml.
+The fleets and the battle are in fleets.toml, the stock threats in threats.toml and small_threats.toml, and the other
+games in side_games.toml.
 """
 
 import sys
@@ -52,7 +53,7 @@ def _samples(file: str) -> dict[str, Any]:
 
 def main(folder: Path) -> None:
     made = {name: side_game(sheets) for name, sheets in _samples("side_games.toml").items()}
-    for name, sample in (_samples("fleets.toml") | _samples("threats.toml")).items():
+    for name, sample in (_samples("fleets.toml") | _samples("threats.toml") | _samples("small_threats.toml")).items():
         made |= workbooks(name, sample)
     for stem, data in made.items():
         write_atomically(folder / f"{stem}.xlsx", data)

@@ -7,6 +7,7 @@ import os
 import random
 import secrets
 import shutil
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["TCS_COMPILE_AHEAD"] = "no"  # or each test's desk would start on that
+KEPT_WORK = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+os.environ["TCS_CACHE_DIR"] = KEPT_WORK.name
 
 
 # A test that uses one of these fixtures needs a browser, Node.js or the compiled engine.
@@ -52,6 +55,7 @@ def pytest_collection_finish():
 
 
 def pytest_sessionfinish():
+    KEPT_WORK.cleanup()
     chromium.running.close()
 
 
@@ -151,7 +155,7 @@ def no_plans(monkeypatch):
 @pytest.fixture
 def hasty_plans(no_plans, monkeypatch):
     """Plans from one round of trials, for a test that needs a plan but not a good one."""
-    monkeypatch.setattr(trial_battles, "USUAL_BUDGET", Budget(races=1, rounds=1, times=1))
+    monkeypatch.setattr(trial_battles, "USUAL_BUDGET", Budget(races=1, rounds=1, times=1, plannings=1))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import hashlib
 import inspect
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
@@ -36,9 +36,11 @@ from tcs.battle.muster import Muster
 from tcs.damage import ability, chances, combat_tables, fates, harm, hull_state, positions, shot, slots
 from tcs.fleet import scenario, ship_tables
 from tcs.fleet.verdict import Verdict
+from tcs.support.long_work import Watcher
 from tcs.workbook import orders
 
 Array = np.ndarray[Any, Any]
+COMPILING = "Compiling the battle engine. That takes about a minute, and is done only once"
 
 _RULES = (ability, chances, combat_tables, fates, harm, positions, shot, slots)
 _ENGINE = (engine_fire, engine_formation, engine_losses, engine_state, engine_turn)
@@ -227,10 +229,11 @@ class Arena:
             _engine()(np.repeat(self._battle, count), (a, b), starts, captains, decided, dice, its_outcomes, by_turn)
         return FoughtBattles(outcomes, by_turn, (a.tallies, b.tallies))
 
-    def warm_up(self, on_compiling: Callable[[float], None]) -> None:
-        """Load the engine. If it has to be compiled first, `on_compiling` is told the share that is done."""
+    def warm_up(self, watcher: Watcher) -> None:
+        """Load the engine, or compile it."""
         if not _engine().signatures:
-            with numba.core.event.install_listener("numba:compile", compiled_code.Progress(on_compiling)):
+            progress = compiled_code.Progress(lambda share_done: watcher.tell(share_done, COMPILING))
+            with numba.core.event.install_listener("numba:compile", progress):
                 try:
                     self.fight(0, np.random.default_rng(0))
                 except Exception:  # a damaged cache fails in ways of its own, and any other fault will come again

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any, NamedTuple
 
 from tcs.battle.captain import Contender
 from tcs.battle.engine_state import ENDS_STRANDED, OUT_OF_ENERGY, OUT_OF_MISSILES, SILENCED, STRIPPED
-from tcs.battle.fights import Watcher, fight
-from tcs.battle.forecast import ClassFigures, Forecast, chance_in_words
+from tcs.battle.fights import fight, fought
+from tcs.battle.forecast import ClassFigures, Forecast, chance_in_words, is_clearly_above
+from tcs.battle.plans import Plans
 from tcs.damage.match_result import READINGS, flipped
 from tcs.fleet.batteries import Batteries
 from tcs.fleet.design import System
@@ -17,11 +19,12 @@ from tcs.fleet.ship import Ship
 from tcs.fleet.ship_tables import digit
 from tcs.fleet.weapon_tables import Weapon
 from tcs.support.figures import counted, listed
+from tcs.support.long_work import Watcher
 from tcs.workbook.orders import STOCK
 
 _NOTABLE = 0.85  # a stage of its fire that is under this share of the winner's
 
-BATTLES_FOR_A_WHAT_IF = 100
+BATTLES_FOR_A_WHAT_IF, _BATTLES_FOR_A_CAUSE = 100, 40
 # The points of the combat rules on which sources differ.
 DOUBTFUL = (
     "initiative_dice",
@@ -135,6 +138,29 @@ def design_causes(own: Sequence[ClassFigures], other: Sequence[ClassFigures]) ->
             yield words
 
 
+def _causes(forecast: Forecast, loser: int) -> Iterator[str]:
+    """The loser fights again without its orders, and then its damage, so that its design is not blamed for those."""
+    contender = forecast.contenders[loser]
+    reliefs: list[tuple[object, str, dict[str, Any]]] = [
+        (contender.orders.rows, "Its orders are a cause: with none", {"orders": replace(contender.orders, rows=())}),
+        (contender.damage, "The damage that it starts with is a cause: with none", {"damage": None}),
+    ]
+    for _, words, relief in (each for each in reliefs if each[0]):
+        pair = list(forecast.contenders)
+        pair[loser] = replace(pair[loser], **relief)
+        other = fought(pair, forecast.scenario, Plans(doubt=forecast.doubt), forecast.seed, _BATTLES_FOR_A_CAUSE)
+        better, worse = (forecast, other) if loser else (other, forecast)
+        if is_clearly_above(better.score, worse.score) or is_clearly_above(better.lead, worse.lead):
+            yield f"{words}, it does clearly better."
+        elif _total(other.classes[loser], "shots") > 2 * _total(forecast.classes[loser], "shots"):
+            yield f"{words}, it fires more than twice as many shots."
+        else:
+            continue
+        forecast = other
+    if forecast.favourite == 1 - loser:
+        yield from design_causes(forecast.classes[loser], forecast.classes[1 - loser])
+
+
 def _total(classes: Sequence[ClassFigures], name: str) -> float:
     return float(sum(getattr(figures, name) for figures in classes))
 
@@ -147,12 +173,14 @@ def _by_cause(counts: Sequence[Sequence[float]], words: Sequence[str]) -> str:
 
 def why(forecast: Forecast) -> list[str]:
     """A few plain sentences on why the loser loses."""
+    if forecast.was_hurried:
+        return ["Who wins is not known until the captains have made their plans."]
     if not any(forecast.wins):
         is_harmless = not any(forecast.losses(side).any() for side in (0, 1))
         return [f"Every battle is drawn: {'neither fleet loses anything' if is_harmless else 'the losses are equal'}."]
     if (winner := forecast.favourite) is None:
         draws = f", and {forecast.draws:,} of {forecast.count:,} battles are drawn" if forecast.draws else ""
-        return [f"Neither fleet wins more often than chance explains{draws}."]
+        return [f"Neither fleet wins more often than the luck of the dice and of the plans explains{draws}."]
     loser, label = 1 - winner, forecast.labels[1 - winner]
     own, other = forecast.classes[loser], forecast.classes[winner]
     defeats = forecast.outcomes[forecast.outcomes["winner"] == winner]
@@ -184,7 +212,7 @@ def why(forecast: Forecast) -> list[str]:
     if best.destroyed_mcr > 0:
         share = f"{best.destroyed_mcr / _total(other, 'destroyed_mcr'):.0%}"
         said.append(f"The enemy's {best.ship.name} class does {share} of the harm.")
-    return [*said, *design_causes(own, other)]
+    return [*said, *_causes(forecast, loser)]
 
 
 class WhatIf(NamedTuple):
@@ -224,8 +252,10 @@ def what_ifs(forecast: Forecast, watcher: Watcher) -> Iterator[WhatIf]:
     for change, contenders, scenario in _changes(forecast):
         if watcher.wants_to_stop():
             return
-        other = fight(contenders, scenario, forecast.seed, min(forecast.count, BATTLES_FOR_A_WHAT_IF), watcher)
-        yield WhatIf(change, other, other.favourite not in (None, forecast.favourite))
+        battles = min(forecast.count, BATTLES_FOR_A_WHAT_IF)
+        other = fight(contenders, scenario, forecast.seed, battles, watcher.within(inf), is_brief=True)
+        if not watcher.wants_to_stop():
+            yield WhatIf(change, other, other.favourite not in (None, forecast.favourite))
 
 
 def what_ifs_summary(forecast: Forecast, found: Sequence[WhatIf]) -> str:

@@ -1,15 +1,19 @@
 """The answer to "will this fleet win?", with its two charts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tcs.battle.explanations import WhatIf, what_ifs_summary, why
+from tcs.battle.captain import Contender
+from tcs.battle.explanations import WhatIf, what_ifs, what_ifs_summary, why
+from tcs.battle.fights import fight
 from tcs.battle.forecast import CLASS_HEADINGS, SIMULATED, Forecast, cautions_of, chance_in_words
+from tcs.fleet.scenario import Scenario
 from tcs.paper.style import Style, names_in
 from tcs.support.figures import counted, listed
+from tcs.support.long_work import Watcher
 from tcs.support.report_model import (
     BAD,
     DOUBT,
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
     from tcs.paper.renderer import Document
 
 _BINS, _TURNS_IN_TEXT = 32, 8
+_STOPPED = "It was stopped early, so this is what there was."
 
 
 def _round_top(highest: float) -> float:
@@ -83,7 +88,9 @@ def turns_chart(forecast: Forecast) -> Chart:
 
 def _plans(forecast: Forecast) -> Iterator[str]:
     for label, contender in zip(forecast.labels, forecast.contenders, strict=True):
-        for share, orders in contender.orders.by_plan if contender.orders.plan is not None else ():
+        for share, orders in (
+            contender.orders.by_plan if contender.orders.plan is not None and not forecast.was_hurried else ()
+        ):
             rows = " ".join(rows_in_words(plan_in_force(orders), contender.fleet))
             how_often = f", by lot in {share:.0%} of battles" if contender.orders.mix else ""
             yield f"{label}{how_often}: {rows or 'Its captain found no need of standing orders.'}"
@@ -103,7 +110,7 @@ def _footing(forecasts: Sequence[Forecast]) -> Section:
     return Section("", [*(Paragraph(caution, DOUBT) for caution in cautions_of(forecasts)), *small_print])
 
 
-def _against_one(forecast: Forecast, what_ifs: Sequence[WhatIf]) -> Report:
+def _against_one(forecast: Forecast, others: Sequence[WhatIf]) -> Report:
     turns = forecast.turns
     basis = (
         f"{counted(forecast.count, 'battle')} from seed {forecast.seed}: {forecast.automatic:,} won automatically, "
@@ -128,9 +135,7 @@ def _against_one(forecast: Forecast, what_ifs: Sequence[WhatIf]) -> Report:
     for label, classes in zip(forecast.labels, forecast.classes, strict=True):
         by_class = [(each.ship.name, *each.cells) for each in classes]
         sections.append(Section("", [Table((label, *CLASS_HEADINGS), "<>>>>>>", by_class)]))
-    return Report(
-        forecast.headline, basis, [*sections, *_what_ifs(forecast, what_ifs, "What if"), _footing([forecast])]
-    )
+    return Report(forecast.headline, basis, [*sections, *_what_ifs(forecast, others, "What if"), _footing([forecast])])
 
 
 @dataclass
@@ -139,6 +144,7 @@ class Fight:
 
     forecasts: list[Forecast]
     what_ifs: list[list[WhatIf]] = field(default_factory=list)  # for each forecast, if they were asked for
+    was_stopped: bool = False
 
     @property
     def _each(self) -> list[tuple[Forecast, list[WhatIf]]]:
@@ -151,13 +157,16 @@ class Fight:
 
     @property
     def report(self) -> Report:
-        return self._against_several() if self.forecasts[1:] else _against_one(*self._each[0])
+        report = self._against_several() if self.forecasts[1:] else _against_one(*self._each[0])
+        return report._replace(subtitle=f"{report.subtitle} {_STOPPED}") if self.was_stopped else report
 
     def _against_several(self) -> Report:
         forecasts, name = self.forecasts, self.forecasts[0].contenders[0].fleet.name
         worst_first = sorted(forecasts, key=lambda forecast: forecast.win_chances[0].mean)
         losing = listed(forecast.labels[1] for forecast in worst_first if forecast.favourite == 1)
         weakness = f"It is weak against {losing}." if losing else "None of them clearly beats it."
+        if unknown := listed(forecast.labels[1] for forecast in forecasts if forecast.was_hurried):
+            weakness = f"{weakness if losing else ''} There is no verdict yet against {unknown}.".strip()
         rows: list[Sequence[str | Cell]] = [
             (
                 f"{number}. {each.labels[1]}",
@@ -177,8 +186,8 @@ class Fight:
             Section("", [Table(("Against", "Wins", "It loses", "They lose", "Turns", "Battles"), "<>>>>>", rows)]),
             Section("", [Table(("Its cost lost, %", *numbers), "<" + ">" * len(numbers), heat)]),
         ]
-        for number, (forecast, what_ifs) in enumerate(self._each, 1):
-            said = [*why(forecast), *([what_ifs_summary(forecast, what_ifs)] if what_ifs else [])]
+        for number, (forecast, others) in enumerate(self._each, 1):
+            said = [*why(forecast), *([what_ifs_summary(forecast, others)] if others else [])]
             sections.append(Section("", [Paragraph(f"{number}. {' '.join(said)}"), Lines(list(_plans(forecast)))]))
         title = f"{name} beats {sum(each.favourite == 0 for each in forecasts)} of {len(forecasts)} opponents"
         return Report(title, f"{weakness} Seed {forecasts[0].seed}.", [*sections, _footing(forecasts)])
@@ -186,14 +195,37 @@ class Fight:
     def as_json(self) -> dict[str, Any]:
         """What `tcs fight --json` prints."""
         results = [
-            forecast.result_json() | {"why": why(forecast), "what_if": [each.as_json() for each in what_ifs]}
-            for forecast, what_ifs in self._each
+            forecast.result_json() | {"why": why(forecast), "what_if": [each.as_json() for each in others]}
+            for forecast, others in self._each
         ]
-        return self.forecasts[0].as_json() | {"results": results}
+        return self.forecasts[0].as_json() | {"results": results, "stopped": self.was_stopped}
 
 
-def fight_paper(fight: Fight, style: Style) -> "Document":
+def run_fight(
+    pairs: Sequence[Sequence[Contender]],
+    scenario: Scenario,
+    seed: int,
+    battles: int | None,
+    watcher: Watcher,
+    *,
+    with_what_ifs: bool,
+) -> Fight:
+    """Fight each pair in turn. The watcher is shown the Fight so far. Nothing that was done before is done again."""
+    found = Fight([])
+    of_each = replace(watcher, show=lambda forecast: watcher.show(Fight([*found.forecasts, forecast])))
+    for pair in pairs:
+        if not (found.forecasts and watcher.wants_to_stop()):
+            found.forecasts.append(fight(pair, scenario, seed, battles, of_each))
+    if with_what_ifs:
+        watcher.show(Fight(found.forecasts))
+        watcher.tell(None, "Trying other orders and switches")
+        found.what_ifs = [list(what_ifs(forecast, watcher)) for forecast in found.forecasts]
+    found.was_stopped = watcher.wants_to_stop()
+    return found
+
+
+def fight_paper(found: Fight, style: Style) -> "Document":
     from tcs.paper.documents import report_paper
 
-    names = names_in(*(contender.fleet for forecast in fight.forecasts for contender in forecast.contenders))
-    return report_paper("fight", "Fight: a simulation", fight.reports, style, names)
+    names = names_in(*(contender.fleet for forecast in found.forecasts for contender in forecast.contenders))
+    return report_paper("fight", "Fight: a simulation", found.reports, style, names)

@@ -3,57 +3,33 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count, islice
+from itertools import chain, islice
 
 import numpy as np
 
 from tcs.battle.arena import Arena, FoughtBattles, following, lots_for, threads
 from tcs.battle.captain import Command, Contender
 from tcs.battle.engine_record import TurnRecord
-from tcs.battle.forecast import HURRIED, Forecast, share_of
+from tcs.battle.forecast import UNPLANNED, Forecast, share_of
 from tcs.battle.muster import Muster
-from tcs.battle.plans import NO_PLAN, planned, plans_for, with_plans
+from tcs.battle.plans import Plans, plans_for, with_plans
+from tcs.battle.trial_battles import identity
 from tcs.fleet.scenario import Scenario
+from tcs.support import work_store
+from tcs.support.long_work import NOBODY_WATCHING, SECONDS_BETWEEN_SAVES, Timer, Watcher
 from tcs.support.problems import refuse
 
-BATTLES_IN_A_BATCH = 10
+BATTLES_IN_A_BATCH, BATTLES_FOR_AN_ESTIMATE = 10, 40
 LEAST_BATTLES, MOST_BATTLES = 100, 1_000_000
 PRECISION = 0.03
 _SECONDS_BETWEEN_REPORTS = 0.3
-COMPILING = "Compiling the battle engine. That takes about a minute, and is done only once"
-PLANNING = "The captains are trying out plans"
 
-_SHARE_FOR_PLANS, _LEAST_SECONDS_FOR_PLANS = 0.7, 1.5
+# Of a match's equal share of the time. Most matches are quick to plan, so one that is not may take more than its share.
+_SHARES_FOR_PLANS, _LEAST_SECONDS_FOR_PLANS, _SECONDS_FOR_FULL_PLANS = 1.6, 1, 60
 _LEAST_SECONDS_FOR_BATTLES = 3  # shared by all the pairs, even after a stop: ten battles would say next to nothing
-
-
-class Watcher:
-    """Whoever waits for a long job. This one wants to know nothing, and never stops it."""
-
-    def compiling(self, share_done: float) -> None:
-        """The engine is being compiled, which is done once and takes about a minute."""
-
-    def planning(self) -> None:
-        """The captains are making their plans, which takes some seconds."""
-
-    def progress(self, forecast: Forecast) -> None:
-        """This is the estimate so far."""
-
-    def searching(self, share_done: float, words: str) -> None:
-        """This is how a search is getting on."""
-
-    def keep(self, workbook: Callable[[], bytes]) -> None:
-        """This makes the workbook of a fleet that a search has found, and could go on from after a restart."""
-
-    def wants_to_stop(self) -> bool:
-        return False
-
-    def interrupted(self) -> None:
-        """Ctrl+C was pressed. Unless this raises an error, what there is so far is kept."""
-        raise KeyboardInterrupt
 
 
 def new_seed() -> int:
@@ -65,11 +41,11 @@ def dice_for(seed: int, batch: int) -> np.random.Generator:
     return np.random.default_rng([seed, batch])
 
 
-def _batches(arena: Arena, seed: int, battles: int | None, pool: ThreadPoolExecutor) -> Iterator[FoughtBattles]:
-    """The batches in order, with a few being fought ahead."""
-    starts = count(0, BATTLES_IN_A_BATCH) if battles is None else range(0, battles, BATTLES_IN_A_BATCH)
-    sizes = (BATTLES_IN_A_BATCH if battles is None else min(BATTLES_IN_A_BATCH, battles - start) for start in starts)
-    futures = (pool.submit(arena.fight, size, dice_for(seed, number)) for number, size in enumerate(sizes))
+def _batches(arena: Arena, seed: int, battles: int, first: int, pool: ThreadPoolExecutor) -> Iterator[FoughtBattles]:
+    """The batches in order from the one with this number, with a few being fought ahead."""
+    sizes = (min(BATTLES_IN_A_BATCH, battles - start) for start in range(0, battles, BATTLES_IN_A_BATCH))
+    numbered = islice(enumerate(sizes), first, None)
+    futures = (pool.submit(arena.fight, size, dice_for(seed, number)) for number, size in numbered)
     ahead: deque[Future[FoughtBattles]] = deque(islice(futures, 2 * threads()))
     while ahead:
         yield ahead.popleft().result()
@@ -88,54 +64,71 @@ def _is_sharp(wins: Sequence[int], battles: int) -> bool:
     return battles >= LEAST_BATTLES and all(max(c.high - c.mean, c.mean - c.low) <= PRECISION for c in chances)
 
 
+def fought(
+    contenders: Sequence[Contender],
+    scenario: Scenario,
+    plans: Plans,
+    seed: int,
+    battles: int | None,
+    watcher: Watcher = NOBODY_WATCHING,
+) -> Forecast:
+    """Battles under these plans. They are kept on disk, so a fight that is asked for again goes on from there."""
+    sides, pool = with_plans(contenders, plans.mixes), ThreadPoolExecutor(threads())
+    orders = [(each.orders.rows, each.orders.plan, each.orders.mix) for each in sides]
+    kept = work_store.recall(key := work_store.digest_of(*map(identity, sides), orders, scenario, seed, battles)) or []
+    done, wins, count = list[FoughtBattles](), [0, 0], 0
+    reports, saves = Timer(_SECONDS_BETWEEN_REPORTS), Timer(SECONDS_BETWEEN_SAVES)
+    try:
+        for batch in chain(kept, _batches(Arena(sides, scenario), seed, battles or MOST_BATTLES, len(kept), pool)):
+            done.append(batch)
+            wins = [wins[side] + int((batch.outcomes["winner"] == side).sum()) for side in (0, 1)]
+            count += len(batch.outcomes)
+            if battles is None and _is_sharp(wins, count):
+                break
+            if len(done) > len(kept):
+                if watcher.wants_to_stop():
+                    break
+                reports.if_due(lambda: watcher.show(Forecast(sides, scenario, seed, done, plans.doubt)))
+                saves.if_due(lambda: work_store.keep(key, done))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if len(done) > len(kept):
+        work_store.keep(key, done)
+    return Forecast(sides, scenario, seed, done, plans.doubt)
+
+
 def fight(
     contenders: Sequence[Contender],
     scenario: Scenario,
     seed: int,
     battles: int | None = None,
-    watcher: Watcher | None = None,
+    watcher: Watcher = NOBODY_WATCHING,
+    *,
+    is_brief: bool = False,
 ) -> Forecast:
-    """Fight so many battles, or else until each chance to win is known to within 3 points."""
+    """Fight so many battles, or else until the dice leave each chance to win good to 3 points.
+
+    The watcher is shown a forecast at once, and then ever sharper ones. For `is_brief`, see `plans_for`.
+    """
     if battles is not None and not 1 <= battles <= MOST_BATTLES:
         raise refuse(f"tcs cannot fight {battles:,} battles.", f"Ask for 1 to {MOST_BATTLES:,}.")
     if seed < 0:
         raise refuse("A seed cannot be negative.", "Give a whole number from 0 up.")
-    watcher, arena = watcher or Watcher(), Arena(contenders, scenario)
-    arena.warm_up(watcher.compiling)
-    watcher.planning()
-    arena = arena.under(contenders := planned(contenders, scenario, watcher.wants_to_stop))
-    done, wins, fought, next_report = list[FoughtBattles](), [0, 0], 0, 0.0
-    pool = ThreadPoolExecutor(threads())
-    try:
-        for batch in _batches(arena, seed, battles, pool):
-            done.append(batch)
-            wins = [wins[side] + int((batch.outcomes["winner"] == side).sum()) for side in (0, 1)]
-            fought += len(batch.outcomes)
-            if watcher.wants_to_stop() or (battles is None and _is_sharp(wins, fought)):
-                break
-            if (now := time.monotonic()) >= next_report:
-                watcher.progress(Forecast(contenders, scenario, seed, done))
-                next_report = now + max(_SECONDS_BETWEEN_REPORTS, 20 * (time.monotonic() - now))
-    except KeyboardInterrupt:
-        if not done:
-            raise
-        watcher.interrupted()
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return Forecast(contenders, scenario, seed, done)
 
+    def estimate(plans: Plans) -> Forecast:
+        few = BATTLES_FOR_AN_ESTIMATE if plans.doubt == UNPLANNED else LEAST_BATTLES
+        return fought(contenders, scenario, plans, seed, min(few, battles or few))
 
-class Deadline(Watcher):
-    """Wants to stop when the seconds are up or another watcher does, but not before the least have passed."""
+    def show(plans: Plans) -> None:
+        watcher.show(estimate(plans))
+        watcher.tell(None, "The captains are trying out plans")
 
-    def __init__(self, watcher: Watcher, seconds: float, least: float = 0) -> None:
-        self._watcher, self.was_reached = watcher, False
-        self._earliest, self.end = time.monotonic() + least, time.monotonic() + seconds
-
-    def wants_to_stop(self) -> bool:
-        now = time.monotonic()
-        self.was_reached = now >= self._earliest and (self._watcher.wants_to_stop() or now > self.end)
-        return self.was_reached
+    Arena(contenders, scenario).warm_up(watcher)
+    plans = plans_for(contenders, scenario, replace(watcher, show=show), is_brief=is_brief)
+    if watcher.wants_to_stop():
+        return estimate(plans)
+    watcher.tell(None, "Fighting")
+    return fought(contenders, scenario, plans, seed, battles, watcher)
 
 
 def fights_within(
@@ -145,24 +138,19 @@ def fights_within(
     battles: int,
     seconds: float,
     watcher: Watcher,
-    tell: Callable[[int], None] = lambda _: None,
+    doing: str = "Fighting with fresh dice",
 ) -> list[Forecast]:
-    """A forecast for each pair. A match is some pairs of the same two fleets, which may have other orders.
-
-    Each match has an equal share of the time that is left. `tell` is given the number of matches that are done.
-    """
+    """A forecast for each pair, in time. A match is some pairs of the same two fleets, with other orders."""
     end, forecasts = time.monotonic() + seconds, list[Forecast]()
     for done, pairs in enumerate(matches):
-        tell(done)
-        share = (end - time.monotonic()) / (len(matches) - done)
-        whole, planning = Deadline(watcher, share), Deadline(watcher, _SHARE_FOR_PLANS * share)
-        may_plan = _SHARE_FOR_PLANS * share > _LEAST_SECONDS_FOR_PLANS and not watcher.wants_to_stop()
-        mixes = plans_for(pairs[0], scenario, planning.wants_to_stop) if may_plan else [NO_PLAN] * 2
-        notes = () if may_plan and not planning.was_reached else (HURRIED,)
+        watcher.tell(done / len(matches), f"{doing}: match {done + 1:,} of {len(matches):,}")
+        left, to_come = end - time.monotonic(), len(matches) - done
+        for_plans = min(_SHARES_FOR_PLANS * left / to_come, left - _LEAST_SECONDS_FOR_PLANS * to_come / 2)
+        may_plan = for_plans > _LEAST_SECONDS_FOR_PLANS and not watcher.wants_to_stop()
+        planning, is_brief = watcher.within(for_plans), for_plans < _SECONDS_FOR_FULL_PLANS
         for place, pair in enumerate(pairs):
-            first, second = with_plans(pair, mixes)
+            plans = plans_for(pair, scenario, planning, is_brief=is_brief) if may_plan else Plans()
             least = _LEAST_SECONDS_FOR_BATTLES / (len(matches) * len(pairs))
-            its_time = Deadline(watcher, (whole.end - time.monotonic()) / (len(pairs) - place), least)
-            sides = [replace(first, notes=(*first.notes, *notes)), second]
-            forecasts.append(fight(sides, scenario, seed, battles, its_time))
+            its_time = watcher.within((end - time.monotonic()) / to_come / (len(pairs) - place), least)
+            forecasts.append(fought(pair, scenario, plans, seed, battles, its_time))
     return forecasts

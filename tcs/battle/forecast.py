@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
-from math import hypot, sqrt
+from functools import cached_property, partial
+from math import hypot, inf, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -26,12 +26,13 @@ if TYPE_CHECKING:
     from tcs.battle.arena import Array, FoughtBattles
 
 Z_95 = 1.959964
+# One planning moves an even chance by some 7 points, which is as much as the dice of 50 battles do.
+_USUAL_DOUBT, _USUAL_COUNTS_AS = 1 / 50, 2  # the second is in plannings
 _FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
 ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
 HURRIED = (
-    "A chance with a ? may be far from what a fight of its own gives, since there was too little time for the "
-    "captains' plans."
+    "A chance with a ? is only a first estimate. The captains had not finished their plans, which can change it wholly."
 )
 SIMULATED = (
     "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."
@@ -49,11 +50,35 @@ class Estimate(NamedTuple):
         return {name: round(figure, 6) for name, figure in self._asdict().items()}
 
 
-def share_of(count: float, battles: int) -> Estimate:
+class Doubt(NamedTuple):
+    """How far a mean would move if the captains planned afresh, as a share of the variance of one battle's figure."""
+
+    of_wins: float = 0
+    of_losses: float = 0
+
+
+NO_DOUBT, UNPLANNED = Doubt(), Doubt(inf, inf)
+ONE_PLANNING = Doubt(_USUAL_DOUBT, _USUAL_DOUBT)
+
+
+def doubt_between(trials: Sequence[Array]) -> Doubt:
+    """From some battles under each of several plannings. A few may agree by chance, so the usual doubt counts too."""
+
+    def of(name: str, figure: Callable[[Array], Array] = lambda column: column) -> float:
+        figures = np.array([figure(outcomes[name]) for outcomes in trials], float)
+        between = len(trials) * figures.mean(axis=1).var() / max(figures.var(), 1e-9)
+        return float(_USUAL_COUNTS_AS * _USUAL_DOUBT + between) / (_USUAL_COUNTS_AS + len(trials) - 1) / len(trials)
+
+    return Doubt(max(of("winner", partial(np.equal, side)) for side in (0, 1)), max(of("lost_a"), of("lost_b")))
+
+
+def share_of(count: float, battles: int, doubt: float = 0) -> Estimate:
     """A chance from a count of battles, with Wilson's interval, which stays sound near 0 and 1."""
-    share, spread = count / battles, Z_95**2 / battles
+    if doubt == inf:
+        return Estimate(count / battles, 0.0, 1.0)
+    share, spread = count / battles, Z_95**2 * (1 / battles + doubt)
     middle = (share + spread / 2) / (1 + spread)
-    half = Z_95 * sqrt(share * (1 - share) / battles + spread / battles / 4) / (1 + spread)
+    half = sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
     return Estimate(share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half)))
 
 
@@ -65,12 +90,12 @@ def _t_95(count: int) -> float:
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
-def mean_of(figures: Array, least: float, most: float) -> Estimate:
+def mean_of(figures: Array, least: float, most: float, doubt: float = 0) -> Estimate:
     """The mean of figures that must lie between these two. From one figure, it could be anywhere between them."""
     mean = min(most, max(least, float(figures.mean())))
-    if len(figures) < 2:
+    if len(figures) < 2 or doubt == inf:
         return Estimate(mean, least, most)
-    half = _t_95(len(figures)) * float(figures.std(ddof=1)) / sqrt(len(figures))
+    half = _t_95(len(figures)) * float(figures.std(ddof=1)) * sqrt(1 / len(figures) + doubt)
     return Estimate(mean, max(least, mean - half), min(most, mean + half))
 
 
@@ -83,6 +108,16 @@ def is_clearly_above(one: Estimate, other: Estimate) -> bool:
     return one.mean > other.mean and differ(one, other)
 
 
+def against_a_mix(chances: Sequence[Estimate], shares: Sequence[float]) -> Estimate:
+    """The chance against a fleet that is drawn by lot, from the chance against each."""
+    pairs = list(zip(chances, shares, strict=True))
+    mean = sum(each.mean * share for each, share in pairs) / sum(shares)
+    below = hypot(*((each.mean - each.low) * share for each, share in pairs)) / sum(shares)
+    above = hypot(*((each.high - each.mean) * share for each, share in pairs)) / sum(shares)
+    mean = min(1.0, round(mean, 9))
+    return Estimate(mean, max(0.0, mean - below), min(1.0, mean + above))
+
+
 def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> float:
     """The most that these classes could lose, as a percentage of what was spent."""
     return float(100 * sum(ship.count * most_a_hull_loses(ship, scenario) for ship in ships) / spent)
@@ -91,7 +126,8 @@ def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> flo
 def chance_in_words(chance: Estimate, *, was_hurried: bool = False) -> str:
     """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
     percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
-    return f"{percent}%{'?' * was_hurried} ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
+    mark = "?" if was_hurried or (chance.low, chance.high) == (0, 1) else ""
+    return f"{percent}%{mark} ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
 
 
 class ClassFigures(NamedTuple):
@@ -159,8 +195,14 @@ class Forecast:
     """The battles that two fleets have fought from one seed."""
 
     def __init__(
-        self, contenders: Sequence[Contender], scenario: Scenario, seed: int, batches: Sequence[FoughtBattles]
+        self,
+        contenders: Sequence[Contender],
+        scenario: Scenario,
+        seed: int,
+        batches: Sequence[FoughtBattles],
+        doubt: Doubt = NO_DOUBT,
     ) -> None:
+        self.doubt, self.was_hurried = doubt, doubt == UNPLANNED
         self.contenders, self.scenario, self.seed, self._batches = list(contenders), scenario, seed, list(batches)
         self.outcomes: Array = np.concatenate([batch.outcomes for batch in batches])
         self.count = len(self.outcomes)
@@ -168,7 +210,7 @@ class Forecast:
         self.wins = tuple(int((self.outcomes["winner"] == side).sum()) for side in (0, 1))
         self.draws = self.count - sum(self.wins)
         self.automatic = int(self.outcomes["is_automatic"].sum())
-        self.win_chances = [share_of(wins, self.count) for wins in self.wins]
+        self.win_chances = [share_of(wins, self.count, doubt.of_wins) for wins in self.wins]
 
     @property
     def battles(self) -> pd.DataFrame:
@@ -189,23 +231,21 @@ class Forecast:
     @property
     def score(self) -> Estimate:
         """The first side's chance to win, with a draw as half."""
-        return share_of(self.wins[0] + self.draws / 2, self.count)
-
-    @property
-    def was_hurried(self) -> bool:
-        return HURRIED in self.contenders[0].notes
+        return share_of(self.wins[0] + self.draws / 2, self.count, self.doubt.of_wins)
 
     @property
     def favourite(self) -> int | None:
         """The side that wins more often than chance explains, if either does."""
         if not (decided := sum(self.wins)):
             return None
-        share = share_of(self.wins[0], decided)
+        share = share_of(self.wins[0], decided, self.doubt.of_wins)
         return 0 if share.low > 0.5 else 1 if share.high < 0.5 else None
 
     @property
     def headline(self) -> str:
-        side, draws = self.favourite, share_of(self.draws, self.count)
+        side, draws = self.favourite, share_of(self.draws, self.count, self.doubt.of_wins)
+        if self.was_hurried:
+            return f"No verdict yet: as a first estimate, {self.labels[0]} wins {chance_in_words(self.win_chances[0])}"
         if draws.mean > 0.5:
             edge = "" if side is None else f", and {self.labels[side]} wins {chance_in_words(self.win_chances[side])}"
             return f"A draw: {chance_in_words(draws)} of battles are drawn{edge}"
@@ -215,7 +255,7 @@ class Forecast:
 
     @property
     def turns(self) -> Estimate:
-        return mean_of(self.outcomes["turns"], 1, turn_limit(self.scenario))
+        return mean_of(self.outcomes["turns"], 1, turn_limit(self.scenario), self.doubt.of_losses)
 
     def losses(self, side: int) -> Array:
         """One side's percentage lost in each battle."""
@@ -223,12 +263,12 @@ class Forecast:
         return found
 
     def lost(self, side: int) -> Estimate:
-        return mean_of(self.losses(side), 0, self.most_lost(side))
+        return mean_of(self.losses(side), 0, self.most_lost(side), self.doubt.of_losses)
 
     @property
     def lead(self) -> Estimate:
         """The second side's percentage lost, less the first's."""
-        return mean_of(self.losses(1) - self.losses(0), -self.most_lost(0), self.most_lost(1))
+        return mean_of(self.losses(1) - self.losses(0), -self.most_lost(0), self.most_lost(1), self.doubt.of_losses)
 
     def most_lost(self, side: int) -> float:
         fleet = self.contenders[side].fleet
@@ -259,7 +299,7 @@ class Forecast:
 
         def estimate(name: str, place: int, most: float, scale: float = 1) -> Estimate:
             """A figure, with an interval from how it varies between batches."""
-            by_batch = mean_of(tallies[name][:, place] / sizes, 0, most)
+            by_batch = mean_of(tallies[name][:, place] / sizes, 0, most, self.doubt.of_losses * sizes.mean())
             middle = min(most, mean[name][place])
             return Estimate(scale * middle, scale * min(middle, by_batch.low), scale * max(middle, by_batch.high))
 
@@ -321,6 +361,7 @@ def cautions_of(forecasts: Sequence[Forecast]) -> list[str]:
             if contender.damage:
                 said.append(f"{label} starts with the damage in its workbook, and its losses include that.")
             said += contender.notes
+        said += [HURRIED] if forecast.was_hurried else []
         if (limit := turn_limit(scenario)) != scenario.turn_limit:
             stopped += int(((outcomes["turns"] == limit) & ~outcomes["is_automatic"]).sum())
     if stopped:

@@ -95,6 +95,7 @@ def changes_to_try(cells: Sequence[OrderCell]) -> list[Change]:
         *({POSITION: position, IN_LINE_AT_ONCE: None} for position in (None, "line", "strafe")),
         {POSITION: "strafe", IN_LINE_AT_ONCE: None, "Close in": "yes"},
         *(in_line | {"Withdraw": when} for when in options.get("Withdraw", ())),
+        *({"Withdraw": when, "Emergency agility": "no"} for when in options.get("Withdraw", ())),
         *({TARGET: target, "Fire": fire} for target in targets for fire in (None, "spread")),
         *(plain | {TARGET: target} for target in targets),
     ]

@@ -6,24 +6,31 @@ differ little, and are tried several at a time, on both sides at once. A regress
 A plan is some rows of orders. Both sides start with none, and then it is the double oracle method: `replies` looks for
 plans that beat each side's best mix so far, those join a table of plan against plan, and the table gives new mixes.
 The trials have dice of their own, and neither side's real orders are in them.
+
+That is one planning, and it has luck of its own. So a close match is planned several times over, one table is solved
+for all the plans that were found, and how far the plannings disagree is counted in every interval.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tcs.battle import trial_battles
-from tcs.battle.arena import Array, threads
+from tcs.battle.arena import Arena, Array, threads
 from tcs.battle.captain import Contender
-from tcs.battle.plan_options import Change, Picks, changed, changes_to_try, plan_from
-from tcs.battle.trial_battles import SIGNS, Budget, Pair, PlanTable, Rehearsal, identity
+from tcs.battle.forecast import NO_DOUBT, ONE_PLANNING, UNPLANNED, Doubt, doubt_between, share_of
+from tcs.battle.plan_options import Change, Picks, cells_to_plan, changed, changes_to_try, plan_from
+from tcs.battle.trial_battles import SIGNS, Pair, PlanTable, Rehearsal, identity, in_standard_form, renamed
 from tcs.fleet.scenario import Scenario
-from tcs.workbook.orders import OrderRow, leaves_a_blank
+from tcs.support import work_store
+from tcs.support.long_work import NOBODY_WATCHING, Watcher
+from tcs.workbook.orders import OrderRow, Orders, leaves_a_blank
 
-# After each try alone, a change is dropped if on average it has beaten less than this share of the usual margins.
+# After each battle alone, a change is dropped if on average it has beaten less than this share of the usual margins.
 _SIEVES = (0.03, 0.14, 0.24)
 _TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF = 24, 2, 2
 _COMPANIONS = 2  # the other changes that a side makes in a trial
@@ -32,14 +39,23 @@ _TRIED_ALONE = 3
 _FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS, _WORTH_FINDING = 0.5, 0.15, -0.25, 0.2
 _UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
 
-Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likeliest first
+# A planning ends once it has had so much work and so many battles. 60e6 of work is about a second of two cores.
+_MOST, _MOST_FOR_TWINS = (500e6, 1_000), (1_200e6, 2_000)
+# Twins are planned only once. So if it is still early, a search that finds nothing is made again, in case it was unlucky.
+_EARLY_WORK = 450e6
+_FOREGONE = 0.08  # a margin that no plan overturns, if no single change comes closer
+_SEED, _BATCHES_FOR_A_PLANNING = 1982, 15
+_WIDEST = (0, 0.12, 0.18)  # the interval that is narrow enough after one planning, after two, and after more
 
-# The most work is some 30 s of two cores. A search that finds nothing is made once more, as a good change can be
-# unlucky, if it is still early: that is less work than this for each side, and more for fleets with quick battles.
-_EARLY_WORK, _MOST_WORK = 450e6, 1_200e6
-_MOST_KEPT = 64
+Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likeliest first
+Picked = list[list[tuple[float, Picks]]]  # each side's mix
+Made = TypeVar("Made")
 NO_PLAN: Mix = [(1.0, [])]
-_MADE: dict[object, list[Mix]] = {}
+
+
+class Plans(NamedTuple):
+    mixes: Sequence[Mix] = (NO_PLAN, NO_PLAN)
+    doubt: Doubt = UNPLANNED
 
 
 class Option(NamedTuple):
@@ -96,9 +112,10 @@ class _Race:
         """Try each alone, and keep in the race those that are not plainly bad. Gives the others."""
         numbers = [number for number, option in enumerate(self.options) if option in options]
         left, beaten = np.array(numbers, int), np.zeros(len(self.options))
-        for tries, least in enumerate(_SIEVES, 1):
+        plans = min(len(_SIEVES), *(len(self._table.mix(side)) for side in (0, 1)))
+        for tries, met in enumerate(range(plans, len(_SIEVES) + plans, plans), 1):
             beaten += self._alone(left)
-            left = left[beaten[left] >= least * tries]
+            left = left[beaten[left] >= _SIEVES[min(met, len(_SIEVES)) - 1] * tries]
         self.live = np.append(self.live, left)
         self._fit()
         return [self.options[number] for number in numbers if number not in left]
@@ -150,8 +167,7 @@ class _Race:
         for its in dict.fromkeys((tuple(every), *((number,) for number in helpful[:_TRIED_ALONE]))):
             if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > _WORTH_FINDING:
                 changes = [self.options[number].change for number in its]
-                plan = next(plan for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan)
-                found.append(changed(plan, changes))
+                found += (changed(plan, changes) for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan)
         return found
 
 
@@ -178,57 +194,133 @@ def replies(
                 yield side, plans
 
 
-def _plans(rehearsal: Rehearsal, wants_to_stop: Callable[[], bool]) -> list[Mix]:
-    def must_stop() -> bool:
-        return rehearsal.work > _MOST_WORK or wants_to_stop()
-
-    def is_early() -> bool:
-        return rehearsal.work < len(rehearsal.sides) * rehearsal.times * _EARLY_WORK
-
-    def finds_a_reply(shelved: list[Option]) -> bool:
-        return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
-
-    table, shelved = PlanTable(rehearsal), list[Option]()
-    for _ in range(rehearsal.budget.races):
-        if not (finds_a_reply(shelved) or (is_early() and finds_a_reply([]))):
-            break
-    return [[(share, plan_from(rehearsal.cells[side], picks)) for share, picks in table.mix(side)] for side in (0, 1)]
+def _is_foregone(rehearsal: Rehearsal, table: PlanTable) -> bool:
+    """Whether one side wins every battle clearly, whatever single change the other makes."""
+    sign = SIGNS[winner := int(table.usual[0] < 0)]
+    if rehearsal.are_twins or (sign * table.usual).min() < _FOREGONE:
+        return False
+    blank = table.drawn()
+    plans = dict.fromkeys(changed(blank[1 - winner], [each]) for each in changes_to_try(rehearsal.cells[1 - winner]))
+    return all(
+        (sign * its).min() >= _FOREGONE
+        for its in rehearsal.fought([(blank[winner], each)[::sign] for each in plans], 2)
+    )
 
 
-def forget() -> None:
-    """Drop the plans that this process has made."""
-    _MADE.clear()
+class _Planner:
+    """It works on the fleets in their standard form, and keeps on disk each step that it finishes."""
+
+    def __init__(self, contenders: Sequence[Contender], scenario: Scenario, pool: Executor, watcher: Watcher) -> None:
+        names = list(map(trial_battles.standard_names, contenders))
+        sides = [in_standard_form(contenders[side], names[side], names[1 - side]) for side in (0, 1)]
+        self._step = 1 if identity(sides[0]) <= identity(sides[1]) else -1
+        self._sides, self._names = sides[:: self._step], names[:: self._step]
+        self._cells = [cells_to_plan(own.fleet, enemy.fleet, scenario) for own, enemy in (sides, sides[::-1])][
+            :: self._step
+        ]
+        self._scenario, self._pool, self._watcher, self._budget = scenario, pool, watcher, trial_battles.USUAL_BUDGET
+        self._key = work_store.digest_of(*map(identity, self._sides), scenario, self._budget, _SEED)
+        self._so_far, self._was_cut_short = Plans(), False
+
+    def _kept(self, name: object, make: Callable[[], Made]) -> Made:
+        found: Made | None = work_store.recall(key := work_store.digest_of(self._key, name))
+        if found is None:
+            found = make()
+            if not self._was_cut_short:
+                work_store.keep(key, found)
+        return found
+
+    def _rehearsal(self, number: int) -> Rehearsal:
+        sides = [replace(each, orders=Orders()) for each in self._sides]
+        return Rehearsal(sides, self._scenario, self._pool, (_SEED, number))
+
+    def _planning(self, number: int) -> tuple[Picked, bool]:
+        """Each side's mix, and whether the match is foregone."""
+
+        def must_stop() -> bool:
+            self._was_cut_short = self._watcher.wants_to_stop()
+            work, battles = _MOST_FOR_TWINS if rehearsal.are_twins else _MOST
+            return self._was_cut_short or (rehearsal.work > work and rehearsal.battles > battles)
+
+        def finds_a_reply(shelved: list[Option]) -> bool:
+            return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
+
+        self._watcher.show(self._so_far)
+        table, shelved = PlanTable(rehearsal := self._rehearsal(number)), list[Option]()
+        is_foregone = not number and _is_foregone(rehearsal, table)
+        for _ in range(0 if is_foregone else self._budget.races):
+            if finds_a_reply(shelved):
+                continue
+            if not (rehearsal.are_twins and rehearsal.work < rehearsal.times * _EARLY_WORK and finds_a_reply([])):
+                break
+        return [table.mix(0), table.mix(1)], is_foregone
+
+    def _rows(self, picked: Picked) -> list[Mix]:
+        both = zip(self._cells, picked, strict=True)
+        return [[(share, plan_from(cells, picks)) for share, picks in mix] for cells, mix in both]
+
+    def _plans(self, picked: Picked, doubt: Doubt) -> Plans:
+        """For the fleets as they were given."""
+        real_names = ({number: name for name, number in names.items()} for names in self._names)
+        both = zip(real_names, self._rows(picked), strict=True)
+        return Plans(
+            [[(share, renamed(rows, names, {})) for share, rows in mix] for names, mix in both][:: self._step], doubt
+        )
+
+    def _trial(self, picked: Picked) -> Array:
+        """How some battles end under one planning, with the sides' real orders."""
+        arena = Arena(with_plans(self._sides, self._rows(picked)), self._scenario)
+        dice = np.random.default_rng(_SEED).spawn(_BATCHES_FOR_A_PLANNING)
+        return np.concatenate([batch.outcomes for batch in self._pool.map(partial(arena.fight, 10), dice)])
+
+    def _merged(self, plannings: Sequence[Picked]) -> Picked:
+        self._watcher.show(self._so_far)
+        table = PlanTable(self._rehearsal(self._budget.plannings))
+        table.merge([[picks for picked in plannings for _, picks in picked[side]] for side in (0, 1)])
+        return [table.mix(0), table.mix(1)]
+
+    def plans(self, *, is_brief: bool) -> Plans:
+        picked, is_foregone = self._kept(0, partial(self._planning, 0))
+        orders, are_twins = [each.orders.rows for each in self._sides], len(set(map(identity, self._sides))) == 1
+        if self._was_cut_short:
+            return self._plans(picked, UNPLANNED)
+        if is_foregone or (are_twins and orders[0] == orders[1]):  # no other plans could favour either side
+            return self._plans(picked, ONE_PLANNING._replace(of_wins=0))
+        self._so_far, plannings, trials = self._plans(picked, ONE_PLANNING), [picked], list[Array]()
+        for number in range(1, 1 if is_brief or are_twins else self._budget.plannings):
+            picked, _ = self._kept(number, partial(self._planning, number))
+            if self._was_cut_short:
+                return self._so_far
+            plannings.append(picked)
+            trials += (self._kept((its, orders), partial(self._trial, its)) for its in plannings[len(trials) :])
+            doubt, wins = doubt_between(trials), np.concatenate(trials)["winner"] == 0
+            self._so_far = self._plans(_pooled(plannings), doubt)
+            _, low, high = share_of(1_000 * wins.mean(), 1_000, doubt.of_wins)
+            if high - low <= _WIDEST[min(number, 2)]:
+                break
+        if not plannings[1:]:
+            return self._so_far
+        return self._plans(self._kept(plannings, partial(self._merged, plannings)), self._so_far.doubt)
+
+
+def _pooled(plannings: Sequence[Picked]) -> Picked:
+    """Each side follows any of the plannings, by lot."""
+    return [[(share / len(plannings), picks) for its in plannings for share, picks in its[side]] for side in (0, 1)]
 
 
 def plans_for(
-    contenders: Sequence[Contender],
-    scenario: Scenario,
-    wants_to_stop: Callable[[], bool] = lambda: False,
-    budget: Budget | None = None,
-) -> list[Mix]:
-    """Each side's plans. They depend only on the fleets, their damage and the scenario, whichever is named first."""
-    budget = budget or trial_battles.USUAL_BUDGET
-    if not budget.races:
-        return [NO_PLAN] * 2
-    step = 1 if contenders[0].fleet.fingerprint <= contenders[1].fleet.fingerprint else -1
-    sides = [Contender(each.verdict, weights=each.weights, damage=each.damage) for each in contenders[::step]]
-    key = (*map(identity, sides), scenario, budget)
-    if (plans := _MADE.get(key)) is None:
-        with ThreadPoolExecutor(threads()) as pool:
-            plans = _plans(Rehearsal(sides, scenario, pool, budget=budget), wants_to_stop)
-        if len(_MADE) >= _MOST_KEPT:
-            forget()
-        if not wants_to_stop():
-            _MADE[key] = plans
-    return plans[::step]
+    contenders: Sequence[Contender], scenario: Scenario, watcher: Watcher = NOBODY_WATCHING, *, is_brief: bool = False
+) -> Plans:
+    """Each side's plans. They do not depend on any name, on the order of the classes, or on which side is first.
 
-
-def planned(
-    contenders: Sequence[Contender], scenario: Scenario, wants_to_stop: Callable[[], bool] = lambda: False
-) -> list[Contender]:
-    """The contenders, with a plan for each whose orders leave its captain something to plan, and have none yet."""
-    is_needed = any(map(_needs_a_plan, contenders))
-    return with_plans(contenders, plans_for(contenders, scenario, wants_to_stop) if is_needed else [NO_PLAN] * 2)
+    If it `is_brief`, there is only one planning. The watcher is shown the plans so far before any long step.
+    """
+    if not trial_battles.USUAL_BUDGET.races:
+        return Plans(doubt=NO_DOUBT)
+    if not any(map(_needs_a_plan, contenders)):
+        return Plans(doubt=ONE_PLANNING if any(each.orders.plan for each in contenders) else NO_DOUBT)
+    with ThreadPoolExecutor(threads()) as pool:
+        return _Planner(contenders, scenario, pool, watcher).plans(is_brief=is_brief)
 
 
 def _needs_a_plan(contender: Contender) -> bool:
@@ -236,6 +328,7 @@ def _needs_a_plan(contender: Contender) -> bool:
 
 
 def with_plans(contenders: Sequence[Contender], mixes: Sequence[Mix]) -> list[Contender]:
+    """The contenders, with these plans for each whose orders leave its captain something to plan, and have none yet."""
     return [
         replace(each, orders=replace(each.orders, plan=mix[0][1], mix=mix if mix[1:] else ()))
         if _needs_a_plan(each)

@@ -1,5 +1,6 @@
 """The trial battles in which two captains try out their plans, and the table of each plan against each."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -11,18 +12,21 @@ import numpy as np
 
 from tcs.battle.arena import Arena, Array, FoughtBattles
 from tcs.battle.captain import Contender
-from tcs.battle.equilibrium import best_mix
 from tcs.battle.plan_options import Picks, cells_to_plan, plan_from
+from tcs.battle.selection import best_mix
+from tcs.fleet.fleet import LABELS_ONLY, assemble
 from tcs.fleet.scenario import Scenario
-from tcs.workbook.orders import Orders
+from tcs.fleet.verdict import Verdict
+from tcs.support.work_store import digest_of
+from tcs.workbook.orders import TARGET, NamedHulls, OrderRow, Orders
 
-_SEED, _WORK_OF_A_HULLS_TURN = 1982, 20
-_WORK_OF_A_USUAL_BATTLE = 150_000
+_WORK_OF_A_HULLS_TURN, _WORK_OF_A_USUAL_BATTLE = 20, 150_000
 
 Pair = tuple[Picks, ...]
 SIGNS = (1, -1)  # by side: a margin is the first side's
 
 _FIRST_BATTLES, _BATTLES_IF_CLOSE, _BATTLES_IN_A_TRIAL, _BATTLES_TO_JOIN = 8, 24, 4, (8, 32, 96)
+_BATTLES_TO_MERGE = (48, 96, 160)
 _USUAL_BATTLES = (48, 20)  # for unlike fleets, and for twins
 _LEAST_SHARE, _CLEAR = 0.08, 1.5  # the second is in standard errors
 _WORTH_HAVING = 0.18  # in standard deviations of a battle's score
@@ -35,6 +39,7 @@ class Budget(NamedTuple):
     races: int = 24  # searches for a better plan. With none, there is no plan and no trial battle
     rounds: int = 6  # of trials, in one of those
     times: int = 6  # the usual battles, for fleets whose battles are quick
+    plannings: int = 6  # each made of those searches, and apart from the others
 
 
 USUAL_BUDGET = Budget()
@@ -49,10 +54,54 @@ def margins(batch: FoughtBattles) -> Array:
     return found
 
 
-def identity(contender: Contender) -> object:
-    """All of a contender that its plan depends on."""
-    designs = tuple(ship.design for ship in contender.fleet.ships)
-    return designs, frozenset((contender.damage or {}).items()), contender.weights
+def identity(contender: Contender) -> str:
+    """All that a contender's battles depend on, but its orders."""
+    designs = [ship.design for ship in contender.fleet.fighting]
+    return digest_of(designs, contender.damage or {}, contender.weights, contender.penalty)
+
+
+def standard_names(contender: Contender) -> dict[str, str]:
+    """A number for each class, in an order that depends on its design and damage, and not on its name or place."""
+    keys, damage = dict[str, str](), defaultdict[str, dict[int, object]](dict)
+    for (name, number), its in (contender.damage or {}).items():
+        damage[name][number] = its
+    for ship in contender.fleet.craft_first:
+        carried = sorted((keys[craft.name], craft.number) for craft in ship.design.carries)
+        keys[ship.name] = digest_of(
+            replace(ship.design, name="", carries=(), **LABELS_ONLY), carried, damage[ship.name]
+        )
+    ranked = sorted(contender.fleet.fighting, key=lambda ship: (-ship.cost, keys[ship.name]))
+    return {ship.name: f"{place:03}" for place, ship in enumerate(ranked)}
+
+
+def renamed(rows: Iterable[OrderRow], own: Mapping[str, str], enemy: Mapping[str, str]) -> list[OrderRow]:
+    """Rows of orders with other names for each side's classes."""
+
+    def target(its: str | NamedHulls) -> str | NamedHulls:
+        return its if isinstance(its, str) else its._replace(name=enemy[its.name])
+
+    return [
+        OrderRow(
+            row.hulls and row.hulls._replace(name=own[row.hulls.name]),
+            {label: list(map(target, cell)) if label == TARGET else cell for label, cell in row.cells.items()},
+        )
+        for row in rows
+    ]
+
+
+def in_standard_form(contender: Contender, names: Mapping[str, str], enemy_names: Mapping[str, str]) -> Contender:
+    """A contender under its standard names and in their order, so that the same designs are the same question."""
+    designs = []
+    for name, number in names.items():
+        design = contender.fleet.by_name[name].design
+        carries = tuple(sorted(craft._replace(name=names[craft.name]) for craft in design.carries))
+        designs.append(replace(design, name=number, carries=carries, **LABELS_ONLY))
+    return Contender(
+        Verdict(assemble("", designs), contender.verdict.scenario),
+        Orders(rows=renamed(contender.orders.rows, names, enemy_names)),
+        contender.weights,
+        damage={(names[name], number): its for (name, number), its in (contender.damage or {}).items()},
+    )
 
 
 class Rehearsal:
@@ -61,7 +110,7 @@ class Rehearsal:
         sides: Sequence[Contender],
         scenario: Scenario,
         pool: Executor,
-        seed: int | Sequence[int] = _SEED,
+        seed: Sequence[int],
         budget: Budget | None = None,
     ) -> None:
         self.budget = budget or USUAL_BUDGET
@@ -177,6 +226,24 @@ class PlanTable:
         if better is None:
             return False
         self._plans[side].append(better)
+        self._solve()
+        return True
+
+    def merge(self, plans: Sequence[Iterable[Picks]]) -> None:
+        """Take in all of each side's plans. Each fights the other side's mix until the best of them are plain."""
+        self._plans = [list(dict.fromkeys(its)) for its in plans]
+        for battles in _BATTLES_TO_MERGE:
+            self._solve()
+            for side, sign in enumerate(SIGNS):
+                shares = {
+                    plan: {(plan, other)[::sign]: s for s, other in self.mix(1 - side)} for plan in self._plans[side]
+                }
+                scores = {plan: sign * self._score_after(0, its) for plan, its in shares.items()}
+                for plan in (plan for plan in scores if scores[plan] > max(scores.values()) - 4 / sqrt(battles)):
+                    self._score_after(battles, shares[plan])
+        self._solve()
+
+    def _solve(self) -> None:
         pairs = list(product(*self._plans))
         unlike = [pair for pair in pairs if not (self._rehearsal.are_twins and pair[0] == pair[1])]
         self._fill_in(unlike)
@@ -187,4 +254,3 @@ class PlanTable:
             shares[shares < min(_LEAST_SHARE, shares.max())] = 0
             self._shares[each] = shares / shares.sum()
         self._take_stock()
-        return True

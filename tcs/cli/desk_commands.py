@@ -1,5 +1,6 @@
 """tcs serve and tcs shortcut."""
 
+import signal
 import sys
 import threading
 import webbrowser
@@ -68,6 +69,7 @@ def serve_command(
     finally:
         for each in app.extensions["rooms"].values():
             each.close()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl+C ends it at once. Long work is saved as it goes
         app.extensions["desk"].jobs.stop_all()
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,16 +35,77 @@ from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.paper.style import Style
 from tcs.support.files import exists, is_folder, safe_name
 from tcs.support.problems import InputError, gather, refuse
-from tcs.support.report_model import DOUBT
 from tcs.workbook.entry import Entry, agreed_scenario, read_entry
 from tcs.workbook.orders import STOCK
 
 if TYPE_CHECKING:
+    from tcs.battle.captain import Contender
+    from tcs.battle.fight_report import Fight
     from tcs.battle.forecast import Forecast
+    from tcs.support.long_work import Watcher
 
+_ONLY_WHERE_IT_GOES = ("force", "save", "as_json")
 seed_option = click.option(
     "--seed", metavar="N", type=click.IntRange(0), help="The same seed gives the same result. By default it is random."
 )
+
+
+class _Terminal:
+    """Shows how long work is getting on. Ctrl+C asks it to stop, and a second one gives up at once."""
+
+    def __init__(self) -> None:
+        self.is_stopping, self._so_far, self._said = False, "", set[str]()
+
+    def _say_once(self, words: str) -> None:
+        if words not in self._said:
+            self._said.add(words)
+            terminal.show_progress("")
+            terminal.say(f"{words}.", errors=True, flush=True)
+
+    def compiling(self, share_done: float | None, doing: str) -> None:
+        self._say_once(doing)
+        terminal.show_progress(f"{share_done:.0%} of its functions are compiled.")
+
+    def tell(self, share_done: float | None, doing: str) -> None:
+        how_far = "" if share_done is None else f"{share_done:.0%}, "
+        terminal.show_progress(f"{'Stopping' if self.is_stopping else f'{how_far}Ctrl+C stops'}. {self._so_far}{doing}")
+
+    def show(self, fight: Fight) -> None:
+        """A first estimate has a line of its own, so that it is seen in a log too."""
+        if (latest := fight.forecasts[-1]).was_hurried and not fight.forecasts[1:]:
+            self._say_once(latest.headline)
+        self._so_far = "" if latest.was_hurried else f"So far: {latest.headline}. "
+        self.tell(None, f"{latest.count:,} battles")
+
+    def stop(self, *_: object) -> None:
+        self.is_stopping = True
+        terminal.show_progress("Stopping, and keeping what there is.")
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@contextmanager
+def _long_work(seed: int | None, pair: Sequence[Contender] = ()) -> Iterator[tuple[int, Watcher]]:
+    """The seed and the watcher for this command. One that was stopped or cut off has the seed that it had then."""
+    with not_collected(lasts=True):
+        from tcs.battle.contenders import load_engine
+        from tcs.battle.fights import new_seed
+        from tcs.support.long_work import Steps, Watcher
+        from tcs.support.work_store import digest_of
+
+        load_engine(Watcher((shown := _Terminal()).compiling), pair)
+    watcher, context = Watcher(shown.tell, shown.show, lambda: shown.is_stopping), click.get_current_context()
+    asked = {name: repr(value) for name, value in context.params.items() if name not in _ONLY_WHERE_IT_GOES}
+    before = signal.signal(signal.SIGINT, shown.stop)
+    try:
+        with Steps(digest_of(str(Path.cwd()), context.command.name, asked), watcher) as steps:
+            if steps.were_begun:
+                terminal.say("This command was begun before, and goes on from where it was.", errors=True, flush=True)
+            yield steps.once("seed", lambda: new_seed() if seed is None else seed), watcher
+    finally:
+        signal.signal(signal.SIGINT, before)
+        terminal.show_progress("")
+    if shown.is_stopping:
+        terminal.say("It was stopped. The same command goes on from here.", errors=True)
 
 
 @click.command("fight")
@@ -51,7 +114,7 @@ seed_option = click.option(
 @scenario_option
 @json_option
 @click.option(
-    "--battles", metavar="N", type=int, help="Fight so many. By default, until the answer is within 3 points."
+    "--battles", metavar="N", type=int, help="Fight so many. By default, until the dice count for under 3 points."
 )
 @seed_option
 @click.option("--orders", metavar="X Y", nargs=2, help=f"Each side's orders: {', '.join(STOCK)}, own or a file.")
@@ -78,7 +141,7 @@ def fight_command(
     B may be a folder, such as a study's. With no B it fights the stock threats that are legal. A side uses its
     workbook's Orders sheet, or else auto. Ctrl+C stops, and reports what there is.
     """
-    from tcs.battle.contenders import legal_threats, load_engine, names_of_battle_files, pairs_of
+    from tcs.battle.contenders import legal_threats, names_of_battle_files, pairs_of
 
     if output:
         require_suffix(output, ".pdf")
@@ -94,25 +157,14 @@ def fight_command(
     choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
     opponents, left_out = (opponents, ()) if opponents else legal_threats(rules)
     pairs = pairs_of(first, opponents, rules, choices, left_out)
-    with not_collected(lasts=True):
-        from tcs.battle import fights
-        from tcs.battle.explanations import what_ifs
-        from tcs.battle.fight_report import Fight
-        from tcs.cli.terminal import print_report
-        from tcs.cli.watchers import TerminalWatcher
+    with _long_work(seed, pairs[0]) as (seed, watcher):
+        from tcs.battle.fight_report import run_fight
 
-        seed, watcher = fights.new_seed() if seed is None else seed, TerminalWatcher()
-        load_engine(watcher, pairs[0])
-    report = Fight([fights.fight(pair, rules, seed, battles, watcher) for pair in pairs if not watcher.wants_to_stop()])
-    if wants_what_ifs or output:
-        report.what_ifs = [list(what_ifs(forecast, watcher)) for forecast in report.forecasts]
-    terminal.show_progress("")
+        report = run_fight(pairs, rules, seed, battles, watcher, with_what_ifs=wants_what_ifs or bool(output))
     if as_json:
         terminal.print_json(report.as_json())
     else:
-        print_report(report.report)
-        if watcher.wants_to_stop():
-            terminal.paragraph("Stopped early, so this is what there was.", style=DOUBT)
+        terminal.print_report(report.report)
     if save:
         _save(save, [first, opponents[0]], report.forecasts[0], errors=as_json)
     if output:
@@ -190,22 +242,18 @@ def optimise_command(
     if not choice:
         named_as = scenario_file.cell_name(scenario)
 
-    from tcs.battle.fights import new_seed
-    from tcs.cli.terminal import print_report
-    from tcs.cli.watchers import stopped_by_ctrl_c
-    from tcs.search.optimiser import Request, optimise
+    from tcs.search.optimiser import Quest, Request, optimise
     from tcs.search.search_report import search_json, search_report, summary_of
 
     own, opponents = (entries[0], entries[1:]) if start else (None, entries)
-    request = Request(scenario, named_as, new_seed() if seed is None else seed, minutes, tries, opponents, own, lock)
-    with stopped_by_ctrl_c() as watcher:
-        found = optimise(request, watcher)
+    Quest(request := Request(scenario, named_as, 0, minutes, tries, opponents, own, lock))  # which may refuse it
+    with _long_work(seed) as (seed, watcher):
+        found = optimise(replace(request, seed=seed), watcher)
         output = _saved(output, found.workbook)
-    terminal.show_progress("")
     if as_json:
         terminal.print_json(search_json(found))
         return
-    print_report(search_report(summary_of(found)))
+    terminal.print_report(search_report(summary_of(found)))
     terminal.say(f"Wrote {output}")
 
 
@@ -266,41 +314,22 @@ def study_command(
     rules = scenario or (agreed_scenario(fleets) if fleets else so_far[0].scenario() if so_far else DEFAULT)
     folder = _folder_for_fleets(save, output, rules) if save or not fleets else None
     if folder:
-        guard(folder / "so-far-1.xlsx")
+        guard(folder / "fleet.xlsx")
 
-    from tcs.battle.fights import new_seed
-    from tcs.cli.terminal import print_report
-    from tcs.cli.watchers import stopped_by_ctrl_c
     from tcs.search.study import Inquiry, fleet_files, study
     from tcs.search.study_report import study_json, study_reports
 
-    interim: list[Path] = []
-
-    def keep(workbook: Callable[[], bytes]) -> None:
-        """If the computer fails, these are left for --from."""
-        interim.append(Path(folder or "", f"so-far-{len(interim) + 1}.xlsx"))
-        write(interim[-1], workbook())
-
-    inquiry = Inquiry(rules, new_seed() if seed is None else seed, fleets, changes, minutes, tries, so_far)
-    try:
-        with stopped_by_ctrl_c(keep) as watcher:
-            studies = study(inquiry, watcher)
-    except KeyboardInterrupt:
-        if interim:
-            terminal.say(f"\nThe fleets so far are in {folder}. Give that to --from to go on.", errors=True)
-        raise
-    terminal.show_progress("")
+    (inquiry := Inquiry(rules, 0, fleets, changes, minutes, tries, so_far)).scenarios()  # which may refuse it
+    with _long_work(seed) as (seed, watcher):
+        studies = study(replace(inquiry, seed=seed), watcher)
     reports = study_reports(found := study_json(studies))
     if as_json:
         terminal.print_json(found)
     for report in () if as_json else reports:
-        print_report(report)
+        terminal.print_report(report)
         terminal.say()
     if folder:
         write_together(folder, fleet_files(studies), errors=as_json)
-    for path in interim:
-        with suppress(OSError):
-            path.unlink()
     if output:
         from tcs.paper.renderer import File
         from tcs.search.study_report import study_paper

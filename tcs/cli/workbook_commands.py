@@ -39,7 +39,7 @@ def chosen_scenario(choice: str | None, otherwise: Scenario = DEFAULT) -> tuple[
 @click.option(
     "--from",
     "sample",
-    type=click.Choice([*samples.FLEETS, *samples.THREATS, *samples.SIDE_GAMES], case_sensitive=False),
+    type=click.Choice([*samples.FLEETS, *samples.EVERY_THREAT, *samples.SIDE_GAMES], case_sensitive=False),
     help="Start from a sample fleet, a stock threat, or another game's sample.",
 )
 @design_for_option

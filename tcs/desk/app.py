@@ -89,7 +89,7 @@ def _shared_app(folder: Path, event: Path | None, *, is_one_file: bool) -> Flask
     app.jinja_env.globals |= {
         "is_one_file": is_one_file,
         "sample_names": samples.FLEETS,
-        "threat_names": samples.THREATS,
+        "threat_names": samples.EVERY_THREAT,
         "desk": forms.desk,
         "notice": forms.notice,
         "kept": forms.kept,

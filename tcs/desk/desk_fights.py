@@ -1,17 +1,19 @@
 """A fight at the desk, and the changes that its page offers to a fleet that does not win.
 
-Only what was asked is stored, since the same seed gives the same answer again.
+Only what was asked is stored with the desk's work. The same seed gives the same answer again, from the plans and the
+battles that are kept on disk.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from math import inf
 from typing import Any, NamedTuple
 
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import OrdersChoice, legal_threats, pairs_of
-from tcs.battle.explanations import what_ifs
-from tcs.battle.fight_report import Fight
-from tcs.battle.fights import COMPILING, PLANNING, Watcher, fight
+from tcs.battle.fight_report import Fight, run_fight
+from tcs.battle.fights import fight
 from tcs.battle.forecast import Forecast, chance_in_words, is_clearly_above
 from tcs.desk.desk_folder import Desk
 from tcs.desk.desk_scenarios import CHOSEN_BY
@@ -20,8 +22,11 @@ from tcs.desk.records import key_of
 from tcs.fleet import scenario_file
 from tcs.fleet.scenario import Scenario
 from tcs.search.gains import LikelyChanges, likely_changes
+from tcs.search.search_report import CHANGE_HEADINGS, changes_in_rows, differences
 from tcs.support.files import Upload
+from tcs.support.long_work import Watcher
 from tcs.support.problems import InputError, gather
+from tcs.support.report_model import Section, Table
 from tcs.workbook.entry import Entry
 from tcs.workbook.orders import STOCK
 
@@ -66,31 +71,15 @@ def load(desk: Desk, key: str) -> AskedFight:
     return AskedFight(**desk.fights.read(key))
 
 
-class JobWatcher(Watcher):
-    """Tells a job's page how its battles are getting on."""
+def watcher_of(desk: Desk, job: Job) -> Watcher:
+    """It tells the job's page how the work is getting on. It waits first for any compiling that the desk has begun."""
 
-    def __init__(self, desk: Desk, job: Job) -> None:
-        """It waits first for any compiling that the desk has begun."""
-        self._job, job.doing = job, "Getting the battle engine ready. The first time, that takes about a minute"
-        desk.compiler.wait(self.wants_to_stop)
-        self.finished: Sequence[Forecast] | None = None  # the forecasts before the one in hand, while that is shown
+    def tell(share_done: float | None, doing: str) -> None:
+        job.doing = doing if share_done is None else f"{share_done:.0%} done. {doing}"
 
-    def compiling(self, share_done: float) -> None:
-        self._job.doing = f"{COMPILING}: {share_done:.0%}"
-
-    def planning(self) -> None:
-        if self.finished is not None:
-            self._job.doing = PLANNING
-
-    def searching(self, share_done: float, words: str) -> None:
-        self._job.doing = f"{share_done:.0%} done. {words}"
-
-    def progress(self, forecast: Forecast) -> None:
-        if self.finished is not None:
-            self._job.doing, self._job.answer = "Fighting", Fight([*self.finished, forecast])
-
-    def wants_to_stop(self) -> bool:
-        return self._job.is_stopping
+    tell(None, "Getting the battle engine ready. The first time, that takes about a minute")
+    desk.compiler.wait(lambda: job.is_stopping)
+    return Watcher(tell, partial(setattr, job, "answer"), lambda: job.is_stopping)
 
 
 def job_of(desk: Desk, key: str) -> Job:
@@ -98,15 +87,8 @@ def job_of(desk: Desk, key: str) -> Job:
     asked = load(desk, key)
 
     def work(job: Job) -> None:
-        watcher, forecasts = JobWatcher(desk, job), list[Forecast]()
-        watcher.finished = forecasts
-        for pair in asked.pairs(desk):
-            if not (forecasts and job.is_stopping):
-                forecasts.append(fight(pair, asked.scenario, asked.seed, asked.battles, watcher))
-        job.answer, watcher.finished = Fight(forecasts), None
-        if asked.with_what_ifs:
-            job.doing = "Trying other orders and switches"
-            job.answer = Fight(forecasts, [list(what_ifs(forecast, watcher)) for forecast in forecasts])
+        terms = asked.scenario, asked.seed, asked.battles, watcher_of(desk, job)
+        job.answer = run_fight(asked.pairs(desk), *terms, with_what_ifs=asked.with_what_ifs)
 
     return desk.jobs.started(key, work)
 
@@ -116,6 +98,7 @@ class OfferedChange(NamedTuple):
     workbook: str
     orders: str  # the first side's, as in Asked
     effect: str = ""
+    sections: Sequence[Section] = ()  # with a table of every cell that it changes
 
 
 class Trials(NamedTuple):
@@ -151,10 +134,12 @@ def _effect(before: Forecast, after: Forecast) -> str:
 
 
 def _to_try(desk: Desk, asked: AskedFight, changes: LikelyChanges) -> Iterator[OfferedChange]:
-    file, choice = asked.entries(desk)[0].file, desk.scenarios.choice_for(asked.scenario)
+    own, choice = asked.entries(desk)[0].under(asked.scenario), desk.scenarios.choice_for(asked.scenario)
     for each in changes.fleets:
-        key = desk.workbooks.keep(Upload(file, each.workbook), listed=False, came_with=choice)
-        yield OfferedChange(each.change, key, asked.orders[0], f"That buys {each.in_brief}.")
+        key = desk.workbooks.keep(Upload(own.file, each.workbook), listed=False, came_with=choice)
+        cells = changes_in_rows(list(differences(own, desk.workbooks.entry(key).under(asked.scenario))))
+        table = Section("", [Table(CHANGE_HEADINGS, "<<<<", list(cells))])
+        yield OfferedChange(each.change, key, asked.orders[0], f"That buys {each.in_brief}.", [table])
     if any(row.cells for row in asked.pairs(desk)[0][0].orders.rows):
         yield OfferedChange("Leave every order to the captain", asked.workbooks[0], "auto")
 
@@ -162,7 +147,9 @@ def _to_try(desk: Desk, asked: AskedFight, changes: LikelyChanges) -> Iterator[O
 def _trials(words: str, helpful: list[tuple[Forecast, OfferedChange]], changes: LikelyChanges) -> Trials:
     best_first = sorted(helpful, key=lambda each: (-each[0].score.mean, -each[0].lead.mean))
     basis = f"{changes.tried:,} of {changes.possible:,} single changes were tried, and the best fought in full."
-    basis += " A button makes the change, fills the budget and fights again." if helpful else ""
+    if not changes.possible:
+        basis = "Only its orders were tried, since a change to a design would also undo the fleet's damage."
+    basis += " A button makes all of its changes, and fights again." if helpful else ""
     return Trials(words, [offer for _, offer in best_first[:_MOST_OFFERS]], basis)
 
 
@@ -171,16 +158,22 @@ def trials_of(desk: Desk, key: str, fight_: Fight, place: int) -> Job:
     asked, before = load(desk, key), fight_.forecasts[place]
 
     def work(job: Job) -> None:
-        watcher, enemy, helpful = JobWatcher(desk, job), before.labels[1], list[tuple[Forecast, OfferedChange]]()
+        watcher, enemy, helpful = (
+            watcher_of(desk, job).within(inf),
+            before.labels[1],
+            list[tuple[Forecast, OfferedChange]](),
+        )
         job.doing = f"Trying changes to the design against {enemy}"
-        changes = likely_changes(before, asked.entries(desk)[0], desk.scenarios.choice_for(asked.scenario), watcher)
+        own, choice = asked.entries(desk)[0], desk.scenarios.choice_for(asked.scenario)
+        is_damaged = bool(before.contenders[0].damage)
+        changes = LikelyChanges([], 0, 0) if is_damaged else likely_changes(before, own, choice, watcher)
         for offer in _to_try(desk, asked, changes):
             job.doing = f"Fighting {enemy} again after a change. {offer.change}"
             try:
                 pair = taken(asked, offer).pairs(desk)[place]
             except InputError:  # the fight's own orders are for hulls that the change does away with
                 continue
-            after = fight(pair, asked.scenario, asked.seed, None, watcher)
+            after = fight(pair, asked.scenario, asked.seed, None, watcher, is_brief=True)
             if job.is_stopping:
                 break
             if effect := _effect(before, after):

@@ -96,7 +96,7 @@ def what_if(key: str) -> Any:
 
 @pages.post("/fight/<key>/go-on")
 def go_on(key: str) -> Any:
-    """The same seed fights the same battles again, and then the rest."""
+    """Its plans and its battles so far are on disk, so it goes on from where it was."""
     desk().jobs.forget(key)
     return redirect(url_for(".show", key=key), 303)
 
@@ -114,7 +114,9 @@ def weaknesses(key: str) -> Any:
 def make_a_change(key: str) -> Any:
     from tcs.desk.desk_fights import OfferedChange, taken
 
-    offer = OfferedChange(*(request.form.get(name, "") for name in ("change", "workbook", "orders")))
+    offer = OfferedChange(
+        request.form.get("change", ""), request.form.get("workbook", ""), request.form.get("orders", "")
+    )
     desk().workbooks.amend(offer.workbook, listed=True)
     return _to_the_fight(taken(_asked(key), offer))
 
@@ -188,9 +190,10 @@ def stop(key: str) -> Any:
 def download(key: str) -> Any:
     from tcs.battle.contenders import battle_files, orders_followed
     from tcs.battle.explanations import what_ifs
-    from tcs.battle.fight_report import Fight, fight_paper
-    from tcs.battle.fights import Watcher, first_battle
+    from tcs.battle.fight_report import fight_paper
+    from tcs.battle.fights import first_battle
     from tcs.desk import desk_fights
+    from tcs.support.long_work import Watcher
 
     job, asked = desk_fights.job_of(desk(), key), desk_fights.load(desk(), key)
     job.wait()
@@ -203,6 +206,6 @@ def download(key: str) -> Any:
     if what == "battle":
         files = battle_files(asked.entries(desk())[:2], *first_battle(report.forecasts[0]))
         return forms.send((File(PurePath(name), data) for name, data in files.items()), f"{stem}-battle")
-    if not report.what_ifs:
-        report = Fight(report.forecasts, [list(what_ifs(forecast, Watcher())) for forecast in report.forecasts])
+    if not (report.what_ifs or report.was_stopped):
+        report = replace(report, what_ifs=[list(what_ifs(forecast, Watcher())) for forecast in report.forecasts])
     return forms.send([File(PurePath(f"{stem}.pdf"), fight_paper(report, forms.chosen_style()))])

@@ -164,7 +164,7 @@ def chosen_workbooks(side: str) -> list[str]:
         keys = gather(lambda upload: checks.take_in(desk(), upload, beside), workbooks)
         keep_too(side, " ".join(keys))
         return keys
-    if picked in (*samples.FLEETS, *samples.THREATS):
+    if picked in (*samples.FLEETS, *samples.EVERY_THREAT):
         return [desk().workbooks.keep(Upload(f"{picked}.xlsx", samples.data(picked)), listed=False)]
     kind, _, key = picked.partition(":")
     if kind == "design":

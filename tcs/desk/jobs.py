@@ -39,8 +39,6 @@ class Job:
         except InputError as error:
             self.error = error
         except Exception:  # a thread has nobody else to tell
-            if self.is_put_off:  # the desk is closing, and has taken the job's workers away
-                return
             logging.getLogger(__name__).exception("A job failed")
             self.error = refuse("tcs has met a fault of its own.", "The desk's window has the details.")
 
@@ -67,10 +65,10 @@ class Jobs:
         return futures.ThreadPoolExecutor(_MOST_AT_ONCE)
 
     def stop_all(self) -> None:
-        """Ask each job to stop, since Python will not exit until they have."""
+        """Ask each job to stop, and wait until they have."""
         for job in list(self._jobs.values()):
             job.put_off()
-        self._executor.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(cancel_futures=True)
 
     def get(self, key: str) -> Job | None:
         return self._jobs.get(key)
@@ -120,7 +118,6 @@ def _end_with_the_desk() -> None:
 
 if __name__ == "__main__":
     from tcs.battle.contenders import load_engine
-    from tcs.battle.fights import Watcher
 
     threading.Thread(target=_end_with_the_desk, daemon=True).start()
-    load_engine(Watcher())
+    load_engine()

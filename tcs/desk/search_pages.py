@@ -32,16 +32,17 @@ def start() -> Any:
 
     own, opponents = chosen_workbooks("a")[:1], chosen_workbooks("b")
     forms.keep_too("lock", "\n".join(request.form.getlist("lock")))
-    keys, choice = [*own, *opponents], request.form.get("scenario")
+    keys, choice, locked = [*own, *opponents], request.form.get("scenario"), request.form.getlist("lock")
     if "show_locks" in request.form:
+        classes = desk().workbooks.entry(own[0]).fleet.by_name if own else {}
+        forms.tell(f"This fleet has no class {name}, so its lock is gone." for name in locked if name not in classes)
         typed_in: dict[str, Any] = {
             name: request.form.get(name) or None for name in ("scenario", "minutes", "tries", "seed")
         }
-        return redirect(url_for(".home", a=own or None, b=" ".join(opponents) or None, **typed_in), 303)
+        return redirect(url_for(".home", a=own or None, b=" ".join(opponents) or None, lock=locked, **typed_in), 303)
     scenario = chosen_scenario(keys) if keys else desk().scenarios.get(choice) or DEFAULT
     names = [desk().workbooks.entry(key).name for key in keys]
     title = f"{names[0] if own else 'A new fleet'} against {listed(names[len(own) :]) or 'all comers'}"
-    locked = request.form.getlist("lock") if request.form.get("locks_for") in own else []
     seed = new_seed() if (typed := forms.whole("seed")) is None else typed
     rules, choice = scenario_file.to_json(scenario), desk().scenarios.choice_for(scenario)
     minutes = 2 if (typed_minutes := forms.minutes()) is None else typed_minutes
@@ -53,10 +54,12 @@ def start() -> Any:
 
 @pages.post("/optimise/<key>/go-on")
 def go_on(key: str) -> Any:
+    """One that was stopped is asked for again, and goes on from where it was. One that ended starts from its best."""
     from tcs.desk import desk_searches
 
     if (old := desk_searches.load_search(desk(), key)).report:
-        asked = replace(old, seed=old.seed + 1, report=None, so_far=[old.report["workbook"]], seconds_spent=0)
+        further = replace(old, seed=old.seed + 1, so_far=[old.report["workbook"]])
+        asked = replace(old if old.report.get("stopped") else further, report=None)
         desk().searches.write(key := secrets.token_hex(8), asdict(asked))
     return redirect(url_for(".show", key=key), 303)
 

@@ -63,10 +63,13 @@ def show(key: str) -> str:
 
 @pages.post("/study/<key>/go-on")
 def go_on(key: str) -> Any:
+    """As for a search."""
     from tcs.desk import desk_searches
 
     old = desk_searches.load_study(desk(), key)
-    asked = replace(old, seed=old.seed + 2, so_far=old.threats, seconds_spent=0, found=None, files={}, threats=[])
+    was_stopped = not old.found or (old.found["varied"] or old.found)["stopped"]
+    further = replace(old, seed=old.seed + 2, so_far=old.threats)
+    asked = replace(old if was_stopped else further, found=None, files={}, threats=[])
     desk().studies.write(key := secrets.token_hex(8), asdict(asked))
     return redirect(url_for(".show", key=key), 303)
 

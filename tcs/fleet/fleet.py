@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
+from typing import Any
 
 from tcs.fleet.design import Carried, Design
 from tcs.fleet.parts import Craft
@@ -16,11 +17,11 @@ from tcs.fleet.ship import Ship, build, class_cost
 from tcs.support.figures import listed
 from tcs.support.problems import MOST_PROBLEMS, InputError, Problem, did_you_mean, raise_any, refuse
 
+# These cells only describe a class. Here they are blank.
+LABELS_ONLY: dict[str, Any] = {"type": "XX", "squadron": "", "agility_wanted": None, "claimed_parts": ()}
+LABELS_ONLY |= dict.fromkeys(("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns"))
 # These say nothing about what fights.
-_LEFT_OUT = (
-    *("origin", "squadron", "agility_wanted", "auto", "errata"),
-    *("claimed_cost", "claimed_usp", "claimed_agility", "claimed_missile_turns", "claimed_parts"),
-)
+_LEFT_OUT = {*LABELS_ONLY, "origin", "auto", "errata"} - {"type"}
 
 MOST_CLASSES = 1_000
 MOST_HULLS = 100_000

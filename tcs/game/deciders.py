@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import astuple, fields, replace
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -50,13 +51,12 @@ def make_plans(board: Board, wants_to_stop: Callable[[], bool] = lambda: False) 
     if not find_spec("numba"):
         return [[], []]
     from tcs.battle.plans import plans_for
+    from tcs.support.long_work import Watcher
 
     sides = [Contender(each.verdict, damage=each.damage) for each in board.muster.combatants]
+    plan = partial(plans_for, scenario=board.game.scenario, watcher=Watcher(wants_to_stop=wants_to_stop), is_brief=True)
     with _ONE_AT_A_TIME:
-        if board.game.hides:
-            plans = [plans_for([own, own], board.game.scenario, wants_to_stop)[0] for own in sides]
-        else:
-            plans = plans_for(sides, board.game.scenario, wants_to_stop)
+        plans = [plan([own, own]).mixes[0] for own in sides] if board.game.hides else plan(sides).mixes
     return [[row.as_words(own.fleet) for row in mix[0][1]] for own, mix in zip(sides, plans, strict=True)]
 
 

@@ -109,7 +109,7 @@ def _plain(sample: str) -> bytes:
 
 
 def _write_the_code(path: Path) -> None:
-    found = {f"tcs/samples/{n}.xlsx": _plain(n) for n in (*samples.FLEETS, *samples.THREATS, *samples.BATTLE)}
+    found = {f"tcs/samples/{n}.xlsx": _plain(n) for n in (*samples.FLEETS, *samples.EVERY_THREAT, *samples.BATTLE)}
     found |= _tree(shipped("templates"), "tcs/templates", (".html", ".css", ".js", ".svg", ".woff", ".json"))
     for package in ("tcs", *LIBRARIES):
         found |= _tree(files(package), package, (".py",))

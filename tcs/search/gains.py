@@ -10,21 +10,21 @@ import numpy as np
 
 from tcs.battle.arena import Arena, Array, threads
 from tcs.battle.captain import Contender
-from tcs.battle.fights import Watcher
 from tcs.battle.forecast import Estimate, Forecast, chance_in_words, differ, mean_of, most_lost, share_of
 from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint, blueprint_of, fleet_in_brief
 from tcs.search.builder import built
 from tcs.search.changes import Change, every_change
-from tcs.search.search_loop import GENERATION, Allowance, Search, short_game, workers
+from tcs.search.search_loop import GENERATION, Search, short_game
 from tcs.search.search_report import for_any_enemy, workbook_of
+from tcs.support.long_work import Allowance, Watcher
 from tcs.workbook.entry import Entry
 from tcs.workbook.orders import Orders, plan_in_force
 
 AS_IT_IS = "No change"
 HEADINGS = ("Rank", "Change", "Wins", "Gain", "Lead, %", "Gain")
 _SHOWN, _SIFTED = 10, 24
-_SECOND_BATTLES, _FINAL_BATTLES = 24, 120  # each is shared among the opponents
+_BATTLES_TO_SIFT, _FINAL_BATTLES = 576, 120  # for them all, and then for each. Both are shared among the opponents
 
 _CHANGES_TO_TRY, _CHANGES_TO_MEASURE, _CHANGES_TO_KEEP = 240, 6, 3
 
@@ -118,21 +118,19 @@ def single_changes(
     every = every_change(search.root, search.scenario, with_orders=with_orders)
     Random(search.seed).shuffle(every)
     every.insert(0, Change("Only the counts, to fill the budget", search.root))
-    best, tried = list[tuple[str, Candidate]](), 0
-
-    def sifted(count: int) -> list[tuple[str, Candidate]]:
-        kept = sorted(best, key=lambda each: -each[1].merit(search.weights))[:count]
-        for _, candidate in kept[:most]:
-            search.archive.admit(candidate, search.weights)
-        return kept
-
+    best, words, tried = list[Candidate](), dict[int, str](), 0
     while tried < len(every) and (not tried or go_on()):
         some = every[tried : tried + GENERATION]
-        found = zip(some, search.try_out([change.blueprint for change in some]), strict=True)
-        best += ((change.words, candidate) for change, candidate in found if candidate)
-        best, tried = sifted(_SIFTED), tried + len(some)
-    search.fight_again((candidate for _, candidate in best), -(-_SECOND_BATTLES // len(search.opponents)))
-    return SingleChanges(sifted(most), tried, len(every))
+        for change, candidate in zip(some, search.try_out([change.blueprint for change in some]), strict=True):
+            if candidate:
+                best.append(candidate)
+                words[candidate.number] = change.words
+                search.archive.admit(candidate, search.weights)
+        best, tried = sorted(best, key=lambda each: -each.merit(search.weights))[:_SIFTED], tried + len(some)
+    best = search.best_of(best, _BATTLES_TO_SIFT // len(search.opponents), most)
+    for candidate in best:
+        search.archive.admit(candidate, search.weights)
+    return SingleChanges([(words[each.number], each) for each in best], tried, len(every))
 
 
 def gains_of(changes: SingleChanges, as_it_is: Contender, search: Search) -> Gains:
@@ -169,7 +167,7 @@ def likely_changes(forecast: Forecast, own: Entry, named_as: str, watcher: Watch
     mine = replace(mine, orders=Orders(rows=[*plan_in_force(planned[0].orders), *mine.orders.rows]))
     rows = [row for row in planned[1].orders.rows if all(isinstance(each, str) for each in row.cells.get("Target", ()))]
     allowance = Allowance(0, _CHANGES_TO_TRY)
-    with workers(0) as pool:
+    with ThreadPoolExecutor(threads()) as pool:
         search = Search(scenario, forecast.seed, pool, allowance)
         search.root = blueprint_of(mine.fleet, mine.orders)
         search.add_opponents([Contender(planned[1].verdict, replace(planned[1].orders, rows=rows))])

@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import hypot
 from random import Random
 
 import numpy as np
 
 from tcs.battle.captain import Contender
-from tcs.battle.equilibrium import best_mix
-from tcs.battle.fights import Watcher, fights_within
+from tcs.battle.fights import fights_within
 from tcs.battle.forecast import Estimate, Forecast
+from tcs.battle.selection import best_mix
 from tcs.fleet.scenario import Scenario
 from tcs.search import inventions
 from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint
 from tcs.search.search_loop import Search
+from tcs.support.long_work import Watcher
 
 _REPLIES, _BATTLES_FOR_THE_TABLE = 10, 24
 # A reply faces the last mix too, so that it does not forget what it has just beaten.
@@ -31,7 +31,7 @@ BATTLES = 200
 class League:
     def __init__(self, search: Search) -> None:
         self.search, self.members = search, list[Candidate]()
-        self._table, self.shares = np.zeros((0, 0)), np.zeros(0)
+        self._table, self.shares, self._replies = np.zeros((0, 0)), np.zeros(0), 0
 
     def _join(self, candidate: Candidate) -> None:
         """Fight it against every member. A narrow win counts for a little less, so that few battles tell more."""
@@ -64,30 +64,25 @@ class League:
             search.start_from(member.blueprint for member in self.members)
         return bool(self.members)
 
-    def play(self, go_on: Callable[[], bool], on_joining: Callable[[Candidate], None] = lambda _: None) -> None:
+    def play(self, go_on: Callable[[], bool]) -> None:
         """Search while it may go on, adding the best reply so far to the table at even intervals."""
-        search, replies, is_going = self.search, 0, True
+        search, is_going = self.search, True
         while is_going:
             if is_going := go_on():
                 search.step()
-            if is_going and search.allowance.used < (replies + 1) / _REPLIES:
+            if is_going and search.allowance.used < (self._replies + 1) / _REPLIES:
                 continue
-            replies += 1
+            self._replies += 1
             search.settle()
             known = [member.blueprint for member in self.members]
             if reply := next((each for each in search.ranked[:3] if each.blueprint not in known), None):
                 self._join(reply)
                 self._solve()
-                on_joining(reply)
 
     @property
     def best_first(self) -> list[Candidate]:
         """The members of the best mix, by their shares."""
         return [self.members[place] for place in np.argsort(-self.shares) if self.shares[place] >= LEAST_SHARE]
-
-    @property
-    def mix(self) -> dict[int, float]:
-        return {place: float(share) for place, share in enumerate(self.shares) if share >= LEAST_SHARE}
 
 
 @dataclass
@@ -114,23 +109,16 @@ class AllAgainstAll:
 
     @cached_property
     def shares(self) -> list[float]:
-        """Each fleet's part in the mix that no one fleet of the table beats."""
-        shares: list[float] = best_mix([[each.mean for each in row] for row in self.chances]).round(6).tolist()
-        return shares
+        """Each fleet's part in the mix that no one legal fleet of the table beats. An illegal one has none."""
+        legal = [place for place, each in enumerate(self.contenders) if each.verdict.legal]
+        shares = np.zeros(len(self.contenders))
+        if legal:
+            shares[legal] = best_mix([[self.chance(one, other).mean for other in legal] for one in legal])
+        return [round(share, 6) for share in shares.tolist()]
 
     @property
     def mix(self) -> dict[int, float]:
         return {place: share for place, share in enumerate(self.shares) if share}
-
-
-def against_a_mix(chances: Sequence[Estimate], shares: Sequence[float]) -> Estimate:
-    """The chance against a fleet that is drawn by lot, from the chance against each."""
-    pairs = list(zip(chances, shares, strict=True))
-    mean = sum(each.mean * share for each, share in pairs) / sum(shares)
-    below = hypot(*((each.mean - each.low) * share for each, share in pairs)) / sum(shares)
-    above = hypot(*((each.high - each.mean) * share for each, share in pairs)) / sum(shares)
-    mean = min(1.0, round(mean, 9))
-    return Estimate(mean, max(0.0, mean - below), min(1.0, mean + above))
 
 
 def all_against_all(
@@ -138,9 +126,5 @@ def all_against_all(
 ) -> AllAgainstAll:
     pairs = list(combinations(range(len(contenders)), 2))
     matches = [[[contenders[one], contenders[other]]] for one, other in pairs]
-
-    def tell(done: int) -> None:
-        watcher.searching(done / len(pairs), f"All against all: match {done + 1:,} of {len(pairs):,}")
-
-    forecasts = fights_within(matches, scenario, seed, BATTLES, seconds, watcher, tell)
+    forecasts = fights_within(matches, scenario, seed, BATTLES, seconds, watcher, "All against all")
     return AllAgainstAll(contenders, dict(zip(pairs, forecasts, strict=True)))

@@ -1,15 +1,15 @@
 """Workbooks become a search, and what it finds is fought again with fresh dice."""
 
-import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf
 from statistics import fmean
 
+from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import load_engine
-from tcs.battle.fights import Watcher, fights_within
+from tcs.battle.fights import fights_within
 from tcs.battle.forecast import Forecast
 from tcs.fleet.scenario import Scenario
 from tcs.search.archive import Candidate
@@ -19,10 +19,11 @@ from tcs.search.changes import EMITTERS, INVENTOR
 from tcs.search.gains import Gains, gains_of, single_changes
 from tcs.search.inventions import adapted
 from tcs.search.league import League
-from tcs.search.search_loop import Allowance, Search, workers
-from tcs.search.search_report import for_any_enemy, workbook_of
+from tcs.search.search_loop import Search
+from tcs.search.search_report import for_any_enemy, request_key, workbook_of
 from tcs.search.sparring import Sparring
 from tcs.support.figures import counted, listed
+from tcs.support.long_work import Allowance, Steps, Watcher, workers
 from tcs.support.problems import InputError, did_you_mean, gather, refuse
 from tcs.workbook import samples
 from tcs.workbook.entry import Entry, entry_from_bytes
@@ -34,7 +35,6 @@ _FRESH_BATTLES, _BATTLES_WITH_A_THREAT = 200, 50
 _SECONDS_FOR_A_MATCH, _MOST_FOR_MATCHES = 10, 0.3
 _SHARE_FOR_SINGLE_CHANGES, _SHARE_FOR_A_LEAGUE = 0.3, 0.95
 _OWN_WINNERS_AT = (0.35, 0.5, 0.65)  # with no opponent given, the best so far joins the opponents at these points
-_SECONDS_BETWEEN_KEEPS = 15
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class Found:
     before: list[Forecast] = field(default_factory=list)  # of the player's own fleet, against the same
     others: list[Forecast] = field(default_factory=list)  # against those that might beat it
     gains: Gains | None = None
+    locked: Sequence[str] = ()
     is_unchanged: bool = False
     was_stopped: bool = False
 
@@ -118,7 +119,6 @@ class Quest:
         self._threats = [for_any_enemy(entry, scenario) for entry in samples.threats(scenario)]
         named = gather(lambda entry: for_any_enemy(entry, scenario), request.against)
         self._opponents = named or self._threats or list(filter(None, [self._own]))
-        self._shown: Candidate | None = None  # the best that the watcher has been told of
 
     def _starts(self) -> Iterator[Blueprint]:
         request = self.request
@@ -143,55 +143,58 @@ class Quest:
             return workbook_of(best, own.name, request.named_as, [], own, [None, *own.fleet.by_name])
         return workbook_of(best, name, request.named_as, notes, own, self._locked)
 
-    def _show(self, search: Search, watcher: Watcher) -> None:
-        words = f"{search.allowance.tried:,} fleets tried"
-        if self._shown is None:
-            watcher.searching(min(1.0, search.allowance.used), f"{words}, and none is legal yet")
-            return
-        worst = min((self._shown.records[each] for each in search.weights), key=lambda its: its.wins / its.battles)
-        words += f". The best wins {worst.wins:g} of {worst.battles} at worst: {self._shown.in_brief}"
-        watcher.searching(min(1.0, search.allowance.used), words)
+    def _go_on(self, search: Search, until: float) -> bool:
+        """Tell the watcher how it is going, and say whether the search may go on."""
+        words = ", and none is legal yet"
+        if best := next(iter(search.ranked), None):
+            worst = min((best.records[each] for each in search.weights), key=lambda its: its.wins / its.battles)
+            words = f". The best wins {worst.wins:g} of {worst.battles} at worst: {best.in_brief}"
+        search.watcher.tell(min(1.0, search.allowance.used), f"{search.allowance.tried:,} fleets tried{words}")
+        return search.allowance.used < until and not search.watcher.wants_to_stop()
 
-    def _explore(self, search: Search, watcher: Watcher) -> tuple[Candidate | None, Gains | None]:
-        """The winner when the allowance is used or the watcher stops it, and the single changes to a player's fleet."""
-        kept, next_keep = None, time.monotonic()
-
-        def go_on(until: float = _SHARE_FOR_A_LEAGUE) -> bool:
-            nonlocal kept, next_keep
-            if watcher.wants_to_stop():
-                return False
-            self._shown = next(iter(search.ranked), None)
-            self._show(search, watcher)
-            if self._shown and self._shown is not kept and time.monotonic() >= next_keep:
-                kept, next_keep = self._shown, time.monotonic() + _SECONDS_BETWEEN_KEEPS
-                watcher.keep(partial(self._workbook, search.contender(kept), search.allowance.tried))
-            return search.allowance.used < until
-
+    def _begun(self, seconds: float, pool: Executor, watcher: Watcher) -> tuple[League | Sparring, Gains | None]:
+        """A search with its first fleets and opponents, and the single changes to a player's fleet."""
+        request = self.request
+        emitters = [INVENTOR] if request.is_random else [e for e in EMITTERS if e != INVENTOR or not self._root]
+        search = Search(request.scenario, request.seed, pool, Allowance(seconds, request.tries), emitters)
+        search.root, search.watcher = self._root or search.root, watcher
         if not self._opponents:
-            if (league := League(search)).found(self._starts(), go_on):
-                league.play(go_on)
-            return search.winner(0 if watcher.wants_to_stop() else 2), None
-        sparring = Sparring(search, self._opponents, watcher.wants_to_stop)
+            (league := League(search)).found(self._starts(), partial(self._go_on, search, _SHARE_FOR_A_LEAGUE))
+            return league, None
+        sparring = Sparring(search, self._opponents)
         search.weigh()
         search.start_from(dict.fromkeys(self._starts()))
-        gains = None
-        if self._own:
-            changes = single_changes(search, partial(go_on, _SHARE_FOR_SINGLE_CHANGES))
-            gains = gains_of(changes, self._own, search) if go_on(inf) else None
-        winners_due = [] if self.request.against else list(_OWN_WINNERS_AT)
-        while go_on(sparring.finals_begin):
-            sparring.step()
+        if not self._own:
+            return sparring, None
+        changes = single_changes(search, partial(self._go_on, search, _SHARE_FOR_SINGLE_CHANGES))
+        return sparring, None if watcher.wants_to_stop() else gains_of(changes, self._own, search)
+
+    def _winner(self, way: League | Sparring, steps: Steps) -> tuple[Candidate | None, float]:
+        """The best when the allowance is used or the watcher stops it, and the seconds that the search took."""
+        search = way.search
+
+        def go_on(until: float) -> bool:
+            steps.save_now_and_then()
+            return self._go_on(search, until)
+
+        if isinstance(way, League):
+            if way.members:
+                way.play(partial(go_on, _SHARE_FOR_A_LEAGUE))
+            return search.winner(), search.allowance.seconds
+        while go_on(way.finals_begin):
+            way.step()
             search.lean_on_the_hardest()
+            winners_due = (
+                () if self.request.against else _OWN_WINNERS_AT[len(search.opponents) - len(self._opponents) :]
+            )
             if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
-                winners_due.pop(0)
                 counted_now = [*search.weights, len(search.opponents)]
                 search.add_opponents([search.contender(search.ranked[0])])
                 search.weigh(dict.fromkeys(counted_now, 1 / len(counted_now)))
-        if watcher.wants_to_stop():
-            return search.winner(0), gains
-        watcher.searching(min(1.0, search.allowance.used), "Testing the best few against each opponent's best plan")
-        self._shown = None
-        return sparring.winner(), gains
+        if search.watcher.wants_to_stop():
+            return next(iter(search.ranked), None), search.allowance.seconds
+        search.watcher.tell(min(1.0, search.allowance.used), "Testing the best few against each opponent's best plan")
+        return way.winner(steps.save_now_and_then), search.allowance.seconds
 
     def _matches(self, fleet: Contender) -> list[list[list[Contender]]]:
         """An opponent that was named is met under auto too."""
@@ -213,7 +216,7 @@ class Quest:
     def _found(self, best: Contender, tried: int) -> Found:
         entry = entry_from_bytes(data := self._workbook(best, tried), "found.xlsx")
         assert entry.verdict(self.request.scenario).legal
-        return Found(self.request, data, entry, tried, is_unchanged=best is self._own)
+        return Found(self.request, data, entry, tried, locked=sorted(self._locked), is_unchanged=best is self._own)
 
     def _fights(self, fleet: Contender, seconds: float, watcher: Watcher) -> list[Forecast]:
         request = self.request
@@ -224,27 +227,20 @@ class Quest:
         found.forecasts = self._fights(for_any_enemy(found.entry, self.request.scenario), seconds, watcher)
         return found
 
-    def run(self, watcher: Watcher) -> Found:
+    def run(self, steps: Steps, watcher: Watcher) -> Found:
         """The best fleet that the search finds in its time, or before the watcher stops it."""
         request, scenario = self.request, self.request.scenario
-        load_engine(watcher)
-        whole = Allowance(60 * request.minutes, request.tries)
+        whole = steps.once("clock", lambda: Allowance(60 * request.minutes, request.tries))
         matches = max(1, len(self._opponents)) * (2 if self._own else 1)
-        allowance = Allowance(
-            whole.whole - min(_SECONDS_FOR_A_MATCH * (matches + 1), _MOST_FOR_MATCHES * whole.whole), request.tries
-        )
-        with workers(allowance.likely_seconds) as pool:
-            emitters = [INVENTOR] if request.is_random else [e for e in EMITTERS if e != INVENTOR or not self._root]
-            search = Search(scenario, request.seed, pool, allowance, emitters)
-            search.root = self._root or search.root
-            winner, gains = self._explore(search, watcher)
-            was_stopped = watcher.wants_to_stop()
-            winner = (self._shown if was_stopped else None) or winner
-        searched_for = allowance.seconds
+        seconds = whole.whole - min(_SECONDS_FOR_A_MATCH * (matches + 1), _MOST_FOR_MATCHES * whole.whole)
+        with workers(threads(), Allowance(seconds, request.tries)) as pool:
+            way, gains = steps.once("beginning", lambda: self._begun(seconds, pool, watcher))
+            (search := way.search).go_on_with(pool, watcher)
+            winner, searched_for = steps.once("winner", lambda: self._winner(way, steps))
+        allowance, was_stopped, watcher = search.allowance, watcher.wants_to_stop(), watcher.of_a_part(1, 1)
         legal_own = self._own if self._own and self._own.verdict.legal else None
         if not (best := search.contender(winner) if winner else legal_own):
             raise no_legal_fleet(scenario, has_locks=bool(self._locked))
-        watcher.searching(1, "Fighting the best with fresh dice")
         share = 0.5 if self._own else 1
         found = self._fought(best, allowance.tried, share * whole.seconds_left, watcher)
         runner_up = None if was_stopped else _runner_up(gains, found, scenario)
@@ -253,13 +249,14 @@ class Quest:
             found = max(found, other, key=lambda each: _mean_score(each.forecasts))
         if self._own:
             found.before = before = self._fights(self._own, whole.seconds_left, watcher)
-            if legal_own and not was_stopped and _mean_score(found.forecasts) <= _mean_score(before):
+            if legal_own and not watcher.wants_to_stop() and _mean_score(found.forecasts) <= _mean_score(before):
                 found = replace(self._found(legal_own, allowance.tried), forecasts=before, before=before)
         itself = for_any_enemy(found.entry, scenario)
         others = [] if was_stopped else [[[itself, each]] for each in self._rivals(search, itself)]
         found.others = fights_within(
             others, scenario, request.seed, _BATTLES_WITH_A_THREAT, whole.seconds_left, watcher
         )
+        was_stopped = watcher.wants_to_stop()
         return replace(found, gains=gains, battles=search.battles, seconds=searched_for, was_stopped=was_stopped)
 
 
@@ -277,4 +274,8 @@ def _mean_score(forecasts: Sequence[Forecast]) -> float:
 
 
 def optimise(request: Request, watcher: Watcher) -> Found:
-    return Quest(request).run(watcher)
+    """A request that was stopped or cut off goes on from where it was."""
+    quest = Quest(request)
+    load_engine(watcher)
+    with Steps(request_key(request), watcher) as steps:
+        return quest.run(steps, watcher)

@@ -1,75 +1,51 @@
 """The search's loop, on every core: ask the emitters for fleets, have the judge race them, and tell the archive."""
 
-import multiprocessing
-import os
 import pickle
-import signal
-import threading
-import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import replace
-from itertools import count
 from math import exp
 from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
-from tcs.battle.equilibrium import best_mix
 from tcs.battle.muster import turn_limit
+from tcs.battle.selection import best_mix, race
 from tcs.fleet.scenario import Scenario
 from tcs.search.archive import Archive, BattleTotals, Candidate, Weights
 from tcs.search.blueprints import Blueprint
 from tcs.search.builder import built
 from tcs.search.changes import EMITTERS, INVENTOR, Scheduler
 from tcs.search.judge import Judge, Opponent, Race, Try
-from tcs.support.problems import refuse
+from tcs.support.long_work import NOBODY_WATCHING, Allowance, Watcher
 
 GENERATION, _TRIES_IN_A_TASK = 24, 4
 # Battles that could run to hundreds of turns are cut short while searching. The winner is then fought in full.
 _MOST_TURNS = 40
 _LEADERS, _BATTLES_AGAIN, _BATTLES_FOR_A_LEADER, _MOST_BATTLES = 4, 12, 8, 300
 _IN_THE_TABLE, _SHARE_OF_THE_MIX, _STEP = 8, 0.4, 0.1
-_MEET_AFRESH, _FINALISTS, _FINAL_BATTLES = 30, 6, 20
+_MEET_AFRESH, _FINALISTS, _FINAL_BATTLES = 30, 6, 180
 NOTHING = Blueprint(())
-
-_MOST_PROCESSES = 8
-WORTH_PROCESSES = 20  # seconds. They take a few to start
-
-
-class Allowance:
-    """How far a job has got, in time or in fleets tried. With a number of tries, time does not count."""
-
-    def __init__(self, seconds: float, tries: int | None = None, spent: float = 0) -> None:
-        self.whole, self.tries, self.tried, self._began = seconds, tries, 0, time.monotonic() - spent
-
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._began
-
-    @property
-    def used(self) -> float:
-        return self.tried / self.tries if self.tries else self.seconds / self.whole
-
-    @property
-    def seconds_left(self) -> float:
-        return float("inf") if self.tries else self.whole - self.seconds
-
-    @property
-    def likely_seconds(self) -> float:
-        return self.tries / 15 if self.tries else self.whole
 
 
 def short_game(scenario: Scenario) -> Scenario:
     return scenario.changed({"turn_limit": min(turn_limit(scenario), _MOST_TURNS)})
 
 
+class _Arrived(NamedTuple):
+    """Stands for a Future in a search that was saved."""
+
+    value: Any
+
+    def result(self) -> Any:
+        return self.value
+
+
 class Search:
-    """The same seed and the same number of tries give the same, on any number of cores."""
+    """The same seed and the same number of tries give the same, on any number of cores and across any restart."""
 
     def __init__(
         self, scenario: Scenario, seed: int, pool: Executor, allowance: Allowance, emitters: Iterable[str] = EMITTERS
@@ -78,11 +54,21 @@ class Search:
         self.archive, self.opponents = Archive(), list[Contender]()
         self.weights: Weights = {}
         self.root = NOTHING  # the player's own fleet, whose locked classes every fleet has
-        self._scheduler, self._dice, self._numbers = Scheduler(list(emitters)), Random(seed), count(1)
+        self._scheduler, self._dice, self._numbers = Scheduler(list(emitters)), Random(seed), 0
+        self.watcher = NOBODY_WATCHING
         self.battles = 0
         self._packed: list[bytes] = []
         self._races: deque[list[Future[Race]]] = deque()
         self._bouts: deque[list[tuple[Candidate, Future[dict[int, BattleTotals]]]]] = deque()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It is saved with the answers that it is waiting for, and without its pool and its watcher."""
+        races = deque([_Arrived(future.result()) for future in futures] for futures in self._races)
+        bouts = deque([(each, _Arrived(future.result())) for each, future in its] for its in self._bouts)
+        return vars(self) | {"_races": races, "_bouts": bouts, "pool": None, "watcher": None}
+
+    def go_on_with(self, pool: Executor, watcher: Watcher) -> None:
+        self.pool, self.watcher = pool, watcher
 
     @property
     def judge(self) -> Judge:
@@ -95,7 +81,8 @@ class Search:
 
     def new_number(self) -> int:
         """A number that no candidate has had, and so dice that none has used."""
-        return next(self._numbers)
+        self._numbers += 1
+        return self._numbers
 
     def contender(self, candidate: Candidate) -> Contender:
         found = built(candidate.blueprint, self.scenario)
@@ -147,9 +134,9 @@ class Search:
         tasks = (tries[start : start + _TRIES_IN_A_TASK] for start in range(0, len(tries), _TRIES_IN_A_TASK))
         self._races.append([self.pool.submit(judge.race, task, rivals) for task in tasks])
 
-    def _kept_up(self, race: Future[Race]) -> list[Candidate]:
-        self.battles += race.result().battles
-        return race.result().kept_up
+    def _kept_up(self, future: Future[Race]) -> list[Candidate]:
+        self.battles += future.result().battles
+        return future.result().kept_up
 
     def settle(self, left_running: int = 0) -> None:
         """Take in all the work that was asked for, but the latest so many generations."""
@@ -210,39 +197,17 @@ class Search:
             pairs = zip(self.weights.items(), wanted.tolist(), strict=True)
             self.weights = {opponent: now + _STEP * (goal - now) for (opponent, now), goal in pairs}
 
-    def winner(self, rounds: int) -> Candidate | None:
-        """The best of the leaders after more battles, in which the field is halved each round."""
+    def best_of(self, candidates: Sequence[Candidate], battles: int, places: int = 1) -> list[Candidate]:
+        """The best few, by a race of about so many battles with each opponent."""
+
+        def fight(left: Sequence[Candidate], more: int) -> list[float]:
+            self.fight_again(left, more)
+            return [each.sure_merit(self.weights) for each in left]
+
+        return race(candidates, battles, fight, places)
+
+    def winner(self) -> Candidate | None:
+        """The best of the leaders, after more battles unless the search has been stopped."""
         self.settle()
-        left = self.ranked[:_FINALISTS]
-        for _ in range(rounds if left[1:] else 0):
-            self.fight_again(left, _FINAL_BATTLES)
-            left = sorted(left, key=lambda each: -each.sure_merit(self.weights))[: max(2, len(left) // 2)]
-        return left[0] if left else None
-
-
-def _end_with_the_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
-def _begin() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which keeps what there is
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
-
-
-@contextmanager
-def workers(seconds: float) -> Iterator[Executor]:
-    """Workers for a job that will take about so long."""
-    count = min(threads(), _MOST_PROCESSES)
-    if count > 1 and seconds >= WORTH_PROCESSES:
-        pool: Executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _begin)
-    else:
-        pool = ThreadPoolExecutor(count)
-    try:
-        yield pool
-    except BrokenExecutor:
-        message = "One of the search's processes was ended from outside, perhaps for lack of memory."
-        raise refuse(message, "Close other programs, and search again.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        leaders = self.ranked[: 1 if self.watcher.wants_to_stop() else _FINALISTS]
+        return next(iter(self.best_of(leaders, _FINAL_BATTLES)), None)

@@ -1,48 +1,42 @@
 """What a search has found: the fleet as a workbook, how it differs from the one that it began as, and the report."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tcs.battle.captain import Contender
 from tcs.battle.contenders import own_orders
 from tcs.battle.forecast import (
     SIMULATED,
     Estimate,
     Forecast,
+    against_a_mix,
     cautions_of,
     chance_in_words,
     differ,
     is_clearly_above,
-    share_of,
 )
+from tcs.battle.muster import refuse_if_too_large
+from tcs.fleet.fleet import Fleet
+from tcs.fleet.scenario import Scenario
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.search import blueprints
 from tcs.support.figures import counted, listed, mcr
 from tcs.support.report_model import DOUBT, FAINT, STRONG, Block, Lines, Paragraph, Report, Section, Table
+from tcs.support.work_store import digest_of
 from tcs.workbook import samples
-from tcs.workbook.orders import rows_in_words
-from tcs.workbook.sheets import cell_text
+from tcs.workbook.entry import Entry
+from tcs.workbook.new_workbook import cells_of, fleet_workbook
+from tcs.workbook.orders import WHEN, WHICH_SHIPS, rows_in_words
+from tcs.workbook.orders_sheet import aimed_at
+from tcs.workbook.sheets import Value, cell_text
 
 if TYPE_CHECKING:
     from tcs.search.optimiser import Found
 
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import replace
-from typing import NamedTuple
-
-from tcs.battle.captain import Contender
-from tcs.battle.muster import refuse_if_too_large
-from tcs.fleet.fleet import Fleet
-from tcs.fleet.scenario import Scenario
-from tcs.workbook.entry import Entry
-from tcs.workbook.new_workbook import cells_of, fleet_workbook
-from tcs.workbook.orders import WHEN
-from tcs.workbook.orders import WHICH_SHIPS as WHO
-from tcs.workbook.orders_sheet import aimed_at
-from tcs.workbook.sheets import Value
-
 _KEPT_FROM_THE_FLEET_SHEET = ("Player", "Mark", "Colour", "Pattern")
+CHANGE_HEADINGS = ("Class", "Field", "Was", "Now")
 _NOBODY = Fleet("", ())
 
 
@@ -51,6 +45,15 @@ def for_any_enemy(entry: Entry, scenario: Scenario) -> Contender:
     entry = entry.under(scenario)
     refuse_if_too_large(verdict := entry.verdict(scenario))
     return Contender(verdict, aimed_at(own_orders(entry), _NOBODY)[0])
+
+
+def request_key(request: object) -> str:
+    """It changes with any part of a request, and with any cell of its workbooks."""
+
+    def plain(part: object) -> object:
+        return list(map(plain, part)) if isinstance(part, list) else _cells(part) if isinstance(part, Entry) else part
+
+    return digest_of({name: plain(part) for name, part in vars(request).items()})
 
 
 def names_an_enemy(entry: Entry) -> bool:
@@ -102,7 +105,7 @@ def _cells(entry: Entry) -> dict[str, dict[str, Value | None]]:
     found = {ship.name: cells_of(ship.design) for ship in entry.fleet.classes}
     for row in own_orders(entry).rows:
         words = row.as_words(entry.fleet)
-        who, when = words.pop(WHO), f", {words.pop(WHEN)}" if WHEN in words else ""
+        who, when = words.pop(WHICH_SHIPS), f", {words.pop(WHEN)}" if WHEN in words else ""
         found.setdefault(who, {}).update({f"Orders: {label}{when}": cell for label, cell in words.items()})
     return found
 
@@ -117,9 +120,7 @@ def differences(before: Entry, after: Entry) -> Iterator[Difference]:
 
 
 def _overall(forecasts: Sequence[Forecast]) -> Estimate:
-    """The mean chance over some matches. Its interval is as if each had as few battles as the shortest."""
-    battles = len(forecasts) * min(each.count for each in forecasts)
-    return share_of(battles * fmean(each.win_chances[0].mean for each in forecasts), battles)
+    return against_a_mix([each.win_chances[0] for each in forecasts], [1] * len(forecasts))
 
 
 def _headline(found: "Found") -> str:
@@ -137,6 +138,7 @@ def _basis(found: "Found") -> str:
     basis = f"{counted(found.tried, 'fleet')} tried in {counted(found.battles, 'battle')}, from seed {request.seed}."
     if not (request.against or samples.threats(request.scenario)):
         basis += f" No stock threat is legal under {request.scenario.title}, so it has met none of them."
+    basis += f" Locked, and so kept as it was: {listed(found.locked)}." if found.locked else ""
     return basis + (" It was stopped early." if found.was_stopped else "")
 
 
@@ -159,7 +161,7 @@ def _results(found: "Found") -> Iterator[Sequence[str]]:
     )
     for place, each in enumerate((*found.forecasts, *found.others)):
         shown = [*(found.before[place : place + 1] if is_compared else []), each]
-        chances = [chance_in_words(its.win_chances[0], was_hurried=its.was_hurried) for its in shown]
+        chances = [chance_in_words(its.win_chances[0]) for its in shown]
         battles = listed(dict.fromkeys(f"{its.count:,}" for its in shown))
         figures = (*[""] * (is_compared and len(shown) == 1), *chances, battles)
         yield (each.labels[1], each.contenders[1].orders.name, *figures)
@@ -179,6 +181,8 @@ def _what_beats_it(found: "Found") -> list[str]:
     from tcs.battle.explanations import why
 
     if not (beaten_by := [each for each in (*found.forecasts, *found.others) if each.favourite == 1]):
+        if any(each.was_hurried for each in (*found.forecasts, *found.others)):
+            return ["It is not known whether any of those with a ? beats it. Fight it against them to find out."]
         return ["None of these clearly beats it. Something may: search against it to find out."]
     worst = min(beaten_by, key=lambda each: each.win_chances[0].mean)
     names = listed(dict.fromkeys(each.labels[1] for each in beaten_by))
@@ -190,10 +194,10 @@ def _applied(found: "Found") -> list[Difference]:
     return list(differences(own.under(found.request.scenario), found.entry)) if own else []
 
 
-def _applied_rows(found: "Found") -> Iterator[list[str]]:
-    """A new class has one row, since it is described above."""
-    new = {each.class_name for each in _applied(found) if each.field == "Class"}
-    for name, field, *cells in _applied(found):
+def changes_in_rows(changes: Sequence[Difference]) -> Iterator[list[str]]:
+    """Under CHANGE_HEADINGS. A new class has one row, for its count."""
+    new = {each.class_name for each in changes if each.field == "Class"}
+    for name, field, *cells in changes:
         if name not in new or field == "Count" or field.startswith("Orders"):
             was, now = ("blank" if cell is None else cell_text(cell) for cell in cells)
             yield [name, field, "a new class" if name in new and field == "Count" else was, now]
@@ -214,7 +218,7 @@ def summary_of(found: "Found") -> dict[str, Any]:
         "headline": _headline(found),
         "basis": _basis(found),
         "description": _description(found),
-        "applied": list(_applied_rows(found)),
+        "applied": list(changes_in_rows(_applied(found))),
         "comparison": _comparison(found),
         "results": list(_results(found)),
         "what_beats_it": _what_beats_it(found),
@@ -238,6 +242,8 @@ def search_json(found: "Found") -> dict[str, Any]:
         "description": _description(found),
         "results": [each.result_json() for each in found.forecasts],
         "others": [each.result_json() for each in found.others],
+        "locked": list(found.locked),
+        "stopped": found.was_stopped,
         "changes": found.gains.as_json() if found.gains else [],
     } | ({"applied": applied, "before": [each.result_json() for each in found.before]} if found.request.own else {})
 
@@ -249,7 +255,7 @@ def search_report(summary: Mapping[str, Any]) -> Report:
     fights += [Table(headings, "<<".ljust(len(headings), ">"), results), Paragraph(" ".join(summary["what_beats_it"]))]
     sections = [Section("", [Lines(summary["description"])]), Section("How it fights", fights)]
     if summary.get("applied"):
-        sections.append(Section("What changed", [Table(("Class", "Field", "Was", "Now"), "<<<<", summary["applied"])]))
+        sections.append(Section("What changed", [Table(CHANGE_HEADINGS, "<<<<", summary["applied"])]))
     if gains:
         blocks: list[Block] = [Paragraph(summary["gains_basis"]), Table(gains[0], "><>>>>", gains[1:])]
         sections.append(Section("Single changes to your fleet", blocks))

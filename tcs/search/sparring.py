@@ -15,6 +15,7 @@ from statistics import fmean
 from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
 from tcs.battle.plan_options import Picks, changed, changes_to_try, picks_of, plan_from
+from tcs.battle.selection import race
 from tcs.battle.trial_battles import SIGNS, Rehearsal
 from tcs.search.archive import ONE_SIDED, Candidate
 from tcs.search.judge import Opponent, merit_of
@@ -23,9 +24,7 @@ from tcs.workbook.orders import STOCK, OrderRow, Orders
 
 Plan = Sequence[OrderRow]
 
-# In each heat, how many plans are still in the race and how many more battles each fights.
-_HEATS = ((None, 1), (12, 2), (5, 4), (2, 8))
-_WORTH_A_CHANGE, _MOST_CHANGES = 0.06, 3  # the first is in merit
+_WORTH_A_CHANGE, _MOST_CHANGES, _BATTLES_FOR_A_CHANGE = 0.06, 3, 100  # the first is in merit
 _SHARES = (4, 2, 1)  # of an opponent's plans, the latest first
 _SHARE_FOR_ITS_OWN_ORDERS = 0.25
 _BATTLES_BETWEEN_ROUNDS = 600  # at the least, for each opponent
@@ -44,47 +43,29 @@ def _as_it_may_fight(contender: Contender, plans: Sequence[Plan] = ((),)) -> Con
     return replace(contender, orders=Orders(plan=mix[0][1], mix=mix if mix[1:] else ()))
 
 
-class _Bout:
-    """The leader and one opponent, trying out plans against each other."""
+def _changed_once(rehearsal: Rehearsal, side: int, plans: Sequence[Picks], others: Sequence[Picks]) -> Picks:
+    """The best of a side's plans and of single changes to the first, against the other side's plans in turn."""
+    now, changes = plans[0], changes_to_try(rehearsal.cells[side])
+    merits = {plan: list[float]() for plan in (*plans, *(changed(now, [change]) for change in changes))}
 
-    def __init__(self, rehearsal: Rehearsal, must_stop: Callable[[], bool]) -> None:
-        self._rehearsal, self._must_stop = rehearsal, must_stop
+    def fight(left: Sequence[Picks], battles: int) -> list[float]:
+        live = list(dict.fromkeys((*left, now)))
+        for other, count in Counter(others[(len(merits[now]) + n) % len(others)] for n in range(battles)).items():
+            margins = rehearsal.fought([(plan, other)[:: SIGNS[side]] for plan in live], count)
+            for plan, its in zip(live, margins, strict=True):
+                merits[plan] += (SIGNS[side] * merit_of(its)).tolist()
+        return [fmean(merits[plan]) for plan in left]
 
-    def _changed_once(self, side: int, plans: Sequence[Picks], others: Sequence[Picks]) -> Picks:
-        """The best of a side's plans and of single changes to the first, found by successive halving."""
-        now, changes = plans[0], changes_to_try(self._rehearsal.cells[side])
-        merits = {plan: list[float]() for plan in (*plans, *(changed(now, [change]) for change in changes))}
-        live = list(merits)
-        for kept, battles in _HEATS:
-            if self._must_stop():
-                return now
-            live = list(dict.fromkeys((*live[:kept], now)))
-            met = [others[(len(merits[now]) + battle) % len(others)] for battle in range(battles)]
-            for other, count in Counter(met).items():
-                margins = self._rehearsal.fought([(plan, other)[:: SIGNS[side]] for plan in live], count)
-                for plan, its in zip(live, margins, strict=True):
-                    merits[plan] += (SIGNS[side] * merit_of(its)).tolist()
-            live.sort(key=lambda plan: -fmean(merits[plan]))
-        return live[0] if fmean(merits[live[0]]) > fmean(merits[now]) + _WORTH_A_CHANGE else now
-
-    def reply(self, side: int, plans: Sequence[Plan], others: Sequence[Plan]) -> Plan:
-        """A plan that does better against the other side's than the first of a side's plans, or else that one."""
-        cells = self._rehearsal.cells
-        own = [picks_of(cells[side], plan) for plan in (*plans, ())]
-        theirs = [picks_of(cells[1 - side], plan) for plan in others]
-        best = own[0]
-        for _ in range(_MOST_CHANGES):
-            if (better := self._changed_once(side, [best, *own], theirs)) == best:
-                break
-            best = better
-        return plans[0] if best == own[0] else plan_from(cells[side], best)
+    (best,) = race(list(merits), _BATTLES_FOR_A_CHANGE, fight)
+    return best if best != now and fmean(merits[best]) > fmean(merits[now]) + _WORTH_A_CHANGE else now
 
 
 class Sparring:
     """Gives a search its first opponents, and keeps their plans and the plan with which its fleets meet each."""
 
-    def __init__(self, search: Search, opponents: Sequence[Contender], wants_to_stop: Callable[[], bool]) -> None:
-        self._search, self._opponents, self._wants_to_stop = search, opponents, wants_to_stop
+    def __init__(self, search: Search, opponents: Sequence[Contender]) -> None:
+        self.search, self._opponents = search, opponents
+        self._tested: dict[int, tuple[float, Candidate]] = {}  # the finalists so far, with their merits
         self._theirs: list[list[Plan]] = [[()] for _ in opponents]  # every one so far, the latest first
         self._own: list[Plan] = [() for _ in opponents]
         self._battles_then, self._next_round = 0, _FIRST_ROUND
@@ -103,7 +84,7 @@ class Sparring:
 
     def step(self) -> None:
         """One step of the search, and then a round of sparring if one is due."""
-        search = self._search
+        search = self.search
         search.step()
         has_waited = search.battles - self._battles_then >= _BATTLES_BETWEEN_ROUNDS * len(self._opponents)
         is_in_time = self._next_round <= search.allowance.used < self.finals_begin - _SHARE_BETWEEN_ROUNDS / 2
@@ -115,36 +96,45 @@ class Sparring:
             self._next_round = search.allowance.used + _SHARE_BETWEEN_ROUNDS
 
     def _must_stop(self) -> bool:
-        return self._wants_to_stop() or self._search.allowance.seconds_left <= 0
+        return self.search.watcher.wants_to_stop() or self.search.allowance.seconds_left <= 0
+
+    def _reply(self, rehearsal: Rehearsal, side: int, plans: Sequence[Plan], others: Sequence[Plan]) -> Plan:
+        """A plan that does better against the other side's than the first of a side's plans, or else that one."""
+        own = [picks_of(rehearsal.cells[side], plan) for plan in (*plans, ())]
+        theirs, best = [picks_of(rehearsal.cells[1 - side], plan) for plan in others], own[0]
+        for _ in range(_MOST_CHANGES):
+            if self._must_stop() or (better := _changed_once(rehearsal, side, [best, *own], theirs)) == best:
+                break
+            best = better
+        return plans[0] if best == own[0] else plan_from(rehearsal.cells[side], best)
 
     def run_a_round(self, leader: Candidate, plans_kept: int = len(_SHARES)) -> None:
         """Have a fleet spar with each opponent, the hardest first, for as long as there is time.
 
         Its captain answers the opponent's plans, unless it has no need to, and the opponent has the last word.
         """
-        search, replanned = self._search, dict[int, Opponent]()
+        search, replanned = self.search, dict[int, Opponent]()
         with ThreadPoolExecutor(threads()) as pool:
             for place in sorted(range(len(self._opponents)), key=lambda place: leader.records[place].merit):
                 opponent, own, theirs = self._opponents[place], self._own[place], self._theirs[place]
                 pair = [search.contender(leader), replace(opponent, orders=STOCK["auto"])]
                 rehearsal = Rehearsal(pair, short_game(search.scenario), pool, (search.seed, search.new_number()))
-                bout = _Bout(rehearsal, self._must_stop)
                 if leader.records[place].merit <= ONE_SIDED:
-                    self._own[place] = bout.reply(0, [own], theirs[:plans_kept])
-                theirs.insert(0, bout.reply(1, theirs, [self._own[place]]))
+                    self._own[place] = self._reply(rehearsal, 0, [own], theirs[:plans_kept])
+                theirs.insert(0, self._reply(rehearsal, 1, theirs, [self._own[place]]))
                 if self._own[place] != own or any(plan != theirs[0] for plan in theirs[: len(_SHARES) + 1]):
                     replanned[place] = Opponent(_as_it_may_fight(opponent, theirs[:plans_kept]), self._own[place])
                 search.battles += rehearsal.battles
-        if not self._wants_to_stop():
+        if not search.watcher.wants_to_stop():
             search.replace_opponents(replanned)
 
-    def winner(self) -> Candidate | None:
+    def winner(self, save: Callable[[], None]) -> Candidate | None:
         """The leader that does best against plans that were made for it alone.
 
         A fleet may lead only because no opponent has planned for it yet. So they spar in turn, until the best that has
         done so is ahead of all that have not.
         """
-        search, tested = self._search, dict[int, tuple[float, Candidate]]()
+        search, tested = self.search, self._tested
         search.settle()
         while self._has_time_for_finals and len(tested) < _MOST_FINALISTS:
             finalist = next((each for each in search.ranked if each.number not in tested), None)
@@ -155,6 +145,5 @@ class Sparring:
                 break
             search.fight_again([finalist], _BATTLES_FOR_A_FINALIST)
             tested[finalist.number] = finalist.merit(search.weights), finalist
-        if tested:
-            return max(tested.values(), key=lambda each: each[0])[1]
-        return search.winner(0 if self._wants_to_stop() else 2)
+            save()
+        return max(tested.values(), key=lambda each: each[0])[1] if tested else search.winner()

@@ -8,22 +8,24 @@ from functools import partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
+from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import load_engine
-from tcs.battle.fights import Watcher, fights_within
-from tcs.battle.forecast import Estimate, Forecast, share_of
+from tcs.battle.fights import fights_within
+from tcs.battle.forecast import Estimate, Forecast, against_a_mix
 from tcs.fleet import scenario_file
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DRAFT_RULES, SETTINGS, Scenario
 from tcs.search.archive import FEATURES, Candidate, niche_of
 from tcs.search.builder import FOUND
-from tcs.search.league import BATTLES, AllAgainstAll, League, against_a_mix, all_against_all
+from tcs.search.league import BATTLES, AllAgainstAll, League, all_against_all
 from tcs.search.optimiser import check_the_allowance, no_legal_fleet, start_like
-from tcs.search.search_loop import Allowance, Search, workers
-from tcs.search.search_report import for_any_enemy, workbook_of
+from tcs.search.search_loop import Search
+from tcs.search.search_report import for_any_enemy, request_key, workbook_of
 from tcs.search.sparring import Sparring
 from tcs.support.figures import clipped, listed
 from tcs.support.files import safe_name
+from tcs.support.long_work import Allowance, Made, Steps, Watcher, workers
 from tcs.support.problems import did_you_mean, gather, refuse
 from tcs.workbook import samples
 from tcs.workbook.cell_numbers import BadValue
@@ -116,6 +118,11 @@ class Inquiry:
     tries: int | None = None
     so_far: Sequence[Entry] = ()  # what an earlier study found, to go on from
 
+    def allowance(self) -> Allowance:
+        """For each of its scenarios."""
+        tries = self.tries or (_TRIES_FOR_A_REPLY if self.fleets and not self.minutes else None)
+        return Allowance(60 * (self.minutes or USUAL_MINUTES) / (2 if self.changes else 1), tries)
+
     def scenarios(self) -> list[Scenario]:
         """Its scenario, and then the one with its changes. Raises InputError if there can be no such study."""
         check_the_allowance(USUAL_MINUTES if self.minutes is None else self.minutes, self.tries)
@@ -156,22 +163,6 @@ class Study:
         return against_a_mix([each.score for each in self.reply_forecasts], list(self.table.mix.values()))
 
 
-class _Stage(Watcher):
-    """Tells a watcher of one part of a study, as a share of the whole."""
-
-    def __init__(self, watcher: Watcher, start: float, end: float, words: str = "") -> None:
-        self._watcher, self._start, self._end, self._words = watcher, start, end, words
-
-    def searching(self, share_done: float, words: str) -> None:
-        self._watcher.searching(self._start + min(1, share_done) * (self._end - self._start), self._words + words)
-
-    def keep(self, workbook: Callable[[], bytes]) -> None:
-        self._watcher.keep(workbook)
-
-    def wants_to_stop(self) -> bool:
-        return self._watcher.wants_to_stop()
-
-
 def _kind_of(fleet: Fleet) -> str:
     """As in "Meson cruisers"."""
     main = max((ship for ship in fleet.ships if ship.armed), key=lambda ship: ship.cost)
@@ -203,50 +194,60 @@ def _best_of_each_kind(search: Search, table: AllAgainstAll) -> Iterator[BestOfA
             yield BestOfAKind(feature, table.contenders[best].fleet.name, chances[best], was_hurried)
         elif leader := leaders.get(feature):
             records = search.records_against(leader.blueprint, range(first, first + len(mix)), _BATTLES_FOR_A_KIND)
-            chance = against_a_mix([share_of(each.wins, each.battles) for each in records.values()], shares)
-            yield BestOfAKind(feature, leader.in_brief, chance, was_hurried=True)
+            wins = sum(share * each.wins / each.battles for share, each in zip(shares, records.values(), strict=True))
+            yield BestOfAKind(feature, leader.in_brief, Estimate(min(1.0, wins), 0, 1), was_hurried=True)
 
 
 class _Studying:
-    def __init__(
-        self, inquiry: Inquiry, scenario: Scenario, allowance: Allowance, pool: Executor, watcher: Watcher
-    ) -> None:
-        self._inquiry, self._scenario, self._whole, self._pool, self._watcher = (
-            inquiry,
-            scenario,
-            allowance,
-            pool,
-            watcher,
-        )
+    """The study of one scenario, step by step."""
+
+    def __init__(self, inquiry: Inquiry, scenario: Scenario, steps: Steps, pool: Executor, watcher: Watcher) -> None:
+        self._inquiry, self._scenario, self._steps, self._pool, self._watcher = inquiry, scenario, steps, pool, watcher
+        self._whole = self._once("clock", inquiry.allowance)
+
+    def _once(self, name: str, make: Callable[[], Made]) -> Made:
+        return self._steps.once(f"{self._scenario.name}: {name}", make)
 
     def _seconds_until(self, share: float) -> float:
         return self._whole.seconds_left - (1 - share) * self._whole.whole
 
-    def _workbook(self, found: Contender, name: str) -> bytes:
-        note = f"{FOUND}, in a study of scenario {self._scenario.title} from seed {self._inquiry.seed}."
-        return workbook_of(found, name, scenario_file.cell_name(self._scenario), [note])
-
     def _read_back(self, found: Contender, name: str, workbooks: dict[str, bytes]) -> Contender:
-        workbooks[name] = self._workbook(found, name)
+        note = f"{FOUND}, in a study of scenario {self._scenario.title} from seed {self._inquiry.seed}."
+        workbooks[name] = workbook_of(found, name, scenario_file.cell_name(self._scenario), [note])
         return for_any_enemy(entry_from_bytes(workbooks[name], name), self._scenario)
 
-    def _go_on(self, search: Search, stage: Watcher, doing: str) -> bool:
-        stage.searching(search.allowance.used, f"{doing}: {search.allowance.tried:,} fleets tried")
-        return search.allowance.used < 1 and not stage.wants_to_stop()
+    def _go_on(self, search: Search, doing: str, until: float = 1) -> bool:
+        self._steps.save_now_and_then()
+        search.watcher.tell(search.allowance.used, f"{doing}: {search.allowance.tried:,} fleets tried")
+        return search.allowance.used < until and not search.watcher.wants_to_stop()
+
+    def _league(self) -> League:
+        inquiry, scenario, stage = self._inquiry, self._scenario, self._watcher.of_a_part(0, _LEAGUE_ENDS)
+        doing = "Searching for the best fleets"
+
+        def begun() -> League:
+            search = Search(
+                scenario, inquiry.seed, self._pool, Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
+            )
+            search.watcher = stage
+            threats = {each.file: each for each in (*samples.threats(scenario), *map(samples.read, samples.THREATS))}
+            known = (*inquiry.so_far, *threats.values(), *map(samples.read, ("eurisko", "rapier")))
+            starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
+            (league := League(search)).found(starts, partial(self._go_on, search, doing))
+            return league
+
+        (league := self._once("league begun", begun)).search.go_on_with(self._pool, stage)
+        if league.members:
+            self._once("league played", lambda: league.play(partial(self._go_on, league.search, doing)))
+        return league
 
     def of_the_scenario(self, *, is_the_change: bool) -> Study:
-        inquiry, scenario, stage = self._inquiry, self._scenario, _Stage(self._watcher, 0, _LEAGUE_ENDS)
-        allowance = Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
-        league = League(search := Search(scenario, inquiry.seed, self._pool, allowance))
-        known = (*inquiry.so_far, *map(samples.read, (*samples.THREATS, "eurisko", "rapier")))
-        starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
-        go_on = partial(self._go_on, search, stage, "Searching for the best fleets")
-        if not league.found(starts, go_on):
+        inquiry, scenario, search = self._inquiry, self._scenario, (league := self._league()).search
+        if not league.members:
             if not is_the_change:
                 raise no_legal_fleet(scenario)
             note = "The search found no fleet that is legal with the change."
-            return Study(scenario, inquiry.seed, AllAgainstAll([], {}), tried=allowance.tried, notes=[note])
-        league.play(go_on, lambda new: stage.keep(partial(self._workbook, search.contender(new), "Found so far")))
+            return Study(scenario, inquiry.seed, AllAgainstAll([], {}), tried=search.allowance.tried, notes=[note])
         # The table has the best mix, and then the best of other kinds, to show how those fare.
         others = (*_leaders_by_kind(search).values(), *search.ranked, *league.members[::-1])
         fleets = (search.contender(each) for each in (*league.best_first, *others))
@@ -256,12 +257,12 @@ class _Studying:
         workbooks: dict[str, bytes] = {}
         named = zip(ascii_uppercase, distinct.values(), strict=False)
         contenders = [self._read_back(each, f"{_kind_of(each.fleet)} {letter}", workbooks) for letter, each in named]
-        study = Study(scenario, inquiry.seed, self._table(contenders, _LEAGUE_ENDS), workbooks, tried=allowance.tried)
-        study.kinds = [] if stage.wants_to_stop() else list(_best_of_each_kind(search, study.table))
-        return study
+        table = self._table(contenders, _LEAGUE_ENDS)
+        kinds = [] if self._watcher.wants_to_stop() else list(_best_of_each_kind(search, table))
+        return Study(scenario, inquiry.seed, table, workbooks, kinds, tried=search.allowance.tried)
 
     def of_the_fleets(self) -> Study:
-        """A fleet that only the changes make illegal is left out. Any other fights, whether it is legal or not."""
+        """A fleet that only the changes make illegal is left out. Any other fights, but is in no mix if illegal."""
         inquiry, scenario, notes, contenders = self._inquiry, self._scenario, list[str](), list[Contender]()
         for entry, label in zip(inquiry.fleets, _labels(inquiry.fleets), strict=True):
             contender = replace(for_any_enemy(entry, scenario), label=label)
@@ -275,33 +276,41 @@ class _Studying:
         return Study(scenario, inquiry.seed, self._table(contenders, 0), notes=notes)
 
     def _table(self, contenders: Sequence[Contender], start: float) -> AllAgainstAll:
-        stage = _Stage(self._watcher, start, _TABLE_ENDS)
+        stage = self._watcher.of_a_part(start, _TABLE_ENDS)
         return all_against_all(contenders, self._scenario, self._inquiry.seed, self._seconds_until(_TABLE_ENDS), stage)
 
-    def look_for_a_reply(self, study: Study) -> None:
+    def _look_for_a_reply(self, study: Study) -> None:
         """Search afresh, as a player would who had seen the fleets of the best mix."""
-        scenario, stage, table = self._scenario, _Stage(self._watcher, _TABLE_ENDS, _FRESH_SEARCH_ENDS), study.table
-        tries = self._whole.tries and (self._whole.tries if self._inquiry.fleets else max(1, self._whole.tries // 3))
-        allowance = Allowance(max(0.1, self._seconds_until(_FRESH_SEARCH_ENDS)), tries)
+        scenario, table, stage = self._scenario, study.table, self._watcher.of_a_part(_TABLE_ENDS, _FRESH_SEARCH_ENDS)
         mix = [table.contenders[each] for each in table.mix]
-        search = Search(scenario, study.seed + 1, self._pool, allowance)
-        sparring = Sparring(search, mix, stage.wants_to_stop)
-        search.weigh(dict(enumerate(table.mix.values())))
-        search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
-        doing = "Searching afresh, to beat the best mix"
-        while self._go_on(search, stage, doing) and allowance.used < sparring.finals_begin:
-            sparring.step()
-        if best := sparring.winner():
+
+        def begun() -> Sparring:
+            tries = self._whole.tries and max(1, self._whole.tries // (1 if self._inquiry.fleets else 3))
+            allowance = Allowance(max(0.1, self._seconds_until(_FRESH_SEARCH_ENDS)), tries)
+            sparring = Sparring(search := Search(scenario, study.seed + 1, self._pool, allowance), mix)
+            search.weigh(dict(enumerate(table.mix.values())))
+            search.start_from(dict.fromkeys(start_like(each, scenario) for each in table.contenders))
+            return sparring
+
+        def winner() -> Candidate | None:
+            while self._go_on(search, "Searching afresh, to beat the best mix", sparring.finals_begin):
+                sparring.step()
+            return sparring.winner(self._steps.save_now_and_then)
+
+        (search := (sparring := self._once("reply begun", begun)).search).go_on_with(self._pool, stage)
+        if (best := self._once("reply found", winner)) and not stage.wants_to_stop():
             study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
-            self._watcher.searching(_FRESH_SEARCH_ENDS, "Fighting the best reply with fresh dice")
-            matches, seconds = [[[study.reply, each]] for each in mix], self._whole.seconds_left
-            study.reply_forecasts = fights_within(matches, scenario, study.seed, BATTLES, seconds, self._watcher)
-            study.tried_afresh = allowance.tried
+            matches, last = [[[study.reply, each]] for each in mix], self._watcher.of_a_part(_FRESH_SEARCH_ENDS, 1)
+            study.reply_forecasts = fights_within(
+                matches, scenario, study.seed, BATTLES, self._whole.seconds_left, last
+            )
+            study.tried_afresh = search.allowance.tried
 
     def run(self, *, is_the_change: bool) -> Study:
-        study = self.of_the_fleets() if self._inquiry.fleets else self.of_the_scenario(is_the_change=is_the_change)
-        if study.table.contenders and not self._watcher.wants_to_stop():
-            self.look_for_a_reply(study)
+        of_the_scenario = partial(self.of_the_scenario, is_the_change=is_the_change)
+        study = self._once("table", self.of_the_fleets if self._inquiry.fleets else of_the_scenario)
+        if study.table.mix and not self._watcher.wants_to_stop():
+            self._once("reply", lambda: self._look_for_a_reply(study))
         study.was_stopped = self._watcher.wants_to_stop()
         return study
 
@@ -316,21 +325,23 @@ def _labels(entries: Sequence[Entry]) -> list[str]:
 
 
 def study(inquiry: Inquiry, watcher: Watcher) -> list[Study]:
-    """A study of the scenario, and then one with the changes. They share the time. A stop keeps what there is."""
+    """A study of the scenario, and then one with the changes. They share the time.
+
+    A stop gives what there is. An inquiry that was stopped or cut off goes on from where it was.
+    """
     scenarios, studies = inquiry.scenarios(), list[Study]()
     load_engine(watcher)
-    seconds = 60 * (inquiry.minutes or USUAL_MINUTES) / len(scenarios)
-    tries = inquiry.tries or (_TRIES_FOR_A_REPLY if inquiry.fleets and not inquiry.minutes else None)
-    with workers(Allowance(seconds, tries).likely_seconds) as pool:
+    with Steps(request_key(inquiry), watcher) as steps, workers(threads(), inquiry.allowance()) as pool:
         for place, scenario in enumerate(scenarios):
             if studies and watcher.wants_to_stop():
+                studies[0].was_stopped = True
                 studies[0].notes.append("It was stopped before the change was studied, so all this is without it.")
             else:
-                words = "With the change. " if place else ""
-                stage = _Stage(watcher, place / len(scenarios), (place + 1) / len(scenarios), words)
+                stage = watcher.of_a_part(
+                    place / len(scenarios), (place + 1) / len(scenarios), "With the change. " * place
+                )
                 so_far = (entry_from_bytes(data, name) for each in studies for name, data in each.workbooks.items())
-                its = replace(inquiry, so_far=[*inquiry.so_far, *so_far])
-                studying = _Studying(its, scenario, Allowance(seconds, tries), pool, stage)
+                studying = _Studying(replace(inquiry, so_far=[*inquiry.so_far, *so_far]), scenario, steps, pool, stage)
                 studies.append(studying.run(is_the_change=bool(place)))
     return studies
 

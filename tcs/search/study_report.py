@@ -34,7 +34,7 @@ def _endings(forecasts: Sequence[Forecast]) -> dict[str, Any] | None:
 
 
 def _one(study: "Study") -> dict[str, Any]:
-    table, shares = study.table, study.table.shares if study.table.contenders else []
+    table, shares = study.table, study.table.shares
     fleets = [
         {
             "name": each.label or each.fleet.name,
@@ -105,15 +105,22 @@ def _is_beaten(study: Json) -> bool:
 
 def verdict(study: Json) -> str:
     mix, names = _mix(study), _names(study)
-    if len(names) < 2:
-        return f"No verdict: {names[0]} is the only fleet" if names else "No verdict: there is no legal fleet"
+    legal = [place for place, fleet in enumerate(study["fleets"]) if fleet["legal"]]
+    if len(legal) < 2:
+        return (
+            f"No verdict: {names[legal[0]]} is the only legal fleet" if legal else "No verdict: there is no legal fleet"
+        )
+    is_unknown = any(study["was_hurried"][place][other] for place in mix for other in legal)
+    if study["stopped"] and (study["tried"] or is_unknown):
+        return "No verdict: it was stopped early"
     if study["tried"] and _is_beaten(study):
         return "Not settled: a fresh search beats the best fleets that were found"
-    level = [
-        names[place] for place, (low, _) in enumerate(study["intervals"][mix[0]]) if low <= 0.5 and place != mix[0]
-    ]
+    if is_unknown:
+        return "Not settled: there was too little time for the captains' plans"
+    level = [names[place] for place in legal if study["intervals"][mix[0]][place][0] <= 0.5 and place != mix[0]]
     if not level:
-        return f"One design dominates: {names[mix[0]]} beats all the others"
+        others = "others" if len(legal) == len(names) else "other legal fleets"
+        return f"One design dominates: {names[mix[0]]} beats all the {others}"
     if _circle(study, mix):
         return f"No design dominates: {len(mix)} fleets beat each other in circles"
     if not mix[1:]:
@@ -159,10 +166,11 @@ def _heat_maps(study: Json) -> Iterator[Table]:
 def _all_against_all(study: Json) -> Iterator[Section]:
     if len(study["fleets"]) < 2:
         return
-    widest = max(high - low for row in study["intervals"] for low, high in row)
-    note = f"A draw is half, and the dice leave each chance good to about {counted(round(50 * widest), 'point')}."
-    note += " One with a ? may be much further out." if any(map(any, study["was_hurried"])) else ""
-    note += " The best mix is how often to bring each fleet so that no one fleet of the table beats you on average."
+    widest = max(high - low for row in study["intervals"] for low, high in row if high - low < 1)
+    points = counted(round(50 * widest), "point")
+    note = f"A draw is half. The dice and the captains' plans leave each chance good to about {points}."
+    note += " One with a ? may be anything." if any(map(any, study["was_hurried"])) else ""
+    note += " The best mix is how often to bring each fleet so that no legal fleet of the table beats you on average."
     names = [_names(study)[place] for place in _circle(study, _mix(study))]
     circle = (
         [Paragraph(f"{names[0]} beats {names[1]}, which beats {names[2]}, which beats the first.")] if names else []
@@ -225,7 +233,14 @@ def _report(study: Json) -> Report:
     footing = Section("", [*(Paragraph(note, DOUBT) for note in study["notes"]), Paragraph(SIMULATED, FAINT)])
     if not study["fleets"]:
         return Report(verdict(study), basis, [footing])
-    sections = [*_all_against_all(study), *_reply(study), _uses(study), *_how_games_end(study), _fleets(study), footing]
+    sections = [
+        *_all_against_all(study),
+        *_reply(study),
+        *([_uses(study)] if _mix(study) else []),
+        *_how_games_end(study),
+        _fleets(study),
+        footing,
+    ]
     return Report(verdict(study), basis, sections)
 
 

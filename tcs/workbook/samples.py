@@ -13,6 +13,8 @@ FLEETS = {
     "mistakes": "An entry with the usual mistakes",
 }
 THREATS = ("lancer", "hornet", "bastion", "volley", "scree", "prism")
+SMALL_THREATS = ("dart", "pebble", "ember")  # for the billion-credit game
+EVERY_THREAT = (*THREATS, *SMALL_THREATS)
 SIDE_GAMES = ("units", "tradewar")
 BATTLE = ("granite-damage", "rapier-damage")
 
@@ -26,5 +28,8 @@ def read(name: str) -> Entry:
 
 
 def threats(scenario: Scenario) -> list[Entry]:
-    """The stock threats that are legal under a scenario."""
-    return [entry for entry in map(read, THREATS) if entry.verdict(scenario).legal]
+    """The stock threats that are legal under a scenario. If none is, the small ones that spend most of its budget."""
+    if legal := [entry for entry in map(read, THREATS) if entry.verdict(scenario).legal]:
+        return legal
+    small = (entry for entry in map(read, SMALL_THREATS) if 2 * entry.fleet.cost > scenario.budget_mcr)
+    return [entry for entry in small if entry.verdict(scenario).legal]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tcs
-from tcs.battle import fights, plans
+from tcs.battle import fights
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import battle_files
 from tcs.battle.fights import first_battle
@@ -17,8 +17,9 @@ from tcs.damage.fleet_status import Status
 from tcs.damage.odds import Odds, Situation
 from tcs.fleet.scenario import PRESETS
 from tcs.fleet.verdict import Verdict
+from tcs.support import work_store
 from tcs.workbook.orders import STOCK
-from tests.battles import PLAIN, UNARMED, fleet_of, muster, ship
+from tests.battles import UNARMED, fleet_of, muster, ship
 from tests.support import SAMPLES, bare, case, lantern, write_fleet
 
 CASES = case("battles")
@@ -136,24 +137,11 @@ def test_the_same_seed_gives_the_same_result_on_any_number_of_threads(monkeypatc
     found = []
     for threads, seed in ((1, 5), (3, 5), (3, 6)):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
-        plans.forget()
+        work_store.forget()
         found.append(tcs.fight(*[SAMPLES / "billion.xlsx"] * 2, seed=seed).as_json()["results"])
     assert found[0] == found[1] != found[2]
     chance = found[0][0]["fleets"][0]["win_chance"]
     assert 0.05 < chance["high"] - chance["low"] <= 0.06
-
-
-@pytest.mark.slow
-def test_ctrl_c_keeps_what_there_is():
-    class Impatient(fights.Watcher):
-        def progress(self, forecast):
-            raise KeyboardInterrupt
-
-        def interrupted(self):
-            """It is content with what there is."""
-
-    battle = muster([ship()], [ship()], base=PLAIN)
-    assert fights.fight(battle.contenders, battle.scenario, 1, 5_000, Impatient()).count == 10
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ def workbook(client, url, folder):
     return path
 
 
-@pytest.mark.parametrize("name", [*samples.FLEETS, *samples.THREATS])
+@pytest.mark.parametrize("name", [*samples.FLEETS, *samples.EVERY_THREAT])
 @pytest.mark.slow
 def test_a_sample_comes_back_the_same_with_its_orders(client, tmp_path, name):
     from tcs.battle.contenders import own_orders
@@ -130,12 +130,12 @@ def test_a_class_that_is_ticked_is_kept_by_the_search(client, fleet_file, tmp_pa
     ticks = client.post("/optimise", file_a=own, b="billion", show_locks="")
     assert "2 Keeper" in words(ticks)
     keys = {name: ticks.request.args[name] for name in "ab"}
-    url = client.post("/optimise", **keys, locks_for=keys["a"], lock="Keeper", tries="30", seed="1").request.path
+    url = client.post("/optimise", **keys, lock="Keeper", tries="30", seed="1").request.path
     client.app.extensions["desk"].jobs.get(url.rpartition("/")[2]).wait()
     link = re.search(r'href="([^"]+what=workbook)"', client.get(url).text)[1]
     (path := tmp_path / "found.xlsx").write_bytes(client.get(link).data)
     before, after = client.app.extensions["desk"].workbooks.entry(keys["a"]).fleet, tcs.read(path).fleet
-    assert after.fingerprint != before.fingerprint
+    assert after.fingerprint != before.fingerprint and "kept as it was: Keeper" in words(client.get(url))
     assert (after.by_name["Keeper"].count, after.by_name["Keeper"].cost) == (2, before.by_name["Keeper"].cost)
 
 

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tcs.desk import drafts
+from tcs.desk.designer import Judged
+from tcs.workbook import samples
 from tests.desk.support import Client, follow, forms_on, press, told, upload, words
 from tests.support import bare, write_sheets
 
@@ -74,6 +76,64 @@ def test_berths_follow_a_new_name(carries, now):
     assert drafts.renamed(carries, "Pike", "Bill") == now
 
 
+@pytest.mark.parametrize(
+    ("counts", "deleted", "carries"),
+    [(("8", "8"), "3", "2 Gig, 4 Pike"), (("0", "8"), "3", "2 Gig, 4 Pike"), (("8", "0"), "1", "2 Gig, 4 Pike copy")],
+)
+def test_a_deleted_class_leaves_no_berth_behind(counts, deleted, carries):
+    cells = {"fleet": {}, "1": {"Class": "Pike", "Count": "8"}, "2": {"Class": "Ark", "Carries": "2 Gig, 4 Pike"}}
+    (draft := drafts.Draft(cells, last_place=2)).copy("1")
+    for place, count in zip("31", counts[::-1], strict=True):
+        draft.type_in(place, "Count", count)
+    draft.delete(deleted)
+    assert draft.cells["2"]["Carries"] == carries
+    draft.delete("1" if deleted == "3" else "3")
+    assert draft.cells["2"]["Carries"] == "2 Gig"
+    draft.undo()
+    assert draft.cells["2"]["Carries"] == carries
+
+
+def test_the_designer_shows_a_fault_in_the_orders_and_undoes_saved_ones(client):
+    url, desk = client.post("/design", a="granite").request.path, client.app.extensions["desk"]
+    key = url.rpartition("/")[2]
+    before = (draft := drafts.load(desk, key)).orders
+    draft.change({drafts.ORDERS: [("1", {"Ships": " 3", "Withdraw": "never"})]})
+    drafts.save(desk, key, draft)
+    assert "Orders:" not in words(client.get(url))
+    client.type(url, ["1", "Count", "2"])
+    assert re.search(r'Orders: .* Press "Orders"', words(client.get(url)))
+    submit(client, submit(client, client.get(url), "do/undo"), "do/undo")
+    assert (drafts.load(desk, key).orders, "Granite" in words(client.get("/design"))) == (before, True)
+
+
+def test_a_tug_fits_the_budget_and_the_billion_game_has_threats(client):
+    url = client.post("/design", blank="", scenario="billion").request.path
+    submit(client, client.get(url), "do/add", kind="Tug")
+    desk = client.app.extensions["desk"]
+    judged = Judged(desk, drafts.load(desk, url.rpartition("/")[2]))
+    assert judged.ship("2").price < 250
+    assert [each.name for each in samples.threats(judged.scenario)] == ["Dart", "Pebble", "Ember"]
+    assert not samples.threats(judged.scenario.changed({"budget_mcr": 50_000}))
+
+
+def test_a_button_of_the_designer_keeps_the_keyboards_focus(page):
+    page.goto("/design")
+    press(page, "Start from blank")
+    for name, then in (("Add a tanker", "Add a tanker"), ("Undo", "Redo")):
+        with page.expect_navigation():
+            page.get_by_role("button", name=name).first.press("Enter")
+        expect(page.locator(":focus")).to_have_text(then)
+
+
+def test_a_lock_holds_for_whichever_file_is_chosen(client, fleet_file):
+    other = upload(fleet_file([bare(Class="Loose")], Scenario="billion"))
+    refused = client.post("/optimise", "/optimise", file_a=other, lock="Keeper", tries="1")
+    assert 'no class "Keeper" to lock' in words(refused)
+    own = upload(fleet_file([bare(Class="Keeper")], Scenario="billion"))
+    shown = client.post("/optimise", file_a=own, lock=["Keeper", "Gone"], show_locks="")
+    assert 'value="Keeper" checked' in shown.text and "no class Gone, so its lock is gone" in words(shown)
+
+
 def test_a_copy_and_a_new_name_carry_berths_and_orders():
     cells = {"fleet": {}, "1": {"Class": "Pike", "Count": "8"}, "2": {"Class": "Ark", "Carries": "4 Pike"}}
     draft = drafts.Draft(cells, [("1", {"Ships": "", "Fire": "spread"})], last_place=2)
@@ -119,14 +179,13 @@ def test_no_cure_says_that_an_auto_hull_will_overflow(client):
 def test_a_search_goes_on_after_a_restart_and_a_study_gives_threats(
     client, fleet_file, rules, hasty_plans, monkeypatch
 ):
-    monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 10**9)
+    monkeypatch.setattr("tcs.support.long_work.WORTH_PROCESSES", 10**9)
     game = rules(name="Tiny", extends="billion", budget_mcr=3_000, pilots=12, turn_limit=6)
     enemy = [upload(fleet_file([bare(Count=4)], Scenario="Tiny")), upload(game)]
     url, desk = client.post("/optimise", file_b=enemy, minutes="30").request.path, client.app.extensions["desk"]
-    while not desk.searches.read(key := url.rpartition("/")[2])["so_far"]:
+    while "The best wins" not in desk.jobs.get(key := url.rpartition("/")[2]).doing:
         time.sleep(0.1)
     desk.jobs.stop_all()
-    desk.jobs.get(key).wait()
     again = Client(desk.folder)
     assert "unfinished" in words(again.get("/optimise")) and "data-running" in again.get(url).text
     assert "Stopping" in words(shown := again.post(f"/job/{key}/stop", url)) or "Found:" in words(shown)

@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 import tcs
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import load_engine
-from tcs.battle.fights import Watcher, fights_within
+from tcs.battle.fights import fights_within
 from tcs.battle.forecast import Estimate, share_of
 from tcs.fleet.scenario import DEFAULT, PRESETS
 from tcs.search import changes, inventions
@@ -18,6 +18,7 @@ from tcs.search.blueprints import imitation
 from tcs.search.builder import built, without_twins
 from tcs.search.gains import AS_IT_IS, Gain, Gains
 from tcs.search.search_loop import Search
+from tcs.support.long_work import Watcher
 from tcs.workbook import samples
 from tcs.workbook.orders import STOCK, NamedHulls
 from tests.support import SAMPLES, bare
@@ -45,8 +46,8 @@ def test_it_finds_a_legal_counter_and_tcs_fight_repeats_its_figure(cli, fleet_fi
 
 def test_the_same_seed_and_tries_find_the_same_on_any_number_of_cores(cli, tiny, monkeypatch):
     def fingerprint(cores, seed):
-        monkeypatch.setattr("tcs.search.search_loop.threads", lambda: cores)
-        monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 0 if cores == 2 else 100)
+        monkeypatch.setattr("tcs.search.optimiser.threads", lambda: cores)
+        monkeypatch.setattr("tcs.support.long_work.WORTH_PROCESSES", 0 if cores == 2 else 100)
         ran = cli("optimize", "-o", "a.xlsx", "--scenario", tiny, "--tries", 70, "--seed", seed, "--json", "--force")
         assert ran.json["others"], "it should have met its own winners"
         return ran.json["fingerprint"]
@@ -115,8 +116,8 @@ def test_changes_that_never_win_are_told_apart_by_their_leads():
 
 
 def test_a_single_change_that_beats_the_search_is_the_result(cli, fleet_file, tiny, monkeypatch):
-    def the_fleet_as_it_was(sparring):
-        return sparring._search.judge.candidate(sparring._search.root, 0)
+    def the_fleet_as_it_was(sparring, save):
+        return sparring.search.judge.candidate(sparring.search.root, 0)
 
     monkeypatch.setattr("tcs.search.sparring.Sparring.winner", the_fleet_as_it_was)
     own, enemy = fleet_file([bare(Count=2)]), fleet_file([bare(Count=4, Laser_count=3)])
@@ -135,6 +136,7 @@ def test_a_match_that_has_no_time_is_marked_and_still_has_its_battles(fleet_file
     load_engine(Watcher())
     (forecast,) = fights_within([[pair]], DEFAULT, 1, 40, 0, Watcher())
     assert (forecast.was_hurried, forecast.count) == (True, 40)
+    assert forecast.win_chances[0][1:] == (0, 1)
 
 
 def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):
@@ -145,7 +147,7 @@ def test_ctrl_c_writes_the_best_so_far(cli, fleet_file, tiny, monkeypatch):
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Search, "step", interrupted)
-    monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 10**9)
+    monkeypatch.setattr("tcs.support.long_work.WORTH_PROCESSES", 10**9)
     ran = cli("optimise", "-o", "a.xlsx", "--against", fleet_file([bare()]), "--scenario", tiny, "--minutes", 60)
     assert (ran.status, "It was stopped early." in ran.out, cli("check", "a.xlsx").status) == (0, True, 0)
     assert signal.getsignal(signal.SIGINT) is handler

@@ -9,9 +9,10 @@ from tcs.battle.plan_options import cells_to_plan, picks_of, plan_from
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.archive import BattleTotals, Candidate
 from tcs.search.optimiser import start_like
-from tcs.search.search_loop import Allowance, Search
+from tcs.search.search_loop import Search
 from tcs.search.search_report import for_any_enemy
 from tcs.search.sparring import Sparring
+from tcs.support.long_work import Allowance, Watcher
 from tcs.workbook import samples
 from tcs.workbook.orders import STOCK
 
@@ -27,7 +28,8 @@ def threat(name):
 def wins_before_and_after_a_round(own, enemy, wants_to_stop=lambda: False):
     with ThreadPoolExecutor(2) as pool:
         search = Search(DEFAULT, 1, pool, Allowance(0, 1_000))
-        sparring = Sparring(search, [threat(enemy)], wants_to_stop)
+        search.watcher = Watcher(wants_to_stop=wants_to_stop)
+        sparring = Sparring(search, [threat(enemy)])
         search.weigh()
         search.start_from([start_like(threat(own), DEFAULT)])
         (leader,) = search.ranked
@@ -51,14 +53,14 @@ def test_a_fleet_that_leads_only_because_nobody_has_planned_for_it_does_not_win(
     """Both beat a Volley that has no plan, and Bastion is given the lead. Planned for, only Prism still wins."""
     with ThreadPoolExecutor(2) as pool:
         search = Search(DEFAULT, 1, pool, Allowance(0, 1_000))
-        sparring = Sparring(search, [threat("volley")], lambda: False)
+        sparring = Sparring(search, [threat("volley")])
         search.weigh()
         search.start_from([start_like(threat(name), DEFAULT) for name in ("bastion", "prism")])
         bastion = next(each for each in search.ranked if each.niche.arm == "spinal meson")
         bastion.add({0: BattleTotals(BATTLES, BATTLES, 1.6 * BATTLES, 1.6**2 * BATTLES)})
         assert search.ranked[0] is bastion
         sparring._round_takes = 0
-        assert sparring.winner().niche.arm == "spinal particle"
+        assert sparring.winner(lambda: None).niche.arm == "spinal particle"
 
 
 def test_a_plan_carries_over_to_another_fleet_as_far_as_it_applies():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tcs
-from tcs.battle.equilibrium import best_mix
+from tcs.battle.selection import best_mix
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.search_loop import Search
 from tcs.search.study import varied
@@ -29,12 +29,13 @@ def test_no_one_fleet_beats_the_best_mix(seed):
 
 
 def test_a_circle_is_told_from_a_tyrant_and_from_a_tie():
-    def said(table, tried=0, reply=0.9):
+    def said(table, tried=0, reply=0.9, stopped=False, hurried=False):
         fleets = [
             {"name": name, "share": share, "legal": True} for name, share in zip("ABC", best_mix(table), strict=True)
         ]
         intervals = [[[each - 0.05, each + 0.05] for each in row] for row in table]
-        return verdict({"fleets": fleets, "intervals": intervals, "tried": tried, "reply": {"chance": {"low": reply}}})
+        study = {"fleets": fleets, "intervals": intervals, "tried": tried, "reply": {"chance": {"low": reply}}}
+        return verdict(study | {"stopped": stopped, "was_hurried": [[hurried] * 3] * 3})
 
     assert said([[0.5, 0.9, 0.1], [0.1, 0.5, 0.9], [0.9, 0.1, 0.5]]).endswith("3 fleets beat each other in circles")
     assert said([[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]) == "One design dominates: B beats all the others"
@@ -42,6 +43,8 @@ def test_a_circle_is_told_from_a_tyrant_and_from_a_tie():
     tyranny = [[0.5, 0.1, 0.9], [0.9, 0.5, 0.8], [0.1, 0.2, 0.5]]
     assert said(tyranny, tried=100, reply=0.45).startswith("One design dominates")
     assert said(tyranny, tried=100, reply=0.55).startswith("Not settled")
+    assert said(tyranny, hurried=True).startswith("Not settled")
+    assert said(tyranny, tried=100, stopped=True) == "No verdict: it was stopped early"
 
 
 def test_it_finds_the_known_answer_of_a_made_up_game(cli, rules):
@@ -98,11 +101,11 @@ def test_a_change_that_leaves_no_legal_fleet_keeps_the_first_study(cli, rules, t
     assert list(tmp_path.glob("best/*-A.xlsx"))
 
 
-def test_an_illegal_fleet_is_marked_wherever_it_is_named(cli, fleet_file, rules):
-    files = [fleet_file([bare(Count=count)], Name=name) for name, count in (("Few", 1), ("Many", 6))]
+def test_an_illegal_fleet_is_marked_and_is_never_the_best(cli, fleet_file, rules):
+    files = [fleet_file([bare(Count=count)], Name=name) for name, count in (("Few", 1), ("Many", 6), ("Some", 4))]
     game = rules(extends="billion", budget_mcr=9_000, pilots=20, turn_limit=6, max_hulls=4)
     out = cli("study", *files, "--scenario", game, "--tries", 1).out
-    assert "dominates: Many (illegal) beats" in out and out.count("2. Many (illegal)") == 2
+    assert "dominates: Some beats all the other legal fleets" in out and out.count("2. Many (illegal)") == 2
 
 
 def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tmp_path):
@@ -112,13 +115,13 @@ def test_ctrl_c_keeps_what_there_is_and_from_goes_on(cli, rules, monkeypatch, tm
         step(search)
         signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr("tcs.search.search_loop.WORTH_PROCESSES", 10**9)
+    monkeypatch.setattr("tcs.support.long_work.WORTH_PROCESSES", 10**9)
     with monkeypatch.context() as patch:
         patch.setattr(Search, "step", interrupted)
         ran = cli("study", "--scenario", game, "--minutes", 60, "--save", "first", "--vary", "pilots=9")
     assert "stopped before the change was studied" in " ".join(ran.out.split())
     assert (ran.status, "It was stopped early" in " ".join(ran.out.split())) == (0, True)
-    assert list(tmp_path.glob("first/*-A.xlsx")) and not list(tmp_path.glob("first/so-far*"))
+    assert list(tmp_path.glob("first/*-A.xlsx"))
     assert "pilots" in cli("study", "--from", "first", "--tries", 24, "--json").json["limits"]
 
 

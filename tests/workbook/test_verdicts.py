@@ -136,7 +136,7 @@ def test_a_small_class_is_held_to_every_rule(blank, preset):
             assert (verdict := verdict_of(classes, scenario)) and (faults == 0) == verdict.legal, classes
 
 
-@pytest.mark.parametrize("name", [*samples.FLEETS, *samples.THREATS])
+@pytest.mark.parametrize("name", [*samples.FLEETS, *samples.EVERY_THREAT])
 def test_a_sample_opens_on_its_verdict(name):
     book, verdict = (
         load_workbook(SAMPLES / f"{name}.xlsx", read_only=True, data_only=True),
