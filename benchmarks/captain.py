@@ -22,6 +22,7 @@ from tcs.battle.plans import plans_for, with_plans
 from tcs.battle.selection import race
 from tcs.battle.trial_battles import margins
 from tcs.fleet.fleet import assemble
+from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict import Verdict
 from tcs.workbook import samples
 from tcs.workbook.entry import read_entry
@@ -53,6 +54,7 @@ CLOSE_PAIRS = (("lancer", "volley"), ("lancer", "prism"), ("lancer", "bastion"))
 STRONG_ROWS: tuple[dict[str, Any], ...] = (
     {POSITION: "line", RANGE: "long"},
     {POSITION: "line", "Withdraw": "when half fuelled"},
+    {TARGET: ["dearest"], "Withdraw": "never"},
     {"Withdraw": "never", "Emergency agility": "no"},
 )
 MOST_IN_A_MIRROR, MOST_MOVED = 0.6, 0.1
@@ -120,9 +122,9 @@ def _climb(
 
 
 def _fleets() -> dict[str, Verdict]:
-    """Every sample and stock threat, and the threats of release 1.0, each under its own scenario."""
+    """Every sample and stock threat, and the threats of release 1.0. Eurisko has the 1982 turn limit."""
     names = (*samples.FLEETS, *samples.EVERY_THREAT)
-    found = {name: samples.read(name).verdict() for name in names}
+    found = {name: samples.read(name).verdict(DEFAULT if name == "eurisko" else None) for name in names}
     with tempfile.TemporaryDirectory() as folder:
         old = released.unpack(Path(folder)) / "sample_fleets"
         return found | {f"{name} of 1.0": read_entry(old / f"{name}.xlsx").verdict() for name in samples.THREATS}
@@ -134,7 +136,9 @@ def _climbs(pairs: Sequence[Sequence[str]], fleets: dict[str, Verdict], *, is_on
     with ThreadPoolExecutor(threads()) as pool:
         for two in pairs:
             pair = [Contender(fleets[name]) for name in two]
-            pair = with_plans(pair, plans_for(pair, fleets[two[0]].scenario).mixes)
+            # A mirror is planned in full only when the sides' orders differ, as they are about to.
+            asked = [replace(pair[0], orders=STOCK["plain"]), pair[1]] if two[0] == two[1] else pair
+            pair = with_plans(pair, plans_for(asked, fleets[two[0]].scenario).mixes)
             for side in range(len(set(two))):
                 before, after, orders = _climb(pair, side, pool, is_one_row=is_one_row)
                 is_met = after - before <= MOST_MOVED if two[0] != two[1] else after <= MOST_IN_A_MIRROR

@@ -132,7 +132,7 @@ class FoughtBattles(NamedTuple):
 
     outcomes: Array
     by_turn: Array  # the sum of each side's loss after each turn
-    tallies: tuple[Array, Array]
+    tallies: tuple[Array, Array]  # by class, in the standard order
 
 
 _ROOM = ("hits", "survivors", "ranking", "keys")  # what a battle only works in
@@ -158,6 +158,10 @@ def lots_for(contenders: Sequence[Contender], battles: int, dice: np.random.Gene
         return [(0, 0)] * battles
     edges = [np.cumsum([share for share, _ in each.orders.by_plan])[:-1] for each in contenders]
     return [tuple(map(bisect, edges, throws)) for throws in dice.spawn(1)[0].random((battles, 2))]
+
+
+def simulated(contenders: Sequence[Contender]) -> list[Contender]:
+    return [replace(each, is_simulated=True) for each in contenders]
 
 
 def following(contenders: Sequence[Contender], lots: Sequence[int]) -> list[Contender]:
@@ -188,13 +192,13 @@ class Arena:
     """Two contenders as arrays, which any number of threads can fight batches in."""
 
     def __init__(self, contenders: Sequence[Contender], rules: scenario.Scenario) -> None:
-        muster = Muster(contenders, rules, is_for_arrays=True)
+        muster = Muster(simulated(contenders), rules, is_for_arrays=True)
         self._rules, self._battle = rules, compiled_code.as_records([muster.battle], Battle)
         self._forces = [_force(muster, side) for side in (0, 1)]
         self._take_orders(contenders)
 
     def _take_orders(self, contenders: Sequence[Contender]) -> None:
-        self._contenders, self._briefs = contenders, dict[tuple[int, ...], list[Any]]()
+        self._contenders, self._briefs = simulated(contenders), dict[tuple[int, ...], list[Any]]()
         self._briefs_for((0, 0))  # which refuses an illegal order
         self._think_alike = contenders[0].weights == contenders[1].weights
 

@@ -303,6 +303,7 @@ class Forecast:
             middle = min(most, mean[name][place])
             return Estimate(scale * middle, scale * min(middle, by_batch.low), scale * max(middle, by_batch.high))
 
+        places = {ship.name: place for place, ship in enumerate(fleet.in_standard_order.ships)}
         return [
             ClassFigures(
                 ship,
@@ -311,7 +312,7 @@ class Forecast:
                 estimate("destroyed", place, self.most_lost(1 - side) * bool(ship.armed), float(enemy.cost) / 100),
                 *(mean[name][place] for name in ("ends", "disarmed", "shots", "hits", "through", "results")),
             )
-            for place, ship in enumerate(fleet.ships)
+            for ship, place in ((ship, places[ship.name]) for ship in fleet.ships)
         ]
 
     def result_json(self) -> dict[str, Any]:

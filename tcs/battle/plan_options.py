@@ -40,7 +40,9 @@ def _targets(enemy: Fleet) -> list[list[str]]:
     """One kind of target for each order in which the kinds would take the enemy's classes, other than tugs."""
     by_order: dict[tuple[str, ...], str] = {}
     for kind in TARGET_KINDS:
-        if order := tuple(name for name in classes_of_kind(kind, enemy) if enemy.by_name[name].design.role != "tug"):
+        if order := tuple(
+            name for name in classes_of_kind(kind, enemy.in_standard_order) if enemy.by_name[name].design.role != "tug"
+        ):
             by_order.setdefault(order, kind)
     return [[kind] for kind in by_order.values()]
 
@@ -51,6 +53,7 @@ def _cells(fleet: Fleet, enemy: Fleet, scenario: Scenario) -> Iterator[OrderCell
     strafers = [ship for ship in armed if scenario.combat.strafing and ship.agility >= STRAFING_EDGE]
     for ship in armed[:_MOST_CLASSES_APART]:
         positions = ["line", *(["reserve"] if armed[1:] else []), *(["strafe"] if ship in strafers else [])]
+        positions += [ship.count] if armed[1:] else []  # all of it in the line, whatever the fleet's limit there is
         yield OrderCell(NamedHulls(ship.name) if armed[1:] else None, POSITION, positions)
     yield OrderCell(None, IN_LINE_AT_ONCE, sorted({1, hulls // 4, hulls // 2} - {0, hulls}))
     yield OrderCell(None, "Withdraw", list(CHOICES["Withdraw"][1]))
@@ -97,6 +100,7 @@ def changes_to_try(cells: Sequence[OrderCell]) -> list[Change]:
         *(in_line | {"Withdraw": when} for when in options.get("Withdraw", ())),
         *({"Withdraw": when, "Emergency agility": "no"} for when in options.get("Withdraw", ())),
         *({TARGET: target, "Fire": fire} for target in targets for fire in (None, "spread")),
+        *({TARGET: target, "Fire": None, "Withdraw": "never"} for target in targets[1:]),
         *(plain | {TARGET: target} for target in targets),
     ]
     singles = [{place: pick} for place, cell in enumerate(cells) for pick in range(len(cell.options) + 1)]
@@ -125,4 +129,6 @@ def plan_from(cells: Sequence[OrderCell], picks: Sequence[int]) -> list[OrderRow
             rows.setdefault(cell.hulls, {})[cell.label] = cell.options[pick - 1]
     if rows.get(None, {}).get(POSITION, "line") != "line":
         rows[None].pop(IN_LINE_AT_ONCE, None)
+    for row in (row for row in rows.values() if isinstance(row.get(POSITION), int)):
+        row |= {POSITION: "line"} | ({IN_LINE_AT_ONCE: row[POSITION]} if IN_LINE_AT_ONCE in rows.get(None, ()) else {})
     return [OrderRow(hulls, its_cells) for hulls, its_cells in sorted(rows.items(), key=lambda row: row[0] is not None)]

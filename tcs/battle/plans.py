@@ -36,13 +36,12 @@ _TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF = 24, 2, 2
 _COMPANIONS = 2  # the other changes that a side makes in a trial
 _TRIED_ALONE = 3
 # In standard deviations of a battle's score, in which 0.02 is about a point of the chance to win.
-_FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS, _WORTH_FINDING = 0.5, 0.15, -0.25, 0.2
+_FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS = 0.5, 0.15, -0.25
 _UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
 
 # A planning ends once it has had so much work and so many battles. 60e6 of work is about a second of two cores.
-_MOST, _MOST_FOR_TWINS = (500e6, 1_000), (1_200e6, 2_000)
-# Twins are planned only once. So if it is still early, a search that finds nothing is made again, in case it was unlucky.
-_EARLY_WORK = 450e6
+_MOST, _MOST_FOR_TWINS = (470e6, 1_000), (2_000e6, 2_000)
+_FAILURES_FOR_TWINS = 3  # They are planned only once, so a search that finds nothing is made again: it may be unlucky
 _FOREGONE = 0.08  # a margin that no plan overturns, if no single change comes closer
 _SEED, _BATCHES_FOR_A_PLANNING = 1982, 15
 _WIDEST = (0, 0.12, 0.18)  # the interval that is narrow enough after one planning, after two, and after more
@@ -71,10 +70,12 @@ class _Race:
         for side in rehearsal.sides:
             if (SIGNS[side] * table.usual > 0).all():  # it has nothing to gain
                 continue
-            plans = [plan for _, plan in table.mix(side)]
-            changes = changes_to_try(rehearsal.cells[side])
-            by_result = {tuple(changed(plan, [change]) for plan in plans): change for change in changes[::-1]}
-            self.options += (Option(side, change) for result, change in by_result.items() if list(result) != plans)
+            cells, by_result = rehearsal.cells[side], dict[str, Change]()
+            for change in ({}, *changes_to_try(cells)):
+                by_result.setdefault(
+                    str([plan_from(cells, changed(its, [change])) for _, its in table.mix(side)]), change
+                )
+            self.options += (Option(side, change) for change in by_result.values() if change)
         self._rows, self._scores = list[Array](), list[float]()
         self.live = np.arange(0)
 
@@ -141,7 +142,7 @@ class _Race:
 
     @property
     def hopeful(self) -> Array:
-        found: Array = self.live[(self.worth + _UNLIKELY * self.doubt)[self.live] > _WORTH_FINDING]
+        found: Array = self.live[(self.worth + _UNLIKELY * self.doubt)[self.live] > self._rehearsal.worth_having]
         return found
 
     def run_a_round(self) -> None:
@@ -165,9 +166,11 @@ class _Race:
         every = self._together(helpful, len(helpful))
         found = []
         for its in dict.fromkeys((tuple(every), *((number,) for number in helpful[:_TRIED_ALONE]))):
-            if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > _WORTH_FINDING:
+            if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > self._rehearsal.worth_having:
                 changes = [self.options[number].change for number in its]
-                found += (changed(plan, changes) for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan)
+                found += (
+                    changed(plan, changes) for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan
+                )
         return found
 
 
@@ -219,7 +222,10 @@ class _Planner:
             :: self._step
         ]
         self._scenario, self._pool, self._watcher, self._budget = scenario, pool, watcher, trial_battles.USUAL_BUDGET
-        self._key = work_store.digest_of(*map(identity, self._sides), scenario, self._budget, _SEED)
+        self._orders, self._are_twins = [each.orders.rows for each in self._sides], len(set(map(identity, sides))) == 1
+        self._is_even = self._are_twins and self._orders[0] == self._orders[1]  # whatever the plans are
+        self._most = _MOST_FOR_TWINS if self._are_twins and not self._is_even else _MOST
+        self._key = work_store.digest_of(*map(identity, self._sides), scenario, self._budget, self._most, _SEED)
         self._so_far, self._was_cut_short = Plans(), False
 
     def _kept(self, name: object, make: Callable[[], Made]) -> Made:
@@ -239,19 +245,15 @@ class _Planner:
 
         def must_stop() -> bool:
             self._was_cut_short = self._watcher.wants_to_stop()
-            work, battles = _MOST_FOR_TWINS if rehearsal.are_twins else _MOST
-            return self._was_cut_short or (rehearsal.work > work and rehearsal.battles > battles)
-
-        def finds_a_reply(shelved: list[Option]) -> bool:
-            return any(table.admits(side, plans) for side, plans in replies(rehearsal, table, shelved, must_stop))
+            return self._was_cut_short or (rehearsal.work > self._most[0] and rehearsal.battles > self._most[1])
 
         self._watcher.show(self._so_far)
-        table, shelved = PlanTable(rehearsal := self._rehearsal(number)), list[Option]()
+        table, shelved, failures = PlanTable(rehearsal := self._rehearsal(number)), list[Option](), 0
         is_foregone = not number and _is_foregone(rehearsal, table)
         for _ in range(0 if is_foregone else self._budget.races):
-            if finds_a_reply(shelved):
-                continue
-            if not (rehearsal.are_twins and rehearsal.work < rehearsal.times * _EARLY_WORK and finds_a_reply([])):
+            found = replies(rehearsal, table, [] if failures else shelved, must_stop)
+            failures = 0 if any(table.admits(side, plans) for side, plans in found) else failures + 1
+            if failures == (_FAILURES_FOR_TWINS if self._are_twins else 1):
                 break
         return [table.mix(0), table.mix(1)], is_foregone
 
@@ -281,18 +283,17 @@ class _Planner:
 
     def plans(self, *, is_brief: bool) -> Plans:
         picked, is_foregone = self._kept(0, partial(self._planning, 0))
-        orders, are_twins = [each.orders.rows for each in self._sides], len(set(map(identity, self._sides))) == 1
         if self._was_cut_short:
             return self._plans(picked, UNPLANNED)
-        if is_foregone or (are_twins and orders[0] == orders[1]):  # no other plans could favour either side
+        if is_foregone or self._is_even:  # no other plans could favour either side
             return self._plans(picked, ONE_PLANNING._replace(of_wins=0))
         self._so_far, plannings, trials = self._plans(picked, ONE_PLANNING), [picked], list[Array]()
-        for number in range(1, 1 if is_brief or are_twins else self._budget.plannings):
+        for number in range(1, 1 if is_brief or self._are_twins else self._budget.plannings):
             picked, _ = self._kept(number, partial(self._planning, number))
             if self._was_cut_short:
                 return self._so_far
             plannings.append(picked)
-            trials += (self._kept((its, orders), partial(self._trial, its)) for its in plannings[len(trials) :])
+            trials += (self._kept((its, self._orders), partial(self._trial, its)) for its in plannings[len(trials) :])
             doubt, wins = doubt_between(trials), np.concatenate(trials)["winner"] == 0
             self._so_far = self._plans(_pooled(plannings), doubt)
             _, low, high = share_of(1_000 * wins.mean(), 1_000, doubt.of_wins)

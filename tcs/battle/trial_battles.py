@@ -1,6 +1,5 @@
 """The trial battles in which two captains try out their plans, and the table of each plan against each."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -61,17 +60,7 @@ def identity(contender: Contender) -> str:
 
 
 def standard_names(contender: Contender) -> dict[str, str]:
-    """A number for each class, in an order that depends on its design and damage, and not on its name or place."""
-    keys, damage = dict[str, str](), defaultdict[str, dict[int, object]](dict)
-    for (name, number), its in (contender.damage or {}).items():
-        damage[name][number] = its
-    for ship in contender.fleet.craft_first:
-        carried = sorted((keys[craft.name], craft.number) for craft in ship.design.carries)
-        keys[ship.name] = digest_of(
-            replace(ship.design, name="", carries=(), **LABELS_ONLY), carried, damage[ship.name]
-        )
-    ranked = sorted(contender.fleet.fighting, key=lambda ship: (-ship.cost, keys[ship.name]))
-    return {ship.name: f"{place:03}" for place, ship in enumerate(ranked)}
+    return {ship.name: f"{place:03}" for place, ship in enumerate(contender.fleet.in_standard_order.fighting)}
 
 
 def renamed(rows: Iterable[OrderRow], own: Mapping[str, str], enemy: Mapping[str, str]) -> list[OrderRow]:
@@ -126,6 +115,11 @@ class Rehearsal:
     def times(self) -> int:
         """How many times the usual battles these fleets are given. Small fleets are quick, and leave more to luck."""
         return int(np.clip(round(_WORK_OF_A_USUAL_BATTLE * self.battles / self.work), 1, self.budget.times))
+
+    @property
+    def worth_having(self) -> float:
+        """The least gain for which a plan is changed. More battles can tell a smaller one."""
+        return _WORTH_HAVING / sqrt(sqrt(self.times))
 
     def fought(self, trials: Sequence[Sequence[Picks]], battles: int) -> list[Array]:
         """The first side's margins in some battles under each pair of plans."""
@@ -215,9 +209,9 @@ class PlanTable:
         for battles in (each * self._rehearsal.times for each in _BATTLES_TO_JOIN):
             usual = 0.0 if self._rehearsal.are_twins else self._score_after(battles, self._mixed_pairs)
             gain = SIGNS[side] * (self._score_after(battles, pairs) - usual) / self.spread
-            if abs(gain - _WORTH_HAVING) > _CLEAR / sqrt(battles):
+            if abs(gain - self._rehearsal.worth_having) > _CLEAR / sqrt(battles):
                 break
-        return gain > _WORTH_HAVING
+        return gain > self._rehearsal.worth_having
 
     def admits(self, side: int, plans: Iterable[Picks]) -> bool:
         """Take in the first of these plans that does better than a side's mix, and say whether one did."""

@@ -128,6 +128,16 @@ class Fleet:
                 names.update(craft.name for craft in ship.craft)
         return [ship for ship in self.classes if ship.name in names]
 
+    @cached_property
+    def in_standard_order(self) -> "Fleet":
+        """The same fleet with its classes in an order that no name or workbook has a say in: the costliest first."""
+
+        def rank(ship: Ship) -> tuple[object, ...]:
+            design = sorted(choices(replace(ship.design, name="", carries=(), **LABELS_ONLY)).items())
+            return -ship.cost, design, sorted((self.by_name[craft.name].price, craft.number) for craft in ship.craft)
+
+        return replace(self, classes=tuple(sorted(self.classes, key=rank)))
+
     def built_by(self, *, errata: bool) -> "Fleet":
         """The same designs, worked out with or without the errata's changes to the sums."""
         if all(ship.design.errata == errata for ship in self.classes):

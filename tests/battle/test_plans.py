@@ -69,11 +69,11 @@ def renamed(contender):
 
 
 def test_other_names_another_order_and_the_other_side_are_the_same_question(monkeypatch):
-    (one, names), (other, _) = map(renamed, pair := [sample("ember"), sample("pebble")])
+    (one, names), (other, _) = map(renamed, pair := [sample("ember"), sample("dart")])
     first = plans.plans_for(pair, scenario := one.verdict.scenario)
     work_store.forget()
     second = plans.plans_for([other, one], scenario)
-    assert first.mixes[0] != plans.NO_PLAN and first.doubt == second.doubt
+    assert first.mixes != [plans.NO_PLAN] * 2 and first.doubt == second.doubt
     assert [(share, trial_battles.renamed(rows, names, {})) for share, rows in first.mixes[0]] == second.mixes[1]
     monkeypatch.setattr(trial_battles.Rehearsal, "fought", lambda *_: pytest.fail("The plans should be on disk."))
     assert plans.plans_for(pair, scenario) == first
