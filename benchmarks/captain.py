@@ -19,11 +19,11 @@ from tcs.battle.arena import Arena, threads
 from tcs.battle.captain import Contender
 from tcs.battle.fights import fight
 from tcs.battle.plans import plans_for, with_plans
-from tcs.battle.selection import race
 from tcs.battle.trial_battles import margins
 from tcs.fleet.fleet import assemble
 from tcs.fleet.scenario import DEFAULT
 from tcs.fleet.verdict import Verdict
+from tcs.support.simulation import race
 from tcs.workbook import samples
 from tcs.workbook.entry import read_entry
 from tcs.workbook.orders import (

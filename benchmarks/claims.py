@@ -6,10 +6,11 @@ from typing import Any
 
 from tcs.battle.captain import Contender
 from tcs.battle.fights import fight
-from tcs.battle.forecast import Forecast, chance_in_words
+from tcs.battle.forecast import Forecast
 from tcs.fleet.fleet import Fleet, assemble
 from tcs.fleet.scenario import PRESETS
 from tcs.fleet.verdict import Verdict
+from tcs.support.simulation import chance_in_words
 from tcs.workbook import samples
 from tcs.workbook.new_workbook import designs_from_cells
 from tcs.workbook.orders import STOCK, Orders

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tcs.battle.captain import Contender
 from tcs.battle.engine_state import ENDS_STRANDED, OUT_OF_ENERGY, OUT_OF_MISSILES, SILENCED, STRIPPED
 from tcs.battle.fights import fight, fought
-from tcs.battle.forecast import ClassFigures, Forecast, chance_in_words, is_clearly_above
+from tcs.battle.forecast import ClassFigures, Forecast
 from tcs.battle.plans import Plans
 from tcs.damage.match_result import READINGS, flipped
 from tcs.fleet.batteries import Batteries
@@ -20,6 +20,7 @@ from tcs.fleet.ship_tables import digit
 from tcs.fleet.weapon_tables import Weapon
 from tcs.support.figures import counted, listed
 from tcs.support.long_work import Watcher
+from tcs.support.simulation import chance_in_words, is_clearly_above
 from tcs.workbook.orders import STOCK
 
 _NOTABLE = 0.85  # a stage of its fire that is under this share of the winner's

@@ -9,7 +9,7 @@ import numpy as np
 from tcs.battle.captain import Contender
 from tcs.battle.explanations import WhatIf, what_ifs, what_ifs_summary, why
 from tcs.battle.fights import fight
-from tcs.battle.forecast import CLASS_HEADINGS, SIMULATED, Forecast, cautions_of, chance_in_words
+from tcs.battle.forecast import CLASS_HEADINGS, SIMULATED, Forecast, cautions_of
 from tcs.fleet.scenario import Scenario
 from tcs.paper.style import Style, names_in
 from tcs.support.figures import counted, listed
@@ -31,6 +31,7 @@ from tcs.support.report_model import (
 )
 from tcs.support.report_model import CHART_HEIGHT as HEIGHT
 from tcs.support.report_model import CHART_WIDTH as WIDTH
+from tcs.support.simulation import chance_in_words
 from tcs.workbook.orders import plan_in_force, rows_in_words
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ import numpy as np
 from tcs.battle.arena import Arena, FoughtBattles, following, lots_for, simulated, threads
 from tcs.battle.captain import Command, Contender
 from tcs.battle.engine_record import TurnRecord
-from tcs.battle.forecast import UNPLANNED, Forecast, share_of
+from tcs.battle.forecast import UNPLANNED, Forecast
 from tcs.battle.muster import Muster
 from tcs.battle.plans import Plans, plans_for, with_plans
 from tcs.battle.trial_battles import identity
@@ -21,6 +21,7 @@ from tcs.fleet.scenario import Scenario
 from tcs.support import work_store
 from tcs.support.long_work import NOBODY_WATCHING, SECONDS_BETWEEN_SAVES, Timer, Watcher
 from tcs.support.problems import refuse
+from tcs.support.simulation import share_of
 
 BATTLES_IN_A_BATCH, BATTLES_FOR_AN_ESTIMATE = 10, 40
 LEAST_BATTLES, MOST_BATTLES = 100, 1_000_000
@@ -28,7 +29,7 @@ PRECISION = 0.03
 _SECONDS_BETWEEN_REPORTS = 0.3
 
 # Of a match's equal share of the time. Most matches are quick to plan, so one that is not may take more than its share.
-_SHARES_FOR_PLANS, _LEAST_SECONDS_FOR_PLANS, _SECONDS_FOR_FULL_PLANS = 1.6, 1, 60
+_SHARES_FOR_PLANS, _SECONDS_FOR_BATTLES, _SECONDS_FOR_FULL_PLANS = 2.5, 0.5, 60
 _LEAST_SECONDS_FOR_BATTLES = 3  # shared by all the pairs, even after a stop: ten battles would say next to nothing
 
 
@@ -132,25 +133,16 @@ def fight(
 
 
 def fights_within(
-    matches: Sequence[Sequence[Sequence[Contender]]],
-    scenario: Scenario,
-    seed: int,
-    battles: int,
-    seconds: float,
-    watcher: Watcher,
-    doing: str = "Fighting with fresh dice",
+    pairs: Sequence[Sequence[Contender]], scenario: Scenario, seed: int, battles: int, seconds: float, watcher: Watcher
 ) -> list[Forecast]:
-    """A forecast for each pair, in time. A match is some pairs of the same two fleets, with other orders."""
+    """A forecast for each pair, in the time that there is."""
     end, forecasts = time.monotonic() + seconds, list[Forecast]()
-    for done, pairs in enumerate(matches):
-        watcher.tell(done / len(matches), f"{doing}: match {done + 1:,} of {len(matches):,}")
-        left, to_come = end - time.monotonic(), len(matches) - done
-        for_plans = min(_SHARES_FOR_PLANS * left / to_come, left - _LEAST_SECONDS_FOR_PLANS * to_come / 2)
-        may_plan = for_plans > _LEAST_SECONDS_FOR_PLANS and not watcher.wants_to_stop()
-        planning, is_brief = watcher.within(for_plans), for_plans < _SECONDS_FOR_FULL_PLANS
-        for place, pair in enumerate(pairs):
-            plans = plans_for(pair, scenario, planning, is_brief=is_brief) if may_plan else Plans()
-            least = _LEAST_SECONDS_FOR_BATTLES / (len(matches) * len(pairs))
-            its_time = watcher.within((end - time.monotonic()) / to_come / (len(pairs) - place), least)
-            forecasts.append(fought(pair, scenario, plans, seed, battles, its_time))
+    for done, pair in enumerate(pairs):
+        watcher.tell(done / len(pairs), f"Fighting with fresh dice: match {done + 1:,} of {len(pairs):,}")
+        left, to_come = end - time.monotonic(), len(pairs) - done
+        for_plans, plans = min(_SHARES_FOR_PLANS * left / to_come, left - _SECONDS_FOR_BATTLES * to_come), Plans()
+        if for_plans > 0 and not watcher.wants_to_stop():
+            plans = plans_for(pair, scenario, watcher.within(for_plans), is_brief=for_plans < _SECONDS_FOR_FULL_PLANS)
+        its_time = watcher.within((end - time.monotonic()) / to_come, _LEAST_SECONDS_FOR_BATTLES / len(pairs))
+        forecasts.append(fought(pair, scenario, plans, seed, battles, its_time))
     return forecasts

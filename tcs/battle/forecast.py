@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from math import hypot, inf, sqrt
+from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from tcs.fleet.design import System
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import Ship
 from tcs.fleet.verdict import JSON_FORMAT
+from tcs.support.simulation import Estimate, chance_in_words, mean_of, share_of
 from tcs.workbook.orders import plan_in_force
 
 if TYPE_CHECKING:
@@ -25,29 +26,15 @@ if TYPE_CHECKING:
 
     from tcs.battle.arena import Array, FoughtBattles
 
-Z_95 = 1.959964
 # One planning moves an even chance by some 7 points, which is as much as the dice of 50 battles do.
 _USUAL_DOUBT, _USUAL_COUNTS_AS = 1 / 50, 2  # the second is in plannings
-_FIRST_TS = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 CLASS_HEADINGS = ("Hulls", "Lost whole", "Its cost lost, %", "Destroyed, MCr", "For each MCr", "For each pilot")
-ENDS = ("vaporized", "abandoned", "hulk", "stranded", "functional")
 HURRIED = (
     "A chance with a ? is only a first estimate. The captains had not finished their plans, which can change it wholly."
 )
 SIMULATED = (
     "This is a simulation from unofficial tables, which were not checked against the rulebooks. Each interval is 95%."
 )
-
-
-class Estimate(NamedTuple):
-    """A simulated figure and its 95% interval."""
-
-    mean: float
-    low: float
-    high: float
-
-    def as_json(self) -> dict[str, float]:
-        return {name: round(figure, 6) for name, figure in self._asdict().items()}
 
 
 class Doubt(NamedTuple):
@@ -72,62 +59,9 @@ def doubt_between(trials: Sequence[Array]) -> Doubt:
     return Doubt(max(of("winner", partial(np.equal, side)) for side in (0, 1)), max(of("lost_a"), of("lost_b")))
 
 
-def share_of(count: float, battles: int, doubt: float = 0) -> Estimate:
-    """A chance from a count of battles, with Wilson's interval, which stays sound near 0 and 1."""
-    if doubt == inf:
-        return Estimate(count / battles, 0.0, 1.0)
-    share, spread = count / battles, Z_95**2 * (1 / battles + doubt)
-    middle = (share + spread / 2) / (1 + spread)
-    half = sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
-    return Estimate(share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half)))
-
-
-def _t_95(count: int) -> float:
-    """Student's t for the 95% interval of the mean of so many figures, by the Cornish-Fisher series past the table."""
-    if (freedom := count - 1) <= len(_FIRST_TS):
-        return _FIRST_TS[freedom - 1]
-    z = Z_95
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-
-
-def mean_of(figures: Array, least: float, most: float, doubt: float = 0) -> Estimate:
-    """The mean of figures that must lie between these two. From one figure, it could be anywhere between them."""
-    mean = min(most, max(least, float(figures.mean())))
-    if len(figures) < 2 or doubt == inf:
-        return Estimate(mean, least, most)
-    half = _t_95(len(figures)) * float(figures.std(ddof=1)) * sqrt(1 / len(figures) + doubt)
-    return Estimate(mean, max(least, mean - half), min(most, mean + half))
-
-
-def differ(one: Estimate, other: Estimate) -> bool:
-    """Whether two estimates are further apart than luck explains."""
-    return abs(one.mean - other.mean) > hypot(one.high - one.low, other.high - other.low) / 2
-
-
-def is_clearly_above(one: Estimate, other: Estimate) -> bool:
-    return one.mean > other.mean and differ(one, other)
-
-
-def against_a_mix(chances: Sequence[Estimate], shares: Sequence[float]) -> Estimate:
-    """The chance against a fleet that is drawn by lot, from the chance against each."""
-    pairs = list(zip(chances, shares, strict=True))
-    mean = sum(each.mean * share for each, share in pairs) / sum(shares)
-    below = hypot(*((each.mean - each.low) * share for each, share in pairs)) / sum(shares)
-    above = hypot(*((each.high - each.mean) * share for each, share in pairs)) / sum(shares)
-    mean = min(1.0, round(mean, 9))
-    return Estimate(mean, max(0.0, mean - below), min(1.0, mean + above))
-
-
 def most_lost(ships: Iterable[Ship], spent: Fraction, scenario: Scenario) -> float:
     """The most that these classes could lose, as a percentage of what was spent."""
     return float(100 * sum(ship.count * most_a_hull_loses(ship, scenario) for ship in ships) / spent)
-
-
-def chance_in_words(chance: Estimate, *, was_hurried: bool = False) -> str:
-    """A chance and its interval, as in "52% (49 to 55)". Only every battle, or none, reads as 100% or 0%."""
-    percent = round(100 * chance.mean) if chance.mean in (0, 1) else min(99, max(1, round(100 * chance.mean)))
-    mark = "?" if was_hurried or (chance.low, chance.high) == (0, 1) else ""
-    return f"{percent}%{mark} ({int(100 * chance.low)} to {-int(-100 * chance.high // 1)})"
 
 
 class ClassFigures(NamedTuple):
@@ -137,7 +71,7 @@ class ClassFigures(NamedTuple):
     cost_points: float
     lost: Estimate  # in points
     destroyed: Estimate  # in MCr
-    ends: list[float]  # hulls, in the order of ENDS
+    ends: list[float]  # hulls, vaporized, abandoned, wrecked, stranded and then the rest
     disarmed: list[float]  # hulls, by the reason
     shots: float
     hits: float

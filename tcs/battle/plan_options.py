@@ -40,9 +40,7 @@ def _targets(enemy: Fleet) -> list[list[str]]:
     """One kind of target for each order in which the kinds would take the enemy's classes, other than tugs."""
     by_order: dict[tuple[str, ...], str] = {}
     for kind in TARGET_KINDS:
-        if order := tuple(
-            name for name in classes_of_kind(kind, enemy.in_standard_order) if enemy.by_name[name].design.role != "tug"
-        ):
+        if order := tuple(name for name in classes_of_kind(kind, enemy) if enemy.by_name[name].design.role != "tug"):
             by_order.setdefault(order, kind)
     return [[kind] for kind in by_order.values()]
 
@@ -53,8 +51,8 @@ def _cells(fleet: Fleet, enemy: Fleet, scenario: Scenario) -> Iterator[OrderCell
     strafers = [ship for ship in armed if scenario.combat.strafing and ship.agility >= STRAFING_EDGE]
     for ship in armed[:_MOST_CLASSES_APART]:
         positions = ["line", *(["reserve"] if armed[1:] else []), *(["strafe"] if ship in strafers else [])]
-        positions += [ship.count] if armed[1:] else []  # all of it in the line, whatever the fleet's limit there is
-        yield OrderCell(NamedHulls(ship.name) if armed[1:] else None, POSITION, positions)
+        every_hull = [ship.count] if armed[1:] else []  # in the line, whatever the fleet's limit there is
+        yield OrderCell(NamedHulls(ship.name) if armed[1:] else None, POSITION, [*positions, *every_hull])
     yield OrderCell(None, IN_LINE_AT_ONCE, sorted({1, hulls // 4, hulls // 2} - {0, hulls}))
     yield OrderCell(None, "Withdraw", list(CHOICES["Withdraw"][1]))
     yield OrderCell(None, TARGET, _targets(enemy))

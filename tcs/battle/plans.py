@@ -15,19 +15,20 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from tcs.battle import trial_battles
 from tcs.battle.arena import Arena, Array, threads
 from tcs.battle.captain import Contender
-from tcs.battle.forecast import NO_DOUBT, ONE_PLANNING, UNPLANNED, Doubt, doubt_between, share_of
+from tcs.battle.forecast import NO_DOUBT, ONE_PLANNING, UNPLANNED, Doubt, doubt_between
 from tcs.battle.plan_options import Change, Picks, cells_to_plan, changed, changes_to_try, plan_from
 from tcs.battle.trial_battles import SIGNS, Pair, PlanTable, Rehearsal, identity, in_standard_form, renamed
 from tcs.fleet.scenario import Scenario
 from tcs.support import work_store
-from tcs.support.long_work import NOBODY_WATCHING, Watcher
+from tcs.support.long_work import NOBODY_WATCHING, Made, Watcher
+from tcs.support.simulation import share_of
 from tcs.workbook.orders import OrderRow, Orders, leaves_a_blank
 
 # After each battle alone, a change is dropped if on average it has beaten less than this share of the usual margins.
@@ -48,7 +49,6 @@ _WIDEST = (0, 0.12, 0.18)  # the interval that is narrow enough after one planni
 
 Mix = list[tuple[float, list[OrderRow]]]  # plans with their shares, the likeliest first
 Picked = list[list[tuple[float, Picks]]]  # each side's mix
-Made = TypeVar("Made")
 NO_PLAN: Mix = [(1.0, [])]
 
 
@@ -163,14 +163,12 @@ class _Race:
         """Plans that gain enough by so many standard errors: with every helpful change, and with the best alone."""
         least = self.worth - _LIKELY * self.doubt
         helpful = [n for n in self._of(side, self.live[np.argsort(-least[self.live])]) if least[n] > 0]
-        every = self._together(helpful, len(helpful))
-        found = []
+        every, plans = self._together(helpful, len(helpful)), [plan for _, plan in self._table.mix(side)]
+        found = list[Picks]()
         for its in dict.fromkeys((tuple(every), *((number,) for number in helpful[:_TRIED_ALONE]))):
             if self.worth[list(its)].sum() - errors * self.doubt[list(its)].sum() > self._rehearsal.worth_having:
                 changes = [self.options[number].change for number in its]
-                found += (
-                    changed(plan, changes) for _, plan in self._table.mix(side) if changed(plan, changes[:1]) != plan
-                )
+                found += (changed(plan, changes) for plan in plans if changed(plan, changes[:1]) != plan)
         return found
 
 
@@ -204,10 +202,8 @@ def _is_foregone(rehearsal: Rehearsal, table: PlanTable) -> bool:
         return False
     blank = table.drawn()
     plans = dict.fromkeys(changed(blank[1 - winner], [each]) for each in changes_to_try(rehearsal.cells[1 - winner]))
-    return all(
-        (sign * its).min() >= _FOREGONE
-        for its in rehearsal.fought([(blank[winner], each)[::sign] for each in plans], 2)
-    )
+    margins = rehearsal.fought([(blank[winner], each)[::sign] for each in plans], 2)
+    return bool((sign * np.array(margins)).min() >= _FOREGONE)
 
 
 class _Planner:
@@ -218,9 +214,7 @@ class _Planner:
         sides = [in_standard_form(contenders[side], names[side], names[1 - side]) for side in (0, 1)]
         self._step = 1 if identity(sides[0]) <= identity(sides[1]) else -1
         self._sides, self._names = sides[:: self._step], names[:: self._step]
-        self._cells = [cells_to_plan(own.fleet, enemy.fleet, scenario) for own, enemy in (sides, sides[::-1])][
-            :: self._step
-        ]
+        self._cells = [cells_to_plan(self._sides[side].fleet, self._sides[1 - side].fleet, scenario) for side in (0, 1)]
         self._scenario, self._pool, self._watcher, self._budget = scenario, pool, watcher, trial_battles.USUAL_BUDGET
         self._orders, self._are_twins = [each.orders.rows for each in self._sides], len(set(map(identity, sides))) == 1
         self._is_even = self._are_twins and self._orders[0] == self._orders[1]  # whatever the plans are
@@ -265,9 +259,8 @@ class _Planner:
         """For the fleets as they were given."""
         real_names = ({number: name for name, number in names.items()} for names in self._names)
         both = zip(real_names, self._rows(picked), strict=True)
-        return Plans(
-            [[(share, renamed(rows, names, {})) for share, rows in mix] for names, mix in both][:: self._step], doubt
-        )
+        mixes = [[(share, renamed(rows, names, {})) for share, rows in mix] for names, mix in both]
+        return Plans(mixes[:: self._step], doubt)
 
     def _trial(self, picked: Picked) -> Array:
         """How some battles end under one planning, with the sides' real orders."""

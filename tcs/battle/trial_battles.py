@@ -12,10 +12,10 @@ import numpy as np
 from tcs.battle.arena import Arena, Array, FoughtBattles
 from tcs.battle.captain import Contender
 from tcs.battle.plan_options import Picks, cells_to_plan, plan_from
-from tcs.battle.selection import best_mix
 from tcs.fleet.fleet import LABELS_ONLY, assemble
 from tcs.fleet.scenario import Scenario
 from tcs.fleet.verdict import Verdict
+from tcs.support.simulation import best_mix
 from tcs.support.work_store import digest_of
 from tcs.workbook.orders import TARGET, NamedHulls, OrderRow, Orders
 

@@ -21,9 +21,9 @@ from tcs.fleet.findings import RULES, UNMET_WISH, Finding, Offer
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DEFAULT, Scenario
 from tcs.fleet.ship import Ship
+from tcs.fleet.support_ships import lacks, train
 from tcs.fleet.verdict import Verdict, input_findings
 from tcs.search.inventions import best_computer, best_maneuver
-from tcs.search.support_ships import lacks, train
 from tcs.support.figures import mcr, number
 from tcs.support.files import Upload, safe_name
 from tcs.support.origin import address

@@ -14,7 +14,7 @@ from tcs.battle.captain import Contender
 from tcs.battle.contenders import OrdersChoice, legal_threats, pairs_of
 from tcs.battle.fight_report import Fight, run_fight
 from tcs.battle.fights import fight
-from tcs.battle.forecast import Forecast, chance_in_words, is_clearly_above
+from tcs.battle.forecast import Forecast
 from tcs.desk.desk_folder import Desk
 from tcs.desk.desk_scenarios import CHOSEN_BY
 from tcs.desk.jobs import Job
@@ -22,12 +22,13 @@ from tcs.desk.records import key_of
 from tcs.fleet import scenario_file
 from tcs.fleet.scenario import Scenario
 from tcs.search.gains import LikelyChanges, likely_changes
-from tcs.search.search_report import CHANGE_HEADINGS, changes_in_rows, differences
 from tcs.support.files import Upload
 from tcs.support.long_work import Watcher
 from tcs.support.problems import InputError, gather
 from tcs.support.report_model import Section, Table
+from tcs.support.simulation import chance_in_words, is_clearly_above
 from tcs.workbook.entry import Entry
+from tcs.workbook.new_workbook import CHANGE_HEADINGS, changes_in_rows, differences
 from tcs.workbook.orders import STOCK
 
 _MOST_OFFERS = 2

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tcs.battle.captain import Contender
 from tcs.battle.muster import MOST_HULLS, refuse_if_too_large
+from tcs.fleet import support_ships
 from tcs.fleet.audit import CLASS_RULES
 from tcs.fleet.fleet import Fleet, craft_of
 from tcs.fleet.fleet_rules import add_up, class_totals, tow_capacity
@@ -18,7 +19,6 @@ from tcs.fleet.scenario import Scenario
 from tcs.fleet.ship import Ship, class_cost
 from tcs.fleet.sizing import fitted_class
 from tcs.fleet.verdict import Verdict
-from tcs.search import support_ships
 from tcs.search.blueprints import Blueprint, Cells, Member
 from tcs.support.problems import InputError
 from tcs.workbook.orders import NamedHulls, OrderRow, Orders, illegal_orders

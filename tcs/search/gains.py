@@ -10,7 +10,7 @@ import numpy as np
 
 from tcs.battle.arena import Arena, Array, threads
 from tcs.battle.captain import Contender
-from tcs.battle.forecast import Estimate, Forecast, chance_in_words, differ, mean_of, most_lost, share_of
+from tcs.battle.forecast import Forecast, most_lost
 from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint, blueprint_of, fleet_in_brief
 from tcs.search.builder import built
@@ -18,6 +18,7 @@ from tcs.search.changes import Change, every_change
 from tcs.search.search_loop import GENERATION, Search, short_game
 from tcs.search.search_report import for_any_enemy, workbook_of
 from tcs.support.long_work import Allowance, Watcher
+from tcs.support.simulation import Estimate, chance_in_words, differ, mean_of, share_of
 from tcs.workbook.entry import Entry
 from tcs.workbook.orders import Orders, plan_in_force
 

@@ -12,14 +12,14 @@ import numpy as np
 
 from tcs.battle.captain import Contender
 from tcs.battle.fights import fights_within
-from tcs.battle.forecast import Estimate, Forecast
-from tcs.battle.selection import best_mix
+from tcs.battle.forecast import Forecast
 from tcs.fleet.scenario import Scenario
 from tcs.search import inventions
 from tcs.search.archive import Candidate
 from tcs.search.blueprints import Blueprint
 from tcs.search.search_loop import Search
 from tcs.support.long_work import Watcher
+from tcs.support.simulation import Estimate, best_mix
 
 _REPLIES, _BATTLES_FOR_THE_TABLE = 10, 24
 # A reply faces the last mix too, so that it does not forget what it has just beaten.
@@ -125,6 +125,6 @@ def all_against_all(
     contenders: Sequence[Contender], scenario: Scenario, seed: int, seconds: float, watcher: Watcher
 ) -> AllAgainstAll:
     pairs = list(combinations(range(len(contenders)), 2))
-    matches = [[[contenders[one], contenders[other]]] for one, other in pairs]
-    forecasts = fights_within(matches, scenario, seed, BATTLES, seconds, watcher, "All against all")
+    matches = [[contenders[one], contenders[other]] for one, other in pairs]
+    forecasts = fights_within(matches, scenario, seed, BATTLES, seconds, watcher)
     return AllAgainstAll(contenders, dict(zip(pairs, forecasts, strict=True)))

@@ -1,5 +1,6 @@
 """Workbooks become a search, and what it finds is fought again with fresh dice."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -184,10 +185,8 @@ class Quest:
         while go_on(way.finals_begin):
             way.step()
             search.lean_on_the_hardest()
-            winners_due = (
-                () if self.request.against else _OWN_WINNERS_AT[len(search.opponents) - len(self._opponents) :]
-            )
-            if search.archive.elites and winners_due and search.allowance.used >= winners_due[0]:
+            winners_due = 0 if self.request.against else bisect(_OWN_WINNERS_AT, search.allowance.used)
+            if search.archive.elites and len(search.opponents) < len(self._opponents) + winners_due:
                 counted_now = [*search.weights, len(search.opponents)]
                 search.add_opponents([search.contender(search.ranked[0])])
                 search.weigh(dict.fromkeys(counted_now, 1 / len(counted_now)))
@@ -195,14 +194,6 @@ class Quest:
             return next(iter(search.ranked), None), search.allowance.seconds
         search.watcher.tell(min(1.0, search.allowance.used), "Testing the best few against each opponent's best plan")
         return way.winner(steps.save_now_and_then), search.allowance.seconds
-
-    def _matches(self, fleet: Contender) -> list[list[list[Contender]]]:
-        """An opponent that was named is met under auto too."""
-        both = [[each.orders, STOCK["auto"]] if self.request.against else [each.orders] for each in self._opponents]
-        return [
-            [[fleet, replace(enemy, orders=orders)] for orders in its[: 1 if its[0] == STOCK["auto"] else 2]]
-            for enemy, its in zip(self._opponents, both, strict=True)
-        ]
 
     def _rivals(self, search: Search, best: Contender) -> list[Contender]:
         """The stock threats that it has not met, and the latest of the search's own winners."""
@@ -219,8 +210,12 @@ class Quest:
         return Found(self.request, data, entry, tried, locked=sorted(self._locked), is_unchanged=best is self._own)
 
     def _fights(self, fleet: Contender, seconds: float, watcher: Watcher) -> list[Forecast]:
-        request = self.request
-        return fights_within(self._matches(fleet), request.scenario, request.seed, _FRESH_BATTLES, seconds, watcher)
+        """An opponent that was named is met under auto too."""
+        request, pairs = self.request, []
+        for enemy in self._opponents:
+            is_met_twice = request.against and enemy.orders != STOCK["auto"]
+            pairs += [[fleet, enemy], [fleet, replace(enemy, orders=STOCK["auto"])]][: 2 if is_met_twice else 1]
+        return fights_within(pairs, request.scenario, request.seed, _FRESH_BATTLES, seconds, watcher)
 
     def _fought(self, best: Contender, tried: int, seconds: float, watcher: Watcher) -> Found:
         found = self._found(best, tried)
@@ -252,7 +247,7 @@ class Quest:
             if legal_own and not watcher.wants_to_stop() and _mean_score(found.forecasts) <= _mean_score(before):
                 found = replace(self._found(legal_own, allowance.tried), forecasts=before, before=before)
         itself = for_any_enemy(found.entry, scenario)
-        others = [] if was_stopped else [[[itself, each]] for each in self._rivals(search, itself)]
+        others = [] if was_stopped else [[itself, each] for each in self._rivals(search, itself)]
         found.others = fights_within(
             others, scenario, request.seed, _BATTLES_WITH_A_THREAT, whole.seconds_left, watcher
         )

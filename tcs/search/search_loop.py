@@ -13,7 +13,6 @@ import numpy as np
 
 from tcs.battle.captain import Contender
 from tcs.battle.muster import turn_limit
-from tcs.battle.selection import best_mix, race
 from tcs.fleet.scenario import Scenario
 from tcs.search.archive import Archive, BattleTotals, Candidate, Weights
 from tcs.search.blueprints import Blueprint
@@ -21,6 +20,7 @@ from tcs.search.builder import built
 from tcs.search.changes import EMITTERS, INVENTOR, Scheduler
 from tcs.search.judge import Judge, Opponent, Race, Try
 from tcs.support.long_work import NOBODY_WATCHING, Allowance, Watcher
+from tcs.support.simulation import best_mix, race
 
 GENERATION, _TRIES_IN_A_TASK = 24, 4
 # Battles that could run to hundreds of turns are cut short while searching. The winner is then fought in full.

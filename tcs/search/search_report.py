@@ -3,20 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import own_orders
-from tcs.battle.forecast import (
-    SIMULATED,
-    Estimate,
-    Forecast,
-    against_a_mix,
-    cautions_of,
-    chance_in_words,
-    differ,
-    is_clearly_above,
-)
+from tcs.battle.forecast import SIMULATED, Forecast, cautions_of
 from tcs.battle.muster import refuse_if_too_large
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import Scenario
@@ -24,19 +15,25 @@ from tcs.fleet.verdict import JSON_FORMAT
 from tcs.search import blueprints
 from tcs.support.figures import counted, listed, mcr
 from tcs.support.report_model import DOUBT, FAINT, STRONG, Block, Lines, Paragraph, Report, Section, Table
+from tcs.support.simulation import Estimate, against_a_mix, chance_in_words, differ, is_clearly_above
 from tcs.support.work_store import digest_of
 from tcs.workbook import samples
 from tcs.workbook.entry import Entry
-from tcs.workbook.new_workbook import cells_of, fleet_workbook
-from tcs.workbook.orders import WHEN, WHICH_SHIPS, rows_in_words
+from tcs.workbook.new_workbook import (
+    CHANGE_HEADINGS,
+    Difference,
+    changes_in_rows,
+    differences,
+    every_cell,
+    fleet_workbook,
+)
+from tcs.workbook.orders import rows_in_words
 from tcs.workbook.orders_sheet import aimed_at
-from tcs.workbook.sheets import Value, cell_text
 
 if TYPE_CHECKING:
     from tcs.search.optimiser import Found
 
 _KEPT_FROM_THE_FLEET_SHEET = ("Player", "Mark", "Colour", "Pattern")
-CHANGE_HEADINGS = ("Class", "Field", "Was", "Now")
 _NOBODY = Fleet("", ())
 
 
@@ -51,7 +48,9 @@ def request_key(request: object) -> str:
     """It changes with any part of a request, and with any cell of its workbooks."""
 
     def plain(part: object) -> object:
-        return list(map(plain, part)) if isinstance(part, list) else _cells(part) if isinstance(part, Entry) else part
+        return (
+            list(map(plain, part)) if isinstance(part, list) else every_cell(part) if isinstance(part, Entry) else part
+        )
 
     return digest_of({name: plain(part) for name, part in vars(request).items()})
 
@@ -89,34 +88,6 @@ def workbook_of(
     designs = [replace(design, auto=frozenset()) for design in designs]
     book = fleet_workbook(designs, about, scenario, notes, [row.as_words(fleet) for row in rows])
     return book.to_bytes()
-
-
-class Difference(NamedTuple):
-    """One cell that has changed. None is a blank."""
-
-    class_name: str
-    field: str
-    was: Value | None
-    now: Value | None
-
-
-def _cells(entry: Entry) -> dict[str, dict[str, Value | None]]:
-    """Every cell of a fleet's designs and orders, by class and field."""
-    found = {ship.name: cells_of(ship.design) for ship in entry.fleet.classes}
-    for row in own_orders(entry).rows:
-        words = row.as_words(entry.fleet)
-        who, when = words.pop(WHICH_SHIPS), f", {words.pop(WHEN)}" if WHEN in words else ""
-        found.setdefault(who, {}).update({f"Orders: {label}{when}": cell for label, cell in words.items()})
-    return found
-
-
-def differences(before: Entry, after: Entry) -> Iterator[Difference]:
-    was, now = _cells(before), _cells(after)
-    for name in was | now:
-        old, new = was.get(name, {}), now.get(name, {})
-        for field in old | new:
-            if old.get(field) != new.get(field):
-                yield Difference(name, field, old.get(field), new.get(field))
 
 
 def _overall(forecasts: Sequence[Forecast]) -> Estimate:
@@ -192,15 +163,6 @@ def _what_beats_it(found: "Found") -> list[str]:
 def _applied(found: "Found") -> list[Difference]:
     own = found.request.own
     return list(differences(own.under(found.request.scenario), found.entry)) if own else []
-
-
-def changes_in_rows(changes: Sequence[Difference]) -> Iterator[list[str]]:
-    """Under CHANGE_HEADINGS. A new class has one row, for its count."""
-    new = {each.class_name for each in changes if each.field == "Class"}
-    for name, field, *cells in changes:
-        if name not in new or field == "Count" or field.startswith("Orders"):
-            was, now = ("blank" if cell is None else cell_text(cell) for cell in cells)
-            yield [name, field, "a new class" if name in new and field == "Count" else was, now]
 
 
 def _orders_left_out(found: "Found") -> list[str]:

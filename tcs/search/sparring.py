@@ -15,11 +15,11 @@ from statistics import fmean
 from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
 from tcs.battle.plan_options import Picks, changed, changes_to_try, picks_of, plan_from
-from tcs.battle.selection import race
 from tcs.battle.trial_battles import SIGNS, Rehearsal
 from tcs.search.archive import ONE_SIDED, Candidate
 from tcs.search.judge import Opponent, merit_of
 from tcs.search.search_loop import Search, short_game
+from tcs.support.simulation import race
 from tcs.workbook.orders import STOCK, OrderRow, Orders
 
 Plan = Sequence[OrderRow]

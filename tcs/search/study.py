@@ -12,7 +12,7 @@ from tcs.battle.arena import threads
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import load_engine
 from tcs.battle.fights import fights_within
-from tcs.battle.forecast import Estimate, Forecast, against_a_mix
+from tcs.battle.forecast import Forecast
 from tcs.fleet import scenario_file
 from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import DRAFT_RULES, SETTINGS, Scenario
@@ -27,6 +27,7 @@ from tcs.support.figures import clipped, listed
 from tcs.support.files import safe_name
 from tcs.support.long_work import Allowance, Made, Steps, Watcher, workers
 from tcs.support.problems import did_you_mean, gather, refuse
+from tcs.support.simulation import Estimate, against_a_mix
 from tcs.workbook import samples
 from tcs.workbook.cell_numbers import BadValue
 from tcs.workbook.entry import Entry, entry_from_bytes
@@ -226,10 +227,8 @@ class _Studying:
         doing = "Searching for the best fleets"
 
         def begun() -> League:
-            search = Search(
-                scenario, inquiry.seed, self._pool, Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
-            )
-            search.watcher = stage
+            allowance = Allowance(_LEAGUE_ENDS * self._whole.whole, inquiry.tries)
+            (search := Search(scenario, inquiry.seed, self._pool, allowance)).watcher = stage
             threats = {each.file: each for each in (*samples.threats(scenario), *map(samples.read, samples.THREATS))}
             known = (*inquiry.so_far, *threats.values(), *map(samples.read, ("eurisko", "rapier")))
             starts = (start_like(for_any_enemy(entry, entry.scenario()), scenario) for entry in known)
@@ -300,10 +299,9 @@ class _Studying:
         (search := (sparring := self._once("reply begun", begun)).search).go_on_with(self._pool, stage)
         if (best := self._once("reply found", winner)) and not stage.wants_to_stop():
             study.reply = self._read_back(search.contender(best), REPLY, study.workbooks)
-            matches, last = [[[study.reply, each]] for each in mix], self._watcher.of_a_part(_FRESH_SEARCH_ENDS, 1)
-            study.reply_forecasts = fights_within(
-                matches, scenario, study.seed, BATTLES, self._whole.seconds_left, last
-            )
+            pairs, seconds = [[study.reply, each] for each in mix], self._whole.seconds_left
+            stage = self._watcher.of_a_part(_FRESH_SEARCH_ENDS, 1)
+            study.reply_forecasts = fights_within(pairs, scenario, study.seed, BATTLES, seconds, stage)
             study.tried_afresh = search.allowance.tried
 
     def run(self, *, is_the_change: bool) -> Study:
@@ -337,9 +335,8 @@ def study(inquiry: Inquiry, watcher: Watcher) -> list[Study]:
                 studies[0].was_stopped = True
                 studies[0].notes.append("It was stopped before the change was studied, so all this is without it.")
             else:
-                stage = watcher.of_a_part(
-                    place / len(scenarios), (place + 1) / len(scenarios), "With the change. " * place
-                )
+                words = "With the change. " if place else ""
+                stage = watcher.of_a_part(place / len(scenarios), (place + 1) / len(scenarios), words)
                 so_far = (entry_from_bytes(data, name) for each in studies for name, data in each.workbooks.items())
                 studying = _Studying(replace(inquiry, so_far=[*inquiry.so_far, *so_far]), scenario, steps, pool, stage)
                 studies.append(studying.run(is_the_change=bool(place)))

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tcs.battle.forecast import HURRIED, SIMULATED, Estimate, Forecast, cautions_of, chance_in_words, mean_of, share_of
+from tcs.battle.forecast import HURRIED, SIMULATED, Forecast, cautions_of
 from tcs.fleet.verdict import JSON_FORMAT
 from tcs.paper.style import Style
 from tcs.search.archive import FEATURES, money_in
 from tcs.search.blueprints import class_in_words, fleet_in_brief
 from tcs.support.figures import clipped, counted, listed
 from tcs.support.report_model import DOUBT, FAINT, STRONG, Block, Cell, Lines, Paragraph, Report, Section, Table
+from tcs.support.simulation import Estimate, chance_in_words, mean_of, share_of
 
 if TYPE_CHECKING:
     from tcs.paper.renderer import Document

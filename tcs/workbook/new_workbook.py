@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from tcs.fleet import scenario_file, ship_tables
 from tcs.fleet.design import AUTO, Armament, Computer, Design, Mount, blank_value, cell_value
@@ -15,6 +16,7 @@ from tcs.workbook.entry import Entry
 from tcs.workbook.fleet_fields import FLEET, FORMAT, GROUP_HEADINGS, GROUPS, LIVE_LABELS, SHIPS
 from tcs.workbook.fleet_sheet import read_fleet_sheet
 from tcs.workbook.labels import HELP, UNIT, as_note, is_note
+from tcs.workbook.orders import WHEN, WHICH_SHIPS
 from tcs.workbook.orders_sheet import add_orders_sheet
 from tcs.workbook.rules_sheet import add_rules_sheet
 from tcs.workbook.sheets import Book, Value, cell_text, sheet_of
@@ -188,3 +190,43 @@ def renewed(entry: Entry, scenario: Scenario) -> bytes:
         if not sheet.is_own:
             copy_sheet(book, sheet)
     return book.to_bytes()
+
+
+CHANGE_HEADINGS = ("Class", "Field", "Was", "Now")
+
+
+class Difference(NamedTuple):
+    """One cell that has changed. None is a blank."""
+
+    class_name: str
+    field: str
+    was: Value | None
+    now: Value | None
+
+
+def every_cell(entry: Entry) -> dict[str, dict[str, Value | None]]:
+    """Every cell of a fleet's designs and orders, by class and field."""
+    found = {ship.name: cells_of(ship.design) for ship in entry.fleet.classes}
+    for row in entry.orders().rows:
+        words = row.as_words(entry.fleet)
+        who, when = words.pop(WHICH_SHIPS), f", {words.pop(WHEN)}" if WHEN in words else ""
+        found.setdefault(who, {}).update({f"Orders: {label}{when}": cell for label, cell in words.items()})
+    return found
+
+
+def differences(before: Entry, after: Entry) -> Iterator[Difference]:
+    was, now = every_cell(before), every_cell(after)
+    for name in was | now:
+        old, new = was.get(name, {}), now.get(name, {})
+        for field in old | new:
+            if old.get(field) != new.get(field):
+                yield Difference(name, field, old.get(field), new.get(field))
+
+
+def changes_in_rows(changes: Sequence[Difference]) -> Iterator[list[str]]:
+    """Under CHANGE_HEADINGS. A new class has one row, for its count."""
+    new = {each.class_name for each in changes if each.field == "Class"}
+    for name, field, *cells in changes:
+        if name not in new or field == "Count" or field.startswith("Orders"):
+            was, now = ("blank" if cell is None else cell_text(cell) for cell in cells)
+            yield [name, field, "a new class" if name in new and field == "Count" else was, now]

@@ -86,10 +86,11 @@ TARGET_KINDS = (*CLASSES_BY, *CLASSES_WITH)
 
 
 def classes_of_kind(kind: str, fleet: Fleet) -> list[str]:
-    """The classes that one of TARGET_KINDS means, in its order."""
+    """The classes that one of TARGET_KINDS means, in its order. Of two that tie, the costlier is first."""
+    ships = fleet.in_standard_order.ships
     if kind in CLASSES_WITH:
-        return [ship.name for ship in fleet.ships if CLASSES_WITH[kind](ship)]
-    return [ship.name for ship in sorted(fleet.ships, key=CLASSES_BY[kind])]
+        return [ship.name for ship in ships if CLASSES_WITH[kind](ship)]
+    return [ship.name for ship in sorted(ships, key=CLASSES_BY[kind])]
 
 
 class NamedHulls(NamedTuple):

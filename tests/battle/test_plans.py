@@ -10,13 +10,13 @@ import tcs
 from tcs.battle import fights, plans, trial_battles
 from tcs.battle.captain import Contender
 from tcs.battle.explanations import why
-from tcs.battle.forecast import doubt_between, share_of
-from tcs.battle.selection import race
+from tcs.battle.forecast import doubt_between
 from tcs.damage.hull_damage import Damage
 from tcs.fleet.fleet import assemble
 from tcs.fleet.verdict import Verdict
 from tcs.support import work_store
 from tcs.support.long_work import Watcher
+from tcs.support.simulation import race, share_of
 from tcs.workbook import samples
 from tcs.workbook.orders import STOCK, OrderRow, Orders
 from tests.support import SAMPLES, bare

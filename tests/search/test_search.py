@@ -11,7 +11,6 @@ import tcs
 from tcs.battle.captain import Contender
 from tcs.battle.contenders import load_engine
 from tcs.battle.fights import fights_within
-from tcs.battle.forecast import Estimate, share_of
 from tcs.fleet.scenario import DEFAULT, PRESETS
 from tcs.search import changes, inventions
 from tcs.search.blueprints import imitation
@@ -19,6 +18,7 @@ from tcs.search.builder import built, without_twins
 from tcs.search.gains import AS_IT_IS, Gain, Gains
 from tcs.search.search_loop import Search
 from tcs.support.long_work import Watcher
+from tcs.support.simulation import Estimate, share_of
 from tcs.workbook import samples
 from tcs.workbook.orders import STOCK, NamedHulls
 from tests.support import SAMPLES, bare
@@ -134,7 +134,7 @@ def test_orders_for_some_hulls_are_kept_for_those_that_are_left(count, left):
 def test_a_match_that_has_no_time_is_marked_and_still_has_its_battles(fleet_file):
     pair = [Contender(tcs.read(fleet_file([bare(Count=count)])).verdict()) for count in (2, 3)]
     load_engine(Watcher())
-    (forecast,) = fights_within([[pair]], DEFAULT, 1, 40, 0, Watcher())
+    (forecast,) = fights_within([pair], DEFAULT, 1, 40, 0, Watcher())
     assert (forecast.was_hurried, forecast.count) == (True, 40)
     assert forecast.win_chances[0][1:] == (0, 1)
 

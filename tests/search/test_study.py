@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import tcs
-from tcs.battle.selection import best_mix
 from tcs.fleet.scenario import DEFAULT
 from tcs.search.search_loop import Search
 from tcs.search.study import varied
 from tcs.search.study_report import verdict
+from tcs.support.simulation import best_mix
 from tests import pdfs
 from tests.support import SAMPLES, bare
 
