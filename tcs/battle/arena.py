@@ -29,7 +29,7 @@ from tcs.battle import (
     engine_state,
     engine_turn,
 )
-from tcs.battle.captain import Contender, briefs_of
+from tcs.battle.captain import Contender, as_simulated, briefs_of
 from tcs.battle.compiled_code import numba
 from tcs.battle.engine_state import Aim, Battle, Decisions, FleetDecision, HullDecision
 from tcs.battle.muster import Muster
@@ -132,7 +132,7 @@ class FoughtBattles(NamedTuple):
 
     outcomes: Array
     by_turn: Array  # the sum of each side's loss after each turn
-    tallies: tuple[Array, Array]  # by class, in the standard order
+    tallies: tuple[Array, Array]  # by class, in the order in which they were simulated
 
 
 _ROOM = ("hits", "survivors", "ranking", "keys")  # what a battle only works in
@@ -158,10 +158,6 @@ def lots_for(contenders: Sequence[Contender], battles: int, dice: np.random.Gene
         return [(0, 0)] * battles
     edges = [np.cumsum([share for share, _ in each.orders.by_plan])[:-1] for each in contenders]
     return [tuple(map(bisect, edges, throws)) for throws in dice.spawn(1)[0].random((battles, 2))]
-
-
-def simulated(contenders: Sequence[Contender]) -> list[Contender]:
-    return [replace(each, is_simulated=True) for each in contenders]
 
 
 def following(contenders: Sequence[Contender], lots: Sequence[int]) -> list[Contender]:
@@ -192,13 +188,13 @@ class Arena:
     """Two contenders as arrays, which any number of threads can fight batches in."""
 
     def __init__(self, contenders: Sequence[Contender], rules: scenario.Scenario) -> None:
-        muster = Muster(simulated(contenders), rules, is_for_arrays=True)
+        muster = Muster(contenders := as_simulated(contenders), rules, is_for_arrays=True)
         self._rules, self._battle = rules, compiled_code.as_records([muster.battle], Battle)
         self._forces = [_force(muster, side) for side in (0, 1)]
         self._take_orders(contenders)
 
     def _take_orders(self, contenders: Sequence[Contender]) -> None:
-        self._contenders, self._briefs = simulated(contenders), dict[tuple[int, ...], list[Any]]()
+        self._contenders, self._briefs = contenders, dict[tuple[int, ...], list[Any]]()
         self._briefs_for((0, 0))  # which refuses an illegal order
         self._think_alike = contenders[0].weights == contenders[1].weights
 
@@ -209,7 +205,8 @@ class Arena:
 
     def under(self, contenders: Sequence[Contender]) -> "Arena":
         """The same two fleets with other orders or weights, which is far quicker to make than a new arena."""
-        (other := copy.copy(self))._take_orders(contenders)
+        order = self._contenders[0].is_in_standard_order
+        (other := copy.copy(self))._take_orders([replace(each, is_in_standard_order=order) for each in contenders])
         return other
 
     def fight(self, battles: int, dice: np.random.Generator) -> FoughtBattles:

@@ -4,7 +4,7 @@ It is given only its own brief and its view of the two fleets: never the dice, a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tcs.battle import captain_aims, captain_dangers, captain_stations
 from tcs.battle.captain_brief import AHEAD, BEHIND, LEVEL, STANDINGS, Brief, Mind, Moment, brief_of
@@ -22,7 +22,7 @@ from tcs.damage.combat_tables import LONG, SHORT
 from tcs.damage.fates import NOBODY
 from tcs.fleet.scenario import Scenario
 from tcs.support.problems import InputError
-from tcs.workbook.orders import CAPTAIN, STOCK, WANTS_SHORT, Orders
+from tcs.workbook.orders import CAPTAIN, STOCK, WANTS_SHORT, Orders, leaves_a_blank
 
 
 def _moment(turn: int, own_loss: float, enemy_loss: float, mind: Mind, moments: list[Moment]) -> Moment:
@@ -67,6 +67,12 @@ class Contender(Combatant):
 
     orders: Orders = STOCK["auto"]
     weights: Weights = Weights()  # noqa: RUF009, since it is frozen
+
+
+def as_simulated(contenders: Sequence[Contender]) -> list[Contender]:
+    """The order of the classes settles who fires first and who stands by whom, so plans need it to be standard."""
+    has_plans = any(leaves_a_blank(each.orders) for each in contenders)
+    return [replace(each, is_in_standard_order=has_plans) for each in contenders]
 
 
 def briefs_of(contenders: Sequence[Contender], scenario: Scenario) -> list[Brief]:

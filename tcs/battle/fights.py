@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tcs.battle.arena import Arena, FoughtBattles, following, lots_for, simulated, threads
-from tcs.battle.captain import Command, Contender
+from tcs.battle.arena import Arena, FoughtBattles, following, lots_for, threads
+from tcs.battle.captain import Command, Contender, as_simulated
 from tcs.battle.engine_record import TurnRecord
 from tcs.battle.forecast import UNPLANNED, Forecast
 from tcs.battle.muster import Muster
@@ -55,7 +55,7 @@ def _batches(arena: Arena, seed: int, battles: int, first: int, pool: ThreadPool
 
 def first_battle(forecast: Forecast) -> tuple[Muster, list[TurnRecord]]:
     """A forecast's first battle, fought again with the same dice and recorded."""
-    dice, pair = dice_for(forecast.seed, 0), simulated(forecast.contenders)
+    dice, pair = dice_for(forecast.seed, 0), as_simulated(forecast.contenders)
     command = Command(following(pair, lots_for(pair, 1, dice)[0]), forecast.scenario)
     return command.muster, command.play_out(dice)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tcs.battle.captain import Contender
+from tcs.battle.captain import Contender, as_simulated
 from tcs.battle.muster import turn_limit
 from tcs.damage.fates import NOBODY, most_a_hull_loses
 from tcs.damage.match_result import told_apart
@@ -237,7 +237,7 @@ class Forecast:
             middle = min(most, mean[name][place])
             return Estimate(scale * middle, scale * min(middle, by_batch.low), scale * max(middle, by_batch.high))
 
-        places = {ship.name: place for place, ship in enumerate(fleet.in_standard_order.ships)}
+        places = {ship.name: place for place, ship in enumerate(as_simulated(self.contenders)[side].fleet.ships)}
         return [
             ClassFigures(
                 ship,

@@ -59,12 +59,11 @@ class Combatant:
     label: str = ""  # what to call it, if not by its fleet's name
     penalty: Fraction = Fraction(0)  # these two are as in `Side`
     waiver: str = ""
-    # The order of the hulls settles ties of aim, and who stands by whom. A simulation has a standard one.
-    is_simulated: bool = False
+    is_in_standard_order: bool = False  # or else its classes are in the workbook's
 
     @property
     def fleet(self) -> Fleet:
-        return self.verdict.fleet.in_standard_order if self.is_simulated else self.verdict.fleet
+        return self.verdict.fleet.in_standard_order if self.is_in_standard_order else self.verdict.fleet
 
     @property
     def hull_ids(self) -> list[HullId]:

@@ -70,9 +70,8 @@ def _cells(fleet: Fleet, enemy: Fleet, scenario: Scenario) -> Iterator[OrderCell
 
 def cells_to_plan(fleet: Fleet, enemy: Fleet, scenario: Scenario) -> list[OrderCell]:
     """The cells that could matter between these two fleets."""
-    return (
-        [cell for cell in _cells(fleet, enemy, scenario) if cell.options] if any(s.armed for s in fleet.ships) else []
-    )
+    is_armed = any(ship.armed for ship in fleet.ships)
+    return [cell for cell in _cells(fleet, enemy, scenario) if cell.options and is_armed]
 
 
 def _change(cells: Sequence[OrderCell], row: Mapping[str, Any]) -> Change:

@@ -128,3 +128,12 @@ def test_the_design_is_not_blamed_for_orders_or_damage(fleet_file, cause):
     )
     assert ("orders are a cause" in said, "starts with is a cause" in said) == (cause == "orders", cause == "damage")
     assert "design" not in said and "too few batteries" not in said
+
+
+def test_the_order_of_the_classes_changes_no_battle_and_each_class_keeps_its_own_figures(hasty_plans):
+    granite, rapier = sample("granite"), sample("rapier")
+    other, names = renamed(granite)
+    first, second = (fights.fight([each, rapier], rapier.verdict.scenario, 1, 20) for each in (granite, other))
+    assert first.lost(1) == pytest.approx(second.lost(1))
+    shots = {each.ship.name: each.shots for each in second.classes[0]}
+    assert {names[each.ship.name]: each.shots for each in first.classes[0]} == shots and not shots[names["Sledge"]]
