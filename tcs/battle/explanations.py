@@ -131,11 +131,10 @@ def design_causes(own: Sequence[ClassFigures], other: Sequence[ClassFigures]) ->
         worst = max(
             warships[0], key=lambda each: each.lost.mean + each.cost_points * sum(each.disarmed) / each.ship.count
         )
-        deadliest = max(warships[1], key=lambda each: each.destroyed_mcr)
+        deadliest = max(warships[1], key=lambda each: each.destroyed.mean)
         yield f"The cause in the design: {_how_it_falls(worst, deadliest.ship)}"
-        if words := _why_its_fire_fails(
-            own, other, main.ship, max(warships[1], key=lambda each: each.cost_points).ship
-        ):
+        enemys_main = max(warships[1], key=lambda each: each.cost_points)
+        if words := _why_its_fire_fails(own, other, main.ship, enemys_main.ship):
             yield words
 
 
@@ -197,21 +196,15 @@ def why(forecast: Forecast) -> list[str]:
         said.append(
             f"{label} loses on the tables, by {forecast.lost(loser).mean:.1f}% to {forecast.lost(winner).mean:.1f}%."
         )
-    worst, best = (
-        max(own, key=lambda figures: figures.lost.mean),
-        max(other, key=lambda figures: figures.destroyed_mcr),
-    )
+    worst, best = max(own, key=lambda each: each.lost.mean), max(other, key=lambda each: each.destroyed.mean)
     if worst.lost.mean:
         causes = _by_cause([worst.ends], _ENDS)
         whole = sum(figures.lost.mean for figures in own)
         share = f"{worst.lost.mean / whole:.0%} of its loss is in the {worst.ship.name} class"
-        said.append(
-            f"{share}: of {counted(worst.ship.count, 'hull')}, {causes}."
-            if causes
-            else f"{share}, in damage to hulls that get away."
-        )
-    if best.destroyed_mcr > 0:
-        share = f"{best.destroyed_mcr / _total(other, 'destroyed_mcr'):.0%}"
+        how = f": of {counted(worst.ship.count, 'hull')}, {causes}" if causes else ", in damage to hulls that get away"
+        said.append(f"{share}{how}.")
+    if best.destroyed.mean > 0:
+        share = f"{best.destroyed.mean / sum(each.destroyed.mean for each in other):.0%}"
         said.append(f"The enemy's {best.ship.name} class does {share} of the harm.")
     return [*said, *_causes(forecast, loser)]
 
@@ -264,11 +257,8 @@ def what_ifs_summary(forecast: Forecast, found: Sequence[WhatIf]) -> str:
     changes = [each.change for each in found if each.reverses]
     reversing = listed(changes if len(changes) <= 3 else [*changes[:2], f"one of {len(changes) - 2} more holds"], "or")
     if forecast.favourite is None:
-        return (
-            f"There is a clear winner if {reversing}."
-            if reversing
-            else "No other orders or switch gives a clear winner."
-        )
+        none = "No other orders or switch gives a clear winner."
+        return f"There is a clear winner if {reversing}." if reversing else none
     if reversing:
         return f"The verdict is reversed if {reversing}."
     return f"None of these {len(found)} other orders and switches reverses the verdict."

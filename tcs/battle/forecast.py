@@ -88,17 +88,13 @@ class ClassFigures(NamedTuple):
         return 100 * self.lost.mean / self.cost_points
 
     @property
-    def destroyed_mcr(self) -> float:
-        return self.destroyed.mean
-
-    @property
     def hulls_lost(self) -> float:
         return sum(self.ends[:-1])
 
     @property
     def destroyed_for_cost(self) -> float:
         """The MCr that it destroyed for each MCr that it cost."""
-        return self.destroyed_mcr / float(self.ship.cost)
+        return self.destroyed.mean / float(self.ship.cost)
 
     @property
     def cells(self) -> list[str]:
@@ -109,7 +105,7 @@ class ClassFigures(NamedTuple):
             "{:.0f} ({:.0f} to {:.0f})".format(*(100 * points / self.cost_points for points in self.lost)),
             "{:,.0f} ({:,.0f} to {:,.0f})".format(*self.destroyed),
             f"{self.destroyed_for_cost:.2f}",
-            f"{self.destroyed_mcr / self.pilots:,.0f}",
+            f"{self.destroyed.mean / self.pilots:,.0f}",
         ]
 
     def as_json(self) -> dict[str, Any]:
@@ -117,9 +113,9 @@ class ClassFigures(NamedTuple):
             "cost_mcr": float(self.ship.cost),
             "lost_mcr": self.lost_percent * float(self.ship.cost) / 100,
             "hulls_lost": self.hulls_lost,
-            "destroyed_mcr": self.destroyed_mcr,
+            "destroyed_mcr": self.destroyed.mean,
             "destroyed_for_cost": self.destroyed_for_cost,
-            "destroyed_for_pilot_mcr": self.destroyed_mcr / self.pilots,
+            "destroyed_for_pilot_mcr": self.destroyed.mean / self.pilots,
         }
         about = {"name": self.ship.name, "count": self.ship.count, "pilots": self.pilots}
         return about | {name: round(figure, 6) for name, figure in figures.items()}
@@ -275,12 +271,7 @@ class Forecast:
 
     def as_json(self) -> dict[str, Any]:
         """What `tcs fight --json` prints for these two fleets."""
-        return {
-            "format": JSON_FORMAT,
-            **self.scenario.json_keys,
-            "seed": self.seed,
-            "results": [self.result_json()],
-        }
+        return {"format": JSON_FORMAT, **self.scenario.json_keys, "seed": self.seed, "results": [self.result_json()]}
 
 
 def cautions_of(forecasts: Sequence[Forecast]) -> list[str]:

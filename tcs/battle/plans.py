@@ -11,7 +11,7 @@ That is one planning, and it has luck of its own. So a close match is planned se
 for all the plans that were found, and how far the plannings disagree is counted in every interval.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -28,21 +28,21 @@ from tcs.battle.trial_battles import SIGNS, Pair, PlanTable, Rehearsal, identity
 from tcs.fleet.scenario import Scenario
 from tcs.support import work_store
 from tcs.support.long_work import NOBODY_WATCHING, Made, Watcher
-from tcs.support.simulation import share_of
+from tcs.support.simulation import race, share_of
 from tcs.workbook.orders import OrderRow, Orders, leaves_a_blank
 
 # After each battle alone, a change is dropped if on average it has beaten less than this share of the usual margins.
 _SIEVES = (0.03, 0.14, 0.24)
 _TRIALS_IN_A_ROUND, _BATTLES_IN_A_TRIAL, _ROUNDS_BEFORE_THE_SHELF = 24, 2, 2
 _COMPANIONS = 2  # the other changes that a side makes in a trial
-_TRIED_ALONE = 3
+_TRIED_ALONE, _BATTLES_ALONE = 3, 600
 # In standard deviations of a battle's score, in which 0.02 is about a point of the chance to win.
 _FIRST_DOUBT, _TABLES_DOUBT, _HARMLESS = 0.5, 0.15, -0.25
 _UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
 
 # A planning ends once it has had so much work and so many battles. 60e6 of work is about a second of two cores.
-_MOST, _MOST_FOR_TWINS = (470e6, 1_000), (2_000e6, 2_000)
-_FAILURES_FOR_TWINS = 3  # They are planned only once, so a search that finds nothing is made again: it may be unlucky
+_MOST, _MOST_FOR_TWINS, _MOST_IF_EVEN = (470e6, 1_000), (3_000e6, 2_000), (340e6, 500)
+_FAILURES_FOR_TWINS = 2  # They are planned only once, so a search that finds nothing is made again, and more widely
 _FOREGONE = 0.08  # a margin that no plan overturns, if no single change comes closer
 _SEED, _BATCHES_FOR_A_PLANNING = 1982, 15
 _WIDEST = (0, 0.12, 0.18)  # the interval that is narrow enough after one planning, after two, and after more
@@ -62,7 +62,7 @@ class Option(NamedTuple):
     change: Change
 
 
-class _Race:
+class _Trials:
     """Twin fleets have the first side's options only, and either may take them."""
 
     def __init__(self, rehearsal: Rehearsal, table: PlanTable) -> None:
@@ -95,7 +95,7 @@ class _Race:
             self._scores += ((self._table.scores(margins) - self._table.score(base)) / self._table.spread).tolist()
         return found
 
-    def _alone(self, numbers: Array) -> Array:
+    def _alone(self, numbers: Iterable[int], battles: int = 1) -> Array:
         """The share of the usual margins that each option beats. It may answer only one plan, so it meets them all."""
         bases, trials, met = [], [], []
         for number in numbers:
@@ -105,12 +105,12 @@ class _Race:
                 trials.append(([number], [])[::sign])
                 met.append((number, sign, share))
         beaten = np.zeros(len(self.options))
-        for (number, sign, share), margin in zip(met, self._fought(bases, trials, 1), strict=True):
-            beaten[number] += share * (1 + sign * np.sign(margin - self._table.usual).mean()) / 2
+        for (number, sign, share), margin in zip(met, self._fought(bases, trials, battles), strict=True):
+            beaten[number] += share * (1 + sign * np.sign(margin[:, None] - self._table.usual).mean()) / 2
         return beaten
 
     def sieve(self, options: Sequence[Option]) -> list[Option]:
-        """Try each alone, and keep in the race those that are not plainly bad. Gives the others."""
+        """Try each alone, and keep those that are not plainly bad. Gives the others."""
         numbers = [number for number, option in enumerate(self.options) if option in options]
         left, beaten = np.array(numbers, int), np.zeros(len(self.options))
         plans = min(len(_SIEVES), *(len(self._table.mix(side)) for side in (0, 1)))
@@ -120,6 +120,17 @@ class _Race:
         self.live = np.append(self.live, left)
         self._fit()
         return [self.options[number] for number in numbers if number not in left]
+
+    def raced_alone(self) -> list[Picks]:
+        """Plans with the best changes by a plain race. It finds one that pays only if nothing else is changed."""
+        beaten, plans = np.zeros(len(self.options)), [plan for _, plan in self._table.mix(0)]
+
+        def fight(left: Sequence[int], battles: int) -> list[float]:
+            beaten[:] += battles * self._alone(left, max(1, battles // len(plans)))
+            return [beaten[number] for number in left]
+
+        best = race(self.live.tolist(), _BATTLES_ALONE * self._rehearsal.times, fight, _TRIED_ALONE)
+        return [changed(plan, [self.options[number].change]) for number in best for plan in plans]
 
     def _fit(self) -> None:
         """The last column is for the table's own error, of which twins have none."""
@@ -173,25 +184,27 @@ class _Race:
 
 
 def replies(
-    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[], bool]
+    rehearsal: Rehearsal, table: PlanTable, shelved: list[Option], must_stop: Callable[[], bool], *, is_a_retry: bool
 ) -> Iterator[tuple[int, list[Picks]]]:
     """A side with some plans that seem to beat the other's mix, whenever the trials so far show any.
 
     `shelved` is kept up to date with the options that were plainly bad when last tried. They wait until the rest fail.
     """
-    race = _Race(rehearsal, table)
+    trials = _Trials(rehearsal, table)
     for done in range(rounds := rehearsal.budget.rounds * rehearsal.times):
         if must_stop():
             return
         if done == 0:
-            waiting = [option for option in race.options if option in shelved]
-            shelved += race.sieve([option for option in race.options if option not in shelved])
+            waiting = [option for option in trials.options if option in shelved]
+            shelved += trials.sieve([option for option in trials.options if option not in shelved])
+            if is_a_retry:
+                yield 0, trials.raced_alone()
         elif done == _ROUNDS_BEFORE_THE_SHELF:
-            shelved[:] = [*(option for option in shelved if option not in waiting), *race.sieve(waiting)]
-        if race.hopeful.size:
-            race.run_a_round()
+            shelved[:] = [*(option for option in shelved if option not in waiting), *trials.sieve(waiting)]
+        if trials.hopeful.size:
+            trials.run_a_round()
         for side in rehearsal.sides:
-            if plans := race.best(side, _SURE if done < rounds - 1 else 0):
+            if plans := trials.best(side, _SURE if done < rounds - 1 else 0):
                 yield side, plans
 
 
@@ -218,7 +231,7 @@ class _Planner:
         self._scenario, self._pool, self._watcher, self._budget = scenario, pool, watcher, trial_battles.USUAL_BUDGET
         self._orders, self._are_twins = [each.orders.rows for each in self._sides], len(set(map(identity, sides))) == 1
         self._is_even = self._are_twins and self._orders[0] == self._orders[1]  # whatever the plans are
-        self._most = _MOST_FOR_TWINS if self._are_twins and not self._is_even else _MOST
+        self._most = _MOST_IF_EVEN if self._is_even else _MOST_FOR_TWINS if self._are_twins else _MOST
         self._key = work_store.digest_of(*map(identity, self._sides), scenario, self._budget, self._most, _SEED)
         self._so_far, self._was_cut_short = Plans(), False
 
@@ -245,7 +258,7 @@ class _Planner:
         table, shelved, failures = PlanTable(rehearsal := self._rehearsal(number)), list[Option](), 0
         is_foregone = not number and _is_foregone(rehearsal, table)
         for _ in range(0 if is_foregone else self._budget.races):
-            found = replies(rehearsal, table, [] if failures else shelved, must_stop)
+            found = replies(rehearsal, table, [] if failures else shelved, must_stop, is_a_retry=failures > 0)
             failures = 0 if any(table.admits(side, plans) for side, plans in found) else failures + 1
             if failures == (_FAILURES_FOR_TWINS if self._are_twins else 1):
                 break

@@ -215,11 +215,11 @@ class PlanTable:
 
     def admits(self, side: int, plans: Iterable[Picks]) -> bool:
         """Take in the first of these plans that does better than a side's mix, and say whether one did."""
-        new = (plan for plan in plans if plan not in self._plans[side])
-        better = next((plan for plan in new if self._does_better(side, plan)), None)
+        in_the_mix = [plan for _, plan in self.mix(side)]  # any other of the table may be out of it by bad luck
+        better = next((plan for plan in plans if plan not in in_the_mix and self._does_better(side, plan)), None)
         if better is None:
             return False
-        self._plans[side].append(better)
+        self._plans[side] += [] if better in self._plans[side] else [better]
         self._solve()
         return True
 

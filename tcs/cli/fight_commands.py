@@ -157,9 +157,9 @@ def fight_command(
     choices = [None if choice == "own" else orders_choice(choice) for choice in orders or ("own", "own")]
     opponents, left_out = (opponents, ()) if opponents else legal_threats(rules)
     pairs = pairs_of(first, opponents, rules, choices, left_out)
-    with _long_work(seed, pairs[0]) as (seed, watcher):
+    with not_collected(lasts=True):
         from tcs.battle.fight_report import run_fight
-
+    with _long_work(seed, pairs[0]) as (seed, watcher):
         report = run_fight(pairs, rules, seed, battles, watcher, with_what_ifs=wants_what_ifs or bool(output))
     if as_json:
         terminal.print_json(report.as_json())

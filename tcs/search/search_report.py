@@ -123,13 +123,7 @@ def _description(found: "Found") -> list[str]:
 
 def _results(found: "Found") -> Iterator[Sequence[str]]:
     is_compared = bool(found.before) and not found.is_unchanged
-    yield (
-        "With fresh dice, against",
-        "Whose orders are",
-        *(["Yours won"] if is_compared else []),
-        "It wins",
-        "Battles",
-    )
+    yield "With fresh dice, against", "Whose orders are", *["Yours won"] * is_compared, "It wins", "Battles"
     for place, each in enumerate((*found.forecasts, *found.others)):
         shown = [*(found.before[place : place + 1] if is_compared else []), each]
         chances = [chance_in_words(its.win_chances[0]) for its in shown]

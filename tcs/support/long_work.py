@@ -1,13 +1,12 @@
 """How any long work is shared out, watched, stopped, and gone on with later."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
@@ -130,6 +129,8 @@ class Steps:
 
 
 def _end_with_the_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
@@ -143,6 +144,9 @@ def _begin() -> None:
 @contextmanager
 def workers(cores: int, allowance: Allowance) -> Iterator[Executor]:
     """Processes for work that is long enough to be worth them, and otherwise threads."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     count = min(cores, _MOST_PROCESSES)
     if count > 1 and (allowance.tries / _TRIES_IN_A_SECOND if allowance.tries else allowance.whole) >= WORTH_PROCESSES:
         pool: Executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _begin)
