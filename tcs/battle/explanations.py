@@ -140,9 +140,10 @@ def design_causes(own: Sequence[ClassFigures], other: Sequence[ClassFigures]) ->
 
 def _causes(forecast: Forecast, loser: int) -> Iterator[str]:
     """The loser fights again without its orders, and then its damage, so that its design is not blamed for those."""
-    contender = forecast.contenders[loser]
+    contender, enemy = forecast.contenders[loser], forecast.contenders[1 - loser]
+    has_its_own = any(row.cells and row not in enemy.orders.rows for row in contender.orders.rows)
     reliefs: list[tuple[object, str, dict[str, Any]]] = [
-        (contender.orders.rows, "Its orders are a cause: with none", {"orders": replace(contender.orders, rows=())}),
+        (has_its_own, "Its orders are a cause: with none", {"orders": replace(contender.orders, rows=())}),
         (contender.damage, "The damage that it starts with is a cause: with none", {"damage": None}),
     ]
     for _, words, relief in (each for each in reliefs if each[0]):

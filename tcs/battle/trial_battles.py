@@ -75,6 +75,7 @@ def renamed(rows: Iterable[OrderRow], own: Mapping[str, str], enemy: Mapping[str
             {label: list(map(target, cell)) if label == TARGET else cell for label, cell in row.cells.items()},
         )
         for row in rows
+        if row.cells
     ]
 
 

@@ -41,7 +41,7 @@ MOST_FLEETS, USUAL_MINUTES = 32, 5
 REPLY = "The best reply"
 _IN_THE_TABLE, _MOST_IN_THE_TABLE, _BATTLES_FOR_A_KIND = 5, 8, 30
 # The share of the time by which each part ends: the search for the best fleets, the table, and the fresh search.
-_LEAGUE_ENDS, _TABLE_ENDS, _FRESH_SEARCH_ENDS = 0.5, 0.72, 0.9
+_LEAGUE_ENDS, _TABLE_ENDS, _FRESH_SEARCH_ENDS = 0.42, 0.74, 0.9
 _TRIES_FOR_A_REPLY = 240  # when fleets are given, and no time
 
 

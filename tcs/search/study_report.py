@@ -29,8 +29,9 @@ def _endings(forecasts: Sequence[Forecast]) -> dict[str, Any] | None:
     outcomes = np.concatenate([each.outcomes for each in forecasts])
     automatic, drawn = int(outcomes["is_automatic"].sum()), sum(each.draws for each in forecasts)
     counts = zip(_ENDINGS, (automatic, len(outcomes) - automatic - drawn, drawn), strict=True)
-    turns = mean_of(outcomes["turns"], 1, float(outcomes["turns"].max())).as_json()
-    shares = {name: share_of(count, len(outcomes)).as_json() for name, count in counts}
+    doubt = sum(each.doubt.of_losses for each in forecasts) / len(forecasts) ** 2
+    turns = mean_of(outcomes["turns"], 1, float(outcomes["turns"].max()), doubt).as_json()
+    shares = {name: share_of(count, len(outcomes), doubt).as_json() for name, count in counts}
     return {"battles": len(outcomes), **shares, "turns": turns}
 
 
@@ -169,7 +170,7 @@ def _all_against_all(study: Json) -> Iterator[Section]:
         return
     widest = max(high - low for row in study["intervals"] for low, high in row if high - low < 1)
     points = counted(round(50 * widest), "point")
-    note = f"A draw is half. The dice and the captains' plans leave each chance good to about {points}."
+    note = "A draw is half." + (f" The dice and the plans leave each chance good to about {points}." if widest else "")
     note += " One with a ? may be anything." if any(map(any, study["was_hurried"])) else ""
     note += " The best mix is how often to bring each fleet so that no legal fleet of the table beats you on average."
     names = [_names(study)[place] for place in _circle(study, _mix(study))]
