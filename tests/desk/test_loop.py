@@ -4,6 +4,7 @@ import re
 import time
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from tcs.desk import drafts
@@ -212,6 +213,23 @@ def test_orders_that_lose_the_battle_can_be_left_to_the_captain(client, fleet_fi
     url = client.post("/fight", **files, orders_file_a=upload(orders), seed="1").request.path
     shown = finished(client, url)
     assert "Leave every order to the captain It then wins" in words(shown)
+    assert "Its orders are a cause" in words(shown) and "too few batteries" not in words(shown)
+
+
+def test_an_offer_shows_every_cell_and_repairs_nothing(client, fleet_file, rules, hasty_plans):
+    game = rules(name="Tiny", extends="billion", budget_mcr=3_000, pilots=12, turn_limit=10)
+    mine, theirs = (fleet_file([bare(Count=n, Laser_count=n - 1)], Scenario="Tiny") for n in (2, 4))
+
+    def fought(own):
+        files = {"file_a": [upload(own), upload(game)], "file_b": [upload(theirs), upload(game)]}
+        return finished(client, client.post("/fight", **files, seed="1").request.path)
+
+    assert re.search(r"help most .* Class Field Was Now Skiff Count 2 \d", words(fought(mine)))
+    book = load_workbook(mine)
+    for row in (["Ship", "Status"], ["Skiff 1", "vaporized"]):
+        (book["Damage"] if "Damage" in book else book.create_sheet("Damage")).append(row)
+    book.save(mine)
+    assert "would also undo the fleet's damage" in words(shown := fought(mine)) and "/change" not in shown.text
 
 
 def test_a_refused_form_asks_again_for_a_file_that_it_cannot_keep(client, fleet_file):
