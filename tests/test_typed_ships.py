@@ -209,6 +209,7 @@ def sheet(text):
         PLAIN.replace("Class", "Name,Class").replace("Gram", "Gram,Battleship"),
         PLAIN.replace("Class", "Class,Name").replace("Gram", "Heavy cruiser,Gram"),
         PLAIN.replace("Class,Qty", "Ship name,Class").replace("Gram,2", f"Hope,Gram,1,3,{GRAM},20,30\nGlory,Gram"),
+        PLAIN.replace("Class,Qty", "Ship name,Class").replace("Gram,2", f"Hope,Gram,1,3,{GRAM},20,30\nGlory,Gram."),
         PLAIN.replace("Triple beam turrets", "Laser Turrets"),
         f"Class,Number built,Hull,Thrust,{REST},Missiles,Lasers,MCr each\n"
         f"Gram,2,Needle,3G,{GRAM},20 x 50-ton bays,30 turrets,9",

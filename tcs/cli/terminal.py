@@ -178,7 +178,7 @@ def report_error(error: InputError, *, as_json: bool = False) -> None:
         for problem in error.problems:
             paragraph(f"Error: {problem}", errors=True)
         if asked := next((problem.asked for problem in error.problems if problem.asked), None):
-            answer = f"{asked.heading}={asked.guess or next(iter(asked.meanings), 'Note')}"
+            answer = f"{asked.heading}={asked.guess or next(iter(asked.meanings), 'ITS LABEL')}"
             paragraph(
                 f'Or give tcs check an answer such as --means "{answer}". With tcs live, the copy keeps it.',
                 errors=True,

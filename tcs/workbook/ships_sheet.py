@@ -14,6 +14,7 @@ from tcs.fleet.fleet import MOST_CLASSES
 from tcs.fleet.weapon_tables import KINDS
 from tcs.support.figures import clipped, listed
 from tcs.support.problems import Problem, Remedy, did_you_mean, raise_any, refuse
+from tcs.support.text import plain_characters
 from tcs.workbook.cell_numbers import MONEY, BadValue, folded
 from tcs.workbook.fleet_fields import SHIPS
 from tcs.workbook.labelled_table import CELLS_TO_RECOGNISE, LabelRun, Record, Table, locate, read_table
@@ -288,7 +289,9 @@ def _sisters_as_classes(designs: Sequence[Design], table: Table) -> list[Design]
     """One design for all the rows that name the same class."""
     classes: dict[str, Design] = {}
     for design in designs:
-        if (first := classes.setdefault(design.name.casefold(), design)) is design:
+        if (
+            first := classes.setdefault(name := plain_characters(design.name).casefold().rstrip("."), design)
+        ) is design:
             continue
         own = (label for label in SHIPS.by_label if label not in ("Class", "Count") and not label.startswith("Claimed"))
         for label in (
@@ -303,7 +306,7 @@ def _sisters_as_classes(designs: Sequence[Design], table: Table) -> list[Design]
         layout = first.origin.layout
         stand_ins = dict.fromkeys(SHIPS.by_label, layout.lines["Class"]) | {**layout.lines, **layout.stand_ins}
         origin = replace(first.origin, layout=replace(layout, stand_ins=stand_ins))
-        classes[design.name.casefold()] = replace(first, count=first.count + design.count, origin=origin)
+        classes[name] = replace(first, count=first.count + design.count, origin=origin)
     return list(classes.values())
 
 
