@@ -49,7 +49,7 @@ PAIRS = (
     ("rapier", "prism"),
     ("lancer", "bastion"),
 )
-CLOSE_PAIRS = (("lancer", "volley"), ("lancer", "prism"), ("lancer", "bastion"))
+CLOSE_PAIRS = (("lancer", "volley"), ("lancer", "prism"), ("dart", "ember"))
 # Rows whose cells have been found to pay only together.
 STRONG_ROWS: tuple[dict[str, Any], ...] = (
     {POSITION: "line", RANGE: "long"},

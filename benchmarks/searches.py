@@ -73,6 +73,6 @@ def throughput() -> Iterator[str]:
     """The battles that a search of one minute fights, leaving out those for its report."""
     with tempfile.TemporaryDirectory() as folder:
         threats = _threats(released.unpack(Path(folder)))
-        load_engine()
+        load_engine(Watcher())
         found = optimise(Request(DEFAULT, "1982", 1, 1, against=list(map(read_entry, threats))), Watcher())
     yield f"{60 * found.battles / found.seconds:,.0f} battles a minute."

@@ -19,7 +19,7 @@ from tcs.search.changes import EMITTERS, INVENTOR
 from tcs.search.optimiser import start_like
 from tcs.search.search_loop import Search
 from tcs.search.search_report import for_any_enemy
-from tcs.support.long_work import Allowance, workers
+from tcs.support.long_work import Allowance, Watcher, workers
 from tcs.workbook import samples
 from tcs.workbook.new_workbook import cells_of
 
@@ -93,7 +93,7 @@ if __name__ == "__main__":
     lines = ["# The stock threats, by workbook label, as find_threats.py wrote them. After a change, run build.py."]
     scenario = PRESETS[sys.argv[1] if sys.argv[1:] else "1982"]
     file, names, _ = SETS[scenario.name]
-    load_engine()
+    load_engine(Watcher())
     with workers(threads(), Allowance(0, TRIES)) as pool:
         for seed, name in enumerate(names, 1):
             lines += as_toml(name, seed, found(name, seed, scenario, pool))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tcs.battle.captain import Contender
 from tcs.battle.engine_record import TurnRecord
@@ -16,7 +17,6 @@ from tcs.fleet.fleet import Fleet
 from tcs.fleet.scenario import Scenario
 from tcs.support.figures import listed
 from tcs.support.files import Upload, signed
-from tcs.support.long_work import NOBODY_WATCHING, Watcher
 from tcs.support.problems import did_you_mean, gather, raise_any, refuse
 from tcs.workbook import samples, writer
 from tcs.workbook.damage_columns import entries_of
@@ -27,6 +27,9 @@ from tcs.workbook.fought_fleet import read_side
 from tcs.workbook.orders import STOCK, Orders, plan_in_force
 from tcs.workbook.orders_sheet import add_orders_sheet, aimed_at, orders_from_bytes
 from tcs.workbook.sheets import Value
+
+if TYPE_CHECKING:
+    from tcs.support.long_work import Watcher
 
 ORDERS_FILES = ("orders-a.xlsx", "orders-b.xlsx")
 # A stock set's name, a file of orders, or None for the workbook's own.
@@ -117,7 +120,7 @@ def legal_threats(scenario: Scenario) -> tuple[list[Entry], tuple[str, ...]]:
     return legal, (f"Left out, as illegal under {scenario.title}: {listed(illegal)}.",) if illegal else ()
 
 
-def load_engine(watcher: Watcher = NOBODY_WATCHING, contenders: Sequence[Contender] = ()) -> None:
+def load_engine(watcher: "Watcher", contenders: Sequence[Contender] = ()) -> None:
     """Load or compile the engine now, rather than with the first fight. Any two contenders will do for that."""
     from tcs.battle.arena import Arena
 

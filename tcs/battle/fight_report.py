@@ -94,7 +94,7 @@ def _plans(forecast: Forecast) -> Iterator[str]:
         ):
             rows = " ".join(rows_in_words(plan_in_force(orders), contender.fleet))
             how_often = f", by lot in {share:.0%} of battles" if contender.orders.mix else ""
-            yield f"{label}{how_often}: {rows or 'Its captain found no need of standing orders.'}"
+            yield f"{label}{how_often}: {rows or 'Its captain found no standing orders that win more often.'}"
 
 
 def _what_ifs(forecast: Forecast, found: Sequence[WhatIf], title: str) -> Iterator[Section]:

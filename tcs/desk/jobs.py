@@ -118,6 +118,7 @@ def _end_with_the_desk() -> None:
 
 if __name__ == "__main__":
     from tcs.battle.contenders import load_engine
+    from tcs.support.long_work import Watcher
 
     threading.Thread(target=_end_with_the_desk, daemon=True).start()
-    load_engine()
+    load_engine(Watcher())

@@ -18,7 +18,7 @@ def test_a_fight_sharpens_on_its_page_and_can_be_stopped(page, audit, tmp_path):
     first = page.get_by_text("battles from seed").inner_text()
     expect(page.get_by_text("battles from seed")).not_to_have_text(first)
     press(page, "Stop, and keep what there is")
-    expect(page.get_by_text("Stopped early")).to_be_visible()
+    expect(page.get_by_text("It was stopped early.")).to_be_visible()
     expect(page.locator("svg.chart")).to_have_count(2)
     audit(page)
     saved = download(page, page.get_by_role("link", name="The first battle"), tmp_path)
