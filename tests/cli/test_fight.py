@@ -40,11 +40,12 @@ def test_a_battle_can_start_from_damaged_workbooks(cli):
     assert "starts with the damage" in ran.json["results"][0]["notes"][0]
 
 
-def test_with_no_opponent_it_fights_the_stock_threats(cli):
+def test_with_no_opponent_it_fights_the_stock_threats(cli, rules):
     out = cli("fight", SAMPLES / "mistakes.xlsx", "--battles", 10).out
     assert "Last Minute Armada beats 0 of" in out and "It is weak against" in out and "is illegal under 1982" in out
-    ran = cli("fight", BILLION)
-    assert ran.status == 2 and "None of the stock threats is legal under billion" in ran.err
+    assert "Penny Squadron beats 0 of 3" in cli("fight", BILLION, "--battles", 10).out
+    ran = cli("fight", BILLION, "--scenario", rules(extends="billion", budget_mcr=9_000))
+    assert ran.status == 2 and "None of the stock threats is legal under" in ran.err
 
 
 def test_battles_that_are_all_drawn_are_called_a_draw(cli, fleet_file):
