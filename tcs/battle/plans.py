@@ -42,7 +42,7 @@ _UNLIKELY, _LIKELY, _SURE = 1.3, 0.7, 1.5  # in standard errors
 
 # A planning ends once it has had so much work and so many battles. 60e6 of work is about a second of two cores.
 _MOST, _MOST_FOR_TWINS, _MOST_IF_EVEN = (470e6, 1_000), (3_000e6, 2_000), (340e6, 500)
-_FAILURES_FOR_TWINS = 2  # They are planned only once, so a search that finds nothing is made again, and more widely
+_FAILURES_FOR_TWINS = 3  # They are planned only once, so a search that finds nothing is made again, and more widely
 _FOREGONE = 0.08  # a margin that no plan overturns, if no single change comes closer
 _SEED, _BATCHES_FOR_A_PLANNING = 1982, 15
 _WIDEST = (0, 0.12, 0.18)  # the interval that is narrow enough after one planning, after two, and after more
